@@ -1,0 +1,1 @@
+"""What joins the engine to Blender: registration, properties and background jobs."""

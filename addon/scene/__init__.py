@@ -1,0 +1,1 @@
+"""Blender data to engine values, and engine results to Blender data."""

@@ -1,0 +1,17 @@
+"""Failures that the user can mend. Each message is one sentence that says what to change."""
+
+
+class LevelsmithError(Exception):
+    exit_status = 1
+
+
+class InputError(LevelsmithError):
+    """The input is unreadable, malformed or past a limit."""
+
+    exit_status = 2
+
+
+class NoSolutionError(LevelsmithError):
+    """The input is well formed, but has no solution, or none within the budget."""
+
+    exit_status = 3

@@ -1,0 +1,1 @@
+"""Floor plans as polygons: tracing, reading and repair."""

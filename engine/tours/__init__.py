@@ -1,0 +1,1 @@
+"""Visibility, cameras, roadmaps and tours that see a whole map."""

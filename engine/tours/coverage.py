@@ -1,0 +1,136 @@
+"""The part of a floor that nobody has seen yet, kept exactly.
+
+Each triangle holds its unseen part as convex pieces. A cone of sight is two half-planes, so taking
+it from a convex piece leaves at most two convex pieces, and no polygon library is needed.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Points, cross
+from .expansion import Cones, Expansion
+from .mesh import FloorMesh, Viewpoints
+
+Piece = list[complex]
+# Unseen floor thinner than this share of the map's size is rounding error.
+TOLERANCE = 1e-12
+_ALMOST_ALL = math.nextafter(1, 0)
+
+
+class Coverage:
+    """pieces: the unseen pieces of each triangle that has any, measured from `origin`."""
+
+    def __init__(self, mesh: FloorMesh) -> None:
+        self.mesh = mesh
+        self.origin = complex(mesh.corners[0])
+        self._expansion = Expansion(mesh)
+        self._tolerance = TOLERANCE * mesh.extent
+        shapes = mesh.corners[mesh.triangles] - self.origin
+        self.pieces: dict[int, list[Piece]] = {index: [shape] for index, shape in enumerate(shapes.tolist())}
+        self._areas = (cross(shapes[:, 1] - shapes[:, 0], shapes[:, 2] - shapes[:, 0]) / 2).tolist()
+        self.total_area = math.fsum(self._areas)
+        self._seen_area = 0.0
+        self._open = np.ones(len(shapes), bool)
+        self._changed = set(self.pieces)
+
+    @property
+    def complete(self) -> bool:
+        return not self.pieces
+
+    @property
+    def share(self) -> float:
+        """The share of the floor seen so far: 1 only when no piece is left, however small."""
+        return 1.0 if self.complete else min(self._seen_area / self.total_area, _ALMOST_ALL)
+
+    def take_changed(self) -> list[int]:
+        """The triangles whose pieces have changed since this was last called."""
+        changed, self._changed = sorted(self._changed), set()
+        return changed
+
+    def look(self, viewpoints: Viewpoints) -> Iterator[float]:
+        """Look from each viewpoint in turn, and yield the share seen after each."""
+        cones = Cones.join(
+            [
+                step.entering.take(self._open[step.entering.side // 3].nonzero()[0])
+                for step in self._expansion.sweep(viewpoints)
+            ]
+        )
+        cones = cones.take(np.argsort(cones.viewer, kind="stable"))
+        viewers = np.arange(len(viewpoints) + 1)
+        cone_starts = np.searchsorted(cones.viewer, viewers).tolist()
+        own_starts = np.searchsorted(viewpoints.viewer, viewers).tolist()
+        own, triangles = viewpoints.triangle.tolist(), (cones.side // 3).tolist()
+        eyes = viewpoints.points[cones.viewer]
+        rights = _unit(self.mesh.corners[cones.right] - eyes).conjugate().tolist()
+        lefts = _unit(eyes - self.mesh.corners[cones.left]).conjugate().tolist()
+
+        for viewer, eye in enumerate((viewpoints.points - self.origin).tolist()):
+            for triangle in own[own_starts[viewer] : own_starts[viewer + 1]]:
+                if triangle in self.pieces:
+                    self._replace(triangle, [])
+            for cone in range(cone_starts[viewer], cone_starts[viewer + 1]):
+                if triangles[cone] in self.pieces:
+                    self._subtract(triangles[cone], eye, rights[cone], lefts[cone])
+            yield self.share
+
+    def _subtract(self, triangle: int, eye: complex, right: complex, left: complex) -> None:
+        """`right` and `left` turn a vector from the eye so that its y is its depth inside that limit."""
+        tolerance = self._tolerance
+        remaining, touched = [], False
+        for piece in self.pieces[triangle]:
+            inside, beyond_right = _split(piece, eye, right, tolerance)
+            if inside:
+                inside, beyond_left = _split(inside, eye, left, tolerance)
+            if inside:
+                touched = True
+                remaining += [part for part in (beyond_right, beyond_left) if part]
+            else:
+                remaining.append(piece)
+        if touched:
+            self._replace(triangle, remaining)
+
+    def _replace(self, triangle: int, pieces: list[Piece]) -> None:
+        area = sum(map(_area, pieces))
+        self._seen_area += max(self._areas[triangle] - area, 0.0)
+        self._areas[triangle] = area
+        self._changed.add(triangle)
+        if pieces:
+            self.pieces[triangle] = pieces
+        else:
+            del self.pieces[triangle]
+            self._open[triangle] = False
+
+
+def _unit(vectors: Points) -> Points:
+    return vectors / np.abs(vectors)
+
+
+def _area(piece: Piece) -> float:
+    first, twice = piece[0], 0.0
+    for index in range(2, len(piece)):
+        twice += ((piece[index - 1] - first).conjugate() * (piece[index] - first)).imag
+    return twice / 2
+
+
+def _split(piece: Piece, eye: complex, rotation: complex, tolerance: float) -> tuple[Piece, Piece]:
+    """The parts of a convex piece inside and outside a line through the eye. Either may be empty."""
+    depths = [((point - eye) * rotation).imag for point in piece]
+    if min(depths) >= -tolerance:
+        return piece, []
+    if max(depths) <= tolerance:
+        return [], piece
+    inside, outside = [], []
+    previous, previous_depth = piece[-1], depths[-1]
+    for point, depth in zip(piece, depths, strict=True):
+        if depth * previous_depth < 0:
+            crossing = previous + (point - previous) * (previous_depth / (previous_depth - depth))
+            inside.append(crossing)
+            outside.append(crossing)
+        if depth >= 0:
+            inside.append(point)
+        if depth <= 0:
+            outside.append(point)
+        previous, previous_depth = point, depth
+    return inside, outside

@@ -1,0 +1,67 @@
+"""The five ways to choose the next target, from Chowdhury and Verbrugge's study of exploration tours."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints, as_pairs
+from .coverage import Coverage
+from .gains import Gains
+from .roadmaps import Roadmap
+
+
+class Outlook:
+    """What a strategy may ask about the targets. Costly answers are prepared when first asked for."""
+
+    def __init__(self, coverage: Coverage, roadmap: Roadmap, targets: Ints) -> None:
+        self._coverage, self._roadmap, self._targets = coverage, roadmap, targets
+
+    @cached_property
+    def _gains(self) -> Gains:
+        points, corners = self._roadmap.points[self._targets], self._roadmap.corners[self._targets]
+        return Gains(self._coverage, self._coverage.mesh.locate(points, corners))
+
+    def gains(self) -> Floats:
+        return self._gains.current()
+
+    def in_sight(self, node: int, target: int) -> bool:
+        floor = self._coverage.mesh.floor
+        shapely.prepare(floor)
+        return floor.covers(shapely.LineString(as_pairs(self._roadmap.points[[node, self._targets[target]]])))
+
+
+Strategy = Callable[[Outlook, int, Ints, Floats], int]
+"""Takes the walker's node, the unvisited targets and the distance to each; returns one of those targets."""
+
+
+def nearest(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
+    return int(unvisited[distances.argmin()])
+
+
+def farthest(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
+    return int(unvisited[distances.argmax()])
+
+
+def nearest_non_visible(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
+    by_distance = unvisited[np.argsort(distances, kind="stable")].tolist()
+    return next((target for target in by_distance if not outlook.in_sight(node, target)), by_distance[0])
+
+
+def max_union(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
+    return int(unvisited[np.lexsort((distances, -outlook.gains()[unvisited]))[0]])
+
+
+def max_union_distance(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
+    rates = outlook.gains()[unvisited] / np.maximum(distances, 1e-100)
+    return int(unvisited[rates.argmax()])
+
+
+STRATEGIES: dict[str, Strategy] = {
+    "nearest": nearest,
+    "farthest": farthest,
+    "nearest-non-visible": nearest_non_visible,
+    "max-union": max_union,
+    "max-union-distance": max_union_distance,
+}

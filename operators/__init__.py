@@ -1,0 +1,1 @@
+"""Operators read settings, start a job and hand its result to `addon.scene`."""

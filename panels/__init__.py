@@ -1,0 +1,1 @@
+"""Panels only draw."""
