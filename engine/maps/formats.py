@@ -1,0 +1,5 @@
+"""The kinds of file that hold a plan."""
+
+PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".pbm", ".ppm", ".tga")
+GEOJSON = (".geojson", ".json")
+SUFFIXES = (*PICTURES, ".svg", *GEOJSON, ".map")

@@ -1,0 +1,53 @@
+"""GeoJSON plans. Coordinates are taken as they stand, on a flat plane."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..files import read_text
+from .reading import Reading
+from .repair import Outline, repair
+
+_MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
+
+
+def read_geojson(path: Path) -> Reading:
+    try:
+        outlines = list(_outlines(json.loads(read_text(path))))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path.name} is not valid JSON at line {error.lineno}: {error.msg}.") from None
+    except RecursionError:
+        raise InputError(f"{path.name} is nested too deeply to be a plan.") from None
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"{path.name} is not GeoJSON: each polygon needs a type, and rings of [x, y] as its coordinates."
+        ) from None
+    if not outlines:
+        raise InputError(f"{path.name} has no floor: it holds no Polygon or MultiPolygon.")
+    return repair(outlines)
+
+
+def geojson_text(floor: shapely.Polygon) -> str:
+    return json.dumps(shapely.geometry.mapping(floor))
+
+
+def _outlines(item: Any) -> Iterator[Outline]:
+    kind = item["type"]
+    if kind in _MEMBERS:
+        for member in item[_MEMBERS[kind]]:
+            yield from _outlines(member)
+    elif kind == "Feature" and item["geometry"] is not None:
+        yield from _outlines(item["geometry"])
+    elif kind in ("Polygon", "MultiPolygon"):
+        for rings in [item["coordinates"]] if kind == "Polygon" else item["coordinates"]:
+            yield [_ring(ring) for ring in rings]
+
+
+def _ring(positions: Any) -> Floats:
+    return np.array([(x, y) for x, y, *_ in positions], float).reshape(-1, 2)

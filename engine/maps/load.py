@@ -1,0 +1,110 @@
+"""A map from any file that holds a plan."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from ..errors import InputError
+from ..files import check_file
+from ..progress import Progress, silent
+from . import limits
+from .formats import GEOJSON, PICTURES
+from .model import Map
+from .reading import Picture, Reading
+from .repair import check_coordinates, outline_of, repair
+from .settings import MapSettings
+
+
+@dataclass(frozen=True)
+class LoadedMap:
+    map: Map
+    other_areas: list[shapely.Polygon]
+    """The areas of floor that were not kept, likeliest first."""
+    notes: list[str]
+    """What was repaired or ignored, a sentence each."""
+    picture: Picture | None
+
+
+def load_map(
+    path: Path | str,
+    settings: MapSettings | None = None,
+    progress: Progress = silent,
+    prefer: tuple[float, float] | None = None,
+) -> LoadedMap:
+    """One connected floor, in metres. Without a pick, floor under `prefer` goes before the likeliest."""
+    path, settings = Path(path), settings or MapSettings()
+    try:
+        reading = _read(path, settings, progress)
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
+    if not reading.areas:
+        advice = "; try another threshold or a lower smallest feature" if reading.picture else ""
+        raise InputError(f"{path.name} has no floor{advice or ': nothing in it encloses an area'}.")
+    areas = [_scaled(area, settings.scale) for area in reading.areas]
+
+    kept = 0
+    if settings.pick is not None:
+        found = _area_under(areas, settings.pick)
+        if found is None:
+            inside = areas[0].point_on_surface()
+            raise InputError(
+                f"There is no floor at {settings.pick[0]:.10g}, {settings.pick[1]:.10g}; "
+                f"pick a point clear of the walls, such as {inside.x:.8g}, {inside.y:.8g}."
+            )
+        kept = found
+    elif prefer is not None and reading.picture is None and path.suffix.lower() != ".svg":
+        kept = _area_under(areas, prefer) or 0
+    floor = areas.pop(kept)
+    check_coordinates(np.reshape(floor.bounds, (2, 2)))
+    if floor.length < limits.SMALLEST_EXTENT:
+        raise InputError(f"The floor is under {limits.SMALLEST_EXTENT:g} m across; raise the scale.")
+    return LoadedMap(Map.flat(floor), areas, reading.notes, reading.picture)
+
+
+def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:
+    # Each reader is imported here because most bring a large library.
+    suffix = path.suffix.lower()
+    if suffix in PICTURES:
+        from .pictures.trace import read_picture
+
+        check_file(path, limits.MAX_PICTURE_BYTES)
+        return read_picture(path, settings, progress)
+    check_file(path, limits.MAX_MESH_BYTES if suffix == ".npz" else limits.MAX_TEXT_BYTES)
+    if settings.corners is not None:
+        raise InputError("Corners correct the view of a picture only; turn them off for this plan.")
+    progress(0, "Reading the plan")
+    if suffix == ".svg":
+        from .svg.plan import read_svg
+
+        return read_svg(path, settings)
+    if suffix in GEOJSON:
+        from .geojson import read_geojson
+
+        return read_geojson(path)
+    if suffix == ".map":
+        from .movingai import read_movingai
+
+        return read_movingai(path)
+    if suffix == ".npz":
+        from .meshes import read_mesh
+
+        return read_mesh(path)
+    raise InputError(f"{path.name} is not a kind of plan; use a picture, SVG, GeoJSON or a MovingAI .map.")
+
+
+def _scaled(area: shapely.Polygon, scale: float) -> shapely.Polygon:
+    if scale == 1:
+        return area
+    scaled = shapely.transform(area, lambda points: points * scale)
+    if scaled.is_valid:
+        return scaled
+    # Rounding has pushed a corner that touched a wall across it.
+    return repair([outline_of(scaled)]).areas[0]
+
+
+def _area_under(areas: list[shapely.Polygon], point: tuple[float, float]) -> int | None:
+    distances = shapely.distance(areas, shapely.Point(point))
+    nearest = int(distances.argmin())
+    return nearest if distances[nearest] <= 1e-7 * areas[nearest].length else None

@@ -1,0 +1,52 @@
+"""Taking from a floor mask what is not architecture: specks, cracks and door swings."""
+
+import numpy as np
+from scipy import ndimage
+
+from ...arrays import Mask
+from .shapes import is_lines, opened, rim
+
+_DIAGONALS_TOO = np.ones((3, 3), bool)
+_LARGEST_DOOR = 0.2
+"""As a share of the picture's longer side."""
+
+
+def without_small_features(floor: Mask, size: float) -> Mask:
+    """Fill specks of wall with less area than a square of this size, and close narrower cracks."""
+    if size <= 1:
+        return floor
+    walls = ~floor
+    labels = ndimage.label(walls, _DIAGONALS_TOO)[0][walls]
+    filled = floor.copy()
+    filled[walls] = (np.bincount(labels) < size**2)[labels]
+    return opened(filled, round(size))
+
+
+def with_doors_open(floor: Mask) -> Mask | None:
+    """The floor without the short thin lines that shut its rooms, or None if it has no such doors.
+
+    This applies to plans with thick walls on open paper, and only when it joins separate rooms.
+    """
+    ink = ~floor
+    if rim(floor).mean() < 0.5 or not is_lines(ink):
+        return None
+    labels = ndimage.label(floor)[0]
+    outdoors = np.unique(rim(labels))
+    rooms = np.bincount(labels.ravel())
+    rooms[outdoors] = rooms[0] = 0
+    if rooms.max() >= 0.7 * rooms.sum():
+        return None
+    outside = np.isin(labels, outdoors[outdoors > 0])
+    outer_skin = ndimage.maximum_filter(outside, 3)
+
+    for thickness in np.array([3, 4, 6]) * max(1, round(max(floor.shape) / 1500)):
+        thick = opened(ink, int(thickness))
+        if thick.sum() < 0.4 * ink.sum():
+            break
+        strokes = ndimage.label(ink & ~thick, _DIAGONALS_TOO)[0]
+        spans = [max(part.stop - part.start for part in box) for box in ndimage.find_objects(strokes)]
+        short = np.append(False, np.array(spans) < _LARGEST_DOOR * max(floor.shape))
+        joined = floor | (short[strokes] & ~outer_skin)
+        if np.bincount(ndimage.label(joined & ~outside)[0].ravel())[1:].max() > 1.3 * rooms.max():
+            return joined
+    return None

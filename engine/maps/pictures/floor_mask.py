@@ -1,0 +1,110 @@
+"""Deciding which pixels are floor.
+
+The tone along the picture's rim is the background. What stands on it is either walls, which are thin
+and enclose rooms, or the floor itself, which is broad.
+"""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from ...arrays import Mask
+from ...errors import InputError
+from ..settings import MapSettings
+from .shapes import enclosed_shares, is_lines, largest_part_share, rim, sample, thick_share
+from .tones import brightness, has_two_tones, tone_levels
+
+
+def floor_mask(image: Image.Image, settings: MapSettings, pick: tuple[float, float] | None) -> Mask:
+    """(rows, columns) with row 0 at the bottom. `pick` is in pixels."""
+    opaque = np.asarray(image.getchannel("A"))[::-1] >= 128 if image.mode == "RGBA" else None
+    if opaque is not None and opaque.all():
+        image, opaque = image.convert("RGB"), None
+    if settings.floor in ("opaque", "transparent"):
+        if opaque is None:
+            raise InputError("The picture has no transparent parts; set Floor to auto, light or dark.")
+        return opaque if settings.floor == "opaque" else ~opaque
+
+    tone = brightness(image, by_colour=settings.floor == "auto" and settings.threshold is None)
+    level = None if settings.threshold is None else 255 * settings.threshold
+    if opaque is not None:
+        return _with_transparency(tone, opaque, level, settings.floor)
+    levels = tone_levels(tone if tone.size < 2**22 else tone[::3, ::3]) if level is None else [level]
+    if not levels:
+        raise InputError("The picture has no floor: it is all one tone.")
+    if settings.floor != "auto":
+        return tone > levels[-1] if settings.floor == "light" else tone <= levels[0]
+    if len(levels) == 1:
+        mask = _of_two_tones(tone > levels[0])
+    else:
+        mask = _of_three_tones(tone <= levels[0], tone > levels[1])
+    return mask if pick is None else _under_pick(mask, tone, levels, pick)
+
+
+def _of_two_tones(light: Mask) -> Mask:
+    if rim(light).mean() > 0.5:
+        return ~light if _is_silhouette(~light) else light
+    return ~light if _is_line_drawing(light) else light
+
+
+def _is_silhouette(figure: Mask) -> bool:
+    """Broad, with no room inside it that is large beside itself."""
+    return thick_share(figure, 0.02) > 0.5 and enclosed_shares(figure).max() < 0.2 * sample(figure).mean()
+
+
+def _is_line_drawing(figure: Mask) -> bool:
+    return is_lines(figure) and enclosed_shares(figure).sum() > 2.5 * sample(figure).mean()
+
+
+def _of_three_tones(dark: Mask, light: Mask) -> Mask:
+    middle = ~(dark | light)
+    middle_share, light_share = sample(middle).mean(), sample(light).mean()
+    background = np.argmax([rim(tone).sum() for tone in (dark, middle, light)])
+    if background == 2:
+        rooms = enclosed_shares(~light).sum()
+        if middle_share > 3 * rooms and middle_share > sample(dark).mean() / 2 and not _is_line_drawing(~light):
+            return middle
+        # Broad tints are coloured rooms; thin ones are grey walls or soft edges.
+        return _of_two_tones(~dark if thick_share(middle, 0.05) > 0.5 else light)
+    if background == 1:
+        # A scan: grey is unknown. Or a drawing on grey paper, with white lines or none to speak of.
+        white_lines = sample(dark).mean() < light_share / 20 and _is_line_drawing(light)
+        return middle if light_share < 0.01 or white_lines else light
+    if _is_line_drawing(~dark):
+        return ~light if _is_line_drawing(light) else dark
+    if is_lines(light) and middle_share > 2 * light_share:
+        return middle
+    one_bright_floor = light_share > 0.35 * middle_share and largest_part_share(light) > 0.6
+    return light if one_bright_floor or is_lines(middle) else ~dark
+
+
+def _with_transparency(tone: np.ndarray, opaque: Mask, level: float | None, floor: str) -> Mask:
+    if not opaque.any():
+        raise InputError("The picture has no floor: it is wholly transparent.")
+    painted = tone[opaque]
+    levels = tone_levels(painted) if level is None else [level]
+    if floor != "auto":
+        cut = levels[-1 if floor == "light" else 0] if levels else 127.5
+        return opaque & (tone > cut if floor == "light" else tone <= cut)
+    if levels:
+        dark, light = opaque & (tone <= levels[0]), opaque & (tone > levels[0])
+        inked = has_two_tones(painted, levels[0]) and tone[dark].mean() < 0.4 * tone[light].mean()
+        if (inked or level is not None) and not _is_line_drawing(opaque) and not is_lines(light):
+            return light
+    if rim(opaque).mean() > 0.5:
+        return ~opaque if np.median(painted) < 64 else opaque
+    walls = _is_line_drawing(opaque) or (np.median(painted) < 64 and not _is_silhouette(opaque))
+    return ~opaque if walls else opaque
+
+
+def _under_pick(mask: Mask, tone: np.ndarray, levels: list[float], pick: tuple[float, float]) -> Mask:
+    """The tone that was picked, if it was judged a wall but forms a large room of its own."""
+    row, column = int(pick[1] // 1), int(pick[0] // 1)
+    if not (0 <= row < mask.shape[0] and 0 <= column < mask.shape[1]) or mask[row, column]:
+        return mask
+    classes = np.digitize(np.arange(256), levels, right=True).astype(np.uint8)[tone]
+    picked = classes == classes[row, column]
+    labels = ndimage.label(picked)[0]
+    room = labels == labels[row, column]
+    large = sample(room).mean() > max(0.1, sample(mask).mean() / 3)
+    return picked if large and rim(room).mean() < 0.1 and thick_share(room, 0.06) > 0.5 else mask

@@ -1,0 +1,67 @@
+"""Measures of a mask's shape, and the morphology behind them."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from ...arrays import Mask
+
+_THUMBNAIL = 700
+
+
+def opened(mask: Mask, size: int) -> Mask:
+    """The parts of the mask in which a square of this size fits.
+
+    Shifted slices do this ten times faster than `ndimage.binary_opening` on a large picture.
+    """
+    result = mask.copy()
+    if size > min(mask.shape):
+        return result & False
+    shifts = [min(2**power, size - 2**power) for power in range((size - 1).bit_length())]
+    for view in (result, result.T):
+        for shift in shifts:
+            view[:-shift] &= view[shift:]
+            view[-shift:] = False
+    for view in (result, result.T):
+        for shift in shifts:
+            view[shift:] |= view[:-shift]
+    return result
+
+
+def rim(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([values[0], values[-1], values[1:-1, 0], values[1:-1, -1]])
+
+
+def sample(values: np.ndarray) -> np.ndarray:
+    """An even sample of a picture's pixels, for statistics."""
+    stride = -(-max(values.shape[:2]) // _THUMBNAIL)
+    return values[::stride, ::stride]
+
+
+def thick_share(mask: Mask, thickness: float) -> float:
+    """The share of a mask that is thicker than `thickness`, itself a share of the span of the mask."""
+    small = sample(mask)
+    if not small.any():
+        return 0.0
+    span = max(np.ptp(np.flatnonzero(small.any(axis=axis))) + 1 for axis in (0, 1))
+    return opened(small, max(2, round(thickness * span))).sum() / small.sum()
+
+
+def is_lines(mask: Mask) -> bool:
+    return thick_share(mask, 0.025) < 0.25
+
+
+def enclosed_shares(walls: Mask) -> np.ndarray:
+    """The share of the picture in each area that the walls enclose, with doorways counted as shut."""
+    factor = -(-max(walls.shape) // _THUMBNAIL)
+    small = np.asarray(Image.fromarray(walls.view(np.uint8) * np.uint8(255)).reduce(factor)) > 0
+    door = max(3, max(small.shape) // 25)
+    air = np.pad(~small, door, constant_values=True)
+    wide = ndimage.label(opened(air, door))[0]
+    areas = ndimage.label(air & (wide != wide[0, 0]))[0]
+    return np.bincount(areas.ravel(), minlength=2)[1:] / small.size
+
+
+def largest_part_share(mask: Mask) -> float:
+    sizes = np.bincount(ndimage.label(sample(mask))[0].ravel(), minlength=2)[1:]
+    return sizes.max() / max(sizes.sum(), 1)

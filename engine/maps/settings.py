@@ -1,0 +1,75 @@
+"""What an artist can choose about reading a plan."""
+
+from dataclasses import dataclass
+
+from ..settings import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class MapSettings(Settings):
+    scale: float = setting(
+        1.0, "Scale", "Metres for each pixel, grid cell or unit of the drawing", minimum=1e-6, maximum=1e6
+    )
+    pick: tuple[float, float] | None = setting(
+        None,
+        "Floor Point",
+        "Keep the connected floor under this point of the map. Otherwise the likeliest floor is kept",
+        parts=("X", "Y"),
+        unit="m",
+    )
+    floor: str = setting(
+        "auto",
+        "Floor",
+        "Which parts of a picture or drawing are floor",
+        choices={
+            "auto": "Judge from the shapes of the light, dark and transparent parts",
+            "light": "What is lighter than the threshold",
+            "dark": "What is darker than the threshold",
+            "opaque": "All that is painted",
+            "transparent": "All that is not painted",
+        },
+    )
+    threshold: float | None = setting(
+        None,
+        "Threshold",
+        "The brightness that parts floor from wall, from 0 (black) to 1 (white). Otherwise it is measured",
+        minimum=0,
+        maximum=1,
+        suggestion=0.5,
+    )
+    smallest_feature: float | None = setting(
+        None,
+        "Smallest Feature",
+        "Specks smaller and gaps narrower than this many pixels are ignored. Otherwise it suits the picture",
+        minimum=0,
+        maximum=1000,
+        unit="px",
+        suggestion=3.0,
+    )
+    tolerance: float | None = setting(
+        None,
+        "Tolerance",
+        "How many pixels a straight wall may stray from the picture. Otherwise it suits the picture",
+        minimum=0,
+        maximum=1000,
+        unit="px",
+        suggestion=1.0,
+    )
+    keep_symbols: bool = setting(
+        False, "Keep Symbols", "Treat door swings, lettering and icons as walls, in place of ignoring them"
+    )
+    corners: tuple[float, ...] | None = setting(
+        None,
+        "Corners",
+        "Correct a slanted screenshot: four pixels, in order, that outline a rectangle on the ground",
+        parts=("X1", "Y1", "X2", "Y2", "X3", "Y3", "X4", "Y4"),
+        unit="px",
+    )
+    aspect: float | None = setting(
+        None,
+        "Aspect",
+        "That rectangle's first side divided by its second. Otherwise it is worked out from the view",
+        minimum=0.01,
+        maximum=100,
+        suggestion=1.0,
+    )

@@ -1,0 +1,171 @@
+"""From the marks of an SVG drawing to areas of floor."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from ...words import plural
+from ..enclosure import inside_first
+from ..model import polygons_of
+from ..reading import Reading, largest_first
+from ..repair import outline_of, repair
+from ..settings import MapSettings
+from .marks import Mark, read_marks
+from .symbols import without_door_swings, without_icons
+
+_WALL_NAME = re.compile(r"(?<![a-z])walls?(?![a-z])")
+# Marks this close in brightness to the strongest are the same ink.
+_INK_RANGE = 0.3
+
+
+def read_svg(path: Path, settings: MapSettings) -> Reading:
+    marks, page = read_marks(path, settings.tolerance)
+    paper = 1.0
+    while len(marks) > 1 and marks[0].line is None and marks[0].area.intersection(page).area > 0.98 * page.area:
+        paper = marks.pop(0).brightness
+    if not marks:
+        return Reading([])
+    size = _longer_side(shapely.total_bounds([mark.area for mark in marks]))
+    level = _ink_level(marks, paper, size) if settings.threshold is None else settings.threshold
+
+    def is_ink(mark: Mark) -> bool:
+        return mark.brightness <= level if paper >= 0.5 else mark.brightness > level
+
+    notes = []
+    named = [mark for mark in marks if _WALL_NAME.search(mark.names)]
+    if settings.floor == "opaque":
+        reading = Reading(polygons_of(shapely.union_all([mark.area for mark in marks])))
+    elif settings.floor == "auto" and named and _spans(named, size):
+        notes.append("Took the shapes named as walls, and no others.")
+        solid = [mark for mark in named if mark.line is not None or is_ink(mark) or not _is_broad(mark.area)]
+        reading = _between(shapely.union_all([mark.area for mark in solid]), page, size)
+    else:
+        inked = [(mark, settings.floor == "transparent" or is_ink(mark)) for mark in marks]
+        reading = _from_ink(inked, page, size, paper, settings)
+
+    smallest = settings.smallest_feature or 0
+    areas = [
+        part
+        for area in reading.areas
+        if area.area > max(smallest**2, (size / 1000) ** 2)
+        for part in repair([outline_of(_tidied(area, smallest, size))]).areas
+    ]
+    return Reading(areas, notes + reading.notes)
+
+
+def _from_ink(
+    inked: list[tuple[Mark, bool]], page: shapely.Polygon, size: float, paper: float, settings: MapSettings
+) -> Reading:
+    ink = _painted(inked)
+    if settings.floor == ("dark" if paper >= 0.5 else "light") or (
+        settings.floor == "auto" and _is_silhouette(ink, light=paper < 0.5)
+    ):
+        return Reading(largest_first(polygons_of(ink)))
+    if settings.keep_symbols or ink.is_empty:
+        return _between(ink, page, size)
+
+    notes = []
+    kept, doors = without_door_swings([mark for mark, is_ink in inked if is_ink], size)
+    if doors:
+        remaining = set(map(id, kept))
+        inked = [(mark, is_ink) for mark, is_ink in inked if not is_ink or id(mark) in remaining]
+        ink = _painted(inked)
+        notes.append(f"Opened {plural(doors, 'door')}.")
+    ink, icons = without_icons(ink, size)
+    reading = _between(ink, page, size)
+
+    # Beside solid walls, hairlines are windows, sills and fittings. They still bound the building.
+    fills = _painted([(mark, is_ink) for mark, is_ink in inked if mark.line is None])
+    main_wall = max(polygons_of(fills), key=lambda part: part.length, default=None)
+    thickness = 2 * main_wall.area / main_wall.length if main_wall else 0
+    heavy = [(mark, is_ink) for mark, is_ink in inked if mark.line is None or mark.width > thickness / 3]
+    if len(heavy) < len(inked) and _is_frame(fills, reading.areas):
+        edge = _surround(page, ink).exterior
+        rooms = [area for area in reading.areas if area.distance(edge) > size / 1e6]
+        drawn = polygons_of(shapely.union_all([*rooms, ink.buffer(size * 1e-6, join_style="mitre")]))
+        building = shapely.union_all([shapely.Polygon(part.exterior) for part in drawn])
+        walls, icons = without_icons(_without_slivers(_painted(heavy), thickness / 3), size)
+        open_floor = _without_slivers(building.difference(walls), thickness / 2)
+        reading = Reading(largest_first(polygons_of(open_floor)), reading.notes)
+        notes.append("Ignored thin lines among the solid walls.")
+    if icons:
+        notes.append(f"Ignored {plural(icons, 'icon')}.")
+    return Reading(reading.areas, notes + reading.notes)
+
+
+def _ink_level(marks: list[Mark], paper: float, size: float) -> float:
+    """The brightness up to which marks are ink: that of the strongest ones which span the drawing."""
+    sign = 1 if paper >= 0.5 else -1
+    for strength in sorted({sign * mark.brightness for mark in marks}):
+        level = min(strength + _INK_RANGE, (strength + sign * paper) / 2)
+        if _spans([mark for mark in marks if sign * mark.brightness <= level], size):
+            break
+    return sign * level
+
+
+def _spans(marks: list[Mark], size: float) -> bool:
+    return _longer_side(shapely.total_bounds([mark.area for mark in marks])) > 0.4 * size
+
+
+def _longer_side(bounds: np.ndarray) -> float:
+    return float((bounds[2:] - bounds[:2]).max())
+
+
+def _painted(inked: list[tuple[Mark, bool]]) -> shapely.Geometry:
+    """The ink left showing. Light fills and white strokes rub it out, as they do to make a doorway."""
+    showing: shapely.Geometry = shapely.Polygon()
+    effective = [pair for pair in inked if pair[1] or pair[0].line is None or pair[0].brightness > 0.99]
+    for is_ink, run in groupby(effective, key=lambda pair: pair[1]):
+        layer = shapely.union_all([mark.area for mark, _ in run])
+        showing = showing.union(layer) if is_ink else showing.difference(layer)
+    return showing
+
+
+def _is_broad(shape: shapely.Geometry) -> bool:
+    return shape.area > 0.3 * shape.convex_hull.area
+
+
+def _is_silhouette(ink: shapely.Geometry, light: bool) -> bool:
+    """Whether the ink is the floor itself: thick, with no room inside it that is large beside itself."""
+    if ink.is_empty:
+        return False
+    body = largest_first(polygons_of(ink))[0]
+    largest_hole = max((shapely.Polygon(hole).area for hole in body.interiors), default=0)
+    thick = 2 * body.area / body.length > 0.03 * _longer_side(np.array(ink.bounds))
+    return thick and body.area > ink.area / 3 and (light or largest_hole < 0.35 * body.area) and _is_broad(body)
+
+
+def _is_frame(fills: shapely.Geometry, areas: list[shapely.Polygon]) -> bool:
+    """Whether filled shapes are the walls of this building, and not just its columns."""
+    return bool(areas) and fills.length > 1.2 * fills.convex_hull.length and (
+        fills.convex_hull.intersection(areas[0]).area > 0.8 * areas[0].area
+        and max(part.length for part in polygons_of(fills)) > 0.4 * areas[0].exterior.convex_hull.length
+    )
+
+
+def _surround(page: shapely.Polygon, ink: shapely.Geometry) -> shapely.Polygon:
+    margin = 1e-3 * page.length
+    return shapely.box(*shapely.total_bounds([page, ink.envelope.buffer(margin, join_style="mitre")]))
+
+
+def _between(walls: shapely.Geometry, page: shapely.Polygon, size: float) -> Reading:
+    if walls.is_empty:
+        return Reading([])
+    page = _surround(page, walls)
+    # Shapes drawn edge to edge leave cracks, through which a tour would see and walk.
+    areas = polygons_of(_without_slivers(page.difference(walls), size / 1000))
+    outside = [area for area in areas if area.distance(page.exterior) < size / 1e6]
+    enclosed = [area for area in areas if area.distance(page.exterior) >= size / 1e6]
+    return inside_first(enclosed, outside, shapely.box(*shapely.total_bounds(areas)) if areas else page)
+
+
+def _without_slivers(shape: shapely.Geometry, width: float) -> shapely.Geometry:
+    return shape.buffer(-width / 2, join_style="mitre").buffer(width / 2, join_style="mitre")
+
+
+def _tidied(area: shapely.Polygon, smallest: float, size: float) -> shapely.Polygon:
+    holes = [hole for hole in area.interiors if shapely.Polygon(hole).area >= smallest**2]
+    return shapely.simplify(shapely.Polygon(area.exterior, holes), size / 5000)
