@@ -48,7 +48,7 @@ class Setting:
 
     def _checked_number(self, value: Any) -> float:
         try:
-            number = float(value)
+            number = int(value) if self.kind is int and str(value).isdecimal() else float(value)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not self.minimum <= number <= self.maximum or self.kind(number) != number:

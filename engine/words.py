@@ -3,3 +3,8 @@
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figure(value: float) -> str:
+    """A measurement to about three digits, never in scientific notation unless it is minute."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

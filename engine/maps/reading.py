@@ -19,6 +19,9 @@ class Picture:
     to_source: Floats
     """(3, 3), from this picture's coordinates to those of the file before its view was corrected."""
 
+    def reduced(self, longest_side: int) -> "Image":
+        return self.image.reduce(-(-max(self.image.size) // longest_side))
+
 
 @dataclass(frozen=True)
 class Reading:

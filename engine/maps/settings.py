@@ -73,3 +73,17 @@ class MapSettings(Settings):
         maximum=100,
         suggestion=1.0,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WallSettings(Settings):
+    walls: bool = setting(False, "Walls", "In a Blender scene, also extrude the walls as a blockout")
+    wall_height: float | None = setting(
+        None,
+        "Wall Height",
+        "How tall walls are; cameras stand at 0.6 of it. Otherwise 2.7 m, or in proportion to an unscaled map",
+        minimum=1e-6,
+        maximum=1e9,
+        unit="m",
+        suggestion=2.7,
+    )

@@ -99,7 +99,9 @@ def triangulation_roadmap(
     camera_nodes = first_guest + np.arange(len(cameras))
     node_at = np.full(len(mesh.corners), -1)
     node_at[cameras] = camera_nodes
-    stop_nodes = np.where(own_node, first_guest + len(cameras) + np.cumsum(own_node) - 1, node_at[stop_corners])
+    stop_nodes = np.where(
+        own_node, first_guest + len(cameras) + np.cumsum(own_node) - 1, node_at[stop_corners]
+    )
 
     edges = np.concatenate(
         [

@@ -54,3 +54,11 @@ class TourSettings(Settings):
         "How the cameras are placed",
         choices={"fisk": "On corners, so that each triangle of the floor has one"},
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TourDisplaySettings(Settings):
+    show_roadmap: bool = setting(False, "Show Roadmap", "In a Blender scene, also add the roadmap as edges")
+    show_views: bool = setting(
+        False, "Show Views", "In a Blender scene, also add the floor that each camera sees"
+    )

@@ -62,7 +62,11 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
     background = np.argmax([rim(tone).sum() for tone in (dark, middle, light)])
     if background == 2:
         rooms = enclosed_shares(~light).sum()
-        if middle_share > 3 * rooms and middle_share > sample(dark).mean() / 2 and not _is_line_drawing(~light):
+        if (
+            middle_share > 3 * rooms
+            and middle_share > sample(dark).mean() / 2
+            and not _is_line_drawing(~light)
+        ):
             return middle
         # Broad tints are coloured rooms; thin ones are grey walls or soft edges.
         return _of_two_tones(~dark if thick_share(middle, 0.05) > 0.5 else light)

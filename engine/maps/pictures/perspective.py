@@ -81,7 +81,9 @@ def _visible_ground(from_square: Floats, size: tuple[int, int]) -> shapely.Geome
     shown = (depth > 0) & (x >= 0) & (x <= size[0] * depth) & (y >= 0) & (y <= size[1] * depth)
     if not shown.any():
         return shapely.Polygon()
-    return shapely.box(u[shown].min() - 0.02, v[shown].min() - 0.02, u[shown].max() + 0.02, v[shown].max() + 0.02)
+    return shapely.box(
+        u[shown].min() - 0.02, v[shown].min() - 0.02, u[shown].max() + 0.02, v[shown].max() + 0.02
+    )
 
 
 def _background(image: Image.Image) -> tuple[int, ...]:

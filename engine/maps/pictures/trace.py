@@ -30,7 +30,11 @@ _PIXEL_ART = 128
 def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Reading:
     progress(0, "Reading the picture")
     image = open_picture(path)
-    picture = from_above(image, settings.corners, settings.aspect) if settings.corners else Picture(image, np.eye(3))
+    picture = (
+        from_above(image, settings.corners, settings.aspect)
+        if settings.corners
+        else Picture(image, np.eye(3))
+    )
     progress(0.2, "Finding the floor")
     pick = settings.pick and (settings.pick[0] / settings.scale, settings.pick[1] / settings.scale)
     mask = floor_mask(picture.image, settings, pick)
@@ -81,9 +85,13 @@ def _tolerance(mask: Mask, outlines: list[list[np.ndarray]]) -> float:
         return 0
     lines = [shapely.LineString(ring) for rings in outlines for ring in rings if len(ring) > 100]
     fine, coarse = (
-        shapely.get_num_coordinates(shapely.simplify(lines, tolerance, preserve_topology=False)).sum()
-        for tolerance in (1.05, 2.1)
-    ) if lines else (0, 0)
+        (
+            shapely.get_num_coordinates(shapely.simplify(lines, tolerance, preserve_topology=False)).sum()
+            for tolerance in (1.05, 2.1)
+        )
+        if lines
+        else (0, 0)
+    )
     ragged = fine > 1.7 * coarse
     return max(1, max(mask.shape) / 2500) * (2 if ragged else 1.05)
 
@@ -97,5 +105,7 @@ def _unlettered(areas: list[shapely.Polygon]) -> tuple[list[shapely.Polygon], in
     """The areas without lettering, and without the scraps of paper inside letters such as O."""
     cleaned, counts = zip(*map(without_lettering, areas), strict=True)
     changed = [area for area, count in zip(cleaned, counts, strict=True) if count]
-    scraps = set(shapely.STRtree(cleaned).query(changed, "contains_properly")[1].tolist()) if changed else set()
+    scraps = (
+        set(shapely.STRtree(cleaned).query(changed, "contains_properly")[1].tolist()) if changed else set()
+    )
     return [area for index, area in enumerate(cleaned) if index not in scraps], counts[0]

@@ -1,0 +1,15 @@
+"""The `levelsmith` program: the engine's commands, with Blender at hand where there is one."""
+
+import sys
+from collections.abc import Sequence
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    from .addon.child_blender import find_blender
+    from .engine.commands import cli
+
+    return cli.main(sys.argv[1:] if arguments is None else arguments, find_blender())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,19 @@
+"""Run by path in a child process: `bootstrap.py -- MODULE FUNCTION [ARGUMENT…]`.
+
+Inside Blender the package has a name that no other process can import, so it is loaded by its folder.
+"""
+
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    specification = importlib.util.spec_from_file_location(
+        "levelsmith", Path(__file__).parent.parent / "__init__.py"
+    )
+    assert specification is not None and specification.loader is not None
+    sys.modules["levelsmith"] = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(sys.modules["levelsmith"])
+    module, function, *arguments = sys.argv[sys.argv.index("--") + 1 :]
+    getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)

@@ -1,0 +1,46 @@
+"""Building and rendering scenes in a Blender of their own, so that a crash never touches an open file."""
+
+import importlib.util
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..engine.errors import InputError
+from .processes import PYTHON, start
+
+
+@dataclass(frozen=True)
+class ChildBlender:
+    program: tuple[str, ...]
+
+    def write_blend(self, folder: Path) -> None:
+        if failure := self._call("write_blend", str(folder)):
+            raise InputError(f"Blender could not write the scene: {failure}.")
+
+    def render(self, folder: Path) -> None:
+        # Workbench is quick, but ends the process where there is no EGL driver. Cycles needs none.
+        failure = self._call("render", str(folder), "BLENDER_WORKBENCH") and self._call(
+            "render", str(folder), "CYCLES"
+        )
+        if failure:
+            raise InputError(f"Blender could not render the scene: {failure}.")
+
+    def _call(self, function: str, *arguments: str) -> str | None:
+        """Why the call failed, if it did."""
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with start(self.program, "addon.scene.standalone", function, *arguments, **streams) as child:
+            complaints = child.communicate()[1].decode(errors="replace").strip().splitlines()
+        if child.returncode == 0:
+            return None
+        return complaints[-1].rstrip(".") if complaints else f"it ended with status {child.returncode}"
+
+
+def find_blender() -> ChildBlender | None:
+    """The application that this runs in, or else the bpy module if it is installed."""
+    application = sys.modules["bpy"].app.binary_path if "bpy" in sys.modules else ""
+    if application:
+        return ChildBlender(
+            (application, "--background", "--factory-startup", "--python-exit-code", "1", "--python")
+        )
+    return ChildBlender(PYTHON) if "bpy" in sys.modules or importlib.util.find_spec("bpy") else None

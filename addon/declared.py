@@ -1,0 +1,84 @@
+"""Blender properties made from the engine's declarations of settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+
+from ..engine.settings import Setting, Settings
+
+_LARGEST_INT = 2**31 - 1
+
+
+class DeclaredGroup(bpy.types.PropertyGroup):
+    """An optional setting `name` has a switch `use_name`. Lengths are in the scene's units."""
+
+    declared: type[Settings]
+
+    def read(self) -> dict[str, Any]:
+        """The settings as the engine takes them."""
+        values = {}
+        for name, setting in self.declared.declarations().items():
+            value = getattr(self, name)
+            if setting.default is None and not getattr(self, f"use_{name}"):
+                value = None
+            elif setting.kind is float:
+                # Blender keeps 0.05 as 0.0500000007.
+                value = _each(
+                    value, setting, lambda part, unit: float(f"{part * unit:.7g}"), self._metres(setting)
+                )
+            values[name] = value
+        return values
+
+    def write(self, values: Mapping[str, Any]) -> None:
+        for name, setting in self.declared.declarations().items():
+            if name not in values:
+                continue
+            value = values[name]
+            if setting.default is None:
+                setattr(self, f"use_{name}", value is not None)
+            if value is not None and setting.kind is float:
+                value = _each(value, setting, lambda part, unit: part / unit, self._metres(setting))
+            if value is not None:
+                setattr(self, name, min(value, _LARGEST_INT) if setting.kind is int else value)
+
+    def _metres(self, setting: Setting) -> float:
+        scene: Any = self.id_data
+        return scene.unit_settings.scale_length if setting.unit == "m" else 1.0
+
+
+def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
+    properties = {}
+    for name, setting in settings.declarations().items():
+        properties[name] = _property(setting)
+        if setting.default is None:
+            properties[f"use_{name}"] = bpy.props.BoolProperty(
+                name=setting.label, description=setting.description
+            )
+    members = {"__annotations__": properties, "declared": settings}
+    return type(f"LEVELSMITH_PG_{settings.__name__}", (DeclaredGroup,), members)
+
+
+def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:
+    return tuple(convert(part, unit) for part in value) if setting.parts else convert(value, unit)
+
+
+def _property(setting: Setting) -> Any:
+    common: dict[str, Any] = {"name": setting.label, "description": setting.description, "options": set()}
+    default = setting.suggestion if setting.default is None else setting.default
+    if setting.choices:
+        items = [(value, value.replace("-", " ").title(), about) for value, about in setting.choices.items()]
+        return bpy.props.EnumProperty(items=items, default=default, **common)
+    if setting.kind is bool:
+        return bpy.props.BoolProperty(default=default, **common)
+    if setting.kind is int:
+        limits = max(int(setting.minimum), -_LARGEST_INT), min(int(setting.maximum), _LARGEST_INT)
+        return bpy.props.IntProperty(default=default, min=limits[0], max=limits[1], **common)
+    common |= {"min": setting.minimum, "max": setting.maximum}
+    if setting.parts:
+        return bpy.props.FloatVectorProperty(
+            size=len(setting.parts), unit="LENGTH" if setting.unit == "m" else "NONE", **common
+        )
+    subtype = {"m": "DISTANCE", "px": "PIXEL"}.get(setting.unit, "FACTOR" if setting.maximum == 1 else "NONE")
+    common |= {"subtype": subtype, "precision": 4 if setting.minimum == 1e-6 and not setting.unit else 2}
+    return bpy.props.FloatProperty(default=default, **common)

@@ -1,0 +1,138 @@
+"""What makes an operator a job: progress, Esc and one undo step, or a plain call from a script."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..engine.commands.job import Request
+from ..engine.errors import LevelsmithError
+from .jobs import runner
+
+_POLL_SECONDS = 0.05
+
+
+class JobOperator(bpy.types.Operator):
+    """Subclasses keep names, never Blender data, between the two steps: the artist may undo meanwhile."""
+
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        """Why the job cannot start, if it cannot."""
+        raise NotImplementedError
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        raise NotImplementedError
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        """Put the result in the scene, and say what it is."""
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, cls.obstacle(context))
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            self._begin(context)
+            while not runner.finished():
+                time.sleep(_POLL_SECONDS / 5)
+            return self._finish(context)
+        except LevelsmithError as error:
+            return self._fail(error)
+        finally:
+            runner.end()
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if bpy.app.background:
+            return self.execute(context)
+        try:
+            self._begin(context)
+        except BaseException as error:
+            runner.end()
+            if isinstance(error, LevelsmithError):
+                return self._fail(error)
+            raise
+        self._timer = context.window_manager.event_timer_add(_POLL_SECONDS, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        running = False
+        try:
+            if event.type == "ESC" and event.value == "PRESS":
+                self.report({"INFO"}, "Cancelled; the scene is unchanged")
+                return {"CANCELLED"}
+            if event.type == "TIMER" and runner.finished() and not _artist_is_dragging(context):
+                return self._finish(context)
+            if event.type == "TIMER":
+                context.workspace.status_text_set(_draw_status)
+                redraw_sidebars(context)
+            running = True
+            return {"PASS_THROUGH"}
+        except LevelsmithError as error:
+            return self._fail(error)
+        finally:
+            if not running:
+                self.cancel(context)
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        """Blender also calls this when it loads another file or closes the window."""
+        runner.end()
+        context.window_manager.event_timer_remove(self._timer)
+        if context.workspace is not None:
+            context.workspace.status_text_set(None)
+        redraw_sidebars(context)
+
+    def _begin(self, context: bpy.types.Context) -> None:
+        _leave_edit_mode(context)
+        self._scene = context.scene.session_uid
+        runner.begin(type(self).bl_idname, lambda folder: self.request(context, folder))
+
+    def _finish(self, context: bpy.types.Context) -> set[Any]:
+        scene = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene), None)
+        if scene is None or runner.folder is None:
+            raise LevelsmithError("The scene was deleted while the job ran.")
+        _leave_edit_mode(context)
+        self.report({"INFO"}, self.place(scene, runner.folder))
+        return {"FINISHED"}
+
+    def _fail(self, error: LevelsmithError) -> set[Any]:
+        self.report({"ERROR"}, str(error))
+        return {"CANCELLED"}
+
+
+def allowed(operator: type[bpy.types.Operator], obstacle: str | None) -> bool:
+    """The answer to `poll`, which gives a disabled button its reason."""
+    obstacle = "A job is running; press Esc to cancel it" if runner.busy else obstacle
+    if obstacle:
+        operator.poll_message_set(obstacle)
+    return not obstacle
+
+
+def redraw_sidebars(context: bpy.types.Context) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            for region in area.regions:
+                if area.type == "VIEW_3D" and region.type == "UI":
+                    region.tag_redraw()
+
+
+def _draw_status(header: Any, context: bpy.types.Context) -> None:
+    row = header.layout.row()
+    row.ui_units_x = 16
+    row.progress(factor=runner.share, text=f"Levelsmith: {runner.step}")
+    header.layout.label(text="Cancel", icon="EVENT_ESC")
+
+
+def _artist_is_dragging(context: bpy.types.Context) -> bool:
+    """A transform holds pointers to objects that the result might replace."""
+    return any(operator.bl_idname.startswith("TRANSFORM_OT") for operator in context.window.modal_operators)
+
+
+def _leave_edit_mode(context: bpy.types.Context) -> None:
+    """Edits reach an object's data, and new objects the undo history, only in Object Mode."""
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")

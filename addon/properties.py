@@ -1,0 +1,72 @@
+"""Everything that a scene stores for Levelsmith, in the one group `Scene.levelsmith`."""
+
+# mypy: disable-error-code="valid-type"
+from typing import Any
+
+import bpy
+from bpy.props import PointerProperty, StringProperty
+
+from ..engine.commands.job import SeedSettings
+from ..engine.maps.settings import MapSettings, WallSettings
+from ..engine.tours.settings import TourDisplaySettings, TourSettings
+from .declared import group_for
+from .versions import RELATIVE_PATHS
+
+GROUPS = {
+    "map": group_for(MapSettings),
+    "walls": group_for(WallSettings),
+    "tour": group_for(TourSettings),
+    "tour_display": group_for(TourDisplaySettings),
+    "tour_seed": group_for(SeedSettings),
+}
+
+
+def _forget_points(settings: Any, context: bpy.types.Context) -> None:
+    """Points clicked on one plan mean nothing on the next."""
+    if settings.plan != settings.previous_plan and settings.previous_plan:
+        settings.map.use_pick = settings.map.use_corners = settings.map.use_aspect = False
+        settings.tour.use_start = False
+    settings.previous_plan = settings.plan
+
+
+class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
+    plan: StringProperty(
+        name="Plan",
+        description="A picture, SVG, GeoJSON or MovingAI .map of the level, or the name of a template",
+        subtype="FILE_PATH",
+        options=RELATIVE_PATHS,
+        update=_forget_points,
+    )
+    previous_plan: StringProperty(options={"HIDDEN"})
+    map_object: PointerProperty(
+        name="Map",
+        description="The floor to tour: a traced map, or any closed curve or flat mesh",
+        type=bpy.types.Object,
+        poll=lambda settings, candidate: candidate.type in ("CURVE", "MESH"),
+    )
+
+
+LEVELSMITH_PG_scene.__annotations__.update(
+    {name: PointerProperty(type=group) for name, group in GROUPS.items()}
+)
+
+
+def settings_of(scene: bpy.types.Scene) -> Any:
+    return scene.levelsmith  # type: ignore[attr-defined]
+
+
+def register() -> None:
+    for group in (*GROUPS.values(), LEVELSMITH_PG_scene):
+        bpy.utils.register_class(group)
+    types: Any = bpy.types
+    types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
+    types.Collection.levelsmith_keep = bpy.props.BoolProperty(
+        name="Keep", description="Never replace this result when its tool runs again", options=set()
+    )
+
+
+def unregister() -> None:
+    types: Any = bpy.types
+    del types.Scene.levelsmith, types.Collection.levelsmith_keep
+    for group in (LEVELSMITH_PG_scene, *GROUPS.values()):
+        bpy.utils.unregister_class(group)

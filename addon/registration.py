@@ -1,0 +1,62 @@
+"""Adding Levelsmith to Blender, and taking it out again."""
+
+from typing import Any
+
+import bpy
+
+from ..__main__ import main
+from ..operators import (
+    build_walls,
+    correct_view,
+    import_plan,
+    pick_floor,
+    pick_start,
+    restore_settings,
+    set_scale,
+    tour_map,
+    trace_plan,
+    use_sample,
+)
+from ..panels import maps, results, tours
+from . import properties
+from .jobs import runner
+
+_CLASSES = (
+    trace_plan.LEVELSMITH_OT_trace_plan,
+    import_plan.LEVELSMITH_OT_import_plan,
+    import_plan.LEVELSMITH_FH_plan,
+    use_sample.LEVELSMITH_OT_use_sample,
+    pick_floor.LEVELSMITH_OT_pick_floor,
+    set_scale.LEVELSMITH_OT_measure_map,
+    set_scale.LEVELSMITH_OT_set_scale,
+    correct_view.LEVELSMITH_OT_correct_view,
+    build_walls.LEVELSMITH_OT_build_walls,
+    pick_start.LEVELSMITH_OT_pick_start,
+    tour_map.LEVELSMITH_OT_tour_map,
+    restore_settings.LEVELSMITH_OT_restore_settings,
+    maps.LEVELSMITH_PT_map,
+    maps.LEVELSMITH_PT_tracing,
+    maps.LEVELSMITH_PT_view,
+    maps.LEVELSMITH_PT_walls,
+    tours.LEVELSMITH_PT_tour,
+    tours.LEVELSMITH_PT_tour_options,
+    results.LEVELSMITH_PT_results,
+)
+_commands: list[Any] = []
+
+
+def register() -> None:
+    properties.register()
+    for item in _CLASSES:
+        bpy.utils.register_class(item)
+    bpy.types.TOPBAR_MT_file_import.append(import_plan.draw_menu_item)
+    _commands.append(bpy.utils.register_cli_command("levelsmith", main))
+
+
+def unregister() -> None:
+    runner.shut_down()
+    bpy.utils.unregister_cli_command(_commands.pop())
+    bpy.types.TOPBAR_MT_file_import.remove(import_plan.draw_menu_item)
+    for item in reversed(_CLASSES):
+        bpy.utils.unregister_class(item)
+    properties.unregister()

@@ -1,0 +1,80 @@
+"""A digest of all that an artist can change in a collection, to tell whether they have."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+# Named one by one, so that the digest is the same in every Blender version. Selecting and hiding are no edits.
+_SETTINGS = {
+    "Object": "name location rotation_euler rotation_quaternion rotation_mode scale delta_location "
+    "delta_rotation_euler delta_scale color display_type empty_display_size show_in_front instance_type",
+    "Camera": "type lens clip_start clip_end shift_x shift_y sensor_width sensor_fit ortho_scale display_size "
+    "panorama_type longitude_min longitude_max latitude_min latitude_max dof.use_dof",
+    "Curve": "dimensions fill_mode bevel_mode bevel_depth bevel_resolution bevel_factor_start bevel_factor_end "
+    "extrude offset resolution_u twist_mode use_fill_caps path_duration",
+}
+_ATTACHMENTS = ("modifiers", "constraints", "vertex_groups", "background_images")
+_LINKS = ("parent", "data", "animation_data", "shape_keys", "bevel_object", "taper_object", "asset_data")
+_ATTRIBUTE_FIELDS = {
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "FLOAT2": ("vector", 2, np.float32),
+    "FLOAT": ("value", 1, np.float32),
+    "INT": ("value", 1, np.int32),
+    "INT32_2D": ("value", 2, np.int32),
+    "BOOLEAN": ("value", 1, bool),
+}
+
+
+def fingerprint(collection: bpy.types.Collection) -> str:
+    digest = hashlib.sha256()
+    for part in _parts(collection):
+        digest.update(part if isinstance(part, bytes) else repr(part).encode())
+    return digest.hexdigest()
+
+
+def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
+    yield collection.name, sorted(child.name for child in collection.children_recursive)
+    for member in sorted(collection.all_objects, key=lambda member: member.name):
+        yield from _block(member)
+        yield [slot.name for slot in member.material_slots]
+        if member.data is not None:
+            yield from _block(member.data)
+
+
+def _block(block: Any) -> Iterator[Any]:
+    for path in _SETTINGS.get(block.bl_rna.identifier, "").split():
+        value = block.path_resolve(path)
+        yield value if isinstance(value, (str, int, float)) else tuple(value)
+    yield [len(getattr(block, name, ())) for name in _ATTACHMENTS]
+    yield [getattr(block, name, None) is None for name in _LINKS]
+    # Add-ons, Cycles among them, keep groups here that come and go; the artist's own are plain values.
+    yield sorted((key, value) for key, value in block.items() if isinstance(value, (str, int, float)))
+    if isinstance(block, bpy.types.Mesh):
+        yield from _mesh(block)
+    elif isinstance(block, bpy.types.Curve):
+        for spline in block.splines:
+            yield spline.type, spline.use_cyclic_u, spline.material_index, len(spline.bezier_points)
+            yield from (
+                _values(spline.points, *field, np.float32)
+                for field in (("co", 4), ("radius", 1), ("tilt", 1))
+            )
+
+
+def _mesh(mesh: bpy.types.Mesh) -> Iterator[Any]:
+    yield len(mesh.vertices), len(mesh.edges), len(mesh.polygons)
+    yield _values(mesh.loops, "vertex_index", 1, np.int32)
+    attribute: Any
+    for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
+        if not attribute.is_internal:
+            yield attribute.name
+            if attribute.data_type in _ATTRIBUTE_FIELDS:
+                yield _values(attribute.data, *_ATTRIBUTE_FIELDS[attribute.data_type])
+
+
+def _values(items: Any, field: str, width: int, kind: type) -> bytes:
+    values = np.empty(len(items) * width, kind)
+    items.foreach_get(field, values)
+    return values.tobytes()

@@ -1,0 +1,61 @@
+"""A curve or flat mesh, written out for the engine."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.errors import InputError
+from .frame import Frame
+
+_FLATNESS = 0.01
+"""How much of its own size a floor may rise."""
+
+
+def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path) -> Frame:
+    """Write the object in world space, with its modifiers; return the frame that puts results back on it."""
+    evaluated = floor.evaluated_get(context.evaluated_depsgraph_get())
+    # A hidden object is not evaluated, so its stored matrix may be stale.
+    matrix = np.array(
+        evaluated.matrix_world if evaluated.is_evaluated or floor.parent else floor.matrix_basis
+    )
+    if floor.type == "CURVE" and not any(modifier.show_viewport for modifier in floor.modifiers):
+        points, triangles, edges = _outline(floor)
+    else:
+        points, triangles, edges = _arrays(evaluated)
+    if not len(points):
+        raise InputError(f"{floor.name} is empty; draw a closed outline in it, or choose another map.")
+    points = points @ matrix[:3, :3].T + matrix[:3, 3]
+    *extent, rise = np.ptp(points, axis=0)
+    if rise > _FLATNESS * max(extent):
+        raise InputError(f"{floor.name} is not flat; choose a closed curve or a mesh that lies level.")
+    metres = context.scene.unit_settings.scale_length
+    np.savez(path, points=points[:, :2] * metres, triangles=triangles, edges=edges)
+    return Frame(metres, elevation=float(points[:, 2].max()))
+
+
+def _outline(floor: bpy.types.Object) -> tuple[np.ndarray, ...]:
+    """The splines alone. Blender's own fill goes wrong where they cross, as hand-drawn ones do."""
+    bare: Any = floor.data.copy()
+    bare.dimensions, bare.bevel_mode = "3D", "ROUND"
+    bare.bevel_depth = bare.extrude = bare.offset = 0
+    holder = bpy.data.objects.new("Outline", bare)
+    try:
+        return _arrays(holder)
+    finally:
+        bpy.data.batch_remove([holder, bare])
+
+
+def _arrays(source: bpy.types.Object) -> tuple[np.ndarray, ...]:
+    mesh = source.to_mesh()
+    if mesh is None:
+        return np.empty((0, 3)), np.empty((0, 3), int), np.empty((0, 2), int)
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    edges = np.empty((len(mesh.edges), 2), np.int32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    mesh.edges.foreach_get("vertices", edges.ravel())
+    source.to_mesh_clear()
+    return points.astype(float), triangles, edges

@@ -1,0 +1,95 @@
+"""A map in the scene: an editable curve over its picture, and its walls."""
+
+import dataclasses
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.commands.job import SCENE_FOLDER
+from .frame import Frame
+from .objects import add_object, new_curve, new_mesh, paint
+from .results import new_result, record_for, remove, replaceable, results_in
+
+_TRACING = (0.1, 0.4, 1.0, 0.3)
+_FLOOR = (0.8, 0.76, 0.68, 1.0)
+_WALL = (0.42, 0.45, 0.5, 1.0)
+
+
+def map_arrays(folder: Path) -> dict[str, Any]:
+    with np.load(folder / SCENE_FOLDER / "map.npz") as arrays:
+        return dict(arrays)
+
+
+def place_map(
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, with_picture: bool = True
+) -> tuple[bpy.types.Object, Frame]:
+    arrays = map_arrays(folder)
+    frame = Frame.near(result["bounds"], scene.unit_settings.scale_length)
+    outline = hashlib.sha256(frame.to_scene(arrays["points"]).tobytes()).hexdigest()
+    details: dict[str, Any] = {"frame": dataclasses.asdict(frame), "outline": outline}
+    if "to_source" in arrays:
+        details["to_source"] = arrays["to_source"].tolist()
+    if any(frame.origin):
+        moved = (
+            f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
+        )
+        result = result | {"notes": [*result["notes"], moved]}
+    _remove_outdated(scene, source, outline)
+
+    name = Path(result["input"]).stem[:40]
+    with new_result(scene, f"{name} Map", record_for("map", source, result, **details)) as collection:
+        rings = np.split(frame.to_scene(arrays["points"]), np.cumsum(arrays["ring_sizes"])[:-1])
+        curve = new_curve(name, rings, closed=True)
+        curve.dimensions, curve.fill_mode = "2D", "BOTH"
+        floor = add_object(collection, name, curve)
+        floor.show_wire = True
+        if with_picture and "picture_size" in arrays:
+            paint(curve, "Tracing", _TRACING)
+            size = frame.length(arrays["picture_size"] * result["settings"]["scale"])
+            _add_picture(collection, floor, folder / SCENE_FOLDER / "picture.png", size, frame)
+        else:
+            paint(curve, "Floor", _FLOOR)
+    return floor, frame
+
+
+def place_walls(
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame
+) -> None:
+    """Add the walls, if the job was asked for them."""
+    arrays = map_arrays(folder)
+    if "wall_points" not in arrays:
+        return
+    height = float(arrays["height"])
+    record = record_for("walls", source, result | {"summary": [f"{height:.3g} m tall"], "notes": []})
+    with new_result(scene, f"{source} Walls", record) as collection:
+        points = frame.to_scene(arrays["wall_points"][:, :2], arrays["wall_points"][:, 2])
+        mesh = new_mesh("Walls", points, [arrays["wall_triangles"], arrays["wall_quads"]])
+        paint(mesh, "Wall", _WALL)
+        add_object(collection, f"{source} Walls", mesh)
+
+
+def _remove_outdated(scene: bpy.types.Scene, source: str, outline: str) -> None:
+    """Untouched walls and tours go with a map that is about to be replaced by a different one."""
+    leaving = replaceable(scene, "map", source)
+    for collection, record in results_in(scene, "map"):
+        if collection in leaving and record.details["outline"] != outline:
+            for name in collection.objects.keys():  # noqa: SIM118
+                for dependant in replaceable(scene, "tour", name) + replaceable(scene, "walls", name):
+                    remove(dependant)
+
+
+def _add_picture(
+    collection: bpy.types.Collection, floor: bpy.types.Object, path: Path, size: np.ndarray, frame: Frame
+) -> None:
+    image = bpy.data.images.load(str(path))
+    image.pack()
+    image.name, image.filepath_raw = f"{floor.name} Picture", f"//{path.name}"
+    picture = add_object(collection, image.name, None)
+    picture.empty_display_type, picture.data = "IMAGE", image
+    picture.empty_display_size, picture.empty_image_offset = float(size.max()), (0, 0)
+    picture.empty_image_depth, picture.use_empty_image_alpha = "DEFAULT", False
+    x, y, _ = frame.to_scene([0, 0])[0]
+    picture.location, picture.parent, picture.hide_select = (x, y, -float(size.max()) / 1000), floor, True

@@ -1,0 +1,69 @@
+"""Making Blender objects from arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ..versions import with_nodes
+
+Colour = tuple[float, float, float, float]
+
+
+def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.types.Object:
+    created = bpy.data.objects.new(name, data)
+    collection.objects.link(created)
+    return created
+
+
+def new_mesh(
+    name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints | None = None
+) -> bpy.types.Mesh:
+    """`faces` holds one (F, corners) array for each size of face."""
+    mesh = bpy.data.meshes.new(name)
+    mesh.vertices.add(len(points))
+    mesh.vertices.foreach_set("co", np.ravel(points).astype(np.float32))
+    if edges is not None:
+        mesh.edges.add(len(edges))
+        mesh.edges.foreach_set("vertices", edges.ravel().astype(np.int32))
+    if len(faces):
+        sizes = np.concatenate([np.full(len(group), group.shape[1]) for group in faces])
+        mesh.loops.add(int(sizes.sum()))
+        mesh.loops.foreach_set(
+            "vertex_index", np.concatenate([group.ravel() for group in faces]).astype(np.int32)
+        )
+        mesh.polygons.add(len(sizes))
+        mesh.polygons.foreach_set("loop_start", (np.cumsum(sizes) - sizes).astype(np.int32))
+        mesh.shade_flat()
+    mesh.update(calc_edges=bool(len(faces)))
+    return mesh
+
+
+def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Curve:
+    """Straight-sided splines through (N, 3) points."""
+    curve = bpy.data.curves.new(name, "CURVE")
+    curve.dimensions = "3D"
+    for line in lines:
+        spline = curve.splines.new("POLY")
+        spline.points.add(len(line) - 1)
+        spline.points.foreach_set(
+            "co", np.column_stack([line, np.ones(len(line))]).ravel().astype(np.float32)
+        )
+        spline.use_cyclic_u = closed
+    return curve
+
+
+def paint(data: Any, name: str, colour: Colour) -> None:
+    """Give data the shared material of this name. One that exists is left as the artist has it."""
+    name = f"Levelsmith {name}"
+    material = bpy.data.materials.get((name, None))
+    if material is None:
+        material = bpy.data.materials.new(name)
+        material.diffuse_color, material.roughness = colour, 0.8
+        shader = next(node for node in with_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
+        shader.inputs["Base Color"].default_value = colour
+        shader.inputs["Alpha"].default_value = colour[3]
+        shader.inputs["Roughness"].default_value = 0.8
+    data.materials.append(material)

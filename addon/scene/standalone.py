@@ -1,0 +1,79 @@
+"""A result as a file of its own, which plain Blender opens. These run in a child Blender."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler, Vector
+
+from ...engine.arrays import Floats
+from ...engine.results import read_result
+from ..versions import with_nodes
+from .maps import map_arrays, place_map, place_walls
+from .objects import add_object
+from .tours import place_tour
+from .viewport import look_down_on
+
+_BLEND_FILE, _RENDER_FILE = "scene.blend", "render.png"
+_BACKDROP = (0.028, 0.033, 0.042)
+
+
+def write_blend(folder_name: str) -> None:
+    folder = Path(folder_name).resolve()
+    result = read_result(folder)
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    scene = bpy.context.scene
+    is_tour = result["command"] == "tour"
+    about_map = result | {"summary": result["map_summary"]} if is_tour else result
+    source = Path(result["input"])
+    source_name = str(source.resolve() if source.is_file() else source)
+    floor, frame = place_map(scene, folder, about_map, source_name, with_picture=not is_tour)
+    place_walls(scene, folder, result, floor.name, frame)
+    if is_tour:
+        place_tour(scene, folder, result, floor.name, frame)
+
+    corners = frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
+    _set_stage(scene, corners)
+    look_down_on(list(bpy.data.screens), corners)
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
+
+
+def render(folder_name: str, engine: Any) -> None:
+    folder = Path(folder_name).resolve()
+    bpy.ops.wm.open_mainfile(filepath=str(folder / _BLEND_FILE))
+    scene: Any = bpy.context.scene
+    scene.render.engine = engine
+    if engine == "CYCLES":
+        # Not every build of Blender has a denoiser.
+        scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 24, 2, False
+    bpy.ops.render.render()
+    bpy.data.images["Render Result"].save_render(str(folder / _RENDER_FILE))
+
+
+def _set_stage(scene: bpy.types.Scene, corners: Floats) -> None:
+    """A camera that takes in the whole level, and light for any render engine."""
+    scene.render.resolution_x, scene.render.resolution_y = 1600, 1000
+    scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
+    shading = scene.display.shading
+    shading.show_shadows, shading.shadow_intensity, shading.show_cavity = True, 0.3, True
+    scene.display.light_direction = (0.35, 0.3, 0.89)
+    scene.world = bpy.data.worlds.new("Backdrop")
+    scene.world.color = _BACKDROP
+    background = next(node for node in with_nodes(scene.world).nodes if node.type == "BACKGROUND")
+    background.inputs["Color"].default_value = (*_BACKDROP, 1)
+    for name, strength, tilt in (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0))):
+        sun: Any = bpy.data.lights.new(name, "SUN")
+        sun.energy, sun.angle = strength, 0.2
+        add_object(scene.collection, name, sun).rotation_euler = tilt
+
+    camera = bpy.data.cameras.new("Overview")
+    scene.camera = add_object(scene.collection, "Overview", camera)
+    scene.camera.rotation_euler = Euler((math.radians(30), 0, math.radians(-6)))
+    box = np.array(np.meshgrid(*corners.T)).reshape(3, -1).T
+    bpy.context.view_layer.update()
+    position, _ = scene.camera.camera_fit_coords(bpy.context.evaluated_depsgraph_get(), box.ravel().tolist())
+    scene.camera.location = position
+    distance = (Vector(corners.mean(axis=0)) - Vector(position)).length
+    camera.clip_start, camera.clip_end = distance / 10, distance * 4

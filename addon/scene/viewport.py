@@ -1,0 +1,26 @@
+"""Showing a result in the 3D viewports."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Quaternion
+
+from ...engine.arrays import Floats
+
+
+def look_down_on(screens: list[bpy.types.Screen], corners: Floats) -> None:
+    """Frame two opposite (2, 3) corners from above, in the part of each viewport that the sidebar leaves."""
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space: Any = area.spaces.active
+        view = space.region_3d
+        width, height = max(area.width, 200), max(area.height, 200)
+        sidebar = sum(region.width for region in area.regions if region.type == "UI" and space.show_region_ui)
+        extent = np.ptp(corners, axis=0)
+        per_pixel = 1.2 * max(extent[0] / max(width - sidebar, 100), extent[1] / height)
+        # A viewport's longer side spans 72 mm of its lens.
+        view.view_distance = per_pixel * max(width, height) * space.lens / 72
+        view.view_location = corners.mean(axis=0) + np.array([per_pixel * sidebar / 2, 0, 0])
+        view.view_rotation, view.view_perspective = Quaternion(), "ORTHO"
+        space.clip_end = max(space.clip_end, 5 * view.view_distance)
+        space.clip_start = min(max(space.clip_start, space.clip_end / 1e5), view.view_distance / 100)

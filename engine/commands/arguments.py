@@ -1,0 +1,73 @@
+"""The command line's grammar, made from the settings' declarations."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..errors import InputError
+from ..settings import Settings
+from .job import SeedSettings
+from .registry import COMMANDS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[:1].upper()}{message[1:]}; see `{self.prog} --help`.")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="levelsmith", description="Level design tools. Each command has its own --help.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    about = "Trace and tour a bundled plan, and write a .blend and a rendered picture"
+    _add_run_options(commands.add_parser("demo", help=about, description=about), "demo")
+    for command in COMMANDS.values():
+        options = commands.add_parser(command.name, help=command.description, description=command.description)
+        options.add_argument("input", metavar="INPUT", help=command.input_description)
+        _add_run_options(options, command.name)
+        for group in command.settings:
+            _add_settings(options, group)
+    about = "List the bundled templates, or copy one out for editing"
+    options = commands.add_parser("templates", help=about, description=about)
+    options.add_argument("name", nargs="?", metavar="NAME", help="the template to copy")
+    options.add_argument(
+        "--out", type=Path, default=Path(), metavar="DIR", help="where to copy it (default: here)"
+    )
+    return parser.parse_args(_with_negatives_attached(arguments))
+
+
+def _add_run_options(parser: argparse.ArgumentParser, name: str) -> None:
+    default = Path(f"levelsmith-{name}")
+    parser.add_argument(
+        "--out", type=Path, default=default, metavar="DIR", help=f"where results go (default: {default})"
+    )
+    parser.add_argument("--blend", action="store_true", help="also write scene.blend")
+    parser.add_argument("--no-preview", dest="preview", action="store_false", help="skip the pictures")
+    _add_settings(parser, SeedSettings)
+
+
+def _add_settings(parser: argparse.ArgumentParser, group: type[Settings]) -> None:
+    for name, declared in group.declarations().items():
+        flag, about = "--" + name.replace("_", "-"), declared.description.replace("%", "%%")
+        if declared.kind is bool:
+            parser.add_argument(flag, action="store_true", help=about)
+        elif declared.parts:
+            parser.add_argument(
+                flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about
+            )
+        else:
+            about += "" if declared.default is None else f" (default: {declared.default})"
+            metavar = "|".join(declared.choices) if declared.choices else "N"
+            parser.add_argument(flag, default=declared.default, metavar=metavar, help=about)
+
+
+def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
+    """argparse takes the value in `--start -3,4` for an option, but not in `--start=-3,4`."""
+    result: list[str] = []
+    for argument in arguments:
+        if result and re.fullmatch(r"--[a-z-]+", result[-1]) and re.match(r"-\.?\d", argument):
+            result[-1] += f"={argument}"
+        else:
+            result.append(argument)
+    return result

@@ -1,0 +1,109 @@
+"""The `levelsmith` program: the only part of the engine that prints."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol
+
+from ..errors import InputError, LevelsmithError
+from ..progress import Progress, portion
+from ..results import publishing
+from . import templates
+from .arguments import parse
+from .demo import demo_request
+from .job import Request, SeedSettings
+from .registry import COMMANDS, run
+
+_INTERRUPTED = 130
+_AREAS_PRINTED = 5
+_NO_BLENDER = (
+    'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
+)
+
+
+class Blender(Protocol):
+    """What the program asks of Blender, which the engine cannot import."""
+
+    def write_blend(self, folder: Path) -> None:
+        """Write `scene.blend` from the result in this folder."""
+
+    def render(self, folder: Path) -> None:
+        """Write `render.png` from the `scene.blend` in this folder."""
+
+
+def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
+    try:
+        options = parse(arguments)
+        if options.command != "templates":
+            _run_job(options, blender)
+        elif options.name:
+            _say(f"Wrote {templates.copy_out(options.name, options.out)}")
+        else:
+            _say("\n".join(templates.listing()))
+    except LevelsmithError as error:
+        print(f"levelsmith: {error}", file=sys.stderr)
+        return error.exit_status
+    except KeyboardInterrupt:
+        print("levelsmith: Cancelled; nothing was written.", file=sys.stderr)
+        return _INTERRUPTED
+    except SystemExit:
+        pass  # argparse has printed the help, and Blender's process is not ours to end.
+    return 0
+
+
+def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
+    if options.blend and blender is None:
+        raise InputError(f"--blend {_NO_BLENDER}.")
+    is_demo, seed = options.command == "demo", SeedSettings(seed=options.seed).seed
+    if is_demo:
+        request = demo_request(seed, options.preview, for_scene=blender is not None)
+    else:
+        names = [name for group in COMMANDS[options.command].settings for name in group.declarations()]
+        settings = {name: getattr(options, name) for name in names}
+        request = Request(options.command, options.input, settings, seed, options.preview, options.blend)
+
+    with publishing(options.out) as folder, _progress_bar() as progress:
+        result = run(request, folder, portion(progress, 0, 0.6 if request.for_scene else 1))
+        if blender is not None and request.for_scene:
+            progress(0.6, "Building the scene")
+            blender.write_blend(folder)
+            if is_demo and request.preview:
+                progress(0.75, "Rendering")
+                blender.render(folder)
+        written = sorted(file.name for file in folder.iterdir() if file.is_file())
+    _report(result)
+    if is_demo and blender is None:
+        _say(f"The demo's scene {_NO_BLENDER}.")
+    _say(f"Wrote {', '.join(written)} to {options.out}")
+
+
+def _report(result: dict[str, Any]) -> None:
+    _say("\n".join(["; ".join(result["summary"]), *result["notes"]]))
+    for area in result.get("other_areas", [])[:_AREAS_PRINTED]:
+        _say(f"  --pick {area['pick'][0]:.9g},{area['pick'][1]:.9g} keeps {area['area']:.4g} m²")
+
+
+def _say(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """A bar on standard error, when that is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(
+        total=1.0, bar_format="{percentage:3.0f}% {bar:30} {desc}", leave=False, disable=None, miniters=0
+    ) as bar:
+
+        def show(share: float, step: str) -> None:
+            new_step = not bar.disable and step != bar.desc
+            bar.set_description_str(step, refresh=False)
+            bar.update(share - bar.n)
+            if new_step:
+                bar.refresh()
+
+        yield show

@@ -1,0 +1,63 @@
+"""What every job has in common, whether a terminal or a panel starts it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..progress import Progress, silent
+from ..results import FORMAT, write_result
+from ..settings import Settings, setting
+
+SCENE_FOLDER = "scene"
+"""Where a job leaves what only a Blender scene needs. It is never published."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeedSettings(Settings):
+    seed: int = setting(0, "Seed", "The same seed gives the same result", minimum=0, maximum=2**63)
+
+
+@dataclass(frozen=True)
+class Request:
+    """One run, in values that survive JSON."""
+
+    command: str
+    input: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    preview: bool = True
+    for_scene: bool = False
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    description: str
+    input_description: str
+    settings: tuple[type[Settings], ...]
+    work: Callable[[Request, Path, Progress], dict[str, Any]]
+    """Writes its files into the folder and returns the result's keys, with `summary` and `notes` among them."""
+
+    def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
+        settings = {
+            name: value
+            for group in self.settings
+            for name, value in group.among(request.settings).values().items()
+        }
+        if unknown := set(request.settings).difference(settings):
+            raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(settings)}.")
+        seed = SeedSettings(seed=request.seed).seed
+        if request.for_scene:
+            (folder / SCENE_FOLDER).mkdir()
+        heading = {
+            "format": FORMAT,
+            "command": self.name,
+            "input": request.input,
+            "settings": settings,
+            "seed": seed,
+        }
+        result = heading | self.work(request, folder, progress)
+        write_result(folder, result)
+        return result

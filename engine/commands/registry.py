@@ -1,0 +1,26 @@
+"""The commands that take an input and write a result."""
+
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..progress import Progress, silent
+from .job import Request
+from .map import MAP
+from .tour import TOUR
+
+COMMANDS = {command.name: command for command in (MAP, TOUR)}
+
+
+def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
+    """Run a job into an empty folder."""
+    from shapely.errors import GEOSException
+
+    try:
+        return COMMANDS[request.command].run(request, folder, progress)
+    except MemoryError:
+        raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
+    except GEOSException as error:
+        raise InputError(
+            f"The outlines are too tangled to work with ({error}); simplify them there."
+        ) from None

@@ -1,0 +1,35 @@
+"""The look that all previews share."""
+
+import warnings
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+INK, MUTED, PAPER = "#22272e", "#6b7480", "#ffffff"
+FLOOR, SOLID = "#f6f1e7", "#c5cad1"
+BLUE, GREEN, RED, ORANGE = "#1769d6", "#1a9c4a", "#d92f2f", "#f08c00"
+
+
+def new_figure(size: tuple[float, float], title: str, subtitle: str) -> Figure:
+    """A page with a heading 0.9 inches tall. File names are set as they are, never as mathematics."""
+    page = Figure(size, dpi=100, facecolor=PAPER)
+    left, height = 0.6 / size[0], size[1]
+    page.text(left, 1 - 0.42 / height, title[:80], size=17, weight="bold", color=INK, parse_math=False)
+    page.text(left, 1 - 0.72 / height, subtitle, size=11.5, color=MUTED, parse_math=False)
+    return page
+
+
+def new_axes(page: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    """Axes placed in inches."""
+    across, up = page.get_size_inches()
+    axes = page.add_axes((left / across, bottom / up, width / across, height / up))
+    axes.tick_params(colors=MUTED, labelsize=9, length=3)
+    axes.spines[:].set_color(SOLID)
+    return axes
+
+
+def save(page: Figure, path: Path) -> None:
+    # A file name may hold letters that the font lacks.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        page.savefig(path, pil_kwargs={"compress_level": 2})

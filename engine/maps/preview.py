@@ -1,0 +1,77 @@
+"""The picture of a map."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path as Outline
+
+from .. import figures
+from .load import LoadedMap
+from .reading import Picture
+
+MAP_WIDTH = 12.0
+_MOST_DOTS = 3000
+
+
+def map_height(bounds: tuple[float, ...]) -> float:
+    """The height in inches that suits a map MAP_WIDTH wide."""
+    return float(np.clip(MAP_WIDTH * (bounds[3] - bounds[1]) / (bounds[2] - bounds[0]), 3, 9.5))
+
+
+def frame(axes: Axes, bounds: tuple[float, ...]) -> None:
+    """Centre these bounds in the axes, at the same scale in both directions."""
+    box = axes.get_window_extent()
+    low, high = np.reshape(bounds, (2, 2))
+    size = np.array([box.width, box.height])
+    half = size / 2 * 1.05 * ((high - low) / size).max()
+    axes.set_xlim((low + high)[0] / 2 - half[0], (low + high)[0] / 2 + half[0])
+    axes.set_ylim((low + high)[1] / 2 - half[1], (low + high)[1] / 2 + half[1])
+    axes.ticklabel_format(useOffset=False, scilimits=(-4, 9))
+
+
+def draw_areas(axes: Axes, areas: list[shapely.Polygon], **style: Any) -> None:
+    rings = shapely.get_rings(shapely.orient_polygons(areas))
+    if len(rings):
+        outline = Outline.make_compound_path(
+            *(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings)
+        )
+        axes.add_artist(PathPatch(outline, **style))
+
+
+def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, path: Path) -> None:
+    """The outline over its picture, with a dot on each corner, and the areas not kept in orange."""
+    floor, picture = loaded.map.floor, loaded.picture
+    others = loaded.other_areas[:200]
+    bounds = tuple(shapely.total_bounds([floor, *others]))
+    if picture is not None:
+        bounds = (0, 0, picture.image.width * scale, picture.image.height * scale)
+    height = map_height(bounds)
+    page = figures.new_figure((MAP_WIDTH + 1.2, height + 1.4), title, summary)
+    axes = figures.new_axes(page, 0.9, 0.45, MAP_WIDTH, height)
+    if picture is None:
+        axes.set_facecolor(figures.SOLID)
+        draw_areas(axes, [floor], facecolor=figures.FLOOR, linewidth=0)
+    else:
+        _draw_picture(axes, picture, bounds)
+    draw_areas(axes, others, facecolor=figures.ORANGE + "28", edgecolor=figures.ORANGE, linewidth=0.5)
+    draw_areas(axes, [floor], facecolor=figures.BLUE + "38", edgecolor=figures.BLUE, linewidth=1.1)
+    corners = shapely.get_coordinates(floor)
+    if len(corners) < _MOST_DOTS:
+        axes.plot(*corners.T, ".", color=figures.BLUE, markersize=4)
+    frame(axes, bounds)
+    figures.save(page, path)
+
+
+def _draw_picture(axes: Axes, picture: Picture, bounds: tuple[float, ...]) -> None:
+    small = picture.reduced(1400).convert("RGBA")
+    axes.imshow(
+        np.asarray(small),
+        extent=(0, bounds[2], 0, bounds[3]),
+        aspect="auto",
+        alpha=0.8,
+        interpolation="bilinear",
+    )

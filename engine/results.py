@@ -1,0 +1,51 @@
+"""Result folders. A run's files appear only once all of them are written."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+
+FORMAT = 1
+RESULT_FILE = "result.json"
+PREVIEW_FILE = "preview.png"
+
+
+@contextmanager
+def publishing(out: Path) -> Iterator[Path]:
+    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds."""
+    created = [folder for folder in (out, *out.parents) if not folder.exists()]
+    staging = None
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=out))
+        yield staging
+        # The result file goes last, so that whoever sees it can rely on the others.
+        files = sorted(filter(Path.is_file, staging.iterdir()), key=lambda file: file.name == RESULT_FILE)
+        for file in files:
+            if (out / file.name).is_dir():
+                raise InputError(f"{out / file.name} is a folder; move it, or choose another --out.")
+        for file in files:
+            file.replace(out / file.name)
+    except OSError as error:
+        raise InputError(f"Results cannot be written to {out}: {error.strerror}.") from None
+    finally:
+        if staging is not None:
+            shutil.rmtree(staging, ignore_errors=True)
+        for folder in created:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def write_result(folder: Path, result: dict[str, Any]) -> None:
+    """One line for each key, which keeps long lists of points compact and the rest readable."""
+    lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in result.items())
+    (folder / RESULT_FILE).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def read_result(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / RESULT_FILE).read_text(encoding="utf-8"))

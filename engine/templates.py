@@ -1,0 +1,28 @@
+"""The bundled samples, which work by name wherever a file is asked for."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent.parent / "templates"
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    path: Path
+    description: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The settings that suit it, such as a plan's true scale."""
+
+
+def templates() -> dict[str, Template]:
+    index = tomllib.loads((_FOLDER / "index.toml").read_text(encoding="utf-8"))
+    return {name: Template(name, _FOLDER / entry.pop("file"), **entry) for name, entry in index.items()}
+
+
+def resolve(name: str) -> Path:
+    """The file of this name or, if there is none, the template."""
+    template = None if Path(name).is_file() else templates().get(name)
+    return template.path if template else Path(name)

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import bpy
+
+from ..addon.map_job import MapJobOperator
+from ..addon.properties import settings_of
+from ..addon.scene.maps import place_walls
+from ..engine.commands.job import Request
+from ..engine.results import read_result
+
+
+class LEVELSMITH_OT_build_walls(MapJobOperator):
+    """Extrude walls around the map as it now stands"""
+
+    bl_idname = "levelsmith.build_walls"
+    bl_label = "Build Walls"
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        values = settings_of(context.scene).walls.read() | {"walls": True}
+        return Request("map", self.write_map(context, folder), values, preview=False, for_scene=True)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        place_walls(scene, folder, read_result(folder), self.source, self.frame)
+        return f"Built the walls of {self.source}"

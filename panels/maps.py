@@ -1,0 +1,54 @@
+import bpy
+
+from ..addon.properties import settings_of
+from ..addon.scene.current import traced_map
+from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+
+
+class LEVELSMITH_PT_map(SidebarPanel):
+    bl_label = "Map"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, settings_of(context.scene)
+        layout.prop(settings, "plan", text="", placeholder="Picture or plan")
+        if not settings.plan:
+            layout.operator("levelsmith.use_sample")
+        row = layout.row(align=True)
+        row.prop(settings.map, "scale", text="Metres a Pixel")
+        row.operator("levelsmith.measure_map", text="", icon="DRIVER_DISTANCE")
+        draw_setting(layout, settings.map, "pick", picker="levelsmith.pick_floor")
+        draw_button(layout, "levelsmith.trace_plan", "MOD_LINEART")
+        if traced := traced_map(context.scene):
+            draw_figures(layout, context, traced.record)
+
+
+class _MapOptions(SidebarPanel):
+    bl_parent_id = "LEVELSMITH_PT_map"
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class LEVELSMITH_PT_tracing(_MapOptions):
+    bl_label = "Tracing"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for name in ("floor", "threshold", "smallest_feature", "tolerance", "keep_symbols"):
+            draw_setting(self.layout, settings_of(context.scene).map, name)
+
+
+class LEVELSMITH_PT_view(_MapOptions):
+    bl_label = "Slanted Screenshot"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator("levelsmith.correct_view", icon="VIEW_PERSPECTIVE")
+        for name in ("corners", "aspect"):
+            draw_setting(self.layout, settings_of(context.scene).map, name)
+
+
+class LEVELSMITH_PT_walls(_MapOptions):
+    bl_label = "Walls"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings = settings_of(context.scene).walls
+        self.layout.prop(settings, "walls", text="Build with Each Trace")
+        draw_setting(self.layout, settings, "wall_height")
+        draw_button(self.layout, "levelsmith.build_walls", "MOD_BUILD")

@@ -1,0 +1,23 @@
+import bpy
+
+from ..addon.scene.results import results_in
+from .common import SidebarPanel
+
+
+class LEVELSMITH_PT_results(SidebarPanel):
+    bl_label = "Results"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 100
+
+    def draw(self, context: bpy.types.Context) -> None:
+        results = results_in(context.scene)
+        if not results:
+            self.layout.label(text="Nothing made yet")
+        for collection, _ in reversed(results):
+            column = self.layout.box().column(align=True)
+            column.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
+            row = column.row()
+            row.prop(collection, "levelsmith_keep")
+            row.operator(
+                "levelsmith.restore_settings", text="Settings", icon="LOOP_BACK"
+            ).collection = collection.name
