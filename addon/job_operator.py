@@ -124,7 +124,7 @@ def _draw_status(header: Any, context: bpy.types.Context) -> None:
     row = header.layout.row()
     row.ui_units_x = 16
     row.progress(factor=runner.share, text=f"Levelsmith: {runner.step}")
-    header.layout.label(text="Cancel", icon="EVENT_ESC")
+    header.layout.label(text=" Cancel", icon="EVENT_ESC")
 
 
 def _artist_is_dragging(context: bpy.types.Context) -> bool:

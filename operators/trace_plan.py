@@ -5,7 +5,7 @@ import bpy
 from ..addon.job_operator import JobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_map, place_walls
-from ..addon.scene.viewport import look_down_on
+from ..addon.scene.viewport import look_down_on, select_only
 from ..engine.commands.job import Request
 from ..engine.results import read_result
 from ..engine.templates import templates
@@ -35,6 +35,7 @@ class LEVELSMITH_OT_trace_plan(JobOperator):
         floor, frame = place_map(scene, folder, result, result["input"])
         place_walls(scene, folder, result, floor.name, frame)
         settings_of(scene).map_object = floor
+        select_only(scene, floor)
         screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
         look_down_on(screens, frame.to_scene(result["bounds"]))
         return f"Traced {floor.name}: {'; '.join(result['summary'])}"

@@ -45,7 +45,6 @@ def place_map(
         curve = new_curve(name, rings, closed=True)
         curve.dimensions, curve.fill_mode = "2D", "BOTH"
         floor = add_object(collection, name, curve)
-        floor.show_wire = True
         if with_picture and "picture_size" in arrays:
             paint(curve, "Tracing", _TRACING)
             size = frame.length(arrays["picture_size"] * result["settings"]["scale"])
@@ -89,7 +88,8 @@ def _add_picture(
     image.name, image.filepath_raw = f"{floor.name} Picture", f"//{path.name}"
     picture = add_object(collection, image.name, None)
     picture.empty_display_type, picture.data = "IMAGE", image
-    picture.empty_display_size, picture.empty_image_offset = float(size.max()), (0, 0)
-    picture.empty_image_depth, picture.use_empty_image_alpha = "DEFAULT", False
+    # The display size stops at 1000, so the scale carries the size.
+    picture.scale, picture.empty_image_offset = (float(size.max()),) * 3, (0, 0)
+    picture.empty_image_depth = "BACK"
     x, y, _ = frame.to_scene([0, 0])[0]
-    picture.location, picture.parent, picture.hide_select = (x, y, -float(size.max()) / 1000), floor, True
+    picture.location, picture.parent, picture.hide_select = (x, y, 0), floor, True

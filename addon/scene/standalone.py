@@ -57,8 +57,10 @@ def _set_stage(scene: bpy.types.Scene, corners: Floats) -> None:
     scene.render.resolution_x, scene.render.resolution_y = 1600, 1000
     scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
     shading = scene.display.shading
-    shading.show_shadows, shading.shadow_intensity, shading.show_cavity = True, 0.3, True
-    scene.display.light_direction = (0.35, 0.3, 0.89)
+    shading.studio_light, shading.show_specular_highlight = "paint.sl", False
+    shading.show_cavity, shading.cavity_type = True, "BOTH"
+    shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.3, 1.2
+    scene.display.matcap_ssao_distance = corners[1, 2] / 2
     scene.world = bpy.data.worlds.new("Backdrop")
     scene.world.color = _BACKDROP
     background = next(node for node in with_nodes(scene.world).nodes if node.type == "BACKGROUND")

@@ -24,3 +24,14 @@ def look_down_on(screens: list[bpy.types.Screen], corners: Floats) -> None:
         view.view_rotation, view.view_perspective = Quaternion(), "ORTHO"
         space.clip_end = max(space.clip_end, 5 * view.view_distance)
         space.clip_start = min(max(space.clip_start, space.clip_end / 1e5), view.view_distance / 100)
+
+
+def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:
+    """Make the object ready for Edit Mode."""
+    layer = bpy.context.view_layer
+    layer.update()
+    if scene == bpy.context.scene and chosen.name in layer.objects:
+        for selected in list(layer.objects.selected):
+            selected.select_set(False)
+        chosen.select_set(True)
+        layer.objects.active = chosen

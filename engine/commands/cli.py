@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
 from ..results import publishing
+from ..words import figure
 from . import templates
 from .arguments import parse
 from .demo import demo_request
@@ -73,16 +74,16 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
                 progress(0.75, "Rendering")
                 blender.render(folder)
         written = sorted(file.name for file in folder.iterdir() if file.is_file())
-    _report(result)
+    _say("\n".join(["; ".join(result["summary"]), *([] if is_demo else _remarks(result))]))
     if is_demo and blender is None:
         _say(f"The demo's scene {_NO_BLENDER}.")
     _say(f"Wrote {', '.join(written)} to {options.out}")
 
 
-def _report(result: dict[str, Any]) -> None:
-    _say("\n".join(["; ".join(result["summary"]), *result["notes"]]))
+def _remarks(result: dict[str, Any]) -> Iterator[str]:
+    yield from result["notes"]
     for area in result.get("other_areas", [])[:_AREAS_PRINTED]:
-        _say(f"  --pick {area['pick'][0]:.9g},{area['pick'][1]:.9g} keeps {area['area']:.4g} m²")
+        yield f"  --pick {area['pick'][0]:.9g},{area['pick'][1]:.9g} keeps {figure(area['area'])} m²"
 
 
 def _say(text: str) -> None:

@@ -18,7 +18,10 @@ def storey_height(floor: shapely.Polygon) -> float:
 
 def wall_mesh(floor: shapely.Polygon, height: float) -> tuple[Floats, Ints, Ints]:
     """Closed walls that stand just outside the floor: points (N, 3), triangles (T, 3) and quads (Q, 4)."""
-    footprint = floor.buffer(_THICKNESS * height, join_style="mitre", mitre_limit=2).difference(floor)
+    outer = floor.buffer(_THICKNESS * height, join_style="mitre", mitre_limit=2)
+    # Columns are solid; only courtyards stay open.
+    courtyards = [ring for ring in outer.interiors if shapely.Polygon(ring).area > (2 * height) ** 2]
+    footprint = shapely.Polygon(outer.exterior, courtyards).difference(floor)
     pieces = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(footprint)))
     places, tops = np.unique(
         as_points(shapely.get_coordinates(pieces)).reshape(-1, 4)[:, :3], return_inverse=True

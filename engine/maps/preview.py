@@ -57,7 +57,7 @@ def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, 
         draw_areas(axes, [floor], facecolor=figures.FLOOR, linewidth=0)
     else:
         _draw_picture(axes, picture, bounds)
-    draw_areas(axes, others, facecolor=figures.ORANGE + "28", edgecolor=figures.ORANGE, linewidth=0.5)
+    draw_areas(axes, others, facecolor=figures.ORANGE + "14", edgecolor=figures.ORANGE, linewidth=0.5)
     draw_areas(axes, [floor], facecolor=figures.BLUE + "38", edgecolor=figures.BLUE, linewidth=1.1)
     corners = shapely.get_coordinates(floor)
     if len(corners) < _MOST_DOTS:

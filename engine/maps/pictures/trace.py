@@ -11,13 +11,13 @@ from ...progress import Progress
 from ...words import plural
 from ..contours import contours
 from ..enclosure import inside_first
-from ..lettering import without_lettering
 from ..limits import MAX_OUTLINE_PIXELS
 from ..model import polygons_of
 from ..reading import Picture, Reading, largest_first
 from ..settings import MapSettings
 from .cleaning import with_doors_open, without_small_features
 from .floor_mask import floor_mask
+from .lettering import without_lettering
 from .opening import open_picture
 from .perspective import from_above
 from .shapes import is_lines, rim
@@ -41,10 +41,13 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
 
     notes = []
     on_paper = rim(mask).mean() > 0.5
-    has_symbols = on_paper and not settings.keep_symbols and is_lines(~mask)
-    if has_symbols and (joined := with_doors_open(mask)) is not None:
-        mask = joined
-        notes.append("Took short thin lines for doors, and opened them.")
+    if on_paper and not settings.keep_symbols and is_lines(~mask):
+        mask, words = without_lettering(mask)
+        if words:
+            notes.append(f"Ignored {plural(words, 'label')}.")
+        if (joined := with_doors_open(mask)) is not None:
+            mask = joined
+            notes.append("Took short thin lines for doors, and opened them.")
     smallest = _smallest_feature(mask) if settings.smallest_feature is None else settings.smallest_feature
     mask = without_small_features(mask, smallest)
     if sum(np.count_nonzero(np.diff(mask, axis=axis)) for axis in (0, 1)) > MAX_OUTLINE_PIXELS:
@@ -67,12 +70,7 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
 
     progress(0.8, "Choosing the floor")
     ranked = inside_first(enclosed, _apart(outside), page) if outside else Reading(largest_first(enclosed))
-    areas = ranked.areas
-    if has_symbols and areas:
-        areas, letters = _unlettered(areas)
-        if letters:
-            notes.append(f"Ignored {plural(letters, 'mark')} of lettering.")
-    return Reading(areas, notes + ranked.notes, picture)
+    return Reading(ranked.areas, notes + ranked.notes, picture)
 
 
 def _smallest_feature(mask: Mask) -> float:
@@ -99,13 +97,3 @@ def _tolerance(mask: Mask, outlines: list[list[np.ndarray]]) -> float:
 def _apart(areas: list[shapely.Polygon]) -> list[shapely.Polygon]:
     """Areas that were straightened one by one may overlap across a thin wall."""
     return areas if shapely.MultiPolygon(areas).is_valid else polygons_of(shapely.union_all(areas))
-
-
-def _unlettered(areas: list[shapely.Polygon]) -> tuple[list[shapely.Polygon], int]:
-    """The areas without lettering, and without the scraps of paper inside letters such as O."""
-    cleaned, counts = zip(*map(without_lettering, areas), strict=True)
-    changed = [area for area, count in zip(cleaned, counts, strict=True) if count]
-    scraps = (
-        set(shapely.STRtree(cleaned).query(changed, "contains_properly")[1].tolist()) if changed else set()
-    )
-    return [area for index, area in enumerate(cleaned) if index not in scraps], counts[0]

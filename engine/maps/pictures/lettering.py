@@ -1,0 +1,63 @@
+"""Room names written on a plan are not obstacles."""
+
+import numpy as np
+import shapely
+from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ...arrays import Ints, Mask
+
+# Heights of letters: in pixels, and as a share of the picture's longer side.
+_SHORTEST_LETTER = 5
+_TALLEST_LETTER = 0.05
+_MOST_MARKS = 20_000
+
+
+def without_lettering(floor: Mask) -> tuple[Mask, int]:
+    """The floor with words wiped from it, level or upright, and how many there were."""
+    labels, count = ndimage.label(~floor, np.ones((3, 3), bool))
+    if not 0 < count <= _MOST_MARKS:
+        return floor, 0
+    boxes = np.array([(c.start, r.start, c.stop, r.stop) for r, c in ndimage.find_objects(labels)])
+    cleared = floor.copy()
+    words = _wipe_words(cleared, labels, boxes) + _wipe_words(cleared.T, labels.T, boxes[:, [1, 0, 3, 2]])
+    return cleared, words
+
+
+def _wipe_words(floor: Mask, labels: Ints, boxes: Ints) -> int:
+    """A word is a row of small marks, level with each other and closer than their own height."""
+    left, bottom, right, top = boxes.T
+    height = top - bottom
+    shapes = np.asarray(shapely.box(left, bottom, right, top))
+    small = np.flatnonzero((height >= _SHORTEST_LETTER) & (height < _TALLEST_LETTER * max(floor.shape)))
+    reach = np.asarray(shapely.box(left - 0.7 * height, bottom, right + 0.7 * height, top))
+    first, second = small[shapely.STRtree(shapes[small]).query(reach[small])]
+    level = np.abs(bottom[first] - bottom[second]) < 0.35 * np.maximum(height[first], height[second])
+    links = coo_array((np.ones(level.sum()), (first[level], second[level])), shape=(len(boxes),) * 2)
+    row = connected_components(links, directed=False)[1]
+
+    words, everything = 0, shapely.STRtree(shapes)
+    for number in np.unique(row[small]):
+        marks = np.flatnonzero(row == number)
+        x0, y0, x1, y1 = *boxes[marks, :2].min(axis=0), *boxes[marks, 2:].max(axis=0)
+        if _reads_as_word(~floor[y0:y1, x0:x1] & np.isin(labels[y0:y1, x0:x1], marks + 1)):
+            words += 1
+            # Dots, accents and commas go with their word.
+            margin = (y1 - y0) / 2
+            for mark in everything.query(shapely.box(x0 - margin, y0 - margin, x1 + margin, y1 + margin), "contains"):
+                window = np.s_[bottom[mark] : top[mark], left[mark] : right[mark]]
+                floor[window] |= labels[window] == mark + 1
+    return words
+
+
+def _reads_as_word(ink: Mask) -> bool:
+    """Many strokes side by side, which bend as letters do. A row of columns or dashes has no bays."""
+    height, width = ink.shape
+    strokes = np.count_nonzero(np.diff(ink, axis=1, prepend=False) & ink) / height
+    if width < 1.2 * height or ink.mean() < 0.2 or strokes < max(2.5, 1.3 * width / height):
+        return False
+    solid = ndimage.binary_fill_holes(ink)
+    spanned = np.maximum.accumulate(solid) & np.maximum.accumulate(solid[::-1])[::-1]
+    ragged = solid.sum() < 0.7 * solid.any(axis=0).sum() * height
+    return bool(ragged and (spanned & ~ink).any())

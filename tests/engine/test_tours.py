@@ -1,0 +1,156 @@
+import itertools
+
+import numpy as np
+import pytest
+import shapely
+from shapely import box
+
+from levelsmith.engine.arrays import as_pairs, as_points
+from levelsmith.engine.errors import InputError
+from levelsmith.engine.maps.model import corner_count
+from levelsmith.engine.tours import gains, roadmaps
+from levelsmith.engine.tours.coverage import Coverage
+from levelsmith.engine.tours.mesh import FloorMesh
+from levelsmith.engine.tours.settings import TourSettings
+from levelsmith.engine.tours.strategies import STRATEGIES, Outlook
+from levelsmith.engine.tours.tour import plan_tour
+from levelsmith.engine.tours.visibility import visibility
+from support.checker import assert_sees_everything, assert_sound_tour, random_points, seen_by_shadows
+from support.data import POLYGONS, shared, shared_polygon
+from support.plans import HOUSE, random_floor
+
+CHOICES = list(itertools.product(STRATEGIES, roadmaps.ROADMAPS, ("cameras", "all")))
+
+
+def checked_tour(floor, seed=0, samples=300, **settings):
+    tour = plan_tour(floor, TourSettings(**settings), seed)
+    keys = ("path", "observations", "reveal", "cameras", "length", "coverage")
+    assert_sound_tour(floor, {key: getattr(tour, key) for key in keys}, samples)
+    assert len(tour.cameras) <= (corner_count(floor) + 2 * len(floor.interiors)) // 3
+    return tour
+
+
+@pytest.mark.parametrize("name", POLYGONS)
+def test_nothing_is_unseen_on_real_maps(name):
+    checked_tour(shared_polygon(name), samples=3000)
+
+
+@pytest.mark.parametrize(("strategy", "roadmap", "target"), CHOICES)
+def test_every_choice_sees_everything(strategy, roadmap, target):
+    checked_tour(shared_polygon("crash"), strategy=strategy, roadmap=roadmap, target=target)
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_degenerate_floors(seed):
+    strategy, roadmap, target = CHOICES[seed % len(CHOICES)]
+    floor = random_floor(seed)
+    start = tuple(random_points(floor, 1, seed)[0]) if seed % 3 else None
+    checked_tour(floor, seed, strategy=strategy, roadmap=roadmap, target=target, start=start)
+
+
+def test_the_checker_notices_a_missing_look():
+    tour = plan_tour(HOUSE)
+    with pytest.raises(AssertionError):
+        assert_sees_everything(HOUSE, tour.observations[: len(tour.observations) // 2])
+
+
+def test_reported_coverage_is_the_area_of_the_union_of_views():
+    tour = plan_tour(HOUSE, TourSettings(start=(100, 100), roadmap="triangulation"))
+    seen = shapely.Polygon()
+    for eye, (_, coverage) in zip(tour.observations[:8], tour.reveal, strict=False):
+        seen = seen.union(seen_by_shadows(HOUSE, eye))
+        assert coverage == pytest.approx(seen.area / HOUSE.area, abs=1e-9)
+
+
+def test_a_crack_too_thin_for_any_sample_is_still_looked_into():
+    crack = box(50, 100, 50.00001, 100.1)
+    tour = checked_tour(box(0, 0, 100, 100) | crack, start=(1, 1))
+    assert tour.reveal[0, 1] > 1 - 1e-9 and tour.length > 0
+
+
+def test_a_convex_room_needs_no_walk():
+    tour = checked_tour(box(0, 0, 4, 3), start=(1, 1))
+    assert tour.length == 0 and tour.path.tolist() == [[1, 1]] and len(tour.cameras) == 1
+
+
+@pytest.mark.parametrize("start", [(100, 100), (60, 100), (60, 60), (160, 390), (710.1, 230.1)])
+@pytest.mark.parametrize("roadmap", roadmaps.ROADMAPS)
+def test_any_start(start, roadmap):
+    assert checked_tour(HOUSE, start=start, roadmap=roadmap).path[0] == pytest.approx(start)
+
+
+def test_a_start_in_a_wall_is_refused():
+    with pytest.raises(InputError, match="start 180, 410 is outside the floor"):
+        plan_tour(HOUSE, TourSettings(start=(180, 410)))
+
+
+@pytest.mark.parametrize("granularity", [0.5, 1, 7])
+def test_looks_are_a_mean_edge_over_the_granularity_apart(granularity):
+    tour = checked_tour(HOUSE, granularity=granularity, strategy="farthest")
+    interval, steps = tour.roadmap.lengths.mean() / granularity, np.diff(tour.reveal[:, 0])
+    between_nodes = ~np.isin(as_points(tour.observations), tour.roadmap.points)[1:]
+    assert steps.max() <= interval * (1 + 1e-9) and steps[between_nodes] == pytest.approx(interval)
+    assert between_nodes.any() or granularity < 1
+
+
+def test_the_seed_decides_the_tour():
+    first, again, other = (plan_tour(HOUSE, seed=seed).path.tolist() for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_each_strategy_makes_its_own_choice():
+    mesh = FloorMesh(HOUSE)
+    # The start, then: in its room, behind a wall, in the large hall, and in the farthest room.
+    stops = as_points([(100, 100), (120, 100), (320, 270), (300, 340), (700, 230)])
+    roadmap = roadmaps.shortest_path_roadmap(mesh, stops=stops)
+    start, targets = roadmap.stops[0], roadmap.stops[1:]
+    coverage = Coverage(mesh)
+    list(coverage.look(mesh.locate(stops[:1])))
+    outlook, distances = Outlook(coverage, roadmap, targets), roadmap.routes_from(start)[0][targets]
+
+    views = [seen_by_shadows(HOUSE, eye) for eye in as_pairs(stops)]
+    true_gains = np.array([view.difference(views[0]).area for view in views[1:]]) / HOUSE.area
+    assert outlook.gains() == pytest.approx(true_gains, abs=0.01)
+    chosen = {name: choose(outlook, start, np.arange(4), distances) for name, choose in STRATEGIES.items()}
+    assert chosen == {
+        "nearest": 0,
+        "nearest-non-visible": 2,
+        "farthest": 3,
+        "max-union": true_gains.argmax(),
+        "max-union-distance": (true_gains / distances).argmax(),
+    }
+
+
+def test_published_shortest_paths():
+    mesh = FloorMesh(shared_polygon("2p01-touching"))
+    problems = np.loadtxt(shared("polygons/2p01-touching-paths.csv"), delimiter=",", skiprows=1)
+    for group in np.array_split(problems, 20):
+        roadmap = roadmaps.shortest_path_roadmap(mesh, stops=as_points(group[:, :4]))
+        lengths = [roadmap.routes_from(start)[0][goal] for start, goal in roadmap.stops.reshape(-1, 2)]
+        assert lengths == pytest.approx(group[:, 4], abs=1e-4)
+
+
+def test_the_shortest_path_roadmap_has_only_bitangents():
+    roadmap = roadmaps.shortest_path_roadmap(FloorMesh(box(0, 0, 9, 4) - box(1, 1, 3, 3) - box(6, 1.5, 7, 2.5)))
+    # Four sides of each column, and the four tangents that they share.
+    assert len(roadmap.points) == 8 and len(roadmap.edges) == 12
+
+
+def test_camera_headings_bisect_their_corners():
+    tour = plan_tour(HOUSE)
+    for turn_by, inside in ((0.49, True), (-0.49, True), (0.51, False), (-0.51, False)):
+        bearing = np.radians(tour.camera_headings + turn_by * tour.camera_angles)
+        probes = tour.cameras + np.column_stack([np.cos(bearing), np.sin(bearing)])
+        assert (shapely.contains_xy(HOUSE, probes) == inside).all()
+    assert tour.camera_views().areas == pytest.approx(visibility(tour.mesh, tour.cameras).areas)
+
+
+def test_limits_are_refused(monkeypatch):
+    with pytest.raises(InputError, match="24,000 corners"):
+        plan_tour(shapely.Point(0, 0).buffer(1, quad_segs=6000))
+    monkeypatch.setattr(gains, "MAX_TARGET_CONES", 10)
+    with pytest.raises(InputError, match="10 cones"):
+        plan_tour(HOUSE)
+    monkeypatch.setattr(roadmaps, "MAX_ROADMAP_EDGES", 10)
+    with pytest.raises(InputError, match="10 roadmap edges"):
+        plan_tour(HOUSE)

@@ -1,0 +1,1 @@
+"""Helpers for the tests and benchmarks. None of them uses the engine."""

@@ -1,0 +1,22 @@
+"""The public data beside the checkout."""
+
+import os
+from pathlib import Path
+
+import pytest
+import shapely
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT.parent / "shared" / "data"
+POLYGONS = ("gallery-100", "crash", "pol01", "2p01", "2p01-touching", "endmaps")
+
+
+def shared(name):
+    path = DATA / name
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the test data ../shared/data/{name} is not here")
+    return path
+
+
+def shared_polygon(name):
+    return shapely.from_geojson(shared(f"polygons/{name}.geojson").read_text(encoding="utf-8"))
