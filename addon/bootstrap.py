@@ -9,9 +9,7 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    specification = importlib.util.spec_from_file_location(
-        "levelsmith", Path(__file__).parent.parent / "__init__.py"
-    )
+    specification = importlib.util.spec_from_file_location("levelsmith", Path(__file__).parent.parent / "__init__.py")
     assert specification is not None and specification.loader is not None
     sys.modules["levelsmith"] = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(sys.modules["levelsmith"])

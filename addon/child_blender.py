@@ -20,9 +20,7 @@ class ChildBlender:
 
     def render(self, folder: Path) -> None:
         # Workbench is quick, but ends the process where there is no EGL driver. Cycles needs none.
-        failure = self._call("render", str(folder), "BLENDER_WORKBENCH") and self._call(
-            "render", str(folder), "CYCLES"
-        )
+        failure = self._call("render", str(folder), "BLENDER_WORKBENCH") and self._call("render", str(folder), "CYCLES")
         if failure:
             raise InputError(f"Blender could not render the scene: {failure}.")
 
@@ -40,7 +38,5 @@ def find_blender() -> ChildBlender | None:
     """The application that this runs in, or else the bpy module if it is installed."""
     application = sys.modules["bpy"].app.binary_path if "bpy" in sys.modules else ""
     if application:
-        return ChildBlender(
-            (application, "--background", "--factory-startup", "--python-exit-code", "1", "--python")
-        )
+        return ChildBlender((application, "--background", "--factory-startup", "--python-exit-code", "1", "--python"))
     return ChildBlender(PYTHON) if "bpy" in sys.modules or importlib.util.find_spec("bpy") else None

@@ -66,17 +66,19 @@ class ClickOperator(bpy.types.Operator):
     def _prompt(self, context: bpy.types.Context) -> None:
         context.area.header_text_set(f"{self.prompts[len(self._points)]}.  Esc cancels")
 
-    def _draw(self) -> None:
+    def _draw(self, *unused: Any) -> None:
         import gpu
         from gpu_extras.batch import batch_for_shader
 
         if not self._points or self._hover is None:
             return
         shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("viewportSize", (bpy.context.region.width, bpy.context.region.height))
         shader.uniform_float("lineWidth", 3.0)
         shader.uniform_float("color", _COLOUR)
-        batch_for_shader(shader, "LINE_STRIP", {"pos": [*self._points, self._hover]}).draw(shader)
+        batch_for_shader(shader, "LINE_STRIP", {"pos": [point[:] for point in (*self._points, self._hover)]}).draw(
+            shader
+        )
 
 
 def _on_map(context: bpy.types.Context, event: bpy.types.Event) -> Vector | None:
@@ -84,16 +86,9 @@ def _on_map(context: bpy.types.Context, event: bpy.types.Event) -> Vector | None
     floor = current_map(context.scene)
     for region in context.area.regions:
         pointer = (event.mouse_x - region.x, event.mouse_y - region.y)
-        if (
-            floor
-            and region.type == "WINDOW"
-            and 0 <= pointer[0] < region.width
-            and 0 <= pointer[1] < region.height
-        ):
+        if floor and region.type == "WINDOW" and 0 <= pointer[0] < region.width and 0 <= pointer[1] < region.height:
             origin = view3d_utils.region_2d_to_origin_3d(region, region.data, pointer, clamp=1.0)
             ray = view3d_utils.region_2d_to_vector_3d(region, region.data, pointer)
             on_floor = floor.matrix_world @ Vector(floor.bound_box[0])
-            return geometry.intersect_line_plane(
-                origin, origin + ray * max(1, origin.length), on_floor, (0, 0, 1)
-            )
+            return geometry.intersect_line_plane(origin, origin + ray * max(1, origin.length), on_floor, (0, 0, 1))
     return None

@@ -24,9 +24,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
                 value = None
             elif setting.kind is float:
                 # Blender keeps 0.05 as 0.0500000007.
-                value = _each(
-                    value, setting, lambda part, unit: float(f"{part * unit:.7g}"), self._metres(setting)
-                )
+                value = _each(value, setting, lambda part, unit: float(f"{part * unit:.7g}"), self._metres(setting))
             values[name] = value
         return values
 
@@ -52,9 +50,7 @@ def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     for name, setting in settings.declarations().items():
         properties[name] = _property(setting)
         if setting.default is None:
-            properties[f"use_{name}"] = bpy.props.BoolProperty(
-                name=setting.label, description=setting.description
-            )
+            properties[f"use_{name}"] = bpy.props.BoolProperty(name=setting.label, description=setting.description)
     members = {"__annotations__": properties, "declared": settings}
     return type(f"LEVELSMITH_PG_{settings.__name__}", (DeclaredGroup,), members)
 

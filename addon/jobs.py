@@ -12,7 +12,7 @@ from pathlib import Path
 from ..engine.commands.job import Request
 from ..engine.commands.worker import EVENTS_FILE, REQUEST_FILE
 from ..engine.errors import LevelsmithError
-from .processes import PYTHON, start
+from .processes import PYTHON, start, with_our_libraries
 
 
 class Runner:
@@ -37,7 +37,9 @@ class Runner:
         (self.folder / EVENTS_FILE).touch()
         if self.worker is None or self.worker.poll() is not None:
             self._stop_worker()
-            self.worker = start(PYTHON, "engine.commands.worker", "serve", stdin=subprocess.PIPE, bufsize=0)
+            self.worker = start(
+                PYTHON, "engine.commands.worker", "serve", env=with_our_libraries(), stdin=subprocess.PIPE, bufsize=0
+            )
         assert self.worker.stdin is not None
         self._working = True
         self.worker.stdin.write(json.dumps(str(self.folder)).encode() + b"\n")
@@ -55,9 +57,7 @@ class Runner:
         if "error" in event:
             raise LevelsmithError(event["error"])
         if ended and self._working:
-            raise LevelsmithError(
-                "The worker process ended early, perhaps out of memory; try a smaller input."
-            )
+            raise LevelsmithError("The worker process ended early, perhaps out of memory; try a smaller input.")
         return not self._working
 
     def end(self) -> None:

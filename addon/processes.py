@@ -10,13 +10,14 @@ PYTHON = (sys.executable, "-P")
 """-P keeps the bootstrap's own folder off the module path."""
 
 
-def start(
-    program: tuple[str, ...], module: str, function: str, *arguments: str, **streams: Any
-) -> subprocess.Popen:
-    """Call a function with the libraries that this process has, the extension's wheels among them."""
+def start(program: tuple[str, ...], module: str, function: str, *arguments: str, **options: Any) -> subprocess.Popen:
     return subprocess.Popen(
         [*program, str(Path(__file__).with_name("bootstrap.py")), "--", module, function, *arguments],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        **streams,
+        **options,
     )
+
+
+def with_our_libraries() -> dict[str, str]:
+    """An environment in which Python finds what this process does, the extension's wheels included."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}

@@ -1,6 +1,6 @@
 """Everything that a scene stores for Levelsmith, in the one group `Scene.levelsmith`."""
 
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, arg-type"
 from typing import Any
 
 import bpy
@@ -46,9 +46,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     )
 
 
-LEVELSMITH_PG_scene.__annotations__.update(
-    {name: PointerProperty(type=group) for name, group in GROUPS.items()}
-)
+LEVELSMITH_PG_scene.__annotations__.update({name: PointerProperty(type=group) for name, group in GROUPS.items()})
 
 
 def settings_of(scene: bpy.types.Scene) -> Any:

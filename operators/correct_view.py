@@ -24,9 +24,7 @@ class LEVELSMITH_OT_correct_view(ClickOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         traced = traced_map(context.scene)
-        return allowed(
-            cls, None if traced and "to_source" in traced.record.details else "Trace a picture first"
-        )
+        return allowed(cls, None if traced and "to_source" in traced.record.details else "Trace a picture first")
 
     def clicked(self, context: bpy.types.Context, points: list[Vector]) -> None:
         traced, settings = traced_map(context.scene), settings_of(context.scene)

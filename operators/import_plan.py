@@ -45,6 +45,4 @@ class LEVELSMITH_FH_plan(bpy.types.FileHandler):
 
 
 def draw_menu_item(menu: Any, context: bpy.types.Context) -> None:
-    menu.layout.operator(
-        LEVELSMITH_OT_import_plan.bl_idname, text="Level Plan (picture, .svg, .geojson, .map)"
-    )
+    menu.layout.operator(LEVELSMITH_OT_import_plan.bl_idname, text="Level Plan (picture, .svg, .geojson, .map)")

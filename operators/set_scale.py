@@ -38,9 +38,7 @@ class LEVELSMITH_OT_set_scale(bpy.types.Operator):
     bl_label = "Set Scale"
     bl_property = "distance"
 
-    pixels: FloatProperty(
-        name="Measured", description="The line's length in the plan's units", options={"HIDDEN"}
-    )
+    pixels: FloatProperty(name="Measured", description="The line's length in the plan's units", options={"HIDDEN"})
     distance: FloatProperty(
         name="Real Distance", description="How far apart the two points really are", subtype="DISTANCE", min=0
     )

@@ -26,9 +26,7 @@ class LEVELSMITH_OT_trace_plan(JobOperator):
         plan = settings.plan
         if plan not in templates():
             plan = str(Path(bpy.path.abspath(plan)).resolve())
-        return Request(
-            "map", plan, settings.map.read() | settings.walls.read(), preview=False, for_scene=True
-        )
+        return Request("map", plan, settings.map.read() | settings.walls.read(), preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result = read_result(folder)

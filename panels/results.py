@@ -18,6 +18,4 @@ class LEVELSMITH_PT_results(SidebarPanel):
             column.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
             row = column.row()
             row.prop(collection, "levelsmith_keep")
-            row.operator(
-                "levelsmith.restore_settings", text="Settings", icon="LOOP_BACK"
-            ).collection = collection.name
+            row.operator("levelsmith.restore_settings", text="Settings", icon="LOOP_BACK").collection = collection.name

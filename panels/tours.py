@@ -11,15 +11,11 @@ class LEVELSMITH_PT_tour(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings, floor = self.layout, settings_of(context.scene), current_map(context.scene)
-        layout.prop(
-            settings, "map_object", text="", placeholder=floor.name if floor else "Curve or flat mesh"
-        )
+        layout.prop(settings, "map_object", text="", placeholder=floor.name if floor else "Curve or flat mesh")
         layout.prop(settings.tour, "strategy", text="")
         draw_setting(layout, settings.tour, "start", picker="levelsmith.pick_start")
         draw_button(layout, "levelsmith.tour_map", "CON_FOLLOWPATH")
-        tours = [
-            record for _, record in results_in(context.scene, "tour") if floor and record.source == floor.name
-        ]
+        tours = [record for _, record in results_in(context.scene, "tour") if floor and record.source == floor.name]
         if tours:
             draw_figures(layout, context, tours[-1])
 

@@ -16,12 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHIPPED = ("__init__.py", "__main__.py", "LICENSE", "addon", "engine", "operators", "panels", "templates")
 PLATFORM_TAGS = {
-    "linux-x64": (
-        "manylinux_2_28_x86_64",
-        "manylinux_2_27_x86_64",
-        "manylinux_2_17_x86_64",
-        "manylinux2014_x86_64",
-    ),
+    "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux_2_17_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
     "macos-arm64": ("macosx_14_0_arm64",),
     "macos-x64": ("macosx_14_0_x86_64",),
@@ -32,18 +27,10 @@ PYTHONS = {"3.11": "numpy==1.26.4", "3.13": "numpy>=2"}
 
 def download_wheels(platform, folder):
     """One version of each library, for both Pythons, and never numpy, which Blender has."""
-    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"][
-        "dependencies"
-    ]
+    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
     for python, numpy in PYTHONS.items():
         pinned = {"==".join(wheel.name.split("-")[:2]) for wheel in folder.glob("*.whl")}
-        options = [
-            "--quiet",
-            "--disable-pip-version-check",
-            "--only-binary=:all:",
-            "--python-version",
-            python,
-        ]
+        options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--python-version", python]
         options += [f"--platform={tag}" for tag in PLATFORM_TAGS[platform]]
         subprocess.run(
             [
@@ -83,9 +70,7 @@ def main():
     parser.add_argument("--platform", action="append", choices=PLATFORM_TAGS, help="default: all")
     parser.add_argument("--out", type=Path, default=ROOT / "dist")
     options = parser.parse_args()
-    packager = next(
-        file.locate() for file in importlib.metadata.files("bpy") if file.name == "blender_ext.py"
-    )
+    packager = next(file.locate() for file in importlib.metadata.files("bpy") if file.name == "blender_ext.py")
     options.out.mkdir(parents=True, exist_ok=True)
     for platform in options.platform or PLATFORM_TAGS:
         with tempfile.TemporaryDirectory() as folder:

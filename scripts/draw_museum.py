@@ -36,9 +36,7 @@ passages = [
     box(46, 27, 47.8, 29),
     box(8, 13, 9.4, 15),
 ]
-ring_of_columns = [
-    Point(29 + 4.6 * np.cos(a), 21 + 4.6 * np.sin(a)) for a in np.radians(np.arange(30, 390, 60))
-]
+ring_of_columns = [Point(29 + 4.6 * np.cos(a), 21 + 4.6 * np.sin(a)) for a in np.radians(np.arange(30, 390, 60))]
 obstacles = [
     *(column.buffer(0.42, cap_style="square") for column in ring_of_columns),
     *(Point(x, y).buffer(0.7, cap_style="square") for x in (7, 14.5) for y in (17.5, 24.5)),

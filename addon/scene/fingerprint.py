@@ -57,10 +57,7 @@ def _block(block: Any) -> Iterator[Any]:
     elif isinstance(block, bpy.types.Curve):
         for spline in block.splines:
             yield spline.type, spline.use_cyclic_u, spline.material_index, len(spline.bezier_points)
-            yield from (
-                _values(spline.points, *field, np.float32)
-                for field in (("co", 4), ("radius", 1), ("tilt", 1))
-            )
+            yield from (_values(spline.points, *field, np.float32) for field in (("co", 4), ("radius", 1), ("tilt", 1)))
 
 
 def _mesh(mesh: bpy.types.Mesh) -> Iterator[Any]:
@@ -75,6 +72,6 @@ def _mesh(mesh: bpy.types.Mesh) -> Iterator[Any]:
 
 
 def _values(items: Any, field: str, width: int, kind: type) -> bytes:
-    values = np.empty(len(items) * width, kind)
+    values: np.ndarray = np.empty(len(items) * width, kind)
     items.foreach_get(field, values)
     return values.tobytes()

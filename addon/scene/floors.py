@@ -17,9 +17,7 @@ def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path)
     """Write the object in world space, with its modifiers; return the frame that puts results back on it."""
     evaluated = floor.evaluated_get(context.evaluated_depsgraph_get())
     # A hidden object is not evaluated, so its stored matrix may be stale.
-    matrix = np.array(
-        evaluated.matrix_world if evaluated.is_evaluated or floor.parent else floor.matrix_basis
-    )
+    matrix = np.array(evaluated.matrix_world if evaluated.is_evaluated or floor.parent else floor.matrix_basis)
     if floor.type == "CURVE" and not any(modifier.show_viewport for modifier in floor.modifiers):
         points, triangles, edges = _outline(floor)
     else:

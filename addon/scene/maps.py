@@ -33,16 +33,14 @@ def place_map(
     if "to_source" in arrays:
         details["to_source"] = arrays["to_source"].tolist()
     if any(frame.origin):
-        moved = (
-            f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
-        )
+        moved = f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
         result = result | {"notes": [*result["notes"], moved]}
     _remove_outdated(scene, source, outline)
 
     name = Path(result["input"]).stem[:40]
     with new_result(scene, f"{name} Map", record_for("map", source, result, **details)) as collection:
         rings = np.split(frame.to_scene(arrays["points"]), np.cumsum(arrays["ring_sizes"])[:-1])
-        curve = new_curve(name, rings, closed=True)
+        curve: Any = new_curve(name, rings, closed=True)
         curve.dimensions, curve.fill_mode = "2D", "BOTH"
         floor = add_object(collection, name, curve)
         if with_picture and "picture_size" in arrays:
@@ -54,9 +52,7 @@ def place_map(
     return floor, frame
 
 
-def place_walls(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame
-) -> None:
+def place_walls(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame) -> None:
     """Add the walls, if the job was asked for them."""
     arrays = map_arrays(folder)
     if "wall_points" not in arrays:
@@ -86,7 +82,7 @@ def _add_picture(
     image = bpy.data.images.load(str(path))
     image.pack()
     image.name, image.filepath_raw = f"{floor.name} Picture", f"//{path.name}"
-    picture = add_object(collection, image.name, None)
+    picture: Any = add_object(collection, image.name, None)
     picture.empty_display_type, picture.data = "IMAGE", image
     # The display size stops at 1000, so the scale carries the size.
     picture.scale, picture.empty_image_offset = (float(size.max()),) * 3, (0, 0)

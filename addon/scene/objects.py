@@ -18,9 +18,7 @@ def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.ty
     return created
 
 
-def new_mesh(
-    name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints | None = None
-) -> bpy.types.Mesh:
+def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints | None = None) -> bpy.types.Mesh:
     """`faces` holds one (F, corners) array for each size of face."""
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(points))
@@ -31,9 +29,7 @@ def new_mesh(
     if len(faces):
         sizes = np.concatenate([np.full(len(group), group.shape[1]) for group in faces])
         mesh.loops.add(int(sizes.sum()))
-        mesh.loops.foreach_set(
-            "vertex_index", np.concatenate([group.ravel() for group in faces]).astype(np.int32)
-        )
+        mesh.loops.foreach_set("vertex_index", np.concatenate([group.ravel() for group in faces]).astype(np.int32))
         mesh.polygons.add(len(sizes))
         mesh.polygons.foreach_set("loop_start", (np.cumsum(sizes) - sizes).astype(np.int32))
         mesh.shade_flat()
@@ -48,9 +44,7 @@ def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Cur
     for line in lines:
         spline = curve.splines.new("POLY")
         spline.points.add(len(line) - 1)
-        spline.points.foreach_set(
-            "co", np.column_stack([line, np.ones(len(line))]).ravel().astype(np.float32)
-        )
+        spline.points.foreach_set("co", np.column_stack([line, np.ones(len(line))]).ravel().astype(np.float32))
         spline.use_cyclic_u = closed
     return curve
 
@@ -58,7 +52,7 @@ def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Cur
 def paint(data: Any, name: str, colour: Colour) -> None:
     """Give data the shared material of this name. One that exists is left as the artist has it."""
     name = f"Levelsmith {name}"
-    material = bpy.data.materials.get((name, None))
+    material: Any = bpy.data.materials.get((name, None))
     if material is None:
         material = bpy.data.materials.new(name)
         material.diffuse_color, material.roughness = colour, 0.8

@@ -43,13 +43,8 @@ def record_of(collection: bpy.types.Collection) -> Record | None:
 
 def results_in(scene: bpy.types.Scene, kind: str | None = None) -> list[tuple[bpy.types.Collection, Record]]:
     """Oldest first."""
-    found = [
-        (collection, record_of(collection))
-        for collection in dict.fromkeys(scene.collection.children_recursive)
-    ]
-    matching = [
-        (collection, record) for collection, record in found if record and kind in (None, record.kind)
-    ]
+    found = [(collection, record_of(collection)) for collection in dict.fromkeys(scene.collection.children_recursive)]
+    matching = [(collection, record) for collection, record in found if record and kind in (None, record.kind)]
     return sorted(matching, key=lambda pair: pair[1].serial)
 
 
@@ -77,7 +72,7 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
     if len(parents) > 1 or any(members.intersection(scene.collection.objects) for scene in bpy.data.scenes):
         return False
     viewers = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
-    users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)
+    users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
     markers = {marker.camera for scene in bpy.data.scenes for marker in scene.timeline_markers}
     return all(isinstance(user, viewers) for user in users) and not members & markers
 
@@ -95,8 +90,7 @@ def new_result(scene: bpy.types.Scene, name: str, record: Record) -> Iterator[bp
     parent = scene.collection
     for earlier in replaceable(scene, record.kind, record.source):
         parent = next(
-            (holder for holder in scene.collection.children_recursive if earlier in holder.children.values()),
-            parent,
+            (holder for holder in scene.collection.children_recursive if earlier in holder.children.values()), parent
         )
         remove(earlier)
     collection = bpy.data.collections.new(name)
@@ -106,14 +100,10 @@ def new_result(scene: bpy.types.Scene, name: str, record: Record) -> Iterator[bp
         member[_OWNER] = identity
     # Linked only now, because each object added to a linked collection makes Blender resync the scene.
     parent.children.link(collection)
-    record = dataclasses.replace(
-        record, serial=serial, identity=identity, fingerprint=fingerprint(collection)
-    )
+    record = dataclasses.replace(record, serial=serial, identity=identity, fingerprint=fingerprint(collection))
     collection[_RECORD] = json.dumps(dataclasses.asdict(record))
 
 
 def record_for(kind: str, source: str, result: dict[str, Any], **details: Any) -> Record:
     """The record of an engine result."""
-    return Record(
-        kind, source, result["settings"], result["seed"], result["summary"], result["notes"], details
-    )
+    return Record(kind, source, result["settings"], result["seed"], result["summary"], result["notes"], details)

@@ -52,10 +52,10 @@ def render(folder_name: str, engine: Any) -> None:
     bpy.data.images["Render Result"].save_render(str(folder / _RENDER_FILE))
 
 
-def _set_stage(scene: bpy.types.Scene, corners: Floats) -> None:
+def _set_stage(scene: Any, corners: Floats) -> None:
     """A camera that takes in the whole level, and light for any render engine."""
     scene.render.resolution_x, scene.render.resolution_y = 1600, 1000
-    scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
+    scene.view_settings.view_transform = "Standard"
     shading = scene.display.shading
     shading.studio_light, shading.show_specular_highlight = "paint.sl", False
     shading.show_cavity, shading.cavity_type = True, "BOTH"

@@ -24,9 +24,7 @@ _WIDEST_LENS = math.radians(110)
 _VIEW_HUES = 12
 
 
-def place_tour(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame
-) -> None:
+def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame) -> None:
     height = float(map_arrays(folder)["height"])
     storey, eye = frame.length(height), _EYE_LEVEL * height
     with np.load(folder / SCENE_FOLDER / "tour.npz") as file:
@@ -51,9 +49,7 @@ def place_tour(
 
         if "roadmap_edges" in arrays:
             points = frame.to_scene(arrays["roadmap_points"], 0.03 * height)
-            add_object(
-                collection, f"{source} Roadmap", new_mesh("Roadmap", points, edges=arrays["roadmap_edges"])
-            )
+            add_object(collection, f"{source} Roadmap", new_mesh("Roadmap", points, edges=arrays["roadmap_edges"]))
         if "view_starts" in arrays:
             _add_views(_group(collection, "Views"), source, arrays, frame, height)
 
@@ -65,12 +61,7 @@ def _group(collection: bpy.types.Collection, name: str) -> bpy.types.Collection:
 
 
 def _add_cameras(
-    group: bpy.types.Collection,
-    source: str,
-    positions: Floats,
-    result: dict[str, Any],
-    storey: float,
-    reach: float,
+    group: bpy.types.Collection, source: str, positions: Floats, result: dict[str, Any], storey: float, reach: float
 ) -> None:
     """Each is a panorama of its corner's whole angle. Where panoramas are not drawn, it has a wide lens."""
     poses = zip(positions, result["camera_headings"], np.radians(result["camera_angles"]), strict=True)
@@ -85,9 +76,7 @@ def _add_cameras(
         holder.location, holder.rotation_euler = position, (math.pi / 2, 0, math.radians(heading - 90))
 
 
-def _add_views(
-    group: bpy.types.Collection, source: str, arrays: dict[str, Any], frame: Frame, height: float
-) -> None:
+def _add_views(group: bpy.types.Collection, source: str, arrays: dict[str, Any], frame: Frame, height: float) -> None:
     count = len(arrays["view_starts"]) - 1
     for index, (start, end) in enumerate(pairwise(arrays["view_starts"])):
         # Each at its own height, or they would flicker against one another.

@@ -31,9 +31,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     about = "List the bundled templates, or copy one out for editing"
     options = commands.add_parser("templates", help=about, description=about)
     options.add_argument("name", nargs="?", metavar="NAME", help="the template to copy")
-    options.add_argument(
-        "--out", type=Path, default=Path(), metavar="DIR", help="where to copy it (default: here)"
-    )
+    options.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to copy it (default: here)")
     return parser.parse_args(_with_negatives_attached(arguments))
 
 
@@ -53,9 +51,7 @@ def _add_settings(parser: argparse.ArgumentParser, group: type[Settings]) -> Non
         if declared.kind is bool:
             parser.add_argument(flag, action="store_true", help=about)
         elif declared.parts:
-            parser.add_argument(
-                flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about
-            )
+            parser.add_argument(flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about)
         else:
             about += "" if declared.default is None else f" (default: {declared.default})"
             metavar = "|".join(declared.choices) if declared.choices else "N"

@@ -19,9 +19,7 @@ from .registry import COMMANDS, run
 
 _INTERRUPTED = 130
 _AREAS_PRINTED = 5
-_NO_BLENDER = (
-    'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
-)
+_NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
 
 
 class Blender(Protocol):
@@ -96,9 +94,7 @@ def _progress_bar() -> Iterator[Progress]:
     """A bar on standard error, when that is a terminal."""
     from tqdm import tqdm
 
-    with tqdm(
-        total=1.0, bar_format="{percentage:3.0f}% {bar:30} {desc}", leave=False, disable=None, miniters=0
-    ) as bar:
+    with tqdm(total=1.0, bar_format="{percentage:3.0f}% {bar:30} {desc}", leave=False, disable=None, miniters=0) as bar:
 
         def show(share: float, step: str) -> None:
             new_step = not bar.disable and step != bar.desc

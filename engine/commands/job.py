@@ -42,22 +42,14 @@ class Command:
 
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
         settings = {
-            name: value
-            for group in self.settings
-            for name, value in group.among(request.settings).values().items()
+            name: value for group in self.settings for name, value in group.among(request.settings).values().items()
         }
         if unknown := set(request.settings).difference(settings):
             raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(settings)}.")
         seed = SeedSettings(seed=request.seed).seed
         if request.for_scene:
             (folder / SCENE_FOLDER).mkdir()
-        heading = {
-            "format": FORMAT,
-            "command": self.name,
-            "input": request.input,
-            "settings": settings,
-            "seed": seed,
-        }
+        heading = {"format": FORMAT, "command": self.name, "input": request.input, "settings": settings, "seed": seed}
         result = heading | self.work(request, folder, progress)
         write_result(folder, result)
         return result

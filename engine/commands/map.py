@@ -45,9 +45,7 @@ def write_map(loaded: "LoadedMap", request: Request, folder: Path) -> dict[str, 
     corners, holes = corner_count(floor), len(floor.interiors)
     notes = list(loaded.notes)
     if loaded.other_areas:
-        notes.append(
-            f"Left out {plural(len(loaded.other_areas), 'separate area')}; pick a point to keep another."
-        )
+        notes.append(f"Left out {plural(len(loaded.other_areas), 'separate area')}; pick a point to keep another.")
     return {
         "summary": [
             f"{figure(right - left)} × {figure(top - bottom)} m",
@@ -75,11 +73,7 @@ def _write_scene(loaded: "LoadedMap", settings: WallSettings, folder: Path) -> N
     floor = loaded.map.floor
     rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(floor)]
     height = settings.wall_height or storey_height(floor)
-    arrays: dict[str, Any] = {
-        "points": np.concatenate(rings),
-        "ring_sizes": list(map(len, rings)),
-        "height": height,
-    }
+    arrays: dict[str, Any] = {"points": np.concatenate(rings), "ring_sizes": list(map(len, rings)), "height": height}
     if settings.walls:
         arrays["wall_points"], arrays["wall_triangles"], arrays["wall_quads"] = wall_mesh(floor, height)
     if loaded.picture is not None:

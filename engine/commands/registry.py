@@ -21,6 +21,4 @@ def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str
     except MemoryError:
         raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
     except GEOSException as error:
-        raise InputError(
-            f"The outlines are too tangled to work with ({error}); simplify them there."
-        ) from None
+        raise InputError(f"The outlines are too tangled to work with ({error}); simplify them there.") from None

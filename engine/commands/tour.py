@@ -24,11 +24,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     path, map_settings = resolve(request.input), MapSettings.among(request.settings)
     loaded = load_map(path, map_settings, portion(progress, 0, 0.1), prefer=settings.start)
     tour = plan_tour(loaded.map, settings, request.seed, portion(progress, 0.1, 0.95))
-    summary = [
-        plural(len(tour.cameras), "camera"),
-        f"{figure(tour.length)} m walked",
-        f"{tour.coverage:.0%} seen",
-    ]
+    summary = [plural(len(tour.cameras), "camera"), f"{figure(tour.length)} m walked", f"{tour.coverage:.0%} seen"]
 
     progress(0.95, "Writing the result")
     result = write_map(loaded, request, folder)

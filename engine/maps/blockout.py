@@ -23,9 +23,7 @@ def wall_mesh(floor: shapely.Polygon, height: float) -> tuple[Floats, Ints, Ints
     courtyards = [ring for ring in outer.interiors if shapely.Polygon(ring).area > (2 * height) ** 2]
     footprint = shapely.Polygon(outer.exterior, courtyards).difference(floor)
     pieces = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(footprint)))
-    places, tops = np.unique(
-        as_points(shapely.get_coordinates(pieces)).reshape(-1, 4)[:, :3], return_inverse=True
-    )
+    places, tops = np.unique(as_points(shapely.get_coordinates(pieces)).reshape(-1, 4)[:, :3], return_inverse=True)
     tops, count = tops.reshape(-1, 3), len(places)
     tail, head = tops.ravel(), np.roll(tops, -1, axis=1).ravel()
     exposed = ~np.isin(tail * count + head, head * count + tail)

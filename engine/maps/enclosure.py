@@ -18,9 +18,7 @@ _MOST_DOORWAY = 0.3
 _MOST_CORNERS = 30_000
 
 
-def inside_first(
-    enclosed: list[shapely.Polygon], outside: list[shapely.Polygon], page: shapely.Polygon
-) -> Reading:
+def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon], page: shapely.Polygon) -> Reading:
     """Rank the open areas of a page. `outside` are those that reach its edge."""
     walls = page.difference(shapely.MultiPolygon(outside))
     span = walls.convex_hull.area
@@ -85,8 +83,6 @@ def _best_cut(pairs: Ints, door_costs: Floats, areas: Floats, outdoors: Mask) ->
     heads = np.concatenate([pairs[:, 1], pairs[:, 0], triangle, np.full(outdoors.sum(), sink)])
     worth = np.concatenate([door_costs, door_costs, areas * ~outdoors, np.full(outdoors.sum(), np.inf)])
     capacities = np.ceil(np.minimum(worth, 100) * 1e6).astype(np.int32)
-    network = csr_array(
-        (capacities, (tails.astype(np.int32), heads.astype(np.int32))), shape=(count + 2,) * 2
-    )
+    network = csr_array((capacities, (tails.astype(np.int32), heads.astype(np.int32))), shape=(count + 2,) * 2)
     spare = network - maximum_flow(network, source, sink).flow
     return np.isin(triangle, breadth_first_order(spare > 0, source, return_predecessors=False))

@@ -18,9 +18,7 @@ def filled(rings: Sequence[Floats], even_odd: bool) -> list[shapely.Polygon]:
     tails = np.concatenate([as_points(ring[:-1]) for ring in closed])
     heads = np.concatenate([as_points(ring[1:]) for ring in closed])
     painted = []
-    for face, probe in zip(
-        faces, as_points(shapely.get_coordinates(shapely.point_on_surface(faces))), strict=True
-    ):
+    for face, probe in zip(faces, as_points(shapely.get_coordinates(shapely.point_on_surface(faces))), strict=True):
         rising = heads.imag > probe.imag
         level = np.flatnonzero((tails.imag > probe.imag) != rising)
         left_of = cross(heads[level] - tails[level], probe - tails[level]) > 0

@@ -36,9 +36,7 @@ def read_mesh(path: Path) -> Reading:
     if not parts:
         rings, open_lines = loops(lines)
         if not rings:
-            raise InputError(
-                "The object has no floor: give it faces, or close its outline (Alt C on a curve)."
-            )
+            raise InputError("The object has no floor: give it faces, or close its outline (Alt C on a curve).")
         if open_lines:
             notes.append(f"Ignored {plural(open_lines, 'open line')}; a wall needs a closed outline.")
         parts = filled(rings, even_odd=True)

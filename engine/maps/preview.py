@@ -36,9 +36,7 @@ def frame(axes: Axes, bounds: tuple[float, ...]) -> None:
 def draw_areas(axes: Axes, areas: list[shapely.Polygon], **style: Any) -> None:
     rings = shapely.get_rings(shapely.orient_polygons(areas))
     if len(rings):
-        outline = Outline.make_compound_path(
-            *(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings)
-        )
+        outline = Outline.make_compound_path(*(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings))
         axes.add_artist(PathPatch(outline, **style))
 
 
@@ -69,9 +67,5 @@ def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, 
 def _draw_picture(axes: Axes, picture: Picture, bounds: tuple[float, ...]) -> None:
     small = picture.reduced(1400).convert("RGBA")
     axes.imshow(
-        np.asarray(small),
-        extent=(0, bounds[2], 0, bounds[3]),
-        aspect="auto",
-        alpha=0.8,
-        interpolation="bilinear",
+        np.asarray(small), extent=(0, bounds[2], 0, bounds[3]), aspect="auto", alpha=0.8, interpolation="bilinear"
     )

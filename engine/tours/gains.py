@@ -48,9 +48,7 @@ class Gains:
             witness = ranges(np.repeat(firsts[group], cone_counts[group]), tests)
             seen = self._holds(self._cones.take(cones), cone, witnesses[witness])
             gains = np.bincount(cone, weights[witness] * seen, len(cones))
-            self._gains += np.bincount(
-                self._cones.viewer[cones], gains - self._cone_gains[cones], len(self._gains)
-            )
+            self._gains += np.bincount(self._cones.viewer[cones], gains - self._cone_gains[cones], len(self._gains))
             self._cone_gains[cones] = gains
         return self._gains / _TOTAL_WEIGHT
 

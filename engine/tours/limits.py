@@ -12,9 +12,7 @@ _ADVICE = "crop it, or trace it with a larger tolerance or smallest feature"
 
 def check_corners(count: int) -> None:
     if count > MAX_CORNERS:
-        raise InputError(
-            f"The map has {count:,} corners and a tour takes {MAX_CORNERS:,} at most; {_ADVICE}."
-        )
+        raise InputError(f"The map has {count:,} corners and a tour takes {MAX_CORNERS:,} at most; {_ADVICE}.")
 
 
 def too_open(limit: str) -> InputError:

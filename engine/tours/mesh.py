@@ -102,7 +102,7 @@ class FloorMesh:
 
     def _contains(self, triangle: Ints, points: Points) -> np.ndarray:
         positions = self.corners[self.triangles[triangle].T]
-        return (turn(points, positions, positions[[1, 2, 0]], self.bound) >= 0).all(axis=0)
+        return turn(points, positions, positions[[1, 2, 0]], self.bound).min(axis=0) >= 0
 
     def _onto_floor(self, points: Points) -> Points:
         shapes = shapely.points(as_pairs(points))
@@ -118,8 +118,9 @@ class FloorMesh:
         moved = positions[np.arange(len(points)), np.abs(positions - nearest[:, None]).argmin(axis=1)]
         inward = positions.mean(axis=1) - nearest
         waiting = np.arange(len(points))
-        for share in 10.0 ** np.arange(-14, 1, 2):
-            trial = nearest[waiting] + share * inward[waiting]
+        shares = np.spacing(np.abs(nearest) + self.extent) / np.maximum(np.abs(inward), 1e-100)
+        for growth in 4.0 ** np.arange(27):
+            trial = nearest[waiting] + np.minimum(growth * shares[waiting], 1) * inward[waiting]
             inside = self._contains(triangle[waiting], trial)
             moved[waiting[inside]] = trial[inside]
             waiting = waiting[~inside]

@@ -1,12 +1,14 @@
 """An orientation test whose sign is exact, so that no decision about sight depends on rounding."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats, Points, cross
 
 # Scaled by this, a coordinate is a whole number, and Python multiplies those without rounding.
 _TO_WHOLE = 2.0**200
-_to_integers = np.frompyfunc(int, 1, 1)
+_to_integers: Any = np.frompyfunc(int, 1, 1)
 
 
 def rounding_bound(extent: float) -> float:

@@ -28,16 +28,12 @@ def _draw_route(axes: Axes, tour: Tour) -> None:
     draw_areas(axes, [floor], facecolor=figures.FLOOR, edgecolor=figures.INK, linewidth=weight)
     axes.plot(*tour.cameras.T, "D", color=figures.ORANGE, markersize=4.5 * weight, mew=0, label="Camera")
     axes.plot(*tour.path.T, color=figures.BLUE, linewidth=2 * weight, solid_joinstyle="round", label="Tour")
-    axes.plot(
-        *tour.observations[:5000].T, "o", color=figures.BLUE, markersize=4.5 * weight, mew=0, label="Look"
-    )
+    axes.plot(*tour.observations[:5000].T, "o", color=figures.BLUE, markersize=4.5 * weight, mew=0, label="Look")
     for point, colour, marker, label in (
         (tour.path[0], figures.GREEN, "o", "Start"),
         (tour.path[-1], figures.RED, "s", "End"),
     ):
-        axes.plot(
-            *point, marker, color=colour, markersize=12 if marker == "o" else 9, mec="white", label=label
-        )
+        axes.plot(*point, marker, color=colour, markersize=12 if marker == "o" else 9, mec="white", label=label)
     frame(axes, floor.bounds)
 
 

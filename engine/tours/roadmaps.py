@@ -44,9 +44,7 @@ class Roadmap:
         return dijkstra(self._graph, indices=node, return_predecessors=True)
 
 
-def shortest_path_roadmap(
-    mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None
-) -> Roadmap:
+def shortest_path_roadmap(mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None) -> Roadmap:
     """Reflex corners joined by bitangents. Cameras and stops are joined to every node that they see."""
     cameras = np.empty(0, np.intp) if cameras is None else cameras
     stops, stop_corners = _on_corners(mesh, stops)
@@ -81,9 +79,7 @@ def shortest_path_roadmap(
     return Roadmap(points, node_corners, np.concatenate(edges), node_at[cameras], stop_nodes)
 
 
-def triangulation_roadmap(
-    mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None
-) -> Roadmap:
+def triangulation_roadmap(mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None) -> Roadmap:
     """Triangles' centroids joined to the midpoints of shared sides, and to the cameras and stops on them."""
     cameras = np.empty(0, np.intp) if cameras is None else cameras
     stops, stop_corners = _on_corners(mesh, stops)
@@ -99,9 +95,7 @@ def triangulation_roadmap(
     camera_nodes = first_guest + np.arange(len(cameras))
     node_at = np.full(len(mesh.corners), -1)
     node_at[cameras] = camera_nodes
-    stop_nodes = np.where(
-        own_node, first_guest + len(cameras) + np.cumsum(own_node) - 1, node_at[stop_corners]
-    )
+    stop_nodes = np.where(own_node, first_guest + len(cameras) + np.cumsum(own_node) - 1, node_at[stop_corners])
 
     edges = np.concatenate(
         [

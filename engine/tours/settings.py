@@ -59,6 +59,4 @@ class TourSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class TourDisplaySettings(Settings):
     show_roadmap: bool = setting(False, "Show Roadmap", "In a Blender scene, also add the roadmap as edges")
-    show_views: bool = setting(
-        False, "Show Views", "In a Blender scene, also add the floor that each camera sees"
-    )
+    show_views: bool = setting(False, "Show Views", "In a Blender scene, also add the floor that each camera sees")

@@ -56,10 +56,7 @@ class Tour:
 
 
 def plan_tour(
-    level: Map | shapely.Polygon,
-    settings: TourSettings | None = None,
-    seed: int = 0,
-    progress: Progress = silent,
+    level: Map | shapely.Polygon, settings: TourSettings | None = None, seed: int = 0, progress: Progress = silent
 ) -> Tour:
     """Place cameras, then walk from target to target until no part of the floor is unseen."""
     settings = settings or TourSettings()

@@ -46,12 +46,14 @@ def visibility(mesh: FloorMesh, points: ArrayLike) -> Views:
 
 def views_from(mesh: FloorMesh, viewpoints: Viewpoints) -> Views:
     expansion = Expansion(mesh)
-    outlines, counts, areas = [np.empty(0, complex)], [np.zeros(1, np.intp)], [np.empty(0)]
-    for _, batch in batches(viewpoints):
-        stopped = Cones.join([step.stopped for step in expansion.sweep(batch)])
-        for column, part in zip((outlines, counts, areas), _outlines(mesh, batch, stopped), strict=True):
-            column.append(part)
-    return Views(np.concatenate(outlines), np.cumsum(np.concatenate(counts)), np.concatenate(areas))
+    parts = [
+        _outlines(mesh, batch, Cones.join([step.stopped for step in expansion.sweep(batch)]))
+        for _, batch in batches(viewpoints)
+    ]
+    if not parts:
+        return Views(np.empty(0, complex), np.zeros(1, np.intp), np.empty(0))
+    outlines, counts, areas = map(np.concatenate, zip(*parts, strict=True))
+    return Views(outlines, np.append(0, np.cumsum(counts)), areas)
 
 
 def _outlines(mesh: FloorMesh, viewpoints: Viewpoints, cones: Cones) -> tuple[Points, Ints, Floats]:
@@ -63,7 +65,7 @@ def _outlines(mesh: FloorMesh, viewpoints: Viewpoints, cones: Cones) -> tuple[Po
     eye = viewpoints.points[cones.viewer]
     first, last = (_on_wall(mesh, eye, cones.side, limit) for limit in (cones.right, cones.left))
     spread = (first - eye).conjugate() * (last - eye)
-    areas = np.bincount(cones.viewer, spread.imag / 2, len(viewpoints))
+    areas: np.ndarray = np.bincount(cones.viewer, spread.imag / 2, len(viewpoints))
 
     wide = spread.imag > _HAIRLINE * spread.real
     if not wide.all():

@@ -1,5 +1,7 @@
 """An independent check of cameras and tours, with nothing but straight segments in shapely."""
 
+import itertools
+
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
@@ -68,7 +70,7 @@ def seen_by_shadows(floor, eye):
     eye, far, shadows = np.asarray(eye, float), 10 * floor.length, []
     for ring in shapely.get_rings(floor):
         corners = shapely.get_coordinates(ring)
-        for ends in zip(corners[:-1], corners[1:], strict=True):
+        for ends in itertools.pairwise(corners):
             first, second = rays = (ends - eye) / np.linalg.norm(ends - eye, axis=1, keepdims=True)
             middle = (first + second) / np.linalg.norm(first + second)
             shadows.append(shapely.MultiPoint([*ends, *(eye + far * rays), eye + far * middle]).convex_hull)

@@ -11,7 +11,7 @@ from scipy import ndimage
 from ...arrays import Mask
 from ...errors import InputError
 from ..settings import MapSettings
-from .shapes import enclosed_shares, is_lines, largest_part_share, rim, sample, thick_share
+from .shapes import contact, enclosed_shares, is_lines, largest_part_share, rim, sample, thick_share
 from .tones import brightness, has_two_tones, tone_levels
 
 
@@ -34,10 +34,7 @@ def floor_mask(image: Image.Image, settings: MapSettings, pick: tuple[float, flo
         raise InputError("The picture has no floor: it is all one tone.")
     if settings.floor != "auto":
         return tone > levels[-1] if settings.floor == "light" else tone <= levels[0]
-    if len(levels) == 1:
-        mask = _of_two_tones(tone > levels[0])
-    else:
-        mask = _of_three_tones(tone <= levels[0], tone > levels[1])
+    mask = _of_two_tones(tone > levels[0]) if len(levels) == 1 else _of_three_tones(tone <= levels[0], tone > levels[1])
     return mask if pick is None else _under_pick(mask, tone, levels, pick)
 
 
@@ -48,8 +45,12 @@ def _of_two_tones(light: Mask) -> Mask:
 
 
 def _is_silhouette(figure: Mask) -> bool:
-    """Broad, with no room inside it that is large beside itself."""
-    return thick_share(figure, 0.02) > 0.5 and enclosed_shares(figure).max() < 0.2 * sample(figure).mean()
+    """Broad and mostly in one piece, with no room inside it that is large beside itself."""
+    return (
+        thick_share(figure, 0.02) > 0.5
+        and largest_part_share(figure) > 0.35
+        and enclosed_shares(figure).max() < 0.2 * sample(figure).mean()
+    )
 
 
 def _is_line_drawing(figure: Mask) -> bool:
@@ -62,11 +63,7 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
     background = np.argmax([rim(tone).sum() for tone in (dark, middle, light)])
     if background == 2:
         rooms = enclosed_shares(~light).sum()
-        if (
-            middle_share > 3 * rooms
-            and middle_share > sample(dark).mean() / 2
-            and not _is_line_drawing(~light)
-        ):
+        if middle_share > 3 * rooms and middle_share > sample(dark).mean() / 2 and not _is_line_drawing(~light):
             return middle
         # Broad tints are coloured rooms; thin ones are grey walls or soft edges.
         return _of_two_tones(~dark if thick_share(middle, 0.05) > 0.5 else light)
@@ -78,8 +75,9 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
         return ~light if _is_line_drawing(light) else dark
     if is_lines(light) and middle_share > 2 * light_share:
         return middle
-    one_bright_floor = light_share > 0.35 * middle_share and largest_part_share(light) > 0.6
-    return light if one_bright_floor or is_lines(middle) else ~dark
+    # The middle tone is wall if it keeps one bright floor from the void. Otherwise it is more floor.
+    walled = light_share > 0.35 * middle_share and largest_part_share(light) > 0.6 and contact(light, dark) < 0.3
+    return light if walled or is_lines(middle) else ~dark
 
 
 def _with_transparency(tone: np.ndarray, opaque: Mask, level: float | None, floor: str) -> Mask:

@@ -40,7 +40,7 @@ def _wipe_words(floor: Mask, labels: Ints, boxes: Ints) -> int:
     words, everything = 0, shapely.STRtree(shapes)
     for number in np.unique(row[small]):
         marks = np.flatnonzero(row == number)
-        x0, y0, x1, y1 = *boxes[marks, :2].min(axis=0), *boxes[marks, 2:].max(axis=0)
+        x0, y0, x1, y1 = left[marks].min(), bottom[marks].min(), right[marks].max(), top[marks].max()
         if _reads_as_word(~floor[y0:y1, x0:x1] & np.isin(labels[y0:y1, x0:x1], marks + 1)):
             words += 1
             # Dots, accents and commas go with their word.
@@ -60,4 +60,4 @@ def _reads_as_word(ink: Mask) -> bool:
     solid = ndimage.binary_fill_holes(ink)
     spanned = np.maximum.accumulate(solid) & np.maximum.accumulate(solid[::-1])[::-1]
     ragged = solid.sum() < 0.7 * solid.any(axis=0).sum() * height
-    return bool(ragged and (spanned & ~ink).any())
+    return bool(ragged or (spanned & ~solid).sum() > 0.03 * solid.sum())

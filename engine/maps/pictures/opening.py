@@ -25,9 +25,7 @@ def open_picture(path: Path) -> Image.Image:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError, EOFError):
-        raise InputError(
-            f"{path.name} is damaged or is not a picture; save it again as PNG or JPEG."
-        ) from None
+        raise InputError(f"{path.name} is damaged or is not a picture; save it again as PNG or JPEG.") from None
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

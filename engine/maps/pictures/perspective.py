@@ -17,7 +17,7 @@ def from_above(image: Image.Image, corners: tuple[float, ...], aspect: float | N
     """`corners` outline a rectangle on the ground, in pixels with y up. Its first side becomes the x axis."""
     quad = np.reshape(corners, (4, 2))
     marked = shapely.Polygon(quad)
-    if not marked.is_valid or marked.area < 4 or len(marked.convex_hull.exterior.coords) != 5:  # type: ignore[attr-defined]
+    if not marked.is_valid or marked.area < 4 or len(marked.convex_hull.exterior.coords) != 5:
         raise InputError("The four corners must go in order around a rectangle on the ground.")
     if not marked.exterior.is_ccw:
         quad = quad[[1, 0, 3, 2]]
@@ -81,9 +81,7 @@ def _visible_ground(from_square: Floats, size: tuple[int, int]) -> shapely.Geome
     shown = (depth > 0) & (x >= 0) & (x <= size[0] * depth) & (y >= 0) & (y <= size[1] * depth)
     if not shown.any():
         return shapely.Polygon()
-    return shapely.box(
-        u[shown].min() - 0.02, v[shown].min() - 0.02, u[shown].max() + 0.02, v[shown].max() + 0.02
-    )
+    return shapely.box(u[shown].min() - 0.02, v[shown].min() - 0.02, u[shown].max() + 0.02, v[shown].max() + 0.02)
 
 
 def _background(image: Image.Image) -> tuple[int, ...]:

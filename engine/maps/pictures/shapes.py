@@ -65,3 +65,10 @@ def enclosed_shares(walls: Mask) -> np.ndarray:
 def largest_part_share(mask: Mask) -> float:
     sizes = np.bincount(ndimage.label(sample(mask))[0].ravel(), minlength=2)[1:]
     return sizes.max() / max(sizes.sum(), 1)
+
+
+def contact(mask: Mask, other: Mask) -> float:
+    """The share of a mask's edge that has the other close by."""
+    small = sample(mask)
+    edge = small & ~ndimage.minimum_filter(small, 3)
+    return (edge & ndimage.maximum_filter(sample(other), 5)).sum() / max(edge.sum(), 1)

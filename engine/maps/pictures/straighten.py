@@ -52,9 +52,7 @@ class _Contour:
         # Twice around, so that a wall may pass the start.
         self.count, self.points = len(points), np.concatenate([points, points, points[:1]])
         offsets = self.points - points[0]
-        self._sums = np.cumsum(
-            [np.append(0, term) for term in (offsets, offsets**2, np.abs(offsets) ** 2)], 1
-        )
+        self._sums = np.cumsum([np.append(0, term) for term in (offsets, offsets**2, np.abs(offsets) ** 2)], 1)
         numbered = np.column_stack([as_pairs(self.points[: self.count + 1]), np.arange(self.count + 1)])
         simple = shapely.simplify(shapely.linestrings(numbered[:-1]), tolerance, preserve_topology=False)
         bends = [*shapely.get_coordinates(simple, include_z=True)[:-1, 2].astype(int).tolist(), self.count]
@@ -96,9 +94,7 @@ class _Contour:
         for wall, following in zip(walls, walls[1:] + walls[:1], strict=True):
             end, start = self.points[wall.last], self.points[following.first]
             meeting = wall.meet(following)
-            if meeting is not None and abs(meeting - (end + start) / 2) <= 2.5 * self.tolerance + abs(
-                end - start
-            ):
+            if meeting is not None and abs(meeting - (end + start) / 2) <= 2.5 * self.tolerance + abs(end - start):
                 corners.append(meeting)
             elif (following.direction / wall.direction).real > 0 and abs(
                 wall.foot(end) - following.foot(start)
@@ -117,11 +113,7 @@ class _Contour:
     def _squared(self, wall: _Wall, axis: complex) -> _Wall:
         square = axis * 1j ** (round(cmath.phase(wall.direction / axis) / (math.pi / 2)) % 4)
         lean = abs(cross(square, wall.direction))
-        return (
-            replace(wall, direction=square)
-            if lean < 0.4 and lean * wall.length < 1.4 * self.tolerance
-            else wall
-        )
+        return replace(wall, direction=square) if lean < 0.4 and lean * wall.length < 1.4 * self.tolerance else wall
 
     def _without_bevels(self, walls: list[_Wall]) -> list[_Wall]:
         """Drop short walls that only round off the corner between their neighbours."""

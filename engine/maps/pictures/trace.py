@@ -30,11 +30,7 @@ _PIXEL_ART = 128
 def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Reading:
     progress(0, "Reading the picture")
     image = open_picture(path)
-    picture = (
-        from_above(image, settings.corners, settings.aspect)
-        if settings.corners
-        else Picture(image, np.eye(3))
-    )
+    picture = from_above(image, settings.corners, settings.aspect) if settings.corners else Picture(image, np.eye(3))
     progress(0.2, "Finding the floor")
     pick = settings.pick and (settings.pick[0] / settings.scale, settings.pick[1] / settings.scale)
     mask = floor_mask(picture.image, settings, pick)

@@ -40,9 +40,7 @@ def read_marks(path: Path, tolerance: float | None) -> tuple[list[Mark], shapely
         width, height = float(drawing.width), float(drawing.height)
         runs = [_runs(shape, tolerance or max(width, height) / 2000) for shape, _ in shapes]
     except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError, RecursionError):
-        raise InputError(
-            f"{path.name} has a malformed shape or transform; save it again as plain SVG."
-        ) from None
+        raise InputError(f"{path.name} has a malformed shape or transform; save it again as plain SVG.") from None
     points = np.concatenate([np.empty((0, 2)), *(run for shape in runs for run in shape)])
     check_coordinates(points)
     if "height" not in drawing.values and len(points):
@@ -90,9 +88,7 @@ def _runs(shape: Any, tolerance: float) -> list[Floats]:
             runs[-1] += [*np.asarray(segment.npoint(np.linspace(0, 1, steps + 1)))[1:-1], tuple(segment.end)]
         else:
             runs[-1].append(tuple(segment.end))
-    return [
-        np.array(run, float) @ linear + [float(matrix.e), float(matrix.f)] for run in runs if len(run) > 1
-    ]
+    return [np.array(run, float) @ linear + [float(matrix.e), float(matrix.f)] for run in runs if len(run) > 1]
 
 
 def _paint(shape: Any, names: str, runs: list[Floats]) -> Iterator[Mark]:

@@ -24,9 +24,7 @@ _INK_RANGE = 0.3
 def read_svg(path: Path, settings: MapSettings) -> Reading:
     marks, page = read_marks(path, settings.tolerance)
     paper = 1.0
-    while (
-        len(marks) > 1 and marks[0].line is None and marks[0].area.intersection(page).area > 0.98 * page.area
-    ):
+    while len(marks) > 1 and marks[0].line is None and marks[0].area.intersection(page).area > 0.98 * page.area:
         paper = marks.pop(0).brightness
     if not marks:
         return Reading([])
@@ -137,9 +135,7 @@ def _is_silhouette(ink: shapely.Geometry, light: bool) -> bool:
     body = largest_first(polygons_of(ink))[0]
     largest_hole = max((shapely.Polygon(hole).area for hole in body.interiors), default=0)
     thick = 2 * body.area / body.length > 0.03 * _longer_side(np.array(ink.bounds))
-    return (
-        thick and body.area > ink.area / 3 and (light or largest_hole < 0.35 * body.area) and _is_broad(body)
-    )
+    return thick and body.area > ink.area / 3 and (light or largest_hole < 0.35 * body.area) and _is_broad(body)
 
 
 def _is_frame(fills: shapely.Geometry, areas: list[shapely.Polygon]) -> bool:

@@ -60,9 +60,7 @@ def without_icons(walls: shapely.Geometry, size: float) -> tuple[shapely.Geometr
     """Drop small free-standing marks that are too intricate to be columns; also count them."""
     parts = np.array(polygons_of(walls), object)
     # The strokes of one icon nearly touch.
-    groups = shapely.get_parts(
-        shapely.union_all(shapely.buffer(shapely.convex_hull(_small(parts, size)), size / 400))
-    )
+    groups = shapely.get_parts(shapely.union_all(shapely.buffer(shapely.convex_hull(_small(parts, size)), size / 400)))
     group, part = shapely.STRtree(parts).query(groups, "contains")
     kept, icons = np.ones(len(parts), bool), 0
     for members in np.split(part, np.flatnonzero(np.diff(group)) + 1):

@@ -1,0 +1,123 @@
+"""Set up what is needed inside this checkout, then run the demo, the tests, the linters or the benchmarks.
+
+Any Python from 3.8 starts this; Blender's module then gets the Python that it needs.
+"""
+
+import argparse
+import ctypes.util
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HOME = ROOT / ".venvs"
+PYTHON_FOR_BLENDER = {"4.5": "3.11", "5.2": "3.13"}
+# The libraries that bpy links to or renders with, and their Debian packages.
+SYSTEM_LIBRARIES = {
+    "GL": ["libgl1"],
+    "EGL_mesa": ["libegl1", "libegl-mesa0", "libgl1-mesa-dri"],
+    "Xi": ["libxi6"],
+    "Xrender": ["libxrender1"],
+    "Xfixes": ["libxfixes3"],
+    "xkbcommon": ["libxkbcommon0"],
+    "SM": ["libsm6"],
+}
+
+
+def call(*command, **options):
+    status = subprocess.run([str(part) for part in command], cwd=ROOT, **options).returncode
+    if status:
+        sys.exit(status)
+
+
+def program(environment, name):
+    return environment / "Scripts" / f"{name}.exe" if os.name == "nt" else environment / "bin" / name
+
+
+def find_uv():
+    uv = shutil.which("uv") or program(HOME / "uv", "uv")
+    if not Path(uv).exists():
+        call(sys.executable, "-m", "venv", HOME / "uv")
+        call(program(HOME / "uv", "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
+    return uv
+
+
+def find_python(version):
+    """pyenv's shims hide the versions that are not selected, so look behind them before uv downloads one."""
+    versions = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")) / "versions"
+    return next(versions.glob(f"{version}.*/bin/python"), version)
+
+
+def environment(name, python, *requirements):
+    folder, uv = HOME / f"{name}-{python}", find_uv()
+    if not program(folder, "python").exists():
+        call(uv, "venv", "--quiet", "--python", find_python(python), folder)
+    print(f"Setting up {folder.relative_to(ROOT)}", flush=True)
+    call(uv, "pip", "install", "--quiet", "--python", program(folder, "python"), *requirements)
+    return program(folder, "python")
+
+
+def install_system_libraries():
+    if sys.platform != "linux":
+        return
+    missing = [
+        name for library, names in SYSTEM_LIBRARIES.items() if not ctypes.util.find_library(library) for name in names
+    ]
+    if not missing:
+        return
+    print(f"Blender needs these system packages, or their equivalents: {' '.join(missing)}", flush=True)
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    if all(map(shutil.which, [*as_root, "apt-get"])):
+        call(*as_root, "apt-get", "update", "-qq")
+        call(*as_root, "apt-get", "install", "-qq", "--no-install-recommends", *missing, stdout=subprocess.DEVNULL)
+
+
+def with_blender(python, *more):
+    install_system_libraries()
+    return environment("blender", python, "--editable", ".[blender]", *more)
+
+
+def demo(python, arguments):
+    call(with_blender(python), "-m", "levelsmith", "demo", "--out", "build/demo", *arguments)
+
+
+def test(python, arguments):
+    without_blender = environment("engine", python, "--editable", ".", "--group", "test")
+    call(without_blender, "-m", "pytest", "tests/engine", *arguments)
+    call(with_blender(python, "--group", "test"), "-m", "pytest", "tests/blender", "tests/packaging", *arguments)
+
+
+def lint(python, arguments):
+    linter = environment("lint", python, "--requirements", "pyproject.toml", "--group", "lint")
+    call(linter, "-m", "ruff", "check", ".")
+    call(linter, "-m", "ruff", "format", "--check", ".")
+    # mypy names a package after its folder, and the checkout may have any name.
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder) / "levelsmith"
+        package.mkdir()
+        for name in ("__init__.py", "__main__.py", "engine", "addon", "operators", "panels"):
+            (package / name).symlink_to(ROOT / name)
+        call(linter, "-m", "mypy", "-p", "levelsmith", *arguments, env=dict(os.environ, MYPYPATH=folder))
+
+
+def build(python, arguments):
+    call(with_blender(python, "pip"), "scripts/build_extension.py", *arguments)
+
+
+def benchmark(python, arguments):
+    call(environment("benchmark", python, "--editable", ".", "--group", "benchmark"), "benchmarks/run.py", *arguments)
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (demo, test, lint, build, benchmark)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Further arguments go to the task.", allow_abbrev=False
+    )
+    parser.add_argument("task", choices=tasks)
+    default = "5.2" if sys.version_info[:2] == (3, 13) else "4.5"
+    parser.add_argument("--blender", choices=PYTHON_FOR_BLENDER, default=default, help=f"default: {default}")
+    options, further = parser.parse_known_args()
+    tasks[options.task](PYTHON_FOR_BLENDER[options.blender], further)

@@ -1,0 +1,34 @@
+import bpy
+import pytest
+import shapely
+
+import levelsmith
+from support.plans import HOUSE, WALLS, painted
+
+
+@pytest.fixture(scope="session", autouse=True)
+def registered():
+    levelsmith.register()
+    yield
+    levelsmith.unregister()
+
+
+@pytest.fixture(scope="session")
+def plan(tmp_path_factory):
+    path = tmp_path_factory.mktemp("plans") / "house.png"
+    painted(255, (WALLS, 0)).save(path)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def settings(registered):
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return bpy.context.scene.levelsmith
+
+
+@pytest.fixture
+def traced(settings, tmp_path):
+    """The map object of a house that was read from exact outlines."""
+    (tmp_path / "house.geojson").write_text(shapely.to_geojson(HOUSE))
+    assert bpy.ops.levelsmith.import_plan(filepath=str(tmp_path / "house.geojson")) == {"FINISHED"}
+    return settings.map_object

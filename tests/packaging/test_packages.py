@@ -1,0 +1,87 @@
+"""The zip and the wheel, each installed far from the checkout."""
+
+import importlib.metadata
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import zipfile
+
+import pytest
+from PIL import Image
+
+from support.data import ROOT
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def environment(folder, *requirements):
+    run(sys.executable, "-m", "uv", "venv", "--python", sys.executable, folder)
+    python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+    run(sys.executable, "-m", "uv", "pip", "install", "--python", python, *requirements)
+    return python
+
+
+@pytest.fixture(scope="module")
+def plain_blender(tmp_path_factory):
+    """Runs a script in a Python that has bpy and nothing else."""
+    python = environment(tmp_path_factory.mktemp("bare") / "env", f"bpy=={importlib.metadata.version('bpy')}")
+
+    def script(source, folder):
+        (folder / "profile").mkdir()
+        variables = os.environ | {"BLENDER_USER_RESOURCES": str(folder / "profile"), "PYTHONPATH": ""}
+        return run(python, "-c", textwrap.dedent(source), cwd=folder, env=variables)
+
+    return script
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it installs the Linux zip")
+def test_the_zip_installs_into_bare_blender_and_tours(plain_blender, tmp_path):
+    run(sys.executable, ROOT / "scripts/build_extension.py", "--platform", "linux-x64", "--out", tmp_path)
+    (archive,) = tmp_path.glob("*.zip")
+    names = zipfile.ZipFile(archive).namelist()
+    assert not [name for name in names if "numpy" in name or name.startswith("tests")]
+    assert all(any(f"-{tag}-" in name for name in names if "shapely" in name) for tag in ("cp311", "cp313"))
+    output = plain_blender(
+        f"""
+        import importlib.util, sys, bpy
+        assert importlib.util.find_spec("shapely") is None
+        bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo="user_default", enable_on_install=True)
+        bpy.ops.levelsmith.use_sample()
+        bpy.ops.levelsmith.tour_map()
+        assert not {{"shapely", "scipy", "matplotlib"}} & set(sys.modules), "heavy imports belong in the worker"
+        print("collections:", sorted(bpy.context.scene.collection.children.keys()))
+        from bl_ext.user_default.levelsmith.__main__ import main
+        assert main(["map", "museum", "--out", "out"]) == 0
+        """,
+        tmp_path,
+    )
+    assert "collections: ['Collection', 'museum Map', 'museum Tour']" in output
+    assert (tmp_path / "out/preview.png").exists()
+
+
+def test_the_wheel_runs_the_demo_and_plain_blender_opens_it(plain_blender, tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__"))
+    run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, source)
+    shutil.rmtree(source)
+    (wheel,) = tmp_path.glob("*.whl")
+    python = environment(tmp_path / "env", f"levelsmith[blender] @ {wheel.as_uri()}")
+    run(python.with_name("levelsmith"), "demo", "--out", "demo", cwd=tmp_path)
+
+    colours = Image.open(tmp_path / "demo/render.png").convert("RGB").getcolors(2**24)
+    assert sum(count for count, (red, _, blue) in colours if blue > red + 100) > 2000, "the blue tour is in view"
+    output = plain_blender(
+        """
+        import bpy
+        bpy.ops.wm.open_mainfile(filepath="demo/scene.blend")
+        print("collections:", sorted(bpy.context.scene.collection.children.keys()), len(bpy.data.cameras) > 20)
+        """,
+        tmp_path,
+    )
+    assert "collections: ['museum Map', 'museum Tour', 'museum Walls'] True" in output
