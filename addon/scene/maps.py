@@ -13,7 +13,7 @@ from .frame import Frame
 from .objects import add_object, new_curve, new_mesh, paint
 from .results import new_result, record_for, remove, replaceable, results_in
 
-_TRACING = (0.1, 0.4, 1.0, 0.3)
+_TRACING = (0.35, 0.75, 1.0, 0.6)
 _FLOOR = (0.8, 0.76, 0.68, 1.0)
 _WALL = (0.42, 0.45, 0.5, 1.0)
 

@@ -31,8 +31,8 @@ def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], sou
         arrays = dict(file)
     with new_result(scene, f"{source} Tour", record_for("tour", source, result)) as collection:
         path = frame.to_scene(result["path"], eye)
-        curve = new_curve("Tour", [path], closed=False)
-        curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.04 * storey, 2, "Z_UP"
+        curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
+        curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"
         paint(curve, "Tour", _PATH)
         add_object(collection, f"{source} Path", curve)
         for name, point, colour in (("Start", path[0], _START), ("End", path[-1], _END)):
@@ -41,7 +41,7 @@ def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], sou
             add_object(collection, f"{source} {name}", pin).location = point
 
         positions = frame.to_scene(result["cameras"], eye)
-        marks = _pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.11 * storey, 0.3 * storey)
+        marks = _pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
         paint(marks, "Camera", _CAMERA)
         add_object(collection, f"{source} Camera Marks", marks)
         reach = 2 * frame.length(math.dist(result["bounds"][:2], result["bounds"][2:]))
@@ -52,6 +52,21 @@ def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], sou
             add_object(collection, f"{source} Roadmap", new_mesh("Roadmap", points, edges=arrays["roadmap_edges"]))
         if "view_starts" in arrays:
             _add_views(_group(collection, "Views"), source, arrays, frame, height)
+
+
+def _braced(path: Floats, reach: float) -> Floats:
+    """The same line with a point close to each side of a sharp turn, where a bevel would taper a whole leg."""
+    legs = np.diff(path, axis=0)
+    lengths = np.linalg.norm(legs, axis=1)
+    headings = legs / np.maximum(lengths, 1e-30)[:, None]
+    sharp = np.concatenate([[False], (headings[:-1] * headings[1:]).sum(axis=1) < 0.3, [False]])
+    points = [path[0]]
+    for leg in range(len(legs)):
+        if lengths[leg] > 3 * reach:
+            points += [path[leg] + reach * headings[leg]] * int(sharp[leg])
+            points += [path[leg + 1] - reach * headings[leg]] * int(sharp[leg + 1])
+        points.append(path[leg + 1])
+    return np.array(points)
 
 
 def _group(collection: bpy.types.Collection, name: str) -> bpy.types.Collection:

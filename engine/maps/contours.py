@@ -1,39 +1,81 @@
 """The outlines of a mask. Row 0 is the bottom, and cell (row, column) spans a unit square from there."""
 
-import contourpy
 import numpy as np
 import shapely
+from scipy import ndimage
 
-from ..arrays import Floats, Mask
-from .model import polygons_of
-from .repair import solid
+from ..arrays import Floats, Ints, Mask
+from ..errors import InputError
+from .limits import MAX_OUTLINE_PIXELS
+
+# East, north, west and south as (x, y), and the cell to the left of such a step from a corner.
+_STEPS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+_LEFT_CELLS = np.array([(0, 0), (-1, 0), (-1, -1), (0, -1)])
 
 
-def contours(mask: Mask) -> list[list[Floats]]:
+def contours(mask: Mask, part_walls: bool = False) -> list[list[Floats]]:
     """For each area, its outer ring and holes, through the middle of every cell side on its edge.
 
-    Cells that meet only at a corner are not connected.
+    Cells that meet only at a corner are never connected there. The two walls at such a corner are one
+    ring, unless `part_walls` asks for rings that never touch themselves. Only the edge is ever held as
+    numbers, which on a large picture is several times quicker and smaller than marching squares.
     """
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    if not len(rows):
+    corners, heading = _edge_steps(mask)
+    if not len(heading):
         return []
-    window = np.pad(mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
-    # A level just above a half is what parts diagonal neighbours.
-    points, offsets = contourpy.contour_generator(z=window, fill_type="OuterOffset").filled(0.501, 2)[:2]
-    shift = np.array([columns[0], rows[0]]) - 0.5
-    return [
-        [ring[:-1] for ring in np.split(np.round(2 * np.asarray(area)) / 2 + shift, np.asarray(starts)[1:-1])]
-        for area, starts in zip(points, offsets, strict=True)
-    ]
+    column, row = (corners + _LEFT_CELLS[heading]).T
+    labels = ndimage.label(mask)[0][row, column]
+    order, sizes = _cycles(_successors(corners, heading, mask.shape[1] + 1, labels if part_walls else None))
+    firsts = np.cumsum(sizes) - sizes
+    rings = np.split((corners + _STEPS[heading] / 2)[order], firsts[1:])
+    areas: dict[int, list[Floats]] = {}
+    # Steps are sorted from the bottom row up, so an area's outer ring comes before its holes.
+    for label, ring in zip(labels[order[firsts]].tolist(), rings, strict=True):
+        areas.setdefault(label, []).append(ring)
+    return list(areas.values())
+
+
+def _edge_steps(mask: Mask) -> tuple[Ints, Ints]:
+    """Each unit step with the mask on its left: the (x, y) that it starts from, and its heading."""
+    padded = np.pad(mask, 1)
+    around = (padded[1:, 1:], padded[1:, :-1], padded[:-1, :-1], padded[:-1, 1:])
+    starts = [around[heading] > around[heading - 1] for heading in range(4)]
+    if sum(map(np.count_nonzero, starts)) > MAX_OUTLINE_PIXELS:
+        raise InputError(
+            f"The outlines pass the limit of {MAX_OUTLINE_PIXELS:,} pixels or cells in length; "
+            "crop the plan, or raise the smallest feature of a picture."
+        )
+    keys = np.sort(np.concatenate([4 * np.flatnonzero(start) + heading for heading, start in enumerate(starts)]))
+    return np.column_stack(np.divmod(keys // 4, mask.shape[1] + 1)[::-1]), keys % 4
+
+
+def _successors(corners: Ints, heading: Ints, width: int, labels: Ints | None) -> Ints:
+    keys, ends = 4 * (corners @ [1, width]) + heading, 4 * ((corners + _STEPS[heading]) @ [1, width])
+    first, last = np.searchsorted(keys, ends), np.searchsorted(keys, ends + 4) - 1
+    # Two steps leave a corner where cells meet diagonally. The left one stays with this cell.
+    left = np.where(heading[last] == (heading + 1) % 4, last, first)
+    right = first + last - left
+    return left if labels is None else np.where(labels[right] == labels, right, left)
+
+
+def _cycles(successors: Ints) -> tuple[Ints, Ints]:
+    """The members of each cycle in order, end to end, and the cycles' sizes."""
+    following, sizes = successors.tolist(), []
+    order: list[int] = []
+    for step in range(len(following)):
+        before = len(order)
+        while following[step] >= 0:
+            order.append(step)
+            following[step], step = -1, following[step]
+        if len(order) > before:
+            sizes.append(len(order) - before)
+    return np.array(order), np.array(sizes)
 
 
 def cell_areas(mask: Mask) -> list[shapely.Polygon]:
     """The areas of a mask with the exact, stepped outline of its cells."""
-    areas = []
-    for rings in contours(mask):
-        outer, *holes = map(cell_corners, rings)
-        areas += polygons_of(solid(shapely.Polygon(outer, holes)))
-    return areas
+    outlines = contours(mask, part_walls=True)
+    return [shapely.Polygon(cell_corners(outer), list(map(cell_corners, holes))) for outer, *holes in outlines]
 
 
 def cell_corners(ring: Floats) -> Floats:

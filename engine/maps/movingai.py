@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import InputError
 from ..files import read_text
 from .contours import cell_areas
-from .limits import MAX_GRID_CELLS, MAX_OUTLINE_PIXELS
+from .limits import MAX_GRID_CELLS
 from .reading import Reading, largest_first
 
 PASSABLE = ".GS"
@@ -43,6 +43,4 @@ def read_cells(path: Path) -> np.ndarray:
 
 def read_movingai(path: Path) -> Reading:
     passable = np.isin(read_cells(path), list(PASSABLE.encode()))[::-1]
-    if sum(np.count_nonzero(np.diff(passable, axis=axis)) for axis in (0, 1)) > MAX_OUTLINE_PIXELS:
-        raise InputError(f"The walls of {path.name} pass the limit of {MAX_OUTLINE_PIXELS:,} cell sides; crop it.")
     return Reading(largest_first(cell_areas(passable)))

@@ -1,7 +1,6 @@
 import math
 
 import bpy
-import numpy as np
 import pytest
 import shapely
 from mathutils import Vector
@@ -49,7 +48,8 @@ def test_the_panel_and_the_command_line_agree(settings, traced, tmp_path):
     options = ["--strategy", "nearest", "--roadmap", "triangulation", "--start", "100,100", "--granularity", "2"]
     assert main(["tour", settings.plan, "--out", str(tmp_path), "--no-preview", *options]) == 0
     (path,) = splines(bpy.data.objects["house Path"])
-    assert path[:, :2] == pytest.approx(np.array(read_result(tmp_path)["path"]), abs=1e-3)
+    drawn, written = shapely.LineString(path), shapely.LineString(read_result(tmp_path)["path"])
+    assert drawn.hausdorff_distance(written) < 1e-3 and drawn.length == pytest.approx(written.length)
 
 
 def test_every_setting_has_a_property_with_its_default(settings):

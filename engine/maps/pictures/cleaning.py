@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from ...arrays import Mask
+from ...arrays import Ints, Mask
 from .shapes import is_lines, opened, rim
 
 _DIAGONALS_TOO = np.ones((3, 3), bool)
@@ -15,11 +15,14 @@ def without_small_features(floor: Mask, size: float) -> Mask:
     """Fill specks of wall with less area than a square of this size, and close narrower cracks."""
     if size <= 1:
         return floor
-    walls = ~floor
-    labels = ndimage.label(walls, _DIAGONALS_TOO)[0][walls]
-    filled = floor.copy()
-    filled[walls] = (np.bincount(labels) < size**2)[labels]
-    return opened(filled, round(size))
+    labels, count = ndimage.label(~floor, _DIAGONALS_TOO)
+    specks = _sizes(labels, count) < size**2
+    return opened(floor | specks[labels] if specks[1:].any() else floor, round(size))
+
+
+def _sizes(labels: Ints, count: int) -> Ints:
+    """The pixels of each label, counted in strips because `bincount` copies its input at twice the width."""
+    return np.sum([np.bincount(strip.ravel(), minlength=count + 1) for strip in np.array_split(labels, 32)], axis=0)
 
 
 def with_doors_open(floor: Mask) -> Mask | None:
@@ -30,9 +33,9 @@ def with_doors_open(floor: Mask) -> Mask | None:
     ink = ~floor
     if rim(floor).mean() < 0.5 or not is_lines(ink):
         return None
-    labels = ndimage.label(floor)[0]
+    labels, count = ndimage.label(floor)
     outdoors = np.unique(rim(labels))
-    rooms = np.bincount(labels.ravel())
+    rooms = _sizes(labels, count)
     rooms[outdoors] = rooms[0] = 0
     if rooms.max() >= 0.7 * rooms.sum():
         return None
@@ -47,6 +50,6 @@ def with_doors_open(floor: Mask) -> Mask | None:
         spans = [max(part.stop - part.start for part in box) for box in ndimage.find_objects(strokes)]
         short = np.append(False, np.array(spans) < _LARGEST_DOOR * max(floor.shape))
         joined = floor | (short[strokes] & ~outer_skin)
-        if np.bincount(ndimage.label(joined & ~outside)[0].ravel())[1:].max() > 1.3 * rooms.max():
+        if _sizes(*ndimage.label(joined & ~outside))[1:].max() > 1.3 * rooms.max():
             return joined
     return None

@@ -52,7 +52,7 @@ class _Contour:
         # Twice around, so that a wall may pass the start.
         self.count, self.points = len(points), np.concatenate([points, points, points[:1]])
         offsets = self.points - points[0]
-        self._sums = np.cumsum([np.append(0, term) for term in (offsets, offsets**2, np.abs(offsets) ** 2)], 1)
+        self._sums = np.cumsum([np.append(0, term) for term in (offsets, offsets**2, np.abs(offsets) ** 2)], 1).T
         numbered = np.column_stack([as_pairs(self.points[: self.count + 1]), np.arange(self.count + 1)])
         simple = shapely.simplify(shapely.linestrings(numbered[:-1]), tolerance, preserve_topology=False)
         bends = [*shapely.get_coordinates(simple, include_z=True)[:-1, 2].astype(int).tolist(), self.count]
@@ -61,8 +61,9 @@ class _Contour:
     def _fit(self, first: int, last: int) -> _Wall:
         # The ends of a run curl into its corners.
         trim = min(round(1 + self.tolerance), (last - first) // 3)
-        sums = self._sums[:, last + 1 - trim] - self._sums[:, first + trim]
-        mean, square, norm = (sums / (last - first + 1 - 2 * trim)).tolist()
+        count = last - first + 1 - 2 * trim
+        before, after = self._sums[first + trim].tolist(), self._sums[last + 1 - trim].tolist()
+        mean, square, norm = ((total - earlier) / count for earlier, total in zip(before, after, strict=True))
         elongation = square - mean**2
         chord = complex(self.points[last] - self.points[first])
         direction = cmath.sqrt(elongation) if abs(elongation) > 1e-6 else chord or 1

@@ -17,20 +17,18 @@ def brightness(image: Image.Image, by_colour: bool) -> np.ndarray:
     grey = image.convert("L")
     if by_colour and image.mode == "RGB":
         grey = _main_colour_axis(image) or grey
-    values = sample(np.asarray(grey)).astype(float)
-    rows = np.asarray(grey)[:: max(1, grey.height // 100)].astype(float)
-    grain = np.median(np.abs(np.diff(rows))) if grey.width > 1 else 0
-    if grain > 0.2 * values.std() and min(grey.size) > 128:
-        grey = grey.filter(ImageFilter.GaussianBlur(1))
-    return np.asarray(grey)[::-1]
+    tone = np.asarray(grey)
+    if min(tone.shape) > 128:
+        grain = np.median(np.abs(np.diff(tone[:: len(tone) // 100].astype(float))))
+        if grain > 0.2 * sample(tone).std():
+            tone = np.asarray(grey.filter(ImageFilter.GaussianBlur(1)))
+    return tone[::-1]
 
 
 def _main_colour_axis(image: Image.Image) -> Image.Image | None:
     """The picture along the direction in which its colours vary most, if brightness misses that."""
-    colours = sample(np.asarray(image)).astype(float)
+    colours = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST), float)
     listed = colours.reshape(-1, 3)
-    if len(listed) < 2:
-        return None
     variances, axes = np.linalg.eigh(np.cov(listed.T))
     if variances[-1] < 100 or variances[-1] < 20 * (listed @ [0.299, 0.587, 0.114]).var():
         return None

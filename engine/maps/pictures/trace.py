@@ -6,12 +6,10 @@ import numpy as np
 import shapely
 
 from ...arrays import Mask
-from ...errors import InputError
 from ...progress import Progress
 from ...words import plural
 from ..contours import contours
 from ..enclosure import inside_first
-from ..limits import MAX_OUTLINE_PIXELS
 from ..model import polygons_of
 from ..reading import Picture, Reading, largest_first
 from ..settings import MapSettings
@@ -46,11 +44,6 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
             notes.append("Took short thin lines for doors, and opened them.")
     smallest = _smallest_feature(mask) if settings.smallest_feature is None else settings.smallest_feature
     mask = without_small_features(mask, smallest)
-    if sum(np.count_nonzero(np.diff(mask, axis=axis)) for axis in (0, 1)) > MAX_OUTLINE_PIXELS:
-        raise InputError(
-            f"The outlines in {path.name} pass the limit of {MAX_OUTLINE_PIXELS:,} pixels; "
-            "raise the smallest feature or scale the picture down."
-        )
 
     progress(0.5, "Straightening walls")
     outlines = contours(mask)
