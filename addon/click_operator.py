@@ -10,7 +10,7 @@ from .job_operator import allowed
 from .scene.current import current_map, traced_map
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")
-_COLOUR = (1.0, 0.55, 0.0, 1.0)
+_COLOUR = (1.0, 0.1, 0.7, 1.0)
 
 
 class ClickOperator(bpy.types.Operator):

@@ -49,7 +49,8 @@ def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], sou
 
         if "roadmap_edges" in arrays:
             points = frame.to_scene(arrays["roadmap_points"], 0.03 * height)
-            add_object(collection, f"{source} Roadmap", new_mesh("Roadmap", points, edges=arrays["roadmap_edges"]))
+            roadmap = new_mesh("Roadmap", points, edges=arrays["roadmap_edges"])
+            add_object(collection, f"{source} Roadmap", roadmap).show_in_front = "view_starts" in arrays
         if "view_starts" in arrays:
             _add_views(_group(collection, "Views"), source, arrays, frame, height)
 

@@ -15,6 +15,7 @@ from .reading import Reading
 from .repair import Outline, repair
 
 _MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
+_WITHOUT_AREA = ("Feature", "Point", "MultiPoint", "LineString", "MultiLineString")
 
 
 def read_geojson(path: Path) -> Reading:
@@ -47,6 +48,8 @@ def _outlines(item: Any) -> Iterator[Outline]:
     elif kind in ("Polygon", "MultiPolygon"):
         for rings in [item["coordinates"]] if kind == "Polygon" else item["coordinates"]:
             yield [_ring(ring) for ring in rings]
+    elif kind not in _WITHOUT_AREA:
+        raise InputError(f"{str(kind)[:40]!r} is not a GeoJSON type; write Polygon or MultiPolygon.")
 
 
 def _ring(positions: Any) -> Floats:

@@ -14,6 +14,7 @@ from .predicates import rounding_bound, turn
 WALL = -1
 # A point this close to the floor, as a share of the map's size, was meant to be on its wall.
 _WALL_REACH = 1e-6
+_COMPASS = np.array([1, 1j, -1j, -1])
 
 
 @dataclass(frozen=True)
@@ -108,25 +109,25 @@ class FloorMesh:
         shapes = shapely.points(as_pairs(points))
         triangle = self._index.nearest(shapes)
         links = shapely.shortest_line(self._index.geometries[triangle], shapes)
-        nearest = as_points(shapely.get_coordinates(links))[::2]
-        far = np.abs(nearest - points) > _WALL_REACH * self.extent
+        nearest = as_points(shapely.get_coordinates(links)[::2])
+        far = np.abs(nearest - points) > _WALL_REACH * self.extent + 4 * np.spacing(np.abs(points))
         if far.any():
             point = points[far][0]
             raise InputError(f"The point {point.real:.10g}, {point.imag:.10g} is outside the floor.")
-        positions = self.corners[self.triangles[triangle]]
-        # A sliver may hold no floating-point number but its corners.
-        moved = positions[np.arange(len(points)), np.abs(positions - nearest[:, None]).argmin(axis=1)]
-        inward = positions.mean(axis=1) - nearest
+        # Aim for the middle of the triangle. A sliver may hold no floating-point number, so try around it too.
+        inward = np.exp(1j * np.angle(self.corners[self.triangles[triangle]].mean(axis=1) - nearest))
+        directions = inward[:, None] * _COMPASS
+        step = np.spacing(np.abs(nearest) + self.extent)[:, None]
         waiting = np.arange(len(points))
-        shares = np.spacing(np.abs(nearest) + self.extent) / np.maximum(np.abs(inward), 1e-100)
-        for growth in 4.0 ** np.arange(27):
-            trial = nearest[waiting] + np.minimum(growth * shares[waiting], 1) * inward[waiting]
-            inside = self._contains(triangle[waiting], trial)
-            moved[waiting[inside]] = trial[inside]
-            waiting = waiting[~inside]
-            if not len(waiting):
-                break
-        return moved
+        while len(waiting):
+            trials = (nearest[waiting, None] + step[waiting] * directions[waiting]).ravel()
+            hits = np.unique(self._touching(trials)[0])
+            placed, first = np.unique(hits // len(_COMPASS), return_index=True)
+            nearest[waiting[placed]] = trials[hits[first]]
+            waiting, step = np.delete(waiting, placed), 4 * step
+            if len(waiting) and step[waiting].min() > self.extent:
+                raise InputError("Part of the floor is too thin to stand in; remove its hairline cracks.")
+        return nearest
 
 
 def _twins(tails: Points, next_side: Ints) -> Ints:

@@ -1,4 +1,5 @@
 import math
+import re
 
 import bpy
 import pytest
@@ -13,6 +14,7 @@ from levelsmith.addon.scene.results import record_of
 from levelsmith.engine.commands.tour import TOUR
 from levelsmith.engine.results import read_result
 from support.checker import overlap, random_points, unseen
+from support.data import ROOT
 from support.plans import HOUSE
 from support.scenes import camera_positions, floor_of, inventory, splines, top_collections
 
@@ -165,3 +167,11 @@ def test_blend_from_the_command_line_leaves_this_scene_alone(traced, plan, tmp_p
     assert_toured("house", floor_of(bpy.data.objects["house"]))
     ops.tour_map()
     assert top_collections() == ["house Map", "house Tour", "house Walls"]
+
+
+@pytest.mark.parametrize("page", ["blender.md", "commands.md"])
+def test_the_manuals_examples_run(page):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert "tour" in names or top_collections() == ["museum Map", "museum Tour", "museum Walls"]

@@ -108,6 +108,7 @@ def test_a_grid_has_its_first_row_on_top(read, text):
         ("", "a.geojson", "empty"),
         ('{"type": ', "a.geojson", "line 1"),
         ("[" * 100_000, "a.geojson", "nested"),
+        ({"type": "polygon"}, "a.json", "'polygon' is not a GeoJSON type"),
         ("[1]", "a.json", "not GeoJSON"),
         ([[["a", "b"]]], "a.geojson", "not GeoJSON"),
         ({"type": "Point", "coordinates": [0, 0]}, "a.geojson", "no floor"),
