@@ -11,6 +11,7 @@ from ..engine.errors import LevelsmithError
 from .jobs import runner
 
 _POLL_SECONDS = 0.05
+_TOOLS = ("TRANSFORM_OT", "OBJECT_OT", "VIEW3D_OT", "GIZMOGROUP_OT", "NODE_OT")
 
 
 class JobOperator(bpy.types.Operator):
@@ -65,8 +66,10 @@ class JobOperator(bpy.types.Operator):
             if event.type == "ESC" and event.value == "PRESS":
                 self.report({"INFO"}, "Cancelled; the scene is unchanged")
                 return {"CANCELLED"}
-            if event.type == "TIMER" and runner.finished() and not _artist_is_dragging(context):
-                return self._finish(context)
+            if event.type == "TIMER" and runner.finished():
+                if not _artist_is_busy(context):
+                    return self._finish(context)
+                runner.share, runner.step = 1.0, "Ready in Object Mode"
             if event.type == "TIMER":
                 context.workspace.status_text_set(_draw_status)
                 redraw_sidebars(context)
@@ -95,7 +98,6 @@ class JobOperator(bpy.types.Operator):
         scene = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene), None)
         if scene is None or runner.folder is None:
             raise LevelsmithError("The scene was deleted while the job ran.")
-        _leave_edit_mode(context)
         self.report({"INFO"}, self.place(scene, runner.folder))
         return {"FINISHED"}
 
@@ -127,12 +129,15 @@ def _draw_status(header: Any, context: bpy.types.Context) -> None:
     header.layout.label(text=" Cancel", icon="EVENT_ESC")
 
 
-def _artist_is_dragging(context: bpy.types.Context) -> bool:
-    """A transform holds pointers to objects that the result might replace."""
-    return any(operator.bl_idname.startswith("TRANSFORM_OT") for operator in context.window.modal_operators)
+def _artist_is_busy(context: bpy.types.Context) -> bool:
+    """Running tools and renders hold pointers to objects that the result might replace."""
+    tools = (operator.bl_idname for window in context.window_manager.windows for operator in window.modal_operators)
+    return (
+        context.mode != "OBJECT" or bpy.app.is_job_running("RENDER") or any(tool.startswith(_TOOLS) for tool in tools)
+    )
 
 
 def _leave_edit_mode(context: bpy.types.Context) -> None:
-    """Edits reach an object's data, and new objects the undo history, only in Object Mode."""
+    """Edits reach an object's data only in Object Mode."""
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")

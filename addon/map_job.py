@@ -18,10 +18,16 @@ class MapJobOperator(JobOperator):
         return None if current_map(context.scene) else _NO_MAP
 
     def write_map(self, context: bpy.types.Context, folder: Path) -> str:
-        """Hand the map over as it now stands, and note its `source` name and `frame` for the result."""
+        """Hand the map over as it now stands, and note its `frame` for the result."""
         floor = current_map(context.scene)
         if floor is None:
             raise InputError(f"{_NO_MAP}.")
         path = folder / "The map.npz"
-        self.source, self.frame = floor.name, write_floor(context, floor, path)
+        self._floor, self.frame = floor.session_uid, write_floor(context, floor, path)
         return str(path)
+
+    def floor(self) -> bpy.types.Object:
+        found = next((member for member in bpy.data.objects if member.session_uid == self._floor), None)
+        if found is None:
+            raise InputError("The map was deleted while the job ran.")
+        return found

@@ -1,6 +1,7 @@
 """Everything that a scene stores for Levelsmith, in the one group `Scene.levelsmith`."""
 
 # mypy: disable-error-code="valid-type, arg-type"
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -26,6 +27,9 @@ def _forget_points(settings: Any, context: bpy.types.Context) -> None:
     if settings.plan != settings.previous_plan and settings.previous_plan:
         settings.map.use_pick = settings.map.use_corners = settings.map.use_aspect = False
         settings.tour.use_start = False
+        # Floors of one building share a scale, but not the sample or a file of another kind.
+        if Path(settings.plan).suffix.lower() != Path(settings.previous_plan).suffix.lower():
+            settings.map.scale = 1
     settings.previous_plan = settings.plan
 
 

@@ -12,3 +12,9 @@ def with_nodes(owner: bpy.types.Material | bpy.types.World) -> Any:
     if bpy.app.version < (5, 0):
         owner.use_nodes = True
     return owner.node_tree
+
+
+def strips_of(scene: bpy.types.Scene) -> Any:
+    if scene.sequence_editor is None:
+        return ()
+    return getattr(scene.sequence_editor, "strips_all" if bpy.app.version >= (4, 4) else "sequences_all")

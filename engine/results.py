@@ -16,8 +16,8 @@ PREVIEW_FILE = "preview.png"
 
 
 @contextmanager
-def publishing(out: Path) -> Iterator[Path]:
-    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds."""
+def publishing(out: Path, source: Path | None = None) -> Iterator[Path]:
+    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds. `source` is spared."""
     created = [folder for folder in (out, *out.parents) if not folder.exists()]
     staging = None
     try:
@@ -29,6 +29,8 @@ def publishing(out: Path) -> Iterator[Path]:
         for file in files:
             if (out / file.name).is_dir():
                 raise InputError(f"{out / file.name} is a folder; move it, or choose another --out.")
+            if source and (out / file.name).resolve() == source.resolve() and file.read_bytes() != source.read_bytes():
+                raise InputError(f"The result would overwrite its own input, {source}; choose another --out.")
         for file in files:
             file.replace(out / file.name)
     except OSError as error:

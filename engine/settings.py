@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from .errors import InputError
 
-LARGEST_NUMBER = 1e12
+LARGEST_NUMBER = 10**12
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,7 @@ class Setting:
             number = math.nan
         if not self.minimum <= number <= self.maximum or self.kind(number) != number:
             noun = "whole number" if self.kind is int else "number"
-            raise InputError(
-                f"{self.label} must be a {noun} from {self.minimum:.10g} to {self.maximum:.10g}, not {value}."
-            )
+            raise InputError(f"{self.label} must be a {noun} from {self.minimum:,} to {self.maximum:,}, not {value}.")
         return self.kind(number)
 
 

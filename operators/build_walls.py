@@ -20,5 +20,5 @@ class LEVELSMITH_OT_build_walls(MapJobOperator):
         return Request("map", self.write_map(context, folder), values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        place_walls(scene, folder, read_result(folder), self.source, self.frame)
-        return f"Built the walls of {self.source}"
+        place_walls(scene, folder, read_result(folder), self.floor(), self.frame)
+        return f"Built the walls of {self.floor().name}"

@@ -5,7 +5,7 @@ from mathutils import Vector
 from ..addon.click_operator import ClickOperator
 from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.retrace import trace
+from ..addon.retrace import map_to_adjust, trace
 from ..addon.scene.current import traced_map
 
 
@@ -27,7 +27,7 @@ class LEVELSMITH_OT_correct_view(ClickOperator):
         return allowed(cls, None if traced and "to_source" in traced.record.details else "Trace a picture first")
 
     def clicked(self, context: bpy.types.Context, points: list[Vector]) -> None:
-        traced, settings = traced_map(context.scene), settings_of(context.scene)
+        traced, settings = map_to_adjust(context.scene), settings_of(context.scene)
         if traced is not None:
             shown = np.array([traced.to_map(point) for point in points]) / traced.record.settings["scale"]
             source = np.column_stack([shown, np.ones(4)]) @ np.transpose(traced.record.details["to_source"])

@@ -3,8 +3,7 @@ from mathutils import Vector
 
 from ..addon.click_operator import ClickOperator
 from ..addon.properties import settings_of
-from ..addon.retrace import trace
-from ..addon.scene.current import traced_map
+from ..addon.retrace import map_to_adjust, trace
 
 
 class LEVELSMITH_OT_pick_floor(ClickOperator):
@@ -15,7 +14,7 @@ class LEVELSMITH_OT_pick_floor(ClickOperator):
     prompts = ("Click the floor to keep",)
 
     def clicked(self, context: bpy.types.Context, points: list[Vector]) -> None:
-        traced, settings = traced_map(context.scene), settings_of(context.scene).map
+        traced, settings = map_to_adjust(context.scene), settings_of(context.scene).map
         if traced is not None:
             # The scale may have been typed anew since the map was traced.
             growth = settings.read()["scale"] / traced.record.settings["scale"]

@@ -5,7 +5,8 @@ import bpy
 from bpy.props import StringProperty
 
 from ..addon.properties import settings_of
-from ..addon.scene.results import results_in
+from ..addon.retrace import restore_plan
+from ..addon.scene.results import made_from, results_in
 
 
 class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
@@ -24,14 +25,14 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             return {"CANCELLED"}
         record, settings = records[self.collection], settings_of(context.scene)
         if record.kind == "map":
-            settings.plan = record.source
-            settings.map.write(record.settings)
-            settings.walls.write(record.settings)
+            restore_plan(context.scene, record)
             return {"FINISHED"}
-        settings.map_object = context.scene.objects.get(record.source) or settings.map_object
+        settings.map_object = made_from(bpy.data.collections[self.collection]) or settings.map_object
         settings.walls.write({"wall_height": record.settings["wall_height"]})
         if record.kind == "tour":
             settings.tour.write(record.settings)
             settings.tour_display.write(record.settings)
             settings.tour_seed.write({"seed": record.seed})
+            if settings.tour_seed.seed != record.seed:
+                self.report({"WARNING"}, f"The seed {record.seed} is too large for the panel.")
         return {"FINISHED"}

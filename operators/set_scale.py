@@ -8,8 +8,9 @@ from mathutils import Vector
 from ..addon.click_operator import ClickOperator
 from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.retrace import trace
+from ..addon.retrace import map_to_adjust, trace
 from ..addon.scene.current import traced_map
+from ..addon.scene.results import is_untouched
 
 
 class LEVELSMITH_OT_measure_map(ClickOperator):
@@ -54,10 +55,15 @@ class LEVELSMITH_OT_set_scale(bpy.types.Operator):
         if self.pixels <= 0 or self.distance <= 0:
             self.report({"ERROR"}, "Click two different points, and give a distance above zero.")
             return {"CANCELLED"}
-        settings = settings_of(context.scene)
+        traced, settings = map_to_adjust(context.scene), settings_of(context.scene)
         before = settings.map.scale
         settings.map.scale = self.distance * context.scene.unit_settings.scale_length / self.pixels
-        growth = settings.map.scale / before
-        settings.map.pick = Vector(settings.map.pick) * growth
-        settings.tour.start = Vector(settings.tour.start) * growth
-        return trace(self, self.options.is_invoke)
+        if traced and settings.map.use_pick and list(settings.map.read()["pick"]) != traced.record.settings["pick"]:
+            settings.map.pick = Vector(settings.map.pick) * settings.map.scale / before
+        if traced is None or is_untouched(traced.collection, traced.record):
+            return trace(self, self.options.is_invoke)
+        # Tracing again would leave the artist's corrections behind.
+        traced.floor.scale = (settings.map.scale / traced.record.settings["scale"],) * 3
+        bpy.ops.ed.undo_push(message=self.bl_label)
+        self.report({"INFO"}, f"Scaled {traced.floor.name} with your changes; press Tour or Build Walls again")
+        return {"FINISHED"}

@@ -5,7 +5,7 @@ import bpy
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_walls
-from ..addon.scene.results import replaceable
+from ..addon.scene.results import record_of, replaceable
 from ..addon.scene.tours import place_tour
 from ..engine.commands.job import Request
 from ..engine.results import read_result
@@ -22,11 +22,14 @@ class LEVELSMITH_OT_tour_map(MapJobOperator):
         path = self.write_map(context, folder)
         values = settings.tour.read() | settings.tour_display.read() | settings.walls.read()
         # Untouched walls follow the artist's corrections to the map.
-        values["walls"] = bool(replaceable(context.scene, "walls", self.source))
+        walls = replaceable(context.scene, "walls", self.floor())
+        values["walls"] = bool(walls)
+        if walls and values["wall_height"] is None:
+            values["wall_height"] = record_of(walls[-1]).settings["wall_height"]
         return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result = read_result(folder)
-        place_walls(scene, folder, result, self.source, self.frame)
-        place_tour(scene, folder, result, self.source, self.frame)
-        return f"Toured {self.source}: {'; '.join(result['summary'])}"
+        place_walls(scene, folder, result, self.floor(), self.frame)
+        place_tour(scene, folder, result, self.floor(), self.frame)
+        return f"Toured {self.floor().name}: {'; '.join(result['summary'])}"

@@ -3,12 +3,13 @@ from pathlib import Path
 import bpy
 
 from ..addon.job_operator import JobOperator
+from ..addon.paths import plan_path
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_map, place_walls
+from ..addon.scene.results import results_of
 from ..addon.scene.viewport import look_down_on, select_only
 from ..engine.commands.job import Request
 from ..engine.results import read_result
-from ..engine.templates import templates
 
 
 class LEVELSMITH_OT_trace_plan(JobOperator):
@@ -23,16 +24,24 @@ class LEVELSMITH_OT_trace_plan(JobOperator):
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
         settings = settings_of(context.scene)
-        plan = settings.plan
-        if plan not in templates():
-            plan = str(Path(bpy.path.abspath(plan)).resolve())
-        return Request("map", plan, settings.map.read() | settings.walls.read(), preview=False, for_scene=True)
+        plan, self._typed = plan_path(settings.plan), settings.plan
+        values = settings.map.read() | settings.walls.read()
+        # Points that were chosen on the last tracing of this plan follow a change of scale.
+        earlier = [record.settings for _, record in results_of(context.scene, "map", plan)]
+        self._growth = values["scale"] / earlier[-1]["scale"] if earlier else 1.0
+        self._moves_pick = bool(earlier and values["pick"] and list(values["pick"]) == earlier[-1]["pick"])
+        if self._moves_pick:
+            values["pick"] = [float(f"{self._growth * part:.7g}") for part in values["pick"]]
+        return Request("map", plan, values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result = read_result(folder)
-        floor, frame = place_map(scene, folder, result, result["input"])
-        place_walls(scene, folder, result, floor.name, frame)
-        settings_of(scene).map_object = floor
+        result, settings = read_result(folder), settings_of(scene)
+        floor, frame = place_map(scene, folder, result, result["input"], typed=self._typed)
+        place_walls(scene, folder, result, floor, frame)
+        settings.tour.start = [self._growth * part for part in settings.tour.start]
+        if self._moves_pick:
+            settings.map.write({"pick": result["settings"]["pick"]})
+        settings.map_object = floor
         select_only(scene, floor)
         screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
         look_down_on(screens, frame.to_scene(result["bounds"]))

@@ -2,7 +2,7 @@ import bpy
 
 from ..addon.properties import settings_of
 from ..addon.scene.current import current_map
-from ..addon.scene.results import results_in
+from ..addon.scene.results import results_of
 from .common import SidebarPanel, draw_button, draw_figures, draw_setting
 
 
@@ -15,9 +15,9 @@ class LEVELSMITH_PT_tour(SidebarPanel):
         layout.prop(settings.tour, "strategy", text="")
         draw_setting(layout, settings.tour, "start", picker="levelsmith.pick_start")
         draw_button(layout, "levelsmith.tour_map", "CON_FOLLOWPATH")
-        tours = [record for _, record in results_in(context.scene, "tour") if floor and record.source == floor.name]
+        tours = results_of(context.scene, "tour", floor) if floor else []
         if tours:
-            draw_figures(layout, context, tours[-1])
+            draw_figures(layout, context, tours[-1][1])
 
 
 class LEVELSMITH_PT_tour_options(SidebarPanel):

@@ -1,6 +1,8 @@
 """A digest of all that an artist can change in a collection, to tell whether they have."""
 
+import functools
 import hashlib
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,15 +11,20 @@ import numpy as np
 
 # Named one by one, so that the digest is the same in every Blender version. Selecting and hiding are no edits.
 _SETTINGS = {
+    "Collection": "name color_tag instance_offset",
     "Object": "name location rotation_euler rotation_quaternion rotation_mode scale delta_location "
-    "delta_rotation_euler delta_scale color display_type empty_display_size show_in_front instance_type",
+    "delta_rotation_euler delta_scale color display_type empty_display_size show_in_front instance_type "
+    "is_holdout is_shadow_catcher visible_shadow visible_camera pass_index use_empty_image_alpha empty_image_depth",
     "Camera": "type lens clip_start clip_end shift_x shift_y sensor_width sensor_fit ortho_scale display_size "
-    "panorama_type longitude_min longitude_max latitude_min latitude_max dof.use_dof",
+    "panorama_type longitude_min longitude_max latitude_min latitude_max dof.use_dof passepartout_alpha "
+    "show_composition_thirds show_composition_center show_safe_areas",
     "Curve": "dimensions fill_mode bevel_mode bevel_depth bevel_resolution bevel_factor_start bevel_factor_end "
     "extrude offset resolution_u twist_mode use_fill_caps path_duration",
+    "Image": "name is_dirty alpha_mode packed_file.size",
 }
-_ATTACHMENTS = ("modifiers", "constraints", "vertex_groups", "background_images")
+_ATTACHMENTS = ("modifiers", "constraints", "vertex_groups", "background_images", "exporters")
 _LINKS = ("parent", "data", "animation_data", "shape_keys", "bevel_object", "taper_object", "asset_data")
+_NOT_THE_ARTISTS = ("levelsmith_", "cycles")
 _ATTRIBUTE_FIELDS = {
     "FLOAT_VECTOR": ("vector", 3, np.float32),
     "FLOAT2": ("vector", 2, np.float32),
@@ -31,12 +38,13 @@ _ATTRIBUTE_FIELDS = {
 def fingerprint(collection: bpy.types.Collection) -> str:
     digest = hashlib.sha256()
     for part in _parts(collection):
-        digest.update(part if isinstance(part, bytes) else repr(part).encode())
+        digest.update(repr(part).encode())
     return digest.hexdigest()
 
 
 def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
-    yield collection.name, sorted(child.name for child in collection.children_recursive)
+    for group in (collection, *sorted(collection.children_recursive, key=lambda child: child.name)):
+        yield from _block(group)
     for member in sorted(collection.all_objects, key=lambda member: member.name):
         yield from _block(member)
         yield [slot.name for slot in member.material_slots]
@@ -46,12 +54,14 @@ def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
 
 def _block(block: Any) -> Iterator[Any]:
     for path in _SETTINGS.get(block.bl_rna.identifier, "").split():
-        value = block.path_resolve(path)
+        value = functools.reduce(lambda owner, name: getattr(owner, name, 0), path.split("."), block)
         yield value if isinstance(value, (str, int, float)) else tuple(value)
     yield [len(getattr(block, name, ())) for name in _ATTACHMENTS]
     yield [getattr(block, name, None) is None for name in _LINKS]
-    # Add-ons, Cycles among them, keep groups here that come and go; the artist's own are plain values.
-    yield sorted((key, value) for key, value in block.items() if isinstance(value, (str, int, float)))
+    # Add-ons, Cycles among them, keep registered groups here that come and go.
+    for key, value in sorted(block.items()):
+        if key not in block.bl_rna.properties and not key.startswith(_NOT_THE_ARTISTS):
+            yield key, value if isinstance(value, (str, int, float)) else None
     if isinstance(block, bpy.types.Mesh):
         yield from _mesh(block)
     elif isinstance(block, bpy.types.Curve):
@@ -71,7 +81,7 @@ def _mesh(mesh: bpy.types.Mesh) -> Iterator[Any]:
                 yield _values(attribute.data, *_ATTRIBUTE_FIELDS[attribute.data_type])
 
 
-def _values(items: Any, field: str, width: int, kind: type) -> bytes:
+def _values(items: Any, field: str, width: int, kind: type) -> int:
     values: np.ndarray = np.empty(len(items) * width, kind)
     items.foreach_get(field, values)
-    return values.tobytes()
+    return zlib.crc32(values.data)

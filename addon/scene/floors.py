@@ -15,9 +15,12 @@ _FLATNESS = 0.01
 
 def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path) -> Frame:
     """Write the object in world space, with its modifiers; return the frame that puts results back on it."""
-    evaluated = floor.evaluated_get(context.evaluated_depsgraph_get())
-    # A hidden object is not evaluated, so its stored matrix may be stale.
-    matrix = np.array(evaluated.matrix_world if evaluated.is_evaluated or floor.parent else floor.matrix_basis)
+    graph = context.evaluated_depsgraph_get()
+    enabled = any(block.original == floor for block in graph.ids)
+    if not enabled and (floor.parent or floor.modifiers or floor.constraints):
+        raise InputError(f"{floor.name} is disabled in this view layer; enable it, so that its shape is known.")
+    evaluated = floor.evaluated_get(graph) if enabled else floor
+    matrix = np.array(evaluated.matrix_world if enabled else floor.matrix_basis)
     if floor.type == "CURVE" and not any(modifier.show_viewport for modifier in floor.modifiers):
         points, triangles, edges = _outline(floor)
     else:

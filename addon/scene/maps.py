@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,17 @@ import numpy as np
 from ...engine.commands.job import SCENE_FOLDER
 from .frame import Frame
 from .objects import add_object, new_curve, new_mesh, paint
-from .results import new_result, record_for, remove, replaceable, results_in
+from .results import (
+    is_untouched,
+    made_from,
+    new_result,
+    record_for,
+    record_of,
+    remove,
+    replaceable,
+    results_in,
+    set_made_from,
+)
 
 _TRACING = (0.35, 0.75, 1.0, 0.6)
 _FLOOR = (0.8, 0.76, 0.68, 1.0)
@@ -24,18 +35,23 @@ def map_arrays(folder: Path) -> dict[str, Any]:
 
 
 def place_map(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, with_picture: bool = True
+    scene: bpy.types.Scene,
+    folder: Path,
+    result: dict[str, Any],
+    source: str,
+    with_picture: bool = True,
+    typed: str = "",
 ) -> tuple[bpy.types.Object, Frame]:
     arrays = map_arrays(folder)
     frame = Frame.near(result["bounds"], scene.unit_settings.scale_length)
     outline = hashlib.sha256(frame.to_scene(arrays["points"]).tobytes()).hexdigest()
-    details: dict[str, Any] = {"frame": dataclasses.asdict(frame), "outline": outline}
+    details: dict[str, Any] = {"frame": dataclasses.asdict(frame), "outline": outline, "typed": typed or source}
     if "to_source" in arrays:
         details["to_source"] = arrays["to_source"].tolist()
     if any(frame.origin):
         moved = f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
         result = result | {"notes": [*result["notes"], moved]}
-    _remove_outdated(scene, source, outline)
+    heirs = _remove_outdated(scene, source, outline)
 
     name = Path(result["input"]).stem[:40]
     with new_result(scene, f"{name} Map", record_for("map", source, result, **details)) as collection:
@@ -49,36 +65,47 @@ def place_map(
             _add_picture(collection, floor, folder / SCENE_FOLDER / "picture.png", size, frame)
         else:
             paint(curve, "Floor", _FLOOR)
+    for heir in heirs:
+        set_made_from(heir, floor)
     return floor, frame
 
 
-def place_walls(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame) -> None:
+def place_walls(
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], floor: bpy.types.Object, frame: Frame
+) -> None:
     """Add the walls, if the job was asked for them."""
     arrays = map_arrays(folder)
     if "wall_points" not in arrays:
         return
     height = float(arrays["height"])
-    record = record_for("walls", source, result | {"summary": [f"{height:.3g} m tall"], "notes": []})
-    with new_result(scene, f"{source} Walls", record) as collection:
+    record = record_for("walls", floor.name, result | {"summary": [f"{height:.3g} m tall"], "notes": []})
+    with new_result(scene, f"{floor.name} Walls", record, floor) as collection:
         points = frame.to_scene(arrays["wall_points"][:, :2], arrays["wall_points"][:, 2])
         mesh = new_mesh("Walls", points, [arrays["wall_triangles"], arrays["wall_quads"]])
         paint(mesh, "Wall", _WALL)
-        add_object(collection, f"{source} Walls", mesh)
+        add_object(collection, f"{floor.name} Walls", mesh)
 
 
-def _remove_outdated(scene: bpy.types.Scene, source: str, outline: str) -> None:
-    """Untouched walls and tours go with a map that is about to be replaced by a different one."""
-    leaving = replaceable(scene, "map", source)
-    for collection, record in results_in(scene, "map"):
-        if collection in leaving and record.details["outline"] != outline:
-            for name in collection.objects.keys():  # noqa: SIM118
-                for dependant in replaceable(scene, "tour", name) + replaceable(scene, "walls", name):
-                    remove(dependant)
+def _remove_outdated(scene: bpy.types.Scene, source: str, outline: str) -> list[bpy.types.Collection]:
+    """Untouched walls and tours go with a map that is replaced by a different one. Returns those that stay."""
+    staying = []
+    for collection in replaceable(scene, "map", source):
+        changed = record_of(collection).details["outline"] != outline
+        for dependant, record in results_in(scene):
+            if made_from(dependant) not in collection.objects.values():
+                continue
+            if changed and is_untouched(dependant, record):
+                remove(dependant)
+            else:
+                staying.append(dependant)
+    return staying
 
 
 def _add_picture(
     collection: bpy.types.Collection, floor: bpy.types.Object, path: Path, size: np.ndarray, frame: Frame
 ) -> None:
+    # Unpacking writes the picture under the name that it was packed from, so that must be its own.
+    path = path.rename(path.with_stem(f"plan-{zlib.crc32(path.read_bytes()):08x}"))
     image = bpy.data.images.load(str(path))
     image.pack()
     image.name, image.filepath_raw = f"{floor.name} Picture", f"//{path.name}"

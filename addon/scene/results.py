@@ -10,11 +10,16 @@ from typing import Any
 
 import bpy
 
+from ..paths import plan_path
+from ..versions import strips_of
 from .fingerprint import fingerprint
+
+Source = str | bpy.types.ID
 
 # Plain custom properties, so that a file keeps them without the extension.
 _RECORD = "levelsmith_record"
 _OWNER = "levelsmith_result"
+_MADE_FROM = "levelsmith_made_from"
 _DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Image)
 
 
@@ -22,7 +27,7 @@ _DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Imag
 class Record:
     kind: str
     source: str
-    """What it was made from: a plan's path, or a map object's name."""
+    """What it was made from: a file's path, or the name that a datablock had then."""
     settings: dict[str, Any]
     seed: int
     summary: list[str]
@@ -34,7 +39,7 @@ class Record:
     format: int = 1
 
 
-def record_of(collection: bpy.types.Collection) -> Record | None:
+def record_of(collection: bpy.types.ID) -> Record | None:
     try:
         return Record(**json.loads(collection[_RECORD]))
     except (KeyError, TypeError, ValueError):
@@ -48,12 +53,26 @@ def results_in(scene: bpy.types.Scene, kind: str | None = None) -> list[tuple[bp
     return sorted(matching, key=lambda pair: pair[1].serial)
 
 
-def replaceable(scene: bpy.types.Scene, kind: str, source: str) -> list[bpy.types.Collection]:
-    return [
-        collection
-        for collection, record in results_in(scene, kind)
-        if record.source == source and is_untouched(collection, record)
-    ]
+def made_from(collection: bpy.types.ID) -> Any:
+    """The datablock that a result was made from. Held by reference, it may be renamed."""
+    return collection.get(_MADE_FROM)
+
+
+def set_made_from(collection: bpy.types.Collection, block: bpy.types.ID) -> None:
+    collection[_MADE_FROM] = block
+
+
+def results_of(scene: bpy.types.Scene, kind: str, source: Source) -> list[tuple[bpy.types.Collection, Record]]:
+    def matches(collection: bpy.types.Collection, record: Record) -> bool:
+        if not isinstance(source, str):
+            return made_from(collection) == source
+        return source in (record.source, plan_path(record.details.get("typed", record.source)))
+
+    return [pair for pair in results_in(scene, kind) if matches(*pair)]
+
+
+def replaceable(scene: bpy.types.Scene, kind: str, source: Source) -> list[bpy.types.Collection]:
+    return [collection for collection, record in results_of(scene, kind, source) if is_untouched(collection, record)]
 
 
 def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
@@ -73,8 +92,16 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
         return False
     viewers = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
     users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
-    markers = {marker.camera for scene in bpy.data.scenes for marker in scene.timeline_markers}
-    return all(isinstance(user, viewers) for user in users) and not members & markers
+    offspring = {user for user in users if record_of(user) and made_from(user) in members}
+    return all(isinstance(user, viewers) for user in users - offspring) and not members & _cameras_in_use()
+
+
+def _cameras_in_use() -> set[bpy.types.Object]:
+    cameras = set()
+    for scene in bpy.data.scenes:
+        cameras |= {scene.camera, *(marker.camera for marker in scene.timeline_markers)}
+        cameras |= {getattr(strip, "scene_camera", None) for strip in strips_of(scene)}
+    return cameras
 
 
 def remove(collection: bpy.types.Collection) -> None:
@@ -84,24 +111,46 @@ def remove(collection: bpy.types.Collection) -> None:
 
 
 @contextmanager
-def new_result(scene: bpy.types.Scene, name: str, record: Record) -> Iterator[bpy.types.Collection]:
-    """A collection to fill. It takes the place of the untouched results of its kind from the same source."""
+def new_result(
+    scene: bpy.types.Scene, name: str, record: Record, block: bpy.types.ID | None = None
+) -> Iterator[bpy.types.Collection]:
+    """A collection to fill, in place of the untouched results of its kind from the same file or `block`."""
     serial = 1 + max((earlier.serial for _, earlier in results_in(scene)), default=0)
-    parent = scene.collection
-    for earlier in replaceable(scene, record.kind, record.source):
-        parent = next(
-            (holder for holder in scene.collection.children_recursive if earlier in holder.children.values()), parent
-        )
+    parent, hidden = scene.collection, []
+    for earlier in replaceable(scene, record.kind, block or record.source):
+        holders = scene.collection.children_recursive
+        parent = next((holder for holder in holders if earlier in holder.children.values()), parent)
+        hidden = [getattr(*switch) for switch in _switches(scene, earlier)]
         remove(earlier)
     collection = bpy.data.collections.new(name)
     yield collection
-    identity = uuid.uuid4().hex
-    for member in collection.all_objects:
-        member[_OWNER] = identity
     # Linked only now, because each object added to a linked collection makes Blender resync the scene.
     parent.children.link(collection)
-    record = dataclasses.replace(record, serial=serial, identity=identity, fingerprint=fingerprint(collection))
-    collection[_RECORD] = json.dumps(dataclasses.asdict(record))
+    for (owner, switch), state in zip(_switches(scene, collection), hidden, strict=False):
+        setattr(owner, switch, state)
+    if block is not None:
+        set_made_from(collection, block)
+    seal(collection, dataclasses.replace(record, serial=serial, identity=uuid.uuid4().hex))
+
+
+def seal(collection: bpy.types.Collection, record: Record) -> None:
+    """Store the record, and take the collection as it stands to be untouched."""
+    for member in list(collection.all_objects):
+        member[_OWNER] = record.identity
+    collection[_RECORD] = json.dumps(
+        dataclasses.asdict(dataclasses.replace(record, fingerprint=fingerprint(collection)))
+    )
+
+
+def _switches(scene: bpy.types.Scene, collection: bpy.types.Collection) -> list[tuple[Any, str]]:
+    """The ways in which a collection can be hidden."""
+    switches: list[tuple[Any, str]] = [(collection, "hide_viewport"), (collection, "hide_render")]
+    layers = [layer.layer_collection for layer in scene.view_layers]
+    for layer in layers:
+        layers += layer.children
+        if layer.collection == collection:
+            switches += [(layer, "exclude"), (layer, "hide_viewport")]
+    return switches
 
 
 def record_for(kind: str, source: str, result: dict[str, Any], **details: Any) -> Record:

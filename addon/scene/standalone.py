@@ -30,9 +30,9 @@ def write_blend(folder_name: str) -> None:
     source = Path(result["input"])
     source_name = str(source.resolve() if source.is_file() else source)
     floor, frame = place_map(scene, folder, about_map, source_name, with_picture=not is_tour)
-    place_walls(scene, folder, result, floor.name, frame)
+    place_walls(scene, folder, result, floor, frame)
     if is_tour:
-        place_tour(scene, folder, result, floor.name, frame)
+        place_tour(scene, folder, result, floor, frame)
 
     corners = frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
     _set_stage(scene, corners)

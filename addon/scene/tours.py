@@ -24,12 +24,15 @@ _WIDEST_LENS = math.radians(110)
 _VIEW_HUES = 12
 
 
-def place_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: str, frame: Frame) -> None:
+def place_tour(
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], floor: bpy.types.Object, frame: Frame
+) -> None:
+    source = floor.name
     height = float(map_arrays(folder)["height"])
     storey, eye = frame.length(height), _EYE_LEVEL * height
     with np.load(folder / SCENE_FOLDER / "tour.npz") as file:
         arrays = dict(file)
-    with new_result(scene, f"{source} Tour", record_for("tour", source, result)) as collection:
+    with new_result(scene, f"{source} Tour", record_for("tour", source, result), floor) as collection:
         path = frame.to_scene(result["path"], eye)
         curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
         curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"

@@ -63,7 +63,7 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
         settings = {name: getattr(options, name) for name in names}
         request = Request(options.command, options.input, settings, seed, options.preview, options.blend)
 
-    with publishing(options.out) as folder, _progress_bar() as progress:
+    with publishing(options.out, Path(request.input)) as folder, _progress_bar() as progress:
         result = run(request, folder, portion(progress, 0, 0.6 if request.for_scene else 1))
         if blender is not None and request.for_scene:
             progress(0.6, "Building the scene")

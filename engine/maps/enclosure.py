@@ -31,9 +31,21 @@ def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon]
             outside = [area for area in outside if area.area > 1e-6 * span]
             if room is largest_first(enclosed)[0]:
                 notes.append("Closed the openings in the outer wall.")
-    if sum(shapely.area(enclosed)) < _SMALLEST_INSIDE * span:
+    if not enclosed or sum(shapely.area(enclosed)) < _SMALLEST_INSIDE * span:
         return Reading(largest_first(enclosed + outside), notes)
-    return Reading(largest_first(enclosed) + largest_first(outside), notes)
+    inside = unframed(enclosed, page)
+    return Reading(inside.areas, notes + inside.notes, paper=inside.paper + outside)
+
+
+def unframed(areas: list[shapely.Polygon], page: shapely.Polygon) -> Reading:
+    """Rank areas by size, unless the largest is just the paper between a sheet's frame and the level."""
+    areas = largest_first(areas)
+    if len(areas) > 1:
+        sheet, level = shapely.Polygon(areas[0].exterior), areas[1]
+        framed = sheet.area > max(0.75 * page.area, 0.98 * sheet.envelope.area) and sheet.contains(level)
+        if framed and level.area > 0.15 * sheet.area and corner_count(level) > 6:
+            return Reading(areas[1:], ["Ignored the frame around the sheet."], paper=areas[:1])
+    return Reading(areas)
 
 
 def _behind_doors(walls: shapely.Geometry, span: float) -> shapely.Polygon | None:

@@ -1,6 +1,7 @@
 """GeoJSON plans. Coordinates are taken as they stand, on a flat plane."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import shapely
 from ..arrays import Floats
 from ..errors import InputError
 from ..files import read_text
+from ..words import plural
 from .reading import Reading
 from .repair import Outline, repair
 
@@ -19,8 +21,9 @@ _WITHOUT_AREA = ("Feature", "Point", "MultiPoint", "LineString", "MultiLineStrin
 
 
 def read_geojson(path: Path) -> Reading:
+    text = read_text(path)
     try:
-        outlines = list(_outlines(json.loads(read_text(path))))
+        outlines = list(_outlines(json.loads(text)))
     except json.JSONDecodeError as error:
         raise InputError(f"{path.name} is not valid JSON at line {error.lineno}: {error.msg}.") from None
     except RecursionError:
@@ -31,7 +34,10 @@ def read_geojson(path: Path) -> Reading:
         ) from None
     if not outlines:
         raise InputError(f"{path.name} has no floor: it holds no Polygon or MultiPolygon.")
-    return repair(outlines)
+    reading = repair(outlines)
+    if lines := len(re.findall(r'"(?:Multi)?LineString"', text)):
+        reading.notes.append(f"Ignored {plural(lines, 'line')}; a wall needs an area.")
+    return reading
 
 
 def geojson_text(floor: shapely.Polygon) -> str:

@@ -16,6 +16,8 @@ from .reading import Picture, Reading
 from .repair import check_coordinates, outline_of, repair
 from .settings import MapSettings
 
+_LIKELY_SHARE = 0.25
+
 
 @dataclass(frozen=True)
 class LoadedMap:
@@ -42,7 +44,7 @@ def load_map(
     if not reading.areas:
         advice = "; try another threshold or a lower smallest feature" if reading.picture else ""
         raise InputError(f"{path.name} has no floor{advice or ': nothing in it encloses an area'}.")
-    areas = [_scaled(area, settings.scale) for area in reading.areas]
+    areas = [_scaled(area, settings.scale) for area in reading.areas + reading.paper]
 
     kept = 0
     if settings.pick is not None:
@@ -51,16 +53,20 @@ def load_map(
             inside = areas[0].point_on_surface()
             raise InputError(
                 f"There is no floor at {settings.pick[0]:.10g}, {settings.pick[1]:.10g}; "
-                f"pick a point clear of the walls, such as {inside.x:.8g}, {inside.y:.8g}."
+                f"pick a point clear of the walls, such as {inside.x:.8g}, {inside.y:.8g}"
+                f"{', or set Floor to light or dark' if reading.picture else ''}."
             )
         kept = found
     elif prefer is not None and reading.picture is None and path.suffix.lower() != ".svg":
         kept = _area_under(areas, prefer) or 0
-    floor = areas.pop(kept)
+    floor, others = areas[kept], [area for index, area in enumerate(areas[: len(reading.areas)]) if index != kept]
+    notes = list(reading.notes)
+    if reading.picture and settings.pick is None and floor.area < _LIKELY_SHARE * sum(shapely.area(others)):
+        notes.append("This is a small part of the plan; if walls cut it up wrongly, try another threshold.")
     check_coordinates(np.reshape(floor.bounds, (2, 2)))
     if floor.length < limits.SMALLEST_EXTENT:
         raise InputError(f"The floor is under {limits.SMALLEST_EXTENT:g} m across; raise the scale.")
-    return LoadedMap(Map.flat(floor), areas, reading.notes, reading.picture)
+    return LoadedMap(Map.flat(floor), others, notes, reading.picture)
 
 
 def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:

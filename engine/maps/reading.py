@@ -30,6 +30,8 @@ class Reading:
     areas: list[shapely.Polygon]
     notes: list[str] = field(default_factory=list)
     picture: Picture | None = None
+    paper: list[shapely.Polygon] = field(default_factory=list)
+    """The page around the building: not floor unless it is picked."""
 
 
 def largest_first(areas: list[shapely.Polygon]) -> list[shapely.Polygon]:

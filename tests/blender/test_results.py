@@ -21,6 +21,9 @@ def empty():
 
 EDITS = {
     "keep": lambda tour: setattr(tour, "levelsmith_keep", True),
+    "tag": lambda tour: setattr(tour, "color_tag", "COLOR_01"),
+    "list property": lambda tour: tour.__setitem__("doors", [1, 2]),
+    "scene camera": lambda tour: setattr(bpy.context.scene, "camera", objects("Camera 001")),
     "rename": lambda tour: setattr(tour, "name", "Favourite"),
     "move": lambda tour: setattr(objects("Camera 001").location, "z", 9),
     "lens": lambda tour: setattr(objects("Camera 002").data, "lens", 80),
@@ -52,7 +55,6 @@ def test_a_rerun_replaces_everything_and_leaves_no_orphans(settings, plan):
     before, first = inventory(), bpy.data.collections["house Tour"].session_uid
     objects("Path").select_set(True)
     objects("Start").hide_set(True)
-    bpy.context.scene.camera = objects("Camera 001")
     ops.trace_plan(), ops.tour_map()
     assert inventory() == before and bpy.data.collections["house Tour"].session_uid != first
 
@@ -108,3 +110,55 @@ def test_a_tour_is_one_undo_step(traced):
     assert inventory() == before != after
     bpy.ops.ed.redo()
     assert inventory() == after
+
+
+def test_results_follow_their_map_and_not_its_name(settings, traced):
+    ops.tour_map()
+    traced.name = "Ground"
+    ops.tour_map()
+    assert top_collections() == ["Ground Tour", "house Map"]
+    ops.trace_plan(), ops.tour_map()
+    assert top_collections() == ["Ground Tour", "house Map", "house Map.001", "house Tour"]
+
+
+def test_replaced_walls_keep_their_height_and_stay_excluded(settings, traced):
+    settings.walls.write({"wall_height": 6})
+    ops.build_walls()
+    settings.walls.write({"wall_height": None})
+    bpy.context.view_layer.layer_collection.children["house Walls"].exclude = True
+    ops.tour_map()
+    assert bpy.context.view_layer.layer_collection.children["house Walls"].exclude
+    assert max(vertex.co.z for vertex in objects("Walls").data.vertices) == 6
+
+
+def test_scaling_a_mended_map_keeps_the_mending(settings, traced):
+    traced.data.splines[0].points[0].co.x += 1
+    ops.set_scale(pixels=100, distance=5)
+    assert top_collections() == ["house Map"] and traced.scale.x == pytest.approx(0.05)
+
+
+def test_scaling_acts_on_the_chosen_map(settings, traced):
+    ops.use_sample()
+    settings.map_object = traced
+    ops.set_scale(pixels=680, distance=34)
+    bpy.context.view_layer.update()
+    assert [bpy.data.objects[name].dimensions.x for name in ("house", "museum")] == pytest.approx([34, 52], abs=0.1)
+
+
+def test_a_project_that_has_moved_still_replaces_its_map(settings, plan, tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/house.png").write_bytes(plan.read_bytes())
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "old/level.blend"))
+    settings.plan = "//house.png"
+    ops.trace_plan()
+    bpy.ops.wm.save_mainfile()
+    bpy.ops.wm.open_mainfile(filepath=str((tmp_path / "old").rename(tmp_path / "new") / "level.blend"))
+    ops.restore_settings(collection="house Map"), ops.trace_plan()
+    assert top_collections() == ["house Map"]
+
+
+def test_a_disabled_map_with_a_modifier_is_refused(traced):
+    traced.modifiers.new("Array", "ARRAY")
+    bpy.context.view_layer.layer_collection.children["house Map"].exclude = True
+    with pytest.raises(RuntimeError, match="disabled"):
+        ops.tour_map()

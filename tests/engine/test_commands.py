@@ -124,3 +124,10 @@ def test_progress_only_advances(folder):
 def test_a_misspelt_setting_is_refused(folder):
     with pytest.raises(InputError, match="no setting 'scael'"):
         run(Request("map", "museum", {"scael": 2}), folder)
+
+
+def test_the_input_is_never_overwritten(folder):
+    assert main(["map", "house.geojson", "--out", "a", "--no-preview"]) == 0
+    before = contents(folder / "a")
+    assert main(["map", "a/map.geojson", "--out", "a", "--scale", "2"]) == 2 and contents(folder / "a") == before
+    assert main(["tour", "a/map.geojson", "--out", "a", "--no-preview"]) == 0

@@ -29,6 +29,12 @@ def read(tmp_path):
     "body",
     [
         STROKED,
+        STROKED + "<path/>",
+        '<g id="plan"><path d="M10 30h80v50h-80z"/></g><style>#plan path{fill:none;stroke:#000;stroke-width:2}</style>',
+        '<linearGradient id="s"><stop style="stop-color:#000"/></linearGradient>' + STROKED.replace("#000", "url(#s)"),
+        '<symbol id="s" viewBox="-1 -1 39 24"><path d="M-1-1h39v24h-39z" fill="#ccc"/></symbol>'
+        '<use href="#s" x="11" y="31" width="78" height="48"/>',
+        f'<g id="walls">{STROKED}<path d="M49 31h2v48h-2z"/><path d="M48 31h4v48h-4z" fill="#fff"/></g>',
         '<path fill-rule="evenodd" d="M9 29H91V81H9Z M11 31H89V79H11Z"/>',
         '<path d="M9 29H91V81H9Z M11 31V79H89V31Z"/>',
         '<rect x="9" y="29" width="82" height="52"/><rect x="11" y="31" width="78" height="48" fill="#fff"/>',
@@ -98,3 +104,7 @@ def test_an_open_front_door_does_not_let_the_floor_out(read):
 def test_bad_drawings_name_their_fault(read, body, cause):
     with pytest.raises(InputError, match=cause):
         read(body)
+
+
+def test_a_grey_partition_is_a_wall(read):
+    assert read(STROKED + '<path d="M50 30V60" stroke="gray" stroke-width="2"/>').area == pytest.approx(ROOM.area - 58)

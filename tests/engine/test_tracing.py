@@ -149,3 +149,21 @@ def test_real_plans(name, on_floor, off_floor, most_corners):
     assert shapely.contains_xy(floor, on_floor).all()
     assert not shapely.contains_xy(floor, off_floor).any()
     assert corner_count(floor) <= most_corners
+
+
+def test_a_grid_map_at_a_pixel_to_the_cell_keeps_its_doors(trace):
+    cells = np.ones((500, 500), bool)
+    cells[::10] = cells[:, ::10] = False
+    cells[5::10, 10:-1] = cells[10:-1, 5::10] = True
+    assert trace(Image.fromarray(cells)).map.floor.area == cells.sum()
+
+
+def test_two_blocks_on_white_are_obstacles(trace):
+    blocks = box(100, 100, 350, 280) | box(450, 300, 700, 520)
+    assert trace(painted(255, (blocks, 0))).map.floor.equals(box(0, 0, *SIZE) - blocks)
+
+
+def test_the_paper_is_not_listed_but_can_be_picked(trace):
+    image = painted(255, (box(90, 90, 700, 500).exterior.buffer(3), 0))
+    assert trace(image).other_areas == []
+    assert trace(image, pick=(5, 5)).map.floor.bounds == (0, 0, *SIZE)

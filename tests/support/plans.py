@@ -87,6 +87,7 @@ def _photograph():
 
 
 _LINES = HOUSE.buffer(0.6, join_style="mitre").exterior.union(shapely.MultiLineString(list(HOUSE.interiors)))
+_GRID = shapely.union_all([box(x, 0, x + 1, 600) | box(0, x, 800, x + 1) for x in range(3, 800, 25)])
 STYLES = {
     "solid walls": lambda: painted(255, (WALLS, 0)),
     "grey walls": lambda: painted(255, (WALLS, 150)),
@@ -98,6 +99,10 @@ STYLES = {
     "photograph": _photograph,
     "labels": _labelled,
     "door swings": _door_swings,
+    "grid paper": lambda: painted(255, (_GRID, [170, 200, 230]), (WALLS, 30)),
+    "grid in the rock's colour": lambda: painted([50, 110, 180], (HOUSE - _GRID, 255)),
+    "sheet frame": lambda: painted(255, (WALLS.boundary.buffer(0.6), 0), (box(5, 5, 795, 595).exterior.buffer(1), 0)),
+    "faint on transparency": lambda: Image.fromarray((np.asarray(cut_out(painted(200), HOUSE)) * 0.4).astype(np.uint8)),
     "white on black": lambda: painted(0, (HOUSE, 255)),
     "black on white": lambda: painted(255, (HOUSE, 0)),
     "grey floor on white": lambda: painted(255, (WALLS, 0), (HOUSE, 190)),

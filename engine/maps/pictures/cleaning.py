@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from ...arrays import Ints, Mask
-from .shapes import is_lines, opened, rim
+from ...arrays import Mask
+from .shapes import is_lines, is_tiled, opened, part_sizes, rim
 
 _DIAGONALS_TOO = np.ones((3, 3), bool)
 _LARGEST_DOOR = 0.2
@@ -16,13 +16,17 @@ def without_small_features(floor: Mask, size: float) -> Mask:
     if size <= 1:
         return floor
     labels, count = ndimage.label(~floor, _DIAGONALS_TOO)
-    specks = _sizes(labels, count) < size**2
+    specks = part_sizes(labels, count) < size**2
     return opened(floor | specks[labels] if specks[1:].any() else floor, round(size))
 
 
-def _sizes(labels: Ints, count: int) -> Ints:
-    """The pixels of each label, counted in strips because `bincount` copies its input at twice the width."""
-    return np.sum([np.bincount(strip.ravel(), minlength=count + 1) for strip in np.array_split(labels, 32)], axis=0)
+def without_grid_lines(floor: Mask) -> Mask | None:
+    """The floor without the thin lines that tile it, if thicker walls remain."""
+    for thickness in (2, 3, 4, 6, 9):
+        walls = opened(~floor, thickness)
+        if not is_tiled(~walls):
+            return ~walls if walls.sum() > 0.15 * (~floor).sum() else None
+    return None
 
 
 def with_doors_open(floor: Mask) -> Mask | None:
@@ -35,7 +39,7 @@ def with_doors_open(floor: Mask) -> Mask | None:
         return None
     labels, count = ndimage.label(floor)
     outdoors = np.unique(rim(labels))
-    rooms = _sizes(labels, count)
+    rooms = part_sizes(labels, count)
     rooms[outdoors] = rooms[0] = 0
     if rooms.max() >= 0.7 * rooms.sum():
         return None
@@ -50,6 +54,6 @@ def with_doors_open(floor: Mask) -> Mask | None:
         spans = [max(part.stop - part.start for part in box) for box in ndimage.find_objects(strokes)]
         short = np.append(False, np.array(spans) < _LARGEST_DOOR * max(floor.shape))
         joined = floor | (short[strokes] & ~outer_skin)
-        if _sizes(*ndimage.label(joined & ~outside))[1:].max() > 1.3 * rooms.max():
+        if part_sizes(*ndimage.label(joined & ~outside))[1:].max() > 1.3 * rooms.max():
             return joined
     return None

@@ -11,13 +11,14 @@ from scipy import ndimage
 from ...arrays import Mask
 from ...errors import InputError
 from ..settings import MapSettings
-from .shapes import contact, enclosed_shares, is_lines, largest_part_share, rim, sample, thick_share
+from .shapes import contact, enclosed_shares, is_boxy, is_lines, is_tiled, largest_part_share, rim, sample, thick_share
 from .tones import brightness, has_two_tones, tone_levels
 
 
 def floor_mask(image: Image.Image, settings: MapSettings, pick: tuple[float, float] | None) -> Mask:
     """(rows, columns) with row 0 at the bottom. `pick` is in pixels."""
-    opaque = np.asarray(image.getchannel("A"))[::-1] >= 128 if image.mode == "RGBA" else None
+    alpha = np.asarray(image.getchannel("A"))[::-1] if image.mode == "RGBA" else None
+    opaque = None if alpha is None else alpha > alpha.max() // 2
     if opaque is not None and opaque.all():
         image, opaque = image.convert("RGB"), None
     if settings.floor in ("opaque", "transparent"):
@@ -34,7 +35,9 @@ def floor_mask(image: Image.Image, settings: MapSettings, pick: tuple[float, flo
         raise InputError("The picture has no floor: it is all one tone.")
     if settings.floor != "auto":
         return tone > levels[-1] if settings.floor == "light" else tone <= levels[0]
-    mask = _of_two_tones(tone > levels[0]) if len(levels) == 1 else _of_three_tones(tone <= levels[0], tone > levels[1])
+    dark, light = tone <= levels[0], tone > levels[-1]
+    middle_is_grid = len(levels) > 1 and is_lines(~(dark | light)) and is_tiled(light)
+    mask = _of_two_tones(~dark) if len(levels) == 1 or middle_is_grid else _of_three_tones(dark, light)
     return mask if pick is None else _under_pick(mask, tone, levels, pick)
 
 
@@ -45,12 +48,13 @@ def _of_two_tones(light: Mask) -> Mask:
 
 
 def _is_silhouette(figure: Mask) -> bool:
-    """Broad and mostly in one piece, with no room inside it that is large beside itself."""
-    return (
-        thick_share(figure, 0.02) > 0.5
-        and largest_part_share(figure) > 0.35
-        and enclosed_shares(figure).max() < 0.2 * sample(figure).mean()
-    )
+    """One broad piece. A plain block is an obstacle, and a block with a cave or a maze in it is rock."""
+    if thick_share(figure, 0.02) < 0.5 or largest_part_share(figure) < 0.7:
+        return False
+    share, hollow = sample(figure).mean(), enclosed_shares(figure).max()
+    if is_boxy(figure):
+        return share > 0.25 and hollow < 0.2 * share and thick_share(figure, 0.1) > 0.3
+    return hollow < (0.6 if thick_share(figure, 0.1) > 0.3 else 0.2) * share
 
 
 def _is_line_drawing(figure: Mask) -> bool:
@@ -100,12 +104,14 @@ def _with_transparency(tone: np.ndarray, opaque: Mask, level: float | None, floo
 
 
 def _under_pick(mask: Mask, tone: np.ndarray, levels: list[float], pick: tuple[float, float]) -> Mask:
-    """The tone that was picked, if it was judged a wall but forms a large room of its own."""
+    """The tone that was picked, if it was judged a wall but is the lightest, or forms a large room of its own."""
     row, column = int(pick[1] // 1), int(pick[0] // 1)
     if not (0 <= row < mask.shape[0] and 0 <= column < mask.shape[1]) or mask[row, column]:
         return mask
     classes = np.digitize(np.arange(256), levels, right=True).astype(np.uint8)[tone]
     picked = classes == classes[row, column]
+    if classes[row, column] == len(levels) and not _is_line_drawing(picked):
+        return picked
     labels = ndimage.label(picked)[0]
     room = labels == labels[row, column]
     large = sample(room).mean() > max(0.1, sample(mask).mean() / 3)

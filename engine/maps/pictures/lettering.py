@@ -7,6 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ...arrays import Ints, Mask
+from .shapes import opened
 
 # Heights of letters: in pixels, and as a share of the picture's longer side.
 _SHORTEST_LETTER = 5
@@ -52,10 +53,12 @@ def _wipe_words(floor: Mask, labels: Ints, boxes: Ints) -> int:
 
 
 def _reads_as_word(ink: Mask) -> bool:
-    """Many strokes side by side, which bend as letters do. A row of columns or dashes has no bays."""
+    """Many thin strokes side by side, which bend as letters do. A row of columns or dashes has no bays."""
     height, width = ink.shape
     strokes = np.count_nonzero(np.diff(ink, axis=1, prepend=False) & ink) / height
     if width < 1.2 * height or ink.mean() < 0.2 or strokes < max(2.5, 1.3 * width / height):
+        return False
+    if opened(ink, max(3, round(0.3 * height))).sum() > 0.15 * ink.sum():
         return False
     solid = ndimage.binary_fill_holes(ink)
     spanned = np.maximum.accumulate(solid) & np.maximum.accumulate(solid[::-1])[::-1]

@@ -32,7 +32,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Pillow's own conversion clips deep greys at 255.
         values = np.nan_to_num(np.asarray(image, np.float32))
-        white = next((top for top in (1, 255, 65535) if values.max() <= top), values.max())
+        white = next((top for top in (1, 255, 1023, 4095, 65535) if values.max() <= top), values.max())
         return Image.fromarray((values.clip(0) * (255 / white)).round().astype(np.uint8))
     if image.has_transparency_data:
         return image.convert("RGBA")

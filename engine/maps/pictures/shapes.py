@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from ...arrays import Mask
+from ...arrays import Ints, Mask
 
 _THUMBNAIL = 700
 
@@ -72,3 +72,25 @@ def contact(mask: Mask, other: Mask) -> float:
     small = sample(mask)
     edge = small & ~ndimage.minimum_filter(small, 3)
     return (edge & ndimage.maximum_filter(sample(other), 5)).sum() / max(edge.sum(), 1)
+
+
+def part_sizes(labels: Ints, count: int) -> Ints:
+    """The pixels of each label, counted in strips because `bincount` copies its input at twice the width."""
+    return np.sum([np.bincount(strip.ravel(), minlength=count + 1) for strip in np.array_split(labels, 32)], axis=0)
+
+
+def is_tiled(floor: Mask) -> bool:
+    """Whether grid lines cut the floor into many small cells of one size."""
+    sizes = np.sort(part_sizes(*ndimage.label(floor))[1:])[:-1]
+    if len(sizes) < 30:
+        return False
+    usual = sizes[np.searchsorted(np.cumsum(sizes), sizes.sum() / 2)]
+    cells = sizes[np.abs(sizes - usual) < 0.25 * usual]
+    return bool(len(cells) >= 24 and usual >= 16 and cells.sum() > max(0.5 * sizes.sum(), 0.05 * floor.size))
+
+
+def is_boxy(figure: Mask) -> bool:
+    """Whether the figure runs along most of its bounding box."""
+    small = sample(figure)
+    rows, columns = np.flatnonzero(small.any(axis=1)), np.flatnonzero(small.any(axis=0))
+    return bool(rim(small[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]).mean() > 0.8)

@@ -33,9 +33,8 @@ class Mark:
 
 def read_marks(path: Path, tolerance: float | None) -> tuple[list[Mark], shapely.Polygon]:
     """The marks and the page, in the units of the drawing's viewBox. Curves keep within `tolerance`."""
-    source = prepared(path)
     try:
-        drawing = svg.SVG.parse(source, reify=False, on_error="raise")
+        drawing = svg.SVG.parse(prepared(path), reify=False, on_error="raise")
         shapes = list(_shapes(drawing, ""))
         width, height = float(drawing.width), float(drawing.height)
         runs = [_runs(shape, tolerance or max(width, height) / 2000) for shape, _ in shapes]
@@ -129,6 +128,6 @@ def _brightness(shape: Any, paint: str) -> float | None:
     opacity = colour.opacity * _number(shape.values.get("opacity"))
     if opacity < 0.25:
         return None
-    # A gradient or pattern is taken as a middle grey.
+    # A pattern is taken as a middle grey.
     tone = 0.6 if str(shape.values.get(paint)).startswith("url") else colour.luma
     return 1 - opacity * (1 - tone)

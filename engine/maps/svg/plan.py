@@ -40,10 +40,14 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
         reading = Reading(polygons_of(shapely.union_all([mark.area for mark in marks])))
     elif settings.floor == "auto" and named and _spans(named, size):
         notes.append("Took the shapes named as walls, and no others.")
-        solid = [mark for mark in named if mark.line is not None or is_ink(mark) or not _is_broad(mark.area)]
-        reading = _between(shapely.union_all([mark.area for mark in solid]), page, size)
+        walls = [(mark, _is_named_wall(mark, is_ink(mark), paper)) for mark in named]
+        reading = _between(_painted(walls), page, size)
     else:
         inked = [(mark, settings.floor == "transparent" or is_ink(mark)) for mark in marks]
+        if settings.threshold is None:
+            inked = _with_grey_partitions(inked, paper, size)
+        if faint := sum(mark.line is not None and not ink for mark, ink in inked):
+            notes.append(f"Ignored {plural(faint, 'faint line')}; set a threshold to keep them.")
         reading = _from_ink(inked, page, size, paper, settings)
 
     smallest = settings.smallest_feature or 0
@@ -53,7 +57,25 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
         if area.area > max(smallest**2, (size / 1000) ** 2)
         for part in repair([outline_of(_tidied(area, smallest, size))]).areas
     ]
-    return Reading(areas, notes + reading.notes)
+    return Reading(areas, notes + reading.notes, paper=reading.paper)
+
+
+def _is_named_wall(mark: Mark, is_ink: bool, paper: float) -> bool:
+    """Among the walls, any colour is wall except the paper's, which cuts a doorway, and a room's tint."""
+    return is_ink or (abs(mark.brightness - paper) > 0.02 and (mark.line is not None or not _is_broad(mark.area)))
+
+
+def _with_grey_partitions(inked: list[tuple[Mark, bool]], paper: float, size: float) -> list[tuple[Mark, bool]]:
+    """A grey stroke is a wall too, if it is long and about as heavy as those of the walls."""
+    strokes = [mark for mark, is_ink in inked if is_ink and mark.line is not None]
+    if not strokes:
+        return inked
+    weight = max(strokes, key=lambda mark: mark.area.area).width
+
+    def is_partition(mark: Mark) -> bool:
+        return mark.width >= weight / 2 and abs(mark.brightness - paper) > 0.35 and mark.area.length > size / 5
+
+    return [(mark, is_ink or is_partition(mark)) for mark, is_ink in inked]
 
 
 def _from_ink(
@@ -93,7 +115,7 @@ def _from_ink(
         notes.append("Ignored thin lines among the solid walls.")
     if icons:
         notes.append(f"Ignored {plural(icons, 'icon')}.")
-    return Reading(reading.areas, notes + reading.notes)
+    return Reading(reading.areas, notes + reading.notes, paper=reading.paper)
 
 
 def _ink_level(marks: list[Mark], paper: float, size: float) -> float:
@@ -135,7 +157,10 @@ def _is_silhouette(ink: shapely.Geometry, light: bool) -> bool:
     body = largest_first(polygons_of(ink))[0]
     largest_hole = max((shapely.Polygon(hole).area for hole in body.interiors), default=0)
     thick = 2 * body.area / body.length > 0.03 * _longer_side(np.array(ink.bounds))
-    return thick and body.area > ink.area / 3 and (light or largest_hole < 0.35 * body.area) and _is_broad(body)
+    spans = body.envelope.area > 0.3 * ink.envelope.area
+    return (
+        thick and spans and body.area > ink.area / 3 and (light or largest_hole < 0.35 * body.area) and _is_broad(body)
+    )
 
 
 def _is_frame(fills: shapely.Geometry, areas: list[shapely.Polygon]) -> bool:
