@@ -1,6 +1,7 @@
 """Blender properties made from the engine's declarations of settings."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import bpy
@@ -45,6 +46,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
         return scene.unit_settings.scale_length if setting.unit == "m" else 1.0
 
 
+@cache
 def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     properties = {}
     for name, setting in settings.declarations().items():
@@ -72,6 +74,7 @@ def _property(setting: Setting) -> Any:
         return bpy.props.IntProperty(default=default, min=limits[0], max=limits[1], **common)
     common |= {"min": setting.minimum, "max": setting.maximum}
     if setting.parts:
+        common["default"] = default or (0,) * len(setting.parts)
         return bpy.props.FloatVectorProperty(
             size=len(setting.parts), unit="LENGTH" if setting.unit == "m" else "NONE", **common
         )

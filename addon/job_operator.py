@@ -114,6 +114,17 @@ def allowed(operator: type[bpy.types.Operator], obstacle: str | None) -> bool:
     return not obstacle
 
 
+def run_job(operator: bpy.types.Operator, name: str, interactive: bool, **arguments: Any) -> set[Any]:
+    """The job makes the one undo step. It runs in the background only if the artist started the operator."""
+    operators: Any = bpy.ops
+    try:
+        getattr(operators.levelsmith, name)("INVOKE_DEFAULT" if interactive else "EXEC_DEFAULT", **arguments)
+    except RuntimeError as error:
+        operator.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+        return {"CANCELLED"}
+    return {"FINISHED"}
+
+
 def redraw_sidebars(context: bpy.types.Context) -> None:
     for window in context.window_manager.windows:
         for area in window.screen.areas:

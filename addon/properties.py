@@ -9,6 +9,7 @@ from bpy.props import PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
 from ..engine.maps.settings import MapSettings, WallSettings
+from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import TourDisplaySettings, TourSettings
 from .declared import group_for
 from .versions import RELATIVE_PATHS
@@ -19,6 +20,9 @@ GROUPS = {
     "tour": group_for(TourSettings),
     "tour_display": group_for(TourDisplaySettings),
     "tour_seed": group_for(SeedSettings),
+    "terrain": group_for(TerrainSettings),
+    "terrain_output": group_for(TerrainOutputSettings),
+    "terrain_seed": group_for(SeedSettings),
 }
 
 
@@ -41,6 +45,12 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         options=RELATIVE_PATHS,
         update=_forget_points,
     )
+    world: PointerProperty(
+        name="World",
+        description="The types of region and the rules of the terrain. Without one, the archipelago is used",
+        type=bpy.types.NodeTree,
+        poll=lambda settings, candidate: candidate.bl_idname == "LevelsmithWorld",
+    )
     previous_plan: StringProperty(options={"HIDDEN"})
     map_object: PointerProperty(
         name="Map",
@@ -58,7 +68,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 
 def register() -> None:
-    for group in (*GROUPS.values(), LEVELSMITH_PG_scene):
+    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene):
         bpy.utils.register_class(group)
     types: Any = bpy.types
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
@@ -70,5 +80,5 @@ def register() -> None:
 def unregister() -> None:
     types: Any = bpy.types
     del types.Scene.levelsmith, types.Collection.levelsmith_keep
-    for group in (LEVELSMITH_PG_scene, *GROUPS.values()):
+    for group in (LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
         bpy.utils.unregister_class(group)

@@ -8,20 +8,37 @@ from ..__main__ import main
 from ..operators import (
     build_walls,
     correct_view,
+    edit_world,
+    export_terrain,
+    generate_terrain,
     import_plan,
     pick_floor,
     pick_start,
     restore_settings,
+    roll_terrain,
+    scatter_terrain,
     set_scale,
     tour_map,
     trace_plan,
     use_sample,
+    world_files,
 )
-from ..panels import maps, results, tours
-from . import properties
+from ..panels import maps, results, terrain, tours, world_editor
+from . import properties, world_nodes
 from .jobs import runner
 
 _CLASSES = (
+    *world_nodes.CLASSES,
+    generate_terrain.LEVELSMITH_OT_generate_terrain,
+    roll_terrain.LEVELSMITH_OT_roll_terrain,
+    roll_terrain.LEVELSMITH_OT_lock_terrain,
+    scatter_terrain.LEVELSMITH_OT_scatter_terrain,
+    export_terrain.LEVELSMITH_OT_export_terrain,
+    world_files.LEVELSMITH_OT_new_world,
+    world_files.LEVELSMITH_OT_load_world,
+    world_files.LEVELSMITH_OT_save_world,
+    edit_world.LEVELSMITH_OT_edit_world,
+    edit_world.LEVELSMITH_OT_keep_drawing,
     trace_plan.LEVELSMITH_OT_trace_plan,
     import_plan.LEVELSMITH_OT_import_plan,
     import_plan.LEVELSMITH_FH_plan,
@@ -40,6 +57,11 @@ _CLASSES = (
     maps.LEVELSMITH_PT_walls,
     tours.LEVELSMITH_PT_tour,
     tours.LEVELSMITH_PT_tour_options,
+    terrain.LEVELSMITH_PT_terrain,
+    terrain.LEVELSMITH_PT_terrain_options,
+    terrain.LEVELSMITH_PT_region_graph,
+    world_editor.LEVELSMITH_PT_world,
+    world_editor.LEVELSMITH_PT_region_type,
     results.LEVELSMITH_PT_results,
 )
 _commands: list[Any] = []
@@ -50,6 +72,7 @@ def register() -> None:
     for item in _CLASSES:
         bpy.utils.register_class(item)
     bpy.types.TOPBAR_MT_file_import.append(import_plan.draw_menu_item)
+    bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
     _commands.append(bpy.utils.register_cli_command("levelsmith", main))
 
 
@@ -57,6 +80,7 @@ def unregister() -> None:
     runner.shut_down()
     bpy.utils.unregister_cli_command(_commands.pop())
     bpy.types.TOPBAR_MT_file_import.remove(import_plan.draw_menu_item)
+    bpy.types.NODE_MT_add.remove(world_editor.draw_add_menu)
     for item in reversed(_CLASSES):
         bpy.utils.unregister_class(item)
     properties.unregister()

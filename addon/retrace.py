@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from .job_operator import run_job
 from .paths import plan_path
 from .properties import settings_of
 from .scene.current import TracedMap, traced_map
@@ -12,14 +13,7 @@ from .scene.results import Record, results_of
 
 
 def trace(operator: bpy.types.Operator, interactive: bool) -> set[Any]:
-    """The trace makes the one undo step. It runs in the background only if the artist started the operator."""
-    operators: Any = bpy.ops
-    try:
-        operators.levelsmith.trace_plan("INVOKE_DEFAULT" if interactive else "EXEC_DEFAULT")
-    except RuntimeError as error:
-        operator.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
-        return {"CANCELLED"}
-    return {"FINISHED"}
+    return run_job(operator, "trace_plan", interactive)
 
 
 def restore_plan(scene: bpy.types.Scene, record: Record) -> None:

@@ -13,6 +13,8 @@ from .errors import InputError
 FORMAT = 1
 RESULT_FILE = "result.json"
 PREVIEW_FILE = "preview.png"
+SCENE_FOLDER = "scene"
+"""Where a job leaves what only a Blender scene needs. It is never published."""
 
 
 @contextmanager
@@ -25,14 +27,16 @@ def publishing(out: Path, source: Path | None = None) -> Iterator[Path]:
         staging = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=out))
         yield staging
         # The result file goes last, so that whoever sees it can rely on the others.
-        files = sorted(filter(Path.is_file, staging.iterdir()), key=lambda file: file.name == RESULT_FILE)
+        files = sorted(published_files(staging), key=lambda file: (file.name == RESULT_FILE, -len(file.parts)))
         for file in files:
-            if (out / file.name).is_dir():
-                raise InputError(f"{out / file.name} is a folder; move it, or choose another --out.")
-            if source and (out / file.name).resolve() == source.resolve() and file.read_bytes() != source.read_bytes():
+            target = out / file
+            if target.is_dir() or any(folder.is_file() for folder in target.parents):
+                raise InputError(f"Something is in the way of {target}; move it, or choose another --out.")
+            if source and target.resolve() == source.resolve() and (staging / file).read_bytes() != source.read_bytes():
                 raise InputError(f"The result would overwrite its own input, {source}; choose another --out.")
         for file in files:
-            file.replace(out / file.name)
+            (out / file).parent.mkdir(parents=True, exist_ok=True)
+            (staging / file).replace(out / file)
     except OSError as error:
         raise InputError(f"Results cannot be written to {out}: {error.strerror}.") from None
     finally:
@@ -41,6 +45,11 @@ def publishing(out: Path, source: Path | None = None) -> Iterator[Path]:
         for folder in created:
             with suppress(OSError):
                 folder.rmdir()
+
+
+def published_files(folder: Path) -> list[Path]:
+    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return [file for file in files if SCENE_FOLDER not in file.parts]
 
 
 def write_result(folder: Path, result: dict[str, Any]) -> None:

@@ -7,6 +7,7 @@ from bpy.props import StringProperty
 from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
 from ..addon.scene.results import made_from, results_in
+from ..addon.terrain_state import restore_terrain
 
 
 class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
@@ -26,6 +27,9 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
         record, settings = records[self.collection], settings_of(context.scene)
         if record.kind == "map":
             restore_plan(context.scene, record)
+            return {"FINISHED"}
+        if record.kind.startswith("terrain"):
+            restore_terrain(context.scene, bpy.data.collections[self.collection], record)
             return {"FINISHED"}
         settings.map_object = made_from(bpy.data.collections[self.collection]) or settings.map_object
         settings.walls.write({"wall_height": record.settings["wall_height"]})

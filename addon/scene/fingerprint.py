@@ -28,6 +28,8 @@ _NOT_THE_ARTISTS = ("levelsmith_", "cycles")
 _ATTRIBUTE_FIELDS = {
     "FLOAT_VECTOR": ("vector", 3, np.float32),
     "FLOAT2": ("vector", 2, np.float32),
+    "BYTE_COLOR": ("color_srgb", 4, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
     "FLOAT": ("value", 1, np.float32),
     "INT": ("value", 1, np.int32),
     "INT32_2D": ("value", 2, np.int32),

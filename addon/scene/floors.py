@@ -60,3 +60,13 @@ def _arrays(source: bpy.types.Object) -> tuple[np.ndarray, ...]:
     mesh.edges.foreach_get("vertices", edges.ravel())
     source.to_mesh_clear()
     return points.astype(float), triangles, edges
+
+
+def closed_curve_points(context: bpy.types.Context, curve: bpy.types.Object) -> np.ndarray:
+    """(N, 2) metres in world space, in order around a curve's one closed spline."""
+    data: Any = curve.data
+    if len(data.splines) != 1 or not data.splines[0].use_cyclic_u:
+        raise InputError(f"{curve.name} must be one closed spline; close it with Alt C in Edit Mode.")
+    context.view_layer.update()
+    matrix = np.array(curve.matrix_world)
+    return (_outline(curve)[0] @ matrix[:3, :3].T + matrix[:3, 3])[:, :2] * context.scene.unit_settings.scale_length

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.commands.job import SCENE_FOLDER
+from ...engine.results import SCENE_FOLDER
 from .frame import Frame
 from .objects import add_object, new_curve, new_mesh, paint
 from .results import (
@@ -58,13 +58,12 @@ def place_map(
         rings = np.split(frame.to_scene(arrays["points"]), np.cumsum(arrays["ring_sizes"])[:-1])
         curve: Any = new_curve(name, rings, closed=True)
         curve.dimensions, curve.fill_mode = "2D", "BOTH"
+        over_picture = with_picture and "picture_size" in arrays
+        paint(curve, *(("Tracing", _TRACING) if over_picture else ("Floor", _FLOOR)))
         floor = add_object(collection, name, curve)
-        if with_picture and "picture_size" in arrays:
-            paint(curve, "Tracing", _TRACING)
+        if over_picture:
             size = frame.length(arrays["picture_size"] * result["settings"]["scale"])
             _add_picture(collection, floor, folder / SCENE_FOLDER / "picture.png", size, frame)
-        else:
-            paint(curve, "Floor", _FLOOR)
     for heir in heirs:
         set_made_from(heir, floor)
     return floor, frame

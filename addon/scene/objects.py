@@ -15,6 +15,9 @@ Colour = tuple[float, float, float, float]
 def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.types.Object:
     created = bpy.data.objects.new(name, data)
     collection.objects.link(created)
+    # Solid shading falls back to this colour when it shows the colours of meshes.
+    if getattr(data, "materials", None):
+        created.color = data.materials[0].diffuse_color
     return created
 
 
@@ -49,15 +52,15 @@ def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Cur
     return curve
 
 
-def paint(data: Any, name: str, colour: Colour) -> None:
+def paint(data: Any, name: str, colour: Colour, roughness: float = 0.8) -> None:
     """Give data the shared material of this name. One that exists is left as the artist has it."""
     name = f"Levelsmith {name}"
     material: Any = bpy.data.materials.get((name, None))
     if material is None:
         material = bpy.data.materials.new(name)
-        material.diffuse_color, material.roughness = colour, 0.8
+        material.diffuse_color, material.roughness = colour, roughness
         shader = next(node for node in with_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
         shader.inputs["Base Color"].default_value = colour
         shader.inputs["Alpha"].default_value = colour[3]
-        shader.inputs["Roughness"].default_value = 0.8
+        shader.inputs["Roughness"].default_value = roughness
     data.materials.append(material)

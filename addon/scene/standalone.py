@@ -13,10 +13,13 @@ from ...engine.results import read_result
 from ..versions import with_nodes
 from .maps import map_arrays, place_map, place_walls
 from .objects import add_object
+from .terrain import place_terrains
 from .tours import place_tour
-from .viewport import look_down_on
+from .viewport import look_down_on, show_colours
 
 _BLEND_FILE, _RENDER_FILE = "scene.blend", "render.png"
+_STUDIO = (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0)))
+_DAYLIGHT = (("Sun", 4.2, (1.0, 0, -1.3)), ("Sky", 1.3, (0.3, 0, 1.0)))
 _BACKDROP = (0.028, 0.033, 0.042)
 
 
@@ -25,6 +28,14 @@ def write_blend(folder_name: str) -> None:
     result = read_result(folder)
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
+    corners = (_build_terrain if result["command"] == "terrain" else _build_map)(scene, folder, result)
+    _set_stage(scene, corners, outdoors=result["command"] == "terrain")
+    look_down_on(list(bpy.data.screens), corners)
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
+
+
+def _build_map(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
+    """Returns two opposite corners of what was built."""
     is_tour = result["command"] == "tour"
     about_map = result | {"summary": result["map_summary"]} if is_tour else result
     source = Path(result["input"])
@@ -33,11 +44,13 @@ def write_blend(folder_name: str) -> None:
     place_walls(scene, folder, result, floor, frame)
     if is_tour:
         place_tour(scene, folder, result, floor, frame)
+    return frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
 
-    corners = frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
-    _set_stage(scene, corners)
-    look_down_on(list(bpy.data.screens), corners)
-    bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
+
+def _build_terrain(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
+    scene.display.shading.color_type = "VERTEX"
+    show_colours(list(bpy.data.screens))
+    return place_terrains(scene, folder, result, Path(result["input"]).stem, None)
 
 
 def render(folder_name: str, engine: Any) -> None:
@@ -52,27 +65,27 @@ def render(folder_name: str, engine: Any) -> None:
     bpy.data.images["Render Result"].save_render(str(folder / _RENDER_FILE))
 
 
-def _set_stage(scene: Any, corners: Floats) -> None:
+def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:
     """A camera that takes in the whole level, and light for any render engine."""
     scene.render.resolution_x, scene.render.resolution_y = 1600, 1000
     scene.view_settings.view_transform = "Standard"
     shading = scene.display.shading
     shading.studio_light, shading.show_specular_highlight = "paint.sl", False
-    shading.show_cavity, shading.cavity_type = True, "BOTH"
+    shading.show_cavity, shading.cavity_type = not outdoors, "BOTH"
     shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.3, 1.2
     scene.display.matcap_ssao_distance = corners[1, 2] / 2
     scene.world = bpy.data.worlds.new("Backdrop")
     scene.world.color = _BACKDROP
     background = next(node for node in with_nodes(scene.world).nodes if node.type == "BACKGROUND")
     background.inputs["Color"].default_value = (*_BACKDROP, 1)
-    for name, strength, tilt in (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0))):
+    for name, strength, tilt in _DAYLIGHT if outdoors else _STUDIO:
         sun: Any = bpy.data.lights.new(name, "SUN")
         sun.energy, sun.angle = strength, 0.2
         add_object(scene.collection, name, sun).rotation_euler = tilt
 
     camera = bpy.data.cameras.new("Overview")
     scene.camera = add_object(scene.collection, "Overview", camera)
-    scene.camera.rotation_euler = Euler((math.radians(30), 0, math.radians(-6)))
+    scene.camera.rotation_euler = Euler((math.radians(48 if outdoors else 30), 0, math.radians(0 if outdoors else -6)))
     box = np.array(np.meshgrid(*corners.T)).reshape(3, -1).T
     bpy.context.view_layer.update()
     position, _ = scene.camera.camera_fit_coords(bpy.context.evaluated_depsgraph_get(), box.ravel().tolist())

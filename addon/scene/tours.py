@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.commands.job import SCENE_FOLDER
+from ...engine.results import SCENE_FOLDER
 from .frame import Frame
 from .maps import map_arrays
 from .objects import add_object, new_curve, new_mesh, paint

@@ -9,7 +9,7 @@ from mathutils import Quaternion
 from ...engine.arrays import Floats
 
 
-def look_down_on(screens: list[bpy.types.Screen], corners: Floats) -> None:
+def look_down_on(screens: list[bpy.types.Screen], corners: Floats, tilt: float = 0.0) -> None:
     """Frame two opposite (2, 3) corners from above, in the part of each viewport that the sidebar leaves."""
     for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
         space: Any = area.spaces.active
@@ -21,9 +21,9 @@ def look_down_on(screens: list[bpy.types.Screen], corners: Floats) -> None:
         # A viewport's longer side spans 72 mm of its lens.
         view.view_distance = per_pixel * max(width, height) * space.lens / 72
         view.view_location = corners.mean(axis=0) + np.array([per_pixel * sidebar / 2, 0, 0])
-        view.view_rotation, view.view_perspective = Quaternion(), "ORTHO"
+        view.view_rotation, view.view_perspective = Quaternion((1, 0, 0), tilt), "PERSP" if tilt else "ORTHO"
         space.clip_end = max(space.clip_end, 5 * view.view_distance)
-        space.clip_start = min(max(space.clip_start, space.clip_end / 1e5), view.view_distance / 100)
+        space.clip_start = min(max(space.clip_start, space.clip_end / 1e4), view.view_distance / 100)
 
 
 def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:
@@ -35,3 +35,11 @@ def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:
             selected.select_set(False)
         chosen.select_set(True)
         layer.objects.active = chosen
+
+
+def show_colours(screens: list[bpy.types.Screen]) -> None:
+    """Solid shading shows a mesh's own colours only when asked. An artist's other choice stands."""
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space: Any = area.spaces.active
+        if space.shading.color_type == "MATERIAL":
+            space.shading.color_type = "VERTEX"

@@ -20,7 +20,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="levelsmith", description="Level design tools. Each command has its own --help.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    about = "Trace and tour a bundled plan, and write a .blend and a rendered picture"
+    about = "Run each tool on a bundled sample, and write a .blend and a rendered picture of each"
     _add_run_options(commands.add_parser("demo", help=about, description=about), "demo")
     for command in COMMANDS.values():
         options = commands.add_parser(command.name, help=command.description, description=command.description)

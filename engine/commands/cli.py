@@ -9,11 +9,11 @@ from typing import Any, Protocol
 
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
-from ..results import publishing
+from ..results import published_files, publishing
 from ..words import figure
 from . import templates
 from .arguments import parse
-from .demo import demo_request
+from .demo import demo_requests
 from .job import Request, SeedSettings
 from .registry import COMMANDS, run
 
@@ -57,25 +57,37 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
         raise InputError(f"--blend {_NO_BLENDER}.")
     is_demo, seed = options.command == "demo", SeedSettings(seed=options.seed).seed
     if is_demo:
-        request = demo_request(seed, options.preview, for_scene=blender is not None)
+        requests = demo_requests(seed, options.preview, for_scene=blender is not None)
     else:
         names = [name for group in COMMANDS[options.command].settings for name in group.declarations()]
         settings = {name: getattr(options, name) for name in names}
-        request = Request(options.command, options.input, settings, seed, options.preview, options.blend)
+        requests = {".": Request(options.command, options.input, settings, seed, options.preview, options.blend)}
 
-    with publishing(options.out, Path(request.input)) as folder, _progress_bar() as progress:
-        result = run(request, folder, portion(progress, 0, 0.6 if request.for_scene else 1))
-        if blender is not None and request.for_scene:
-            progress(0.6, "Building the scene")
-            blender.write_blend(folder)
-            if is_demo and request.preview:
-                progress(0.75, "Rendering")
-                blender.render(folder)
-        written = sorted(file.name for file in folder.iterdir() if file.is_file())
-    _say("\n".join(["; ".join(result["summary"]), *([] if is_demo else _remarks(result))]))
+    report = []
+    with publishing(options.out, Path(requests["."].input)) as staging, _progress_bar() as progress:
+        for number, (name, request) in enumerate(requests.items()):
+            (staging / name).mkdir(exist_ok=True)
+            stage = portion(progress, number / len(requests), (number + 1) / len(requests))
+            result = _run_one(request, staging / name, blender, is_demo and request.preview, stage)
+            report += ["; ".join(result["summary"]), *([] if is_demo else _remarks(result))]
+        written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in published_files(staging)})
+    _say("\n".join(report))
     if is_demo and blender is None:
         _say(f"The demo's scene {_NO_BLENDER}.")
     _say(f"Wrote {', '.join(written)} to {options.out}")
+
+
+def _run_one(
+    request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress
+) -> dict[str, Any]:
+    result = run(request, folder, portion(progress, 0, 0.6 if request.for_scene else 1))
+    if blender is not None and request.for_scene:
+        progress(0.6, "Building the scene")
+        blender.write_blend(folder)
+        if render:
+            progress(0.75, "Rendering")
+            blender.render(folder)
+    return result
 
 
 def _remarks(result: dict[str, Any]) -> Iterator[str]:

@@ -7,11 +7,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..progress import Progress, silent
-from ..results import FORMAT, write_result
+from ..results import FORMAT, SCENE_FOLDER, write_result
 from ..settings import Settings, setting
-
-SCENE_FOLDER = "scene"
-"""Where a job leaves what only a Blender scene needs. It is never published."""
 
 
 @dataclass(frozen=True, kw_only=True)

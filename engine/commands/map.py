@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE
+from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..templates import resolve
 from ..words import figure, plural
-from .job import SCENE_FOLDER, Command, Request
+from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..maps.load import LoadedMap

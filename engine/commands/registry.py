@@ -7,9 +7,10 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from .job import Request
 from .map import MAP
+from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR)}
+COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN)}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

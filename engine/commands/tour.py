@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE
+from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..templates import resolve
 from ..tours.settings import TourDisplaySettings, TourSettings
 from ..words import figure, plural
-from .job import SCENE_FOLDER, Command, Request
+from .job import Command, Request
 from .map import PLAN, write_map
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from levelsmith.__main__ import main
 from levelsmith.addon.properties import GROUPS
 from levelsmith.addon.scene.current import traced_map
 from levelsmith.addon.scene.results import record_of
+from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
 from levelsmith.engine.results import read_result
 from support.checker import overlap, random_points, unseen
@@ -56,7 +57,9 @@ def test_the_panel_and_the_command_line_agree(settings, traced, tmp_path):
 
 def test_every_setting_has_a_property_with_its_default(settings):
     shown = {name: value for group in GROUPS for name, value in getattr(settings, group).read().items()}
-    assert shown == {"seed": 0} | {name: value for group in TOUR.settings for name, value in group().values().items()}
+    assert shown == {"seed": 0} | {
+        name: value for group in TOUR.settings + TERRAIN.settings for name, value in group().values().items()
+    }
 
 
 def test_a_map_mended_in_edit_mode_is_toured_as_mended(traced):

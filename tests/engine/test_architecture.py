@@ -12,7 +12,15 @@ PACKAGES = ("engine", "addon", "operators", "panels")
 SOURCES = sorted(path.relative_to(ROOT) for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
 BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras"}
 # A module may import its own part and lower levels. The engine's common modules are level 0.
-LEVELS = {"engine.maps": 1, "engine.tours": 2, "engine.commands": 4, "addon": 5, "operators": 6, "panels": 6}
+LEVELS = {
+    "engine.maps": 1,
+    "engine.tours": 2,
+    "engine.terrain": 2,
+    "engine.commands": 4,
+    "addon": 5,
+    "operators": 6,
+    "panels": 6,
+}
 
 
 def part_of(module):

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ...arrays import Ints, Mask
-from .shapes import opened
+from .shapes import is_lines, opened
 
 # Heights of letters: in pixels, and as a share of the picture's longer side.
 _SHORTEST_LETTER = 5
@@ -22,11 +22,15 @@ def without_lettering(floor: Mask) -> tuple[Mask, int]:
         return floor, 0
     boxes = np.array([(c.start, r.start, c.stop, r.stop) for r, c in ndimage.find_objects(labels)])
     cleared = floor.copy()
-    words = _wipe_words(cleared, labels, boxes) + _wipe_words(cleared.T, labels.T, boxes[:, [1, 0, 3, 2]])
+    # Letters that run together look like a jagged rock, so they count as a word only in a line drawing.
+    fewest = 1 if is_lines(~floor) else 3
+    words = _wipe_words(cleared, labels, boxes, fewest) + _wipe_words(
+        cleared.T, labels.T, boxes[:, [1, 0, 3, 2]], fewest
+    )
     return cleared, words
 
 
-def _wipe_words(floor: Mask, labels: Ints, boxes: Ints) -> int:
+def _wipe_words(floor: Mask, labels: Ints, boxes: Ints, fewest_marks: int) -> int:
     """A word is a row of small marks, level with each other and closer than their own height."""
     left, bottom, right, top = boxes.T
     height = top - bottom
@@ -42,7 +46,9 @@ def _wipe_words(floor: Mask, labels: Ints, boxes: Ints) -> int:
     for number in np.unique(row[small]):
         marks = np.flatnonzero(row == number)
         x0, y0, x1, y1 = left[marks].min(), bottom[marks].min(), right[marks].max(), top[marks].max()
-        if _reads_as_word(~floor[y0:y1, x0:x1] & np.isin(labels[y0:y1, x0:x1], marks + 1)):
+        if len(marks) >= fewest_marks and _reads_as_word(
+            ~floor[y0:y1, x0:x1] & np.isin(labels[y0:y1, x0:x1], marks + 1)
+        ):
             words += 1
             # Dots, accents and commas go with their word.
             margin = (y1 - y0) / 2

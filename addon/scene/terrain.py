@@ -1,0 +1,122 @@
+"""A terrain in the scene: its ground, water, roads, rivers and an empty for each region."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.results import SCENE_FOLDER, read_result
+from ...engine.terrain.settings import SCATTERED
+from .grid_mesh import add_colours, add_shares, grid_mesh
+from .objects import Colour, add_object, new_curve, new_mesh, paint
+from .results import new_result, record_for, remove, replaceable, results_in
+from .scatter import scatter
+from .terrain_materials import coloured_material
+
+_LINES: dict[str, Colour] = {
+    "roads": (0.5, 0.38, 0.2, 1.0),
+    "bridges": (0.25, 0.2, 0.16, 1.0),
+    "rivers": (0.04, 0.2, 0.3, 1.0),
+}
+_WATER = (0.02, 0.17, 0.28, 0.35)
+_REGIONS_LISTED = 40
+
+
+def place_terrains(
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], name: str, world: bpy.types.NodeTree | None
+) -> Floats:
+    """Each world of the run, in a row from the origin. Returns two opposite corners of them all."""
+    width = result["extent"] / scene.unit_settings.scale_length
+    results = [(folder, result), *((folder / other, read_result(folder / other)) for other in result["other_worlds"])]
+    kinds = ["terrain", *(f"terrain {number}" for number in range(2, len(results) + 1))]
+    for kind in {record.kind for _, record in results_in(scene) if record.kind.startswith("terrain ")} - set(kinds):
+        for surplus in replaceable(scene, kind, world or name):
+            remove(surplus)
+    peak = 0.0
+    for index, (kind, (place, found)) in enumerate(zip(kinds, results, strict=True)):
+        details = {"world": found["world"], "variant": index, "graph": _graph_lines(found)}
+        record = record_for(kind, name, found, **details)
+        with (
+            new_result(scene, f"{name} {kind.title()}", record, world) as collection,
+            np.load(place / SCENE_FOLDER / "terrain.npz") as file,
+        ):
+            arrays = dict(file)
+            ground = _add_ground(collection, arrays, found, width)
+            ground.location.x = 1.1 * width * index
+            _add_lines(collection, ground, arrays, found, width / found["extent"])
+            _add_regions(collection, ground, arrays["height"], found, width)
+            peak = max(peak, float(arrays["height"].max()) * width / found["extent"])
+    return np.array([[-width / 2, -width / 2, 0], [width * (1.1 * len(results) - 0.6), width / 2, peak / 3]])
+
+
+def ground_of(collection: bpy.types.Collection) -> bpy.types.Object | None:
+    return next((member for member in collection.objects if "snow_line" in member), None)
+
+
+def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result: dict[str, Any], width: float) -> Any:
+    units = np.float32(width / result["extent"])
+    mesh = grid_mesh(collection.name, arrays["height"] * units, width)
+    add_colours(mesh, arrays["colours"])
+    for name, mask in zip(arrays["mask_names"].tolist(), arrays["masks"], strict=True):
+        add_shares(mesh, f"mask_{name}", mask)
+    for thing in (thing for thing in SCATTERED if f"density_{thing}" in arrays):
+        add_shares(mesh, thing, arrays[f"density_{thing}"])
+    mesh.materials.append(coloured_material("Levelsmith Terrain", with_weather=True))
+    ground = add_object(collection, collection.name, mesh)
+    ground["snow_line"] = float(result["snow_line"] * units)
+    if result["settings"]["scatter"]:
+        scatter(ground)
+    return ground
+
+
+def _add_lines(
+    collection: bpy.types.Collection, ground: Any, arrays: dict[str, Any], result: dict[str, Any], units: float
+) -> None:
+    def split(name: str) -> list[Floats]:
+        return np.split(arrays[name] * units, np.cumsum(arrays[f"{name}_lengths"]).astype(int))[:-1]
+
+    for name, colour in _LINES.items():
+        if lines := split(name):
+            curve: Any = new_curve(name.title(), [line[:, :3] for line in lines], closed=False)
+            # Extruded and tilted flat, a spline is a ribbon as wide as its points' radii.
+            curve.extrude, curve.twist_mode = 1, "Z_UP"
+            for spline, line in zip(curve.splines, lines, strict=True):
+                spline.points.foreach_set("radius", line[:, 3].astype(np.float32))
+                spline.points.foreach_set("tilt", np.full(len(line), np.pi / 2, np.float32))
+            paint(curve, name.title(), colour)
+            add_object(collection, name.title(), curve).parent = ground
+    for region, ring in zip(arrays["water_regions"].tolist(), split("waters"), strict=True):
+        mesh = new_mesh(f"{result['regions'][region]['name']} water", ring[:, :3], [np.arange(len(ring))[None]])
+        paint(mesh, "Water", _WATER, roughness=0.3)
+        add_object(collection, mesh.name, mesh).parent = ground
+
+
+def _add_regions(
+    collection: bpy.types.Collection, ground: Any, height: Floats, result: dict[str, Any], width: float
+) -> None:
+    """Empties that are parented as the regions nest, so that the Outliner shows the graph."""
+    group = bpy.data.collections.new(f"{collection.name} Regions")
+    collection.children.link(group)
+    empties, places = [], []
+    for region in result["regions"]:
+        down, across = np.array(region["cell"]) * result["cell_size"] / result["extent"]
+        level = region.get("water_level", height[round(down * (len(height) - 1)), round(across * (len(height) - 1))])
+        places.append(width * np.array([across - 0.5, 0.5 - down, level / result["extent"]]))
+        empty, parent = add_object(group, region["name"], None), region["parent"]
+        empty.parent = ground if parent is None else empties[parent]
+        empty.location = places[-1] - (0 if parent is None else places[parent])
+        empty.empty_display_type, empty.empty_display_size = "SINGLE_ARROW", width / 100
+        empty.show_name = len(result["regions"]) <= _REGIONS_LISTED
+        empty["region_id"], empty["region_type"] = region["id"], region["type"]
+        empties.append(empty)
+
+
+def _graph_lines(result: dict[str, Any]) -> list[tuple[int, str, list[str]]]:
+    """The depth, name and links of the first regions, for the panel."""
+    regions, lines = result["regions"], list[tuple[int, str, list[str]]]()
+    for region in regions[:_REGIONS_LISTED]:
+        linked = [regions[sum(link) - region["id"]]["name"] for link in result["links"] if link[0] == region["id"]]
+        lines.append((0 if region["parent"] is None else lines[region["parent"]][0] + 1, region["name"], linked))
+    return lines

@@ -1,0 +1,92 @@
+"""Square grids of samples over the map, and smooth resampling between any two lattices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from ..arrays import Floats, Ints
+
+Window = tuple[slice, slice]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Samples run from edge to edge of a map centred on the origin. Row 0 is north, and column 0 west."""
+
+    size: int
+    extent: float
+
+    @property
+    def cell(self) -> float:
+        return self.extent / (self.size - 1)
+
+    @property
+    def whole(self) -> Window:
+        return slice(0, self.size), slice(0, self.size)
+
+    def axes(self, window: Window) -> tuple[Floats, Floats]:
+        """The x of each column, and the y of each row."""
+        line = np.arange(self.size) * self.cell - self.extent / 2
+        return line[window[1]], -line[window[0]]
+
+    def to_cells(self, points: Floats) -> Floats:
+        """(N, 2) metres as fractional (row, column)."""
+        return (np.asarray(points)[:, ::-1] * [-1, 1] + self.extent / 2) / self.cell
+
+    def to_metres(self, cells: Floats | Ints) -> Floats:
+        return ((np.asarray(cells) * self.cell - self.extent / 2) * [-1, 1])[:, ::-1]
+
+    def window(self, bounds: tuple[float, ...], margin: float) -> Window:
+        (bottom, left), (top, right) = self.to_cells(np.reshape(bounds, (2, 2)) + np.array([[-margin], [margin]]))
+        first, last = np.clip([[top, left], [bottom + 1, right + 1]], 0, self.size - 1).astype(int).tolist()
+        return slice(first[0], last[0] + 1), slice(first[1], last[1] + 1)
+
+    def sample(self, values: Floats, points: Floats) -> Floats:
+        return ndimage.map_coordinates(values, self.to_cells(points).T, order=1, mode="nearest")
+
+    def near(self, points: Floats, reach: float) -> tuple[tuple[Ints, Ints], Floats, Ints]:
+        """The cells within reach of closely spaced points, each with its distance and nearest point."""
+        block = max(1, int(reach / self.cell / 2))
+        marked = np.zeros((self.size // block + 1,) * 2, bool)
+        marked[tuple((np.clip(self.to_cells(points), 0, self.size - 1) // block).astype(int).T)] = True
+        blocks = np.argwhere(ndimage.maximum_filter(marked, 2 * int(reach / self.cell / block + 1) + 1))
+        cells = (block * blocks[:, None] + np.argwhere(np.ones((block, block)))).reshape(-1, 2)
+        cells = cells[(cells < self.size).all(axis=1)]
+        distance, nearest = KDTree(points).query(self.to_metres(cells), distance_upper_bound=reach)
+        found = distance < reach
+        return (cells[found, 0], cells[found, 1]), distance[found], nearest[found]
+
+
+def resample(table: np.ndarray, rows: Floats, columns: Floats, wrap: bool = False) -> np.ndarray:
+    """The table at every pair of fractional rows and columns, as two sparse matrix products."""
+    down, row_span = _weights(rows, table.shape[0], wrap)
+    across, column_span = _weights(columns, table.shape[1], wrap)
+    part = np.asarray(table[row_span, column_span], np.float32)
+    return down @ np.ascontiguousarray((across @ part.T).T)
+
+
+def resized(table: np.ndarray, size: int) -> np.ndarray:
+    if len(table) == size:
+        return table
+    positions = np.linspace(0, len(table) - 1, size)
+    return resample(table, positions, positions)
+
+
+def smoothstep(values: np.ndarray) -> np.ndarray:
+    clipped = np.clip(values, 0, 1)
+    return clipped * clipped * (3 - 2 * clipped)
+
+
+def _weights(positions: Floats, count: int, wrap: bool) -> tuple[csr_array, slice]:
+    """Catmull-Rom weights, over the span of the table that they touch."""
+    whole = np.floor(positions)
+    powers = (positions - whole)[:, None] ** np.arange(4)
+    weights = powers @ np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+    taps = whole.astype(np.int64)[:, None] + np.arange(-1, 3)
+    taps = taps % count if wrap else np.clip(taps, 0, count - 1)
+    first, last = int(taps.min()), int(taps.max())
+    parts = (weights.astype(np.float32).ravel(), (taps - first).ravel(), 4 * np.arange(len(positions) + 1))
+    return csr_array(parts, shape=(len(positions), last - first + 1)), slice(first, last + 1)

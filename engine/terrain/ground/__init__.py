@@ -1,0 +1,1 @@
+"""From outlines to heights, water, roads and colours on a grid."""

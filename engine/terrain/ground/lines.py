@@ -1,0 +1,33 @@
+"""Routes as smooth lines, and as chains of cells."""
+
+import numpy as np
+from scipy import ndimage
+
+from ...arrays import Floats, Ints
+
+
+def smoothed(points: Floats, spacing: float, softness: float) -> Floats:
+    """The line at even steps, with bends shorter than `softness` ironed out and its ends kept."""
+    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+    stations = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
+    even = np.column_stack([np.interp(stations, along, axis) for axis in points.T])
+    if softness <= 0:
+        return even
+    margin = int(4 * softness / spacing) + 1
+    extended = np.pad(even, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
+    return ndimage.gaussian_filter1d(extended, softness / spacing, axis=0)[margin:-margin]
+
+
+def cell_chain(cells: Floats, size: int) -> Ints:
+    """Fractional cells, less than one apart, as neighbouring cells with no repeats or loops."""
+    chain: list[tuple[int, int]] = []
+    places: dict[tuple[int, int], int] = {}
+    for row, column in np.clip(cells.round(), 0, size - 1).astype(int).tolist():
+        keep = places.get((row, column), len(chain))
+        if keep == len(chain) > 1 and max(abs(chain[-2][0] - row), abs(chain[-2][1] - column)) <= 1:
+            keep -= 1
+        while len(chain) > keep:
+            del places[chain.pop()]
+        places[row, column] = len(chain)
+        chain.append((row, column))
+    return np.array(chain)

@@ -1,0 +1,1 @@
+"""From a world's rules to a graph of regions."""

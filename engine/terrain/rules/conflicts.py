@@ -1,0 +1,43 @@
+"""Why a world is impossible: a set of its demands that conflict, from which none can be dropped."""
+
+import numpy as np
+
+from ...progress import Progress
+from ..world import Rule, World
+from .demands import Demands
+from .solver import OutOfBudget, solve
+
+
+def smallest_conflict(world: World, demands: Demands, progress: Progress) -> tuple[Demands, bool]:
+    """Drop each demand in turn, for good if the rest still conflict. Also whether every trial was decided."""
+    decided, items = True, demands.items()
+    for done, item in enumerate(items):
+        progress(done / len(items), "Finding the rules that conflict")
+        fewer = demands.without(item)
+        try:
+            if solve(world, fewer, np.random.default_rng(0)) is None:
+                demands = fewer
+        except OutOfBudget:
+            decided = False
+    return demands, decided
+
+
+def explanation(world: World, demands: Demands, progress: Progress) -> str:
+    conflict, decided = smallest_conflict(world, demands, progress)
+    parts = [_describe(world, kind, which) for kind, which in conflict.items()]
+    if len(parts) > 1:
+        advice = "Change any one of them." if decided else "Change one or more of them."
+        return f"These cannot all hold: {'; '.join(parts)}. {advice}"
+    return f"This cannot hold: {parts[0]}. Change it, or which types contain which."
+
+
+def _describe(world: World, kind: str, which: object) -> str:
+    if isinstance(which, Rule):
+        return f'the rule "{which.name}"'
+    if kind == "count":
+        count = world.types[str(which)].count
+        amount = "at least 1" if count is None else str(count[0]) if count[0] == count[1] else "{} to {}".format(*count)
+        return f"the count of {which} ({amount})"
+    if kind == "next":
+        return f"each {which} is next to a {' or '.join(world.types[str(which)].next)}, by a road on dry land"
+    return "the clingo constraints" if kind == "constraints" else "the drawn outlines"

@@ -1,0 +1,102 @@
+"""What an artist can choose about a world, a type of region, and one run."""
+
+from dataclasses import dataclass
+
+from ..settings import Settings, setting
+
+MAX_SIZE = 8193
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerrainSettings(Settings):
+    size: int = setting(
+        513,
+        "Samples",
+        "Heights along each side. Game engines like 257, 513, 1025 and so on",
+        minimum=17,
+        maximum=MAX_SIZE,
+    )
+    graph_seed: int | None = setting(
+        None,
+        "Lock Graph",
+        "Keep the regions and links of this seed while the main seed rolls the rest",
+        kind=int,
+        minimum=0,
+        maximum=2**63,
+        suggestion=0,
+    )
+    layout_seed: int | None = setting(
+        None,
+        "Lock Layout",
+        "Keep the outlines of this seed, and its graph, while the main seed rolls the heights",
+        kind=int,
+        minimum=0,
+        maximum=2**63,
+        suggestion=0,
+    )
+    worlds: int = setting(1, "Worlds", "How many worlds to make, each with a different graph", minimum=1, maximum=100)
+    no_erosion: bool = setting(False, "Skip Erosion", "Leave out erosion and rivers, which is quicker")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerrainOutputSettings(Settings):
+    export: bool = setting(False, "Export", "Also write 16-bit PNG and RAW height maps, splat masks and glTF")
+    scatter: bool = setting(False, "Scatter", "In a Blender scene, also scatter trees, rocks and houses")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Climate(Settings):
+    """The keys at the top of a world file."""
+
+    extent: float = setting(4000.0, "Extent", "The length of the map's side, in metres", minimum=10, maximum=1e6)
+    erosion: float = setting(0.5, "Erosion", "How deeply running water has cut the land", minimum=0, maximum=1)
+    rivers: float = setting(0.5, "Rivers", "How many streams are large enough to show", minimum=0, maximum=1)
+    snow_line: float = setting(
+        1e5, "Snow Line", "The height above which snow lies, in metres", minimum=-1e5, maximum=1e5
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relief(Settings):
+    """The keys of a region type that shape and dress its ground."""
+
+    water: bool = setting(False, "Water", "A sea or lake")
+    level: bool = setting(False, "Level", "Flatten the ground that it stands on, as for a town")
+    size: tuple[float, ...] | None = setting(
+        None,
+        "Size",
+        "The least and greatest width in metres, as of a circle with the same area. Otherwise it is fitted",
+        parts=("Min", "Max"),
+        minimum=0,
+        maximum=1e6,
+        suggestion=(300.0, 500.0),
+    )
+    ragged: float = setting(0.6, "Ragged", "How broken the outline is", minimum=0, maximum=1)
+    height: tuple[float, ...] = setting(
+        (0.0, 20.0),
+        "Height",
+        "The range of heights in metres, above the ground or water that it lies in",
+        parts=("Low", "High"),
+        minimum=-1e5,
+        maximum=1e5,
+    )
+    blend: float = setting(
+        0.6, "Blend", "How far toward its middle the region takes to reach its own heights", minimum=0.02, maximum=1
+    )
+    noise: str = setting(
+        "smooth",
+        "Noise",
+        "The character of the ground",
+        choices={"smooth": "Rolling", "ridged": "Sharp crests", "billowy": "Round humps with creases between"},
+    )
+    scale: float = setting(700.0, "Scale", "The width of the largest features, in metres", minimum=0.01, maximum=1e7)
+    octaves: int = setting(7, "Octaves", "How many layers of ever finer detail", minimum=1, maximum=12)
+    persistence: float = setting(0.45, "Persistence", "Each layer's height over the last one's", minimum=0, maximum=1)
+    lacunarity: float = setting(2.0, "Lacunarity", "How many times finer each layer is", minimum=1.1, maximum=4)
+    trees: float = setting(0.0, "Trees", "How thickly trees are scattered", minimum=0, maximum=1)
+    palms: float = setting(0.0, "Palms", "How thickly palms are scattered", minimum=0, maximum=1)
+    rocks: float = setting(0.0, "Rocks", "How thickly rocks are scattered", minimum=0, maximum=1)
+    houses: float = setting(0.0, "Houses", "How thickly houses are scattered", minimum=0, maximum=1)
+
+
+SCATTERED = ("trees", "palms", "rocks", "houses")

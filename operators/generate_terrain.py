@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import bpy
+
+from ..addon.job_operator import JobOperator
+from ..addon.properties import settings_of
+from ..addon.scene.results import results_in
+from ..addon.scene.terrain import place_terrains
+from ..addon.scene.viewport import look_down_on, show_colours
+from ..addon.terrain_state import current_world
+from ..addon.worlds import tree_text
+from ..engine.commands.job import Request
+from ..engine.errors import InputError
+from ..engine.results import read_result
+
+
+class LEVELSMITH_OT_generate_terrain(JobOperator):
+    """Make a landscape in which every rule of the world holds"""
+
+    bl_idname = "levelsmith.generate_terrain"
+    bl_label = "Generate"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        return None
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        settings, world = settings_of(context.scene), current_world(context.scene)
+        self._world = world.session_uid
+        (folder / "world.toml").write_text(tree_text(context, world), encoding="utf-8")
+        values = settings.terrain.read() | {"scatter": settings.terrain_output.scatter}
+        return Request("terrain", str(folder / "world.toml"), values, settings.terrain_seed.seed, False, True)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        world = next((tree for tree in bpy.data.node_groups if tree.session_uid == self._world), None)
+        if world is None:
+            raise InputError("The world was deleted while the job ran.")
+        is_first, result = not results_in(scene, "terrain"), read_result(folder)
+        corners = place_terrains(scene, folder, result, world.name, world)
+        if is_first:
+            screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
+            look_down_on(screens, corners, tilt=0.8)
+            show_colours(screens)
+        return f"Generated {world.name}: {'; '.join(result['summary'])}"

@@ -1,0 +1,43 @@
+# mypy: disable-error-code="valid-type"
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..addon.job_operator import allowed, run_job
+from ..addon.properties import settings_of
+
+
+class LEVELSMITH_OT_roll_terrain(bpy.types.Operator):
+    """Generate again with the next seed, keeping whatever is locked"""
+
+    bl_idname = "levelsmith.roll_terrain"
+    bl_label = "Roll Again"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, None)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        return self.execute(context)
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        settings_of(context.scene).terrain_seed.seed += 1
+        return run_job(self, "generate_terrain", self.options.is_invoke)
+
+
+class LEVELSMITH_OT_lock_terrain(bpy.types.Operator):
+    """Keep the graph, or the graph and its outlines, while the seed rolls the rest. Press again to unlock"""
+
+    bl_idname = "levelsmith.lock_terrain"
+    bl_label = "Lock"
+    bl_options = {"UNDO"}
+
+    part: EnumProperty(items=[("graph", "Graph", "Regions and links"), ("layout", "Layout", "Their outlines too")])
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        settings = settings_of(context.scene)
+        locks, key = settings.terrain.read(), f"{self.part}_seed"
+        in_force = settings.terrain_seed.seed if locks["layout_seed"] is None else locks["layout_seed"]
+        settings.terrain.write({key: in_force if locks[key] is None else None})
+        return {"FINISHED"}

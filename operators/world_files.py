@@ -1,0 +1,77 @@
+# mypy: disable-error-code="valid-type"
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ..addon.job_operator import allowed
+from ..addon.properties import settings_of
+from ..addon.worlds import load_tree, tree_text
+from ..engine.errors import LevelsmithError
+from ..engine.results import publishing
+from ..engine.templates import resolve, templates
+
+_WORLDS = [
+    (item.name, item.name.title(), item.description) for item in templates().values() if item.path.suffix == ".toml"
+]
+
+
+class LEVELSMITH_OT_new_world(bpy.types.Operator):
+    """Start a world from a template"""
+
+    bl_idname = "levelsmith.new_world"
+    bl_label = "New World"
+    bl_options = {"UNDO"}
+
+    template: EnumProperty(name="Template", items=_WORLDS)
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        settings_of(context.scene).world = load_tree(context.scene, resolve(self.template))
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_load_world(bpy.types.Operator, ImportHelper):
+    """Load a world from a TOML file"""
+
+    bl_idname = "levelsmith.load_world"
+    bl_label = "Load World"
+    bl_options = {"UNDO"}
+
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    filepath: StringProperty(subtype="FILE_PATH")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            settings_of(context.scene).world = load_tree(context.scene, Path(bpy.path.abspath(self.filepath)))
+        except (LevelsmithError, OSError) as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
+    """Save the world as a TOML file, with the comments that it was loaded with"""
+
+    bl_idname = "levelsmith.save_world"
+    bl_label = "Save World"
+    filename_ext = ".toml"
+
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    filepath: StringProperty(subtype="FILE_PATH")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, None if settings_of(context.scene).world else "Choose a world first")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        path = Path(bpy.path.abspath(self.filepath))
+        try:
+            text = tree_text(context, settings_of(context.scene).world)
+            with publishing(path.parent) as staging:
+                (staging / path.name).write_text(text, encoding="utf-8")
+        except LevelsmithError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
