@@ -16,6 +16,7 @@ from ..engine.terrain.world_file import parse_world, world_text
 from .scene.curves import read_curves, write_curves
 from .scene.floors import closed_curve_points
 from .scene.frame import Frame
+from .scene.node_building import new_tree
 from .scene.objects import add_object, new_curve
 from .world_nodes import WORLD, LevelsmithOutline, LevelsmithRegion, LevelsmithRule, nodes_of, type_names
 
@@ -28,7 +29,7 @@ def load_tree(scene: bpy.types.Scene, path: Path) -> Any:
 
 def tree_from_text(scene: bpy.types.Scene, text: str, file_name: str) -> Any:
     world, written = parse_world(text, file_name), tomllib.loads(text)["regions"]
-    tree: Any = bpy.data.node_groups.new(Path(file_name).stem, WORLD)
+    tree = new_tree(Path(file_name).stem, WORLD)
     tree.use_fake_user, tree.source = True, text
     tree.climate.write(world.climate.values())
     nodes, filled = {}, Counter[int]()

@@ -35,7 +35,7 @@ class LEVELSMITH_OT_edit_world(bpy.types.Operator):
             if window in bpy.context.window_manager.windows.values() and editor in window.screen.areas.values():
                 regions = {region.type: region for region in editor.regions}
                 with bpy.context.temp_override(window=window, area=editor, region=regions["WINDOW"]):
-                    if bpy.ops.node.view_all.poll():
+                    if bpy.ops.node.view_all.poll():  # type: ignore[call-arg]
                         bpy.ops.node.view_all()
                 if not regions["UI"].is_property_readonly("active_panel_category"):
                     regions["UI"].active_panel_category = "Levelsmith"

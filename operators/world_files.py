@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, misc"
 from pathlib import Path
 from typing import Any
 

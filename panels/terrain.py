@@ -1,3 +1,5 @@
+from typing import Any
+
 import bpy
 
 from ..addon.properties import settings_of
@@ -23,7 +25,7 @@ class LEVELSMITH_PT_terrain(SidebarPanel):
         row = layout.row(align=True)
         for part in ("graph", "layout"):
             locked = getattr(settings.terrain, f"use_{part}_seed")
-            icon = "LOCKED" if locked else "UNLOCKED"
+            icon: Any = "LOCKED" if locked else "UNLOCKED"
             row.operator("levelsmith.lock_terrain", text=part.title(), icon=icon, depress=locked).part = part
         draw_button(layout, "levelsmith.generate_terrain", "RNDCURVE")
         if terrain := current_terrain(context):

@@ -6,9 +6,11 @@ from typing import Any
 import bpy
 from mathutils import Color
 
+from .node_building import new_tree
+
 
 def new_curves() -> bpy.types.NodeTree:
-    holder = bpy.data.node_groups.new(".Levelsmith Curves", "ShaderNodeTree")
+    holder = new_tree(".Levelsmith Curves", "ShaderNodeTree")
     holder.nodes.new("ShaderNodeFloatCurve").name = "remap"
     holder.nodes.new("ShaderNodeValToRGB").name = "colours"
     return holder
@@ -33,7 +35,7 @@ def write_curves(holder: Any, remap: Sequence[Sequence[float]], colours: Sequenc
     for index, (position, text) in enumerate(colours):
         *colour, opacity = (byte / 255 for byte in bytes.fromhex(text[1:].ljust(8, "f")))
         stop = stops.new(position) if index else stops[0]
-        stop.color = (*Color(colour).from_srgb_to_scene_linear(), opacity)
+        stop.color = (*Color(colour).from_srgb_to_scene_linear()[:], opacity)
 
 
 def read_curves(holder: Any) -> dict[str, list[list[Any]]]:
@@ -42,7 +44,7 @@ def read_curves(holder: Any) -> dict[str, list[list[Any]]]:
     remap = sorted([min(max(round(part, 6), 0), 1) for part in point.location] for point in points)
     colours = []
     for stop in holder.nodes["colours"].color_ramp.elements:
-        parts = (*Color(stop.color[:3]).from_scene_linear_to_srgb(), stop.color[3])
+        parts = (*Color(stop.color[:3]).from_scene_linear_to_srgb()[:], stop.color[3])
         text = bytes(min(max(round(255 * part), 0), 255) for part in parts).hex()
         colours.append([round(stop.position, 6), f"#{text[:6] if text[6:] == 'ff' else text}"])
     return {"remap": remap, "colours": colours}

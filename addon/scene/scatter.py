@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.terrain.settings import SCATTERED
 from .grid_mesh import add_colours
-from .node_building import NodeBuilder
+from .node_building import NodeBuilder, new_tree
 from .objects import new_mesh
 from .terrain_materials import coloured_material
 
@@ -38,7 +38,7 @@ def scatter(ground: Any) -> None:
 
 
 def _new_group() -> bpy.types.NodeTree:
-    tree: Any = bpy.data.node_groups.new(_GROUP, "GeometryNodeTree")
+    tree = new_tree(_GROUP, "GeometryNodeTree")
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
     nodes = NodeBuilder(tree)
@@ -72,7 +72,8 @@ def _random(nodes: NodeBuilder, low: float, high: float) -> Any:
 
 
 def _model(thing: str) -> bpy.types.Object:
-    points, faces, colours = [], [], []
+    points: list[np.ndarray] = []
+    faces, colours = [], []
     for sides, profile, colour in _MODELS[thing]:
         turns, first = np.arange(sides) * math.tau / sides, sum(map(len, points))
         points += [np.column_stack([r * np.cos(turns), r * np.sin(turns), np.full(sides, z)]) for r, z in profile]

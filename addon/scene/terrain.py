@@ -52,7 +52,7 @@ def place_terrains(
 
 
 def ground_of(collection: bpy.types.Collection) -> bpy.types.Object | None:
-    return next((member for member in collection.objects if "snow_line" in member), None)
+    return next((member for member in collection.objects if member.get("snow_line") is not None), None)
 
 
 def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result: dict[str, Any], width: float) -> Any:
@@ -99,7 +99,8 @@ def _add_regions(
     """Empties that are parented as the regions nest, so that the Outliner shows the graph."""
     group = bpy.data.collections.new(f"{collection.name} Regions")
     collection.children.link(group)
-    empties, places = [], []
+    empties: list[bpy.types.Object] = []
+    places = []
     for region in result["regions"]:
         down, across = np.array(region["cell"]) * result["cell_size"] / result["extent"]
         level = region.get("water_level", height[round(down * (len(height) - 1)), round(across * (len(height) - 1))])

@@ -68,4 +68,6 @@ def _write_gltf(terrain: Terrain, colours: Image.Image, path: Path) -> None:
         visual=trimesh.visual.TextureVisuals(np.stack([x, y], axis=-1).reshape(-1, 2) / grid.extent + 0.5, material),
         process=False,
     )
-    trimesh.Scene({"Terrain": mesh}).export(path, include_normals=True)
+    scene = trimesh.Scene()
+    scene.add_geometry(mesh, geom_name="Terrain")
+    scene.export(path, include_normals=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import ndimage
 
 from ..arrays import Floats
 from .grid import smoothstep
@@ -68,7 +69,7 @@ def dress(terrain: Terrain) -> Surface:
         (height - terrain.world.climate.snow_line) / (0.012 * grid.extent) + 0.5 * mottle - 1.2 * slope + 1
     )
     above_sea = (height - terrain.levels.get(0, -np.inf)) / (0.0009 * grid.extent)
-    for colour, weight in (
+    for tint, weight in (
         (SAND, smoothstep(1.6 + 0.2 * mottle - 1.5 * np.minimum(above_sea, 9))),
         (ROCK, 0.55 * smoothstep(2.2 * slope + 0.12 * mottle - 1.5)),
         (SNOW, snow),
@@ -76,7 +77,7 @@ def dress(terrain: Terrain) -> Surface:
         (ROAD, road / 300),
     ):
         cells = np.flatnonzero((weight > 0.01) & dry)
-        for plane, value in zip(planes, colour, strict=True):
+        for plane, value in zip(planes, tint, strict=True):
             plane.ravel()[cells] += (value - plane.ravel()[cells]) * weight.ravel()[cells]
     shade = 255 + 6 * mottle * dry
     colours = np.stack([np.clip(plane * shade, 0, 255).astype(np.uint8) for plane in planes], axis=-1)
@@ -88,6 +89,8 @@ def densities(terrain: Terrain, surface: Surface) -> dict[str, np.ndarray]:
     grid, types = terrain.grid, terrain.world.types
     free = ~(terrain.water | terrain.river | (surface.road > 0))
     free &= terrain.height > terrain.levels.get(0, -np.inf) + 0.0008 * grid.extent
+    # Blender interpolates densities between samples.
+    free = ndimage.minimum_filter(free, 3)
     clumps = fractal(*grid.axes(grid.whole), np.random.default_rng([terrain.seed, 6]), grid.extent / 12, 3, 0.6)
     found = {}
     for thing in SCATTERED:

@@ -1,5 +1,6 @@
 """A world's graph and layout, made into ground."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,17 +101,32 @@ def build_terrain(
         innermost_cell(ids, region, grid.window(shape.bounds, grid.cell)) for region, shape in enumerate(outlines)
     ]
     river = _river_cells(grid, rivers) & ~water
-    roads, builder = [], RoadBuilder(grid, height, water, river) if graph.links else None
-    for done, (first, second) in enumerate(graph.links):
-        progress(0.87 + 0.13 * done / len(graph.links), "Laying roads")
-        road = builder and builder.build((first, second), anchors[first], anchors[second])
-        if road is None:
-            names = f"{graph.regions[first].name} to {graph.regions[second].name}"
-            raise too_coarse(grid, outlines, f"the road from {names} cannot keep clear of the water")
-        roads.append(road)
+    roads = list(_roads(graph, outlines, grid, height, water, river, anchors, portion(progress, 0.87, 1)))
     return Terrain(
         world, graph, layout, grid, height, ids, water, river, levels, anchors, rivers, roads, ground.covers, seed
     )
+
+
+def _roads(
+    graph: RegionGraph,
+    outlines: list[shapely.Polygon],
+    grid: Grid,
+    height: Floats,
+    water: Mask,
+    river: Mask,
+    anchors: list[tuple[int, int]],
+    progress: Progress,
+) -> Iterator[Road]:
+    if not graph.links:
+        return
+    builder = RoadBuilder(grid, height, water, river)
+    for done, (first, second) in enumerate(graph.links):
+        progress(done / len(graph.links), "Laying roads")
+        road = builder.build((first, second), anchors[first], anchors[second])
+        if road is None:
+            names = f"{graph.regions[first].name} to {graph.regions[second].name}"
+            raise too_coarse(grid, outlines, f"the road from {names} cannot keep clear of the water")
+        yield road
 
 
 def _rough_cells(outlines: list[shapely.Polygon], grid: Grid) -> Ints:

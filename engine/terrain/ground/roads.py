@@ -43,7 +43,9 @@ class RoadBuilder:
         ends = np.array([start, end])
         for stride, margin in self._searches(ends):
             route = self._cheapest(ends, stride, margin)
-            for softness in () if route is None else (1.2 * self._stride, 0.5 * stride, 0):
+            if route is None:
+                continue
+            for softness in (1.2 * self._stride, 0.5 * stride, 0):
                 path = cell_chain(smoothed(route, 0.45, softness), self._grid.size)
                 if self.passable[tuple(path.T)].all():
                     self._paved[

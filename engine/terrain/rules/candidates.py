@@ -111,7 +111,7 @@ def _parents(world: World, ring: _Ring, generator: np.random.Generator, even: bo
     for name, children in numbers.items():
         holders = [kind for kind in world.types.values() if name in kind.contains]
         for child in filter(None, children):
-            offers = []
+            offers: list[tuple[float, int]] = []
             for kind in (kind for kind in holders if ring.home[child] in ("", kind.name)):
                 near = ring.near(child, kind.name)
                 if child in ring.slots.drawn.values():

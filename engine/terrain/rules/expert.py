@@ -71,11 +71,8 @@ def add_constraints(control: clingo.Control, world: World, text: str) -> None:
                 continue
             if statement.ast_type != ast.ASTType.Rule:
                 raise _fault(statement, "only rules are allowed, not directives")
-            heads = [
-                str(element.literal)
-                for element in getattr(statement.head, "elements", [])
-                if "literal" in element.keys()
-            ]  # noqa: SIM118
+            choices = getattr(statement.head, "elements", [])
+            heads = [str(choice.literal) for choice in choices if hasattr(choice, "literal")]
             if taken := reserved.intersection(re.findall(r"\b([a-z_]+)\(", " ".join(heads) or str(statement.head))):
                 raise _fault(
                     statement, f"{min(taken)} belongs to the model; constrain it with `:-`, or use another name"
