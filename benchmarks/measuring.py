@@ -35,10 +35,10 @@ def timed(function, *arguments, repeats=3):
     return statistics.median(seconds), result
 
 
-def command(*arguments):
+def command(*arguments, repeats=3):
     """The median seconds, peak megabytes and result of `levelsmith …`, with its start-up and preview."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as out:
         line = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "levelsmith", *map(str, arguments), "--out", out]
-        seconds, kilobytes = timed(lambda: subprocess.check_output(line, env=variables))
+        seconds, kilobytes = timed(lambda: subprocess.check_output(line, env=variables), repeats=repeats)
         return seconds, int(kilobytes) / 1024, json.loads((Path(out) / "result.json").read_text(encoding="utf-8"))

@@ -6,9 +6,18 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import maps
+import terrain
 import tours
 
-GROUPS = {"tracing": maps.tracing, "visibility": tours.visibility_rates, "roadmap": tours.roadmap, "tours": tours.whole}
+GROUPS = {
+    "tracing": maps.tracing,
+    "visibility": tours.visibility_rates,
+    "roadmap": tours.roadmap,
+    "tours": tours.whole,
+    "worlds": terrain.guarantee,
+    "terrain": terrain.speed,
+    "large-terrain": terrain.large,
+}
 
 if __name__ == "__main__":
     print("| Measure | Result | Target | |\n| --- | --- | --- | --- |")

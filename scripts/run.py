@@ -108,7 +108,7 @@ def build(python, arguments):
 
 
 def benchmark(python, arguments):
-    call(environment("benchmark", python, "--editable", ".", "--group", "benchmark"), "benchmarks/run.py", *arguments)
+    call(with_blender(python, "--group", "benchmark"), "benchmarks/run.py", *arguments)
 
 
 if __name__ == "__main__":

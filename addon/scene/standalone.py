@@ -70,7 +70,7 @@ def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:
     scene.render.resolution_x, scene.render.resolution_y = 1600, 1000
     scene.view_settings.view_transform = "Standard"
     shading = scene.display.shading
-    shading.studio_light, shading.show_specular_highlight = "paint.sl", False
+    shading.studio_light, shading.show_specular_highlight = "outdoor.sl" if outdoors else "paint.sl", False
     shading.show_cavity, shading.cavity_type = not outdoors, "BOTH"
     shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.3, 1.2
     scene.display.matcap_ssao_distance = corners[1, 2] / 2

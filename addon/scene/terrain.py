@@ -16,7 +16,7 @@ from .scatter import scatter
 from .terrain_materials import coloured_material
 
 _LINES: dict[str, Colour] = {
-    "roads": (0.5, 0.38, 0.2, 1.0),
+    "roads": (0.33, 0.23, 0.13, 1.0),
     "bridges": (0.25, 0.2, 0.16, 1.0),
     "rivers": (0.04, 0.2, 0.3, 1.0),
 }
@@ -88,7 +88,14 @@ def _add_lines(
             paint(curve, name.title(), colour)
             add_object(collection, name.title(), curve).parent = ground
     for region, ring in zip(arrays["water_regions"].tolist(), split("waters"), strict=True):
-        mesh = new_mesh(f"{result['regions'][region]['name']} water", ring[:, :3], [np.arange(len(ring))[None]])
+        points, faces = ring[:, :3], [np.arange(len(ring))[None]]
+        if region == 0:
+            # The open sea has sides, or its surface would float above the bed at the map's edge.
+            bed = np.column_stack([points[:, :2], np.full(len(points), arrays["height"].min() * units)])
+            here, after = faces[0][0], np.roll(faces[0][0], -1)
+            faces.append(np.column_stack([here, here + len(points), after + len(points), after]))
+            points = np.concatenate([points, bed])
+        mesh = new_mesh(f"{result['regions'][region]['name']} water", points, faces)
         paint(mesh, "Water", _WATER, roughness=0.3)
         add_object(collection, mesh.name, mesh).parent = ground
 

@@ -37,7 +37,7 @@ def _weathered(nodes: NodeBuilder, colour: Any) -> Any:
     snow_line = nodes.add("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name="snow_line").outputs[2]
 
     colour = mixed(0.35, colour, grain, "OVERLAY")
-    colour = mixed(nodes.math("MULTIPLY", between(upright, 0.75, 0.55), 0.35), colour, (0.16, 0.14, 0.12, 1))
+    colour = mixed(nodes.math("MULTIPLY", between(upright, 0.75, 0.55), 0.6), colour, (0.6, 0.55, 0.55, 1), "MULTIPLY")
     above = nodes.math("DIVIDE", nodes.math("SUBTRACT", height, snow_line), nodes.math("ABSOLUTE", snow_line))
     snow = nodes.math("MULTIPLY", between(above, 0.02, 0.12), between(upright, 0.68, 0.8))
     return mixed(snow, colour, (0.9, 0.92, 0.95, 1))

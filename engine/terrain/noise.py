@@ -42,6 +42,8 @@ def fractal(
     finest: float = 0.0,
 ) -> Floats:
     """A sum of octaves with mean about 0 and deviation about 1. Waves shorter than `finest` are left out."""
+    if kind == "dunes":
+        return _dunes(x, y, generator, scale, octaves, persistence, lacunarity, finest)
     total = np.zeros((len(y), len(x)), np.float32)
     for index, shift in enumerate(generator.random((octaves, 2))):
         wavelength = scale / lacunarity**index
@@ -59,3 +61,24 @@ def fractal(
         total += layer
     total /= np.sqrt(sum(persistence ** (2 * index) for index in range(octaves)))
     return total
+
+
+def _dunes(
+    x: Floats,
+    y: Floats,
+    generator: np.random.Generator,
+    scale: float,
+    octaves: int,
+    persistence: float,
+    lacunarity: float,
+    finest: float,
+) -> Floats:
+    """Winding crests across one wind, gentle to windward and steep in the lee, which rise and die away."""
+    wind, shifts = generator.uniform(0, 2 * np.pi), generator.random((4, 2))
+    phase = ((x * np.cos(wind) + y[:, None] * np.sin(wind)) / (0.55 * scale)).astype(np.float32)
+    phase += 0.4 * octave(x, y, 3 * scale, shifts[0]) + 0.13 * octave(x, y, 0.8 * scale, shifts[1])
+    phase -= np.floor(phase)
+    rise = np.minimum(phase / 0.72, (1 - phase) / 0.28)
+    vigour = np.clip(0.8 + 0.4 * octave(x, y, 1.6 * scale, shifts[2]), 0.1, 1.5)
+    swell = fractal(x, y, generator, 3.5 * scale, octaves, persistence, lacunarity, finest=finest)
+    return 2.2 * vigour * (rise**1.4 - 0.42) + 0.55 * swell

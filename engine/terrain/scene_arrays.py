@@ -29,14 +29,17 @@ def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
 
     lift = 2e-4 * grid.extent
     lines: dict[str, list[Floats]] = {"roads": [], "bridges": [], "rivers": [], "waters": []}
-    for road in terrain.roads:
+    for number, road in enumerate(terrain.roads):
         half_width = ROAD_WIDTH * grid.extent / 2.6
-        lines["roads"].append(_draped(terrain, road.path, lift, half_width))
+        # Ribbons that coincide render black where roads share a way.
+        lines["roads"].append(_draped(terrain, road.path, lift * (1 + number % 16 / 20), half_width))
         for first, last in road.bridges:
             margin = int(2.5 * half_width / grid.cell) + 1
             deck = _draped(terrain, road.path[max(first - margin, 0) : last + margin + 1], lift, 1.3 * half_width)
             along = np.linspace(0, 1, len(deck))
-            deck[:, 2] = np.interp(along, [0, 1], deck[[0, -1], 2]) + (1 + 3 * np.sin(np.pi * along)) * lift
+            deck[:, 2] = (
+                np.interp(along, [0, 1], deck[[0, -1], 2]) + (1 + number % 16 / 20 + 3 * np.sin(np.pi * along)) * lift
+            )
             lines["bridges"].append(deck)
     for river in terrain.rivers:
         line = _draped(terrain, river.path[: river.own + 1], lift / 2, 0)

@@ -87,7 +87,12 @@ class Relief(Settings):
         "smooth",
         "Noise",
         "The character of the ground",
-        choices={"smooth": "Rolling", "ridged": "Sharp crests", "billowy": "Round humps with creases between"},
+        choices={
+            "smooth": "Rolling",
+            "ridged": "Sharp crests",
+            "billowy": "Round humps with creases between",
+            "dunes": "Crests across a wind",
+        },
     )
     scale: float = setting(700.0, "Scale", "The width of the largest features, in metres", minimum=0.01, maximum=1e7)
     octaves: int = setting(7, "Octaves", "How many layers of ever finer detail", minimum=1, maximum=12)

@@ -13,7 +13,7 @@ from .terrain import Terrain
 from .world import RegionType
 
 SAND, ROCK, SNOW = (0.8, 0.74, 0.56), (0.45, 0.42, 0.38), (0.95, 0.96, 0.98)
-RIVER, ROAD = (0.2, 0.45, 0.56), (0.74, 0.65, 0.48)
+RIVER, ROAD = (0.2, 0.45, 0.56), (0.6, 0.5, 0.37)
 ROAD_WIDTH = 0.0022
 """As a share of the extent."""
 _RAMP_STEPS = 512
@@ -69,9 +69,10 @@ def dress(terrain: Terrain) -> Surface:
         (height - terrain.world.climate.snow_line) / (0.012 * grid.extent) + 0.5 * mottle - 1.2 * slope + 1
     )
     above_sea = (height - terrain.levels.get(0, -np.inf)) / (0.0009 * grid.extent)
+    # Rock shows through on steep ground, unless that is red rock already.
     for tint, weight in (
         (SAND, smoothstep(1.6 + 0.2 * mottle - 1.5 * np.minimum(above_sea, 9))),
-        (ROCK, 0.55 * smoothstep(2.2 * slope + 0.12 * mottle - 1.5)),
+        (ROCK, 0.55 * smoothstep(2.2 * slope + 0.12 * mottle - 1.5) * (planes[0] < planes[1] + 0.1)),
         (SNOW, snow),
         (RIVER, 0.85 * terrain.river),
         (ROAD, road / 300),

@@ -110,7 +110,11 @@ def test_scattering_instances_things_on_dry_land_and_is_no_edit(world):
     ops.generate_terrain()
     ops.scatter_terrain()
     instances = bpy.context.evaluated_depsgraph_get().object_instances
-    heights = [instance.matrix_world.translation.z for instance in instances if instance.is_instance]
+    heights = [
+        instance.matrix_world.translation.z
+        for instance in instances
+        if instance.is_instance and instance.parent.type == "MESH"
+    ]
     assert len(heights) > 2000 and min(heights) > 0
     before = inventory()
     ops.roll_terrain()

@@ -34,14 +34,19 @@ def plain_blender(tmp_path_factory):
 
     def script(source, folder):
         (folder / "profile").mkdir()
-        variables = os.environ | {"BLENDER_USER_RESOURCES": str(folder / "profile"), "PYTHONPATH": ""}
+        # Blender resolves relative paths from PWD.
+        variables = os.environ | {
+            "BLENDER_USER_RESOURCES": str(folder / "profile"),
+            "PYTHONPATH": "",
+            "PWD": str(folder),
+        }
         return run(python, "-c", textwrap.dedent(source), cwd=folder, env=variables)
 
     return script
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it installs the Linux zip")
-def test_the_zip_installs_into_bare_blender_and_tours(plain_blender, tmp_path):
+def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tmp_path):
     run(sys.executable, ROOT / "scripts/build_extension.py", "--platform", "linux-x64", "--out", tmp_path)
     (archive,) = tmp_path.glob("*.zip")
     names = zipfile.ZipFile(archive).namelist()
@@ -54,14 +59,15 @@ def test_the_zip_installs_into_bare_blender_and_tours(plain_blender, tmp_path):
         bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo="user_default", enable_on_install=True)
         bpy.ops.levelsmith.use_sample()
         bpy.ops.levelsmith.tour_map()
-        assert not {{"shapely", "scipy", "matplotlib"}} & set(sys.modules), "heavy imports belong in the worker"
+        bpy.ops.levelsmith.generate_terrain()
+        assert not {{"shapely", "scipy", "matplotlib", "clingo"}} & set(sys.modules), "heavy imports belong in the worker"
         print("collections:", sorted(bpy.context.scene.collection.children.keys()))
         from bl_ext.user_default.levelsmith.__main__ import main
         assert main(["map", "museum", "--out", "out"]) == 0
         """,
         tmp_path,
     )
-    assert "collections: ['Collection', 'museum Map', 'museum Tour']" in output
+    assert "collections: ['Collection', 'archipelago Terrain', 'museum Map', 'museum Tour']" in output
     assert (tmp_path / "out/preview.png").exists()
 
 

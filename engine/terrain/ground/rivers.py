@@ -136,10 +136,19 @@ def _carve(grid: Grid, height: Floats, soft: Mask, rivers: list[River], beds: di
     cells = np.concatenate([river.path[: river.own] for river in rivers])
     half_widths = np.concatenate([river.widths for river in rivers]) / 2
     bed = np.array([beds[row, column] for row, column in cells.tolist()])
-    reach = max(0.011 * grid.extent, 2 * grid.cell)
-    near, distance, nearest = grid.near(grid.to_metres(cells), reach)
-    bank = smoothstep(
-        (distance - half_widths[nearest]) / (reach * np.clip(half_widths[nearest] / (0.002 * grid.extent), 0.35, 0.8))
-    )
-    height[near] += (bed[nearest] - height[near]) * (1 - bank) * soft[near]
+    # A deep cut gets wide banks, so that it is a valley and not a slot.
+    depths = np.maximum(height[tuple(cells.T)] - bed, 0)
+    banks = np.clip(2 * half_widths + 2.5 * depths, max(0.004 * grid.extent, 1.5 * grid.cell), 0.03 * grid.extent)
+    change = np.zeros_like(height)
+    # Shallow stretches need not be searched as far as the deepest.
+    for chosen in (banks <= 0.012 * grid.extent, banks > 0.012 * grid.extent):
+        if chosen.any():
+            reach = (banks + half_widths)[chosen].max()
+            near, distance, nearest = grid.near(grid.to_metres(cells[chosen]), reach)
+            nearest = np.flatnonzero(chosen)[nearest]
+            weight = 1 - smoothstep((distance - half_widths[nearest]) / banks[nearest])
+            here = (bed[nearest] - height[near]) * weight
+            change[near] = np.where(np.abs(here) > np.abs(change[near]), here, change[near])
+    # The nearest bed jumps from cell to cell, which would show as hatching.
+    height += ndimage.gaussian_filter(change, max(1, 0.0012 * grid.extent / grid.cell), truncate=2.5) * soft
     height[tuple(cells.T)] = bed

@@ -30,10 +30,15 @@ class Room:
         self.y = np.arange(bottom - 2 * self.step, top + 3 * self.step, self.step)
         inside = shapely.contains_xy(parent, self.x, self.y[:, None])
         self.clearance = (ndimage.distance_transform_edt(inside) - 1) * self.step - gap
+        self._widening = np.zeros_like(self.clearance)
 
     def fray(self, width: float, generator: np.random.Generator) -> None:
-        """Make the edge uneven, so that a coast along the map's side is not straight."""
-        self.clearance -= width * np.clip(1 + 0.7 * fractal(self.x, self.y, generator, 14 * width, 2), 0, 3)
+        """Round the corners and make edges and gaps uneven, so that no coast follows a side or a neighbour."""
+        x, y = (line / line[-1] for line in (self.x, self.y[:, None]))
+        corner = np.abs(x * y) ** 1.5
+        wander = np.clip(0.9 + 0.8 * fractal(self.x, self.y, generator, 16 * width, 3), 0, 3.5)
+        self.clearance -= width * (wander + 6 * corner)
+        self._widening = width * np.clip(0.4 + 0.6 * fractal(self.x, self.y, generator, 14 * width, 2), 0, 2)
 
     def occupy(self, shape: shapely.Geometry, horizon: float) -> None:
         """Clearances greater than `horizon` may stay stale."""
@@ -44,6 +49,7 @@ class Room:
         taken = shapely.contains_xy(shape.buffer(0.75 * self.step, quad_segs=2), self.x[columns], self.y[rows, None])
         if taken.any():
             distance = (ndimage.distance_transform_edt(~taken) - 0.5) * self.step - self.gap
+            distance -= self._widening[rows, columns]
             np.minimum(self.clearance[rows, columns], distance, out=self.clearance[rows, columns])
 
     def site(self, radius: float, friends: list[complex], generator: np.random.Generator) -> complex | None:
