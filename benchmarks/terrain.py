@@ -29,7 +29,7 @@ rules = [{ name = "Few cities", each = "island", has = "city", max = 4 }]
 
 def _faults(name, seed):
     with tempfile.TemporaryDirectory() as folder:
-        run(Request("terrain", name, {"size": 257}, seed, preview=False), Path(folder))
+        run(Request("terrain", name, {"size": 257}, seed, preview=False, for_scene=True), Path(folder))
         return faults(Path(folder), resolve(name).read_text(encoding="utf-8"), LEVEL_TYPES)
 
 

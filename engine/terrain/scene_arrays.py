@@ -8,6 +8,7 @@ import shapely
 from ..arrays import Floats
 from .grid import Grid, resized
 from .ground.lines import smoothed
+from .layout.room import largest_body
 from .surface import ROAD_WIDTH, Surface, densities
 from .terrain import Terrain
 
@@ -49,7 +50,8 @@ def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
     surfaces = [region for region in terrain.levels if terrain.graph.regions[region].parent not in terrain.levels]
     for region in surfaces:
         outline = terrain.layout.outlines[region]
-        outline = outline.buffer(0.6 * grid.cell, quad_segs=2).simplify(grid.cell / 4) if region else outline
+        if region:
+            outline = largest_body(outline.buffer(0.6 * grid.cell, quad_segs=2).simplify(grid.cell / 4)) or outline
         ring = shapely.get_coordinates(shapely.orient_polygons(outline).exterior)[:-1]
         lines["waters"].append(np.column_stack([ring, np.full(len(ring), terrain.levels[region]), np.zeros(len(ring))]))
     arrays["water_regions"] = surfaces

@@ -60,7 +60,7 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
         bpy.ops.levelsmith.use_sample()
         bpy.ops.levelsmith.tour_map()
         bpy.ops.levelsmith.generate_terrain()
-        assert not {{"shapely", "scipy", "matplotlib", "clingo"}} & set(sys.modules), "heavy imports belong in the worker"
+        assert not {{"shapely", "scipy", "matplotlib", "clingo"}} & set(sys.modules), "these belong in the worker"
         print("collections:", sorted(bpy.context.scene.collection.children.keys()))
         from bl_ext.user_default.levelsmith.__main__ import main
         assert main(["map", "museum", "--out", "out"]) == 0

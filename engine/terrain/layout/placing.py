@@ -115,9 +115,9 @@ class _Family:
         return placed if apart and shapely.contains_properly(self._outline, shapes).all() else None
 
     def fit(self, placed: dict[int, shapely.Polygon]) -> float:
-        """The worst share of its set size that a region got."""
+        """How near to its set size the worst region is, from 0 to 1, whether too small or too large."""
         shares = [shape.area / self._areas[child] for child, shape in placed.items() if self._sizes.is_set[child]]
-        return min(shares, default=1.0)
+        return min((min(share, 1 / share) for share in shares), default=1.0)
 
     def _grown(
         self, child: int, area: float, room: Room, placed: dict[int, shapely.Polygon], generator: np.random.Generator

@@ -46,7 +46,11 @@ class Room:
         reach = horizon + self.gap + 2 * self.step
         columns = slice(*np.searchsorted(self.x, [left - reach, right + reach]))
         rows = slice(*np.searchsorted(self.y, [bottom - reach, top + reach]))
-        taken = shapely.contains_xy(shape.buffer(0.75 * self.step, quad_segs=2), self.x[columns], self.y[rows, None])
+        # Buffering a ragged outline is slow, and detail this fine falls between the samples.
+        padded = shape.simplify(0.15 * self.step, preserve_topology=False).buffer(0.85 * self.step, quad_segs=2)
+        if padded.is_empty:
+            padded = shape.envelope.buffer(0.75 * self.step)
+        taken = shapely.contains_xy(padded, self.x[columns], self.y[rows, None])
         if taken.any():
             distance = (ndimage.distance_transform_edt(~taken) - 0.5) * self.step - self.gap
             distance -= self._widening[rows, columns]
