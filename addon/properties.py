@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import PointerProperty, StringProperty
+from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
+from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import TourDisplaySettings, TourSettings
 from .declared import group_for
+from .kit_parts import LEVELSMITH_PG_part
 from .versions import RELATIVE_PATHS
 
 GROUPS = {
@@ -23,6 +25,10 @@ GROUPS = {
     "terrain": group_for(TerrainSettings),
     "terrain_output": group_for(TerrainOutputSettings),
     "terrain_seed": group_for(SeedSettings),
+    "dungeon": group_for(DungeonSettings),
+    "random_graph": group_for(RandomGraphSettings),
+    "dungeon_display": group_for(DungeonDisplaySettings),
+    "dungeon_seed": group_for(SeedSettings),
 }
 
 
@@ -51,6 +57,33 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         type=bpy.types.NodeTree,
         poll=lambda settings, candidate: candidate.bl_idname == "LevelsmithWorld",
     )
+    graph_kind: EnumProperty(
+        name="Graph",
+        items=[
+            ("RANDOM", "Random", "A new graph, with a number of rooms, loops and dead ends"),
+            ("FILE", "File", "A graph from a file"),
+            ("MESH", "Mesh", "A mesh whose vertices are rooms and whose edges are passages"),
+        ],
+    )
+    graph_file: StringProperty(
+        name="Graph",
+        description="A Graphviz, GraphML or JSON file, or the name of a template",
+        default="stronghold",
+        subtype="FILE_PATH",
+        options=RELATIVE_PATHS,
+    )
+    graph_object: PointerProperty(
+        name="Graph",
+        description="A mesh whose vertices are rooms and whose edges are passages",
+        type=bpy.types.Object,
+        poll=lambda settings, candidate: candidate.type == "MESH",
+    )
+    kit: PointerProperty(
+        name="Kit",
+        description="The modules to build with. Without a kit, the crypt is used",
+        type=bpy.types.Collection,
+        poll=lambda settings, candidate: "levelsmith_kit" in candidate,
+    )
     previous_plan: StringProperty(options={"HIDDEN"})
     map_object: PointerProperty(
         name="Map",
@@ -68,10 +101,11 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 
 def register() -> None:
-    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene):
+    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, LEVELSMITH_PG_part):
         bpy.utils.register_class(group)
     types: Any = bpy.types
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
+    types.Object.levelsmith_part = PointerProperty(type=LEVELSMITH_PG_part)
     types.Collection.levelsmith_keep = bpy.props.BoolProperty(
         name="Keep", description="Never replace this result when its tool runs again", options=set()
     )
@@ -79,6 +113,6 @@ def register() -> None:
 
 def unregister() -> None:
     types: Any = bpy.types
-    del types.Scene.levelsmith, types.Collection.levelsmith_keep
-    for group in (LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
+    del types.Scene.levelsmith, types.Collection.levelsmith_keep, types.Object.levelsmith_part
+    for group in (LEVELSMITH_PG_part, LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
         bpy.utils.unregister_class(group)

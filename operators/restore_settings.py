@@ -4,6 +4,7 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
+from ..addon.dungeon_state import restore_dungeon
 from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
 from ..addon.scene.results import made_from, results_in
@@ -28,8 +29,9 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
         if record.kind == "map":
             restore_plan(context.scene, record)
             return {"FINISHED"}
-        if record.kind.startswith("terrain"):
-            restore_terrain(context.scene, bpy.data.collections[self.collection], record)
+        if record.kind.startswith(("terrain", "dungeon")):
+            restore = restore_dungeon if record.kind == "dungeon" else restore_terrain
+            restore(context.scene, bpy.data.collections[self.collection], record)
             return {"FINISHED"}
         settings.map_object = made_from(bpy.data.collections[self.collection]) or settings.map_object
         settings.walls.write({"wall_height": record.settings["wall_height"]})

@@ -53,10 +53,14 @@ def draw_figures(layout: bpy.types.UILayout, context: bpy.types.Context, record:
     column = layout.box().column(align=True)
     for line in record.summary:
         column.label(text=line, translate=False)
-    letters = int((context.region.width / context.preferences.system.ui_scale - 60) / _PIXELS_PER_LETTER)
     for note in record.notes:
-        column.separator()
-        paragraph = column.column(align=True)
-        paragraph.active, paragraph.scale_y = False, 0.8
-        for line in textwrap.wrap(note, max(letters, 10)):
-            paragraph.label(text=line, translate=False)
+        draw_note(column, context, note)
+
+
+def draw_note(layout: bpy.types.UILayout, context: bpy.types.Context, note: str) -> None:
+    letters = int((context.region.width / context.preferences.system.ui_scale - 60) / _PIXELS_PER_LETTER)
+    layout.separator()
+    paragraph = layout.column(align=True)
+    paragraph.active, paragraph.scale_y = False, 0.8
+    for line in textwrap.wrap(note, max(letters, 10)):
+        paragraph.label(text=line, translate=False)

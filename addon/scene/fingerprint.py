@@ -20,6 +20,7 @@ _SETTINGS = {
     "show_composition_thirds show_composition_center show_safe_areas",
     "Curve": "dimensions fill_mode bevel_mode bevel_depth bevel_resolution bevel_factor_start bevel_factor_end "
     "extrude offset resolution_u twist_mode use_fill_caps path_duration",
+    "PointLight": "color energy shadow_soft_size use_shadow",
     "Image": "name is_dirty alpha_mode packed_file.size",
 }
 _ATTACHMENTS = ("modifiers", "constraints", "vertex_groups", "background_images", "exporters")
@@ -50,6 +51,7 @@ def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
     for member in sorted(collection.all_objects, key=lambda member: member.name):
         yield from _block(member)
         yield [slot.name for slot in member.material_slots]
+        yield member.instance_collection and member.instance_collection.get("levelsmith_geometry")
         if member.data is not None:
             yield from _block(member.data)
 

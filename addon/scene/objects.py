@@ -21,6 +21,11 @@ def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.ty
     return created
 
 
+def has(block: Any, key: str) -> bool:
+    """Whether it has this custom property. Blender's stubs do not know `in`."""
+    return key in block
+
+
 def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints | None = None) -> bpy.types.Mesh:
     """`faces` holds one (F, corners) array for each size of face."""
     mesh = bpy.data.meshes.new(name)

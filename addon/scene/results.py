@@ -20,7 +20,7 @@ Source = str | bpy.types.ID
 _RECORD = "levelsmith_record"
 _OWNER = "levelsmith_result"
 _MADE_FROM = "levelsmith_made_from"
-_DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Image)
+_DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Image, bpy.types.Light)
 
 
 @dataclass(frozen=True)

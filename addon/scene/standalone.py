@@ -1,5 +1,6 @@
 """A result as a file of its own, which plain Blender opens. These run in a child Blender."""
 
+import dataclasses
 import math
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,14 @@ import numpy as np
 from mathutils import Euler, Vector
 
 from ...engine.arrays import Floats
-from ...engine.results import read_result
+from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
+from ...engine.dungeons.kits.model import Module, Prop
+from ...engine.results import SCENE_FOLDER, read_result
+from .. import properties
 from ..versions import with_nodes
+from .dungeon import place_dungeon
+from .kit_geometry import geometry_of
+from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
 from .objects import add_object
 from .terrain import place_terrains
@@ -28,7 +35,8 @@ def write_blend(folder_name: str) -> None:
     result = read_result(folder)
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
-    corners = (_build_terrain if result["command"] == "terrain" else _build_map)(scene, folder, result)
+    builders = {"terrain": _build_terrain, "dungeon": _build_dungeon, "kit": _build_kit}
+    corners = builders.get(result["command"], _build_map)(scene, folder, result)
     _set_stage(scene, corners, outdoors=result["command"] == "terrain")
     look_down_on(list(bpy.data.screens), corners)
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
@@ -51,6 +59,23 @@ def _build_terrain(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
     scene.display.shading.color_type = "VERTEX"
     show_colours(list(bpy.data.screens))
     return place_terrains(scene, folder, result, Path(result["input"]).stem, None)
+
+
+def _build_dungeon(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
+    scene.display.shading.color_type = "TEXTURE"
+    show_colours(list(bpy.data.screens), "TEXTURE")
+    source, ceilings = Path(result["input"]), result["settings"]["ceilings"]
+    kit, name = read_kit(folder / SCENE_FOLDER / KIT_FILE), str(source.resolve() if source.is_file() else source)
+    return place_dungeon(scene, result, kit, lambda item: geometry_of(scene, item, ceilings), name)
+
+
+def _build_kit(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
+    properties.register()
+    show_colours(list(bpy.data.screens), "TEXTURE")
+    kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=Path(result["input"]).stem)
+    items: list[Module | Prop] = [*kit.modules, *kit.props]
+    scene.levelsmith.kit, corners = place_kit(scene, kit, {item: geometry_of(scene, item, False) for item in items})
+    return corners
 
 
 def render(folder_name: str, engine: Any) -> None:

@@ -37,9 +37,9 @@ def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:
         layer.objects.active = chosen
 
 
-def show_colours(screens: list[bpy.types.Screen]) -> None:
-    """Solid shading shows a mesh's own colours only when asked. An artist's other choice stands."""
+def show_colours(screens: list[bpy.types.Screen], source: str = "VERTEX") -> None:
+    """Solid shading shows a mesh's own colours, or its textures, only when asked. Plain or random colours stand."""
     for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
         space: Any = area.spaces.active
-        if space.shading.color_type == "MATERIAL":
-            space.shading.color_type = "VERTEX"
+        if space.shading.color_type in ("MATERIAL", "VERTEX", "TEXTURE"):
+            space.shading.color_type = source

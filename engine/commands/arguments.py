@@ -53,8 +53,8 @@ def _add_settings(parser: argparse.ArgumentParser, group: type[Settings]) -> Non
         elif declared.parts:
             parser.add_argument(flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about)
         else:
-            about += "" if declared.default is None else f" (default: {declared.default})"
-            metavar = "|".join(declared.choices) if declared.choices else "N"
+            about += "" if declared.default in (None, "") else f" (default: {declared.default})"
+            metavar = "|".join(declared.choices) if declared.choices else name.upper() if declared.kind is str else "N"
             parser.add_argument(flag, default=declared.default, metavar=metavar, help=about)
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from ..errors import InputError
 from ..progress import Progress, silent
+from .dungeon import DUNGEON
 from .job import Request
+from .kit import KIT
 from .map import MAP
 from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN)}
+COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN, DUNGEON, KIT)}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

@@ -16,9 +16,12 @@ def copy_out(name: str, out: Path) -> Path:
     known = templates()
     if name not in known:
         raise InputError(f"There is no template {name!r}; choose from {', '.join(known)}.")
-    copy = out / known[name].path.name
-    if copy.exists():
-        raise InputError(f"{copy} already exists; move it, or choose another --out.")
+    path = known[name].path
+    # A kit's geometry is in a folder of its name.
+    sources = [source for source in (path, path.with_suffix("")) if source.exists()]
+    if taken := [out / source.name for source in sources if (out / source.name).exists()]:
+        raise InputError(f"{taken[0]} already exists; move it, or choose another --out.")
     with publishing(out) as staging:
-        shutil.copyfile(known[name].path, staging / copy.name)
-    return copy
+        for source in sources:
+            (shutil.copytree if source.is_dir() else shutil.copyfile)(source, staging / source.name)
+    return out / path.name

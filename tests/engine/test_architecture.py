@@ -16,6 +16,7 @@ LEVELS = {
     "engine.maps": 1,
     "engine.tours": 2,
     "engine.terrain": 2,
+    "engine.dungeons": 2,
     "engine.commands": 4,
     "addon": 5,
     "operators": 6,

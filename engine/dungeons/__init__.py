@@ -1,0 +1,1 @@
+"""Dungeons: modules of a kit, joined so that they match a graph."""

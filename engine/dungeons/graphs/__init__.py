@@ -1,0 +1,1 @@
+"""Which room leads to which."""

@@ -1,0 +1,118 @@
+"""The graph of rooms and passages, with what the artist asks of each."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ...errors import InputError
+from ...json_files import names
+from ..settings import MAX_ROOMS
+
+NodeId = str | int
+MAX_EDGES = 4 * MAX_ROOMS
+_WINDOW = "s"
+
+
+@dataclass(frozen=True)
+class Node:
+    """It takes one of `modules`, if any are named, and one that has all of `tags`."""
+
+    id: NodeId
+    label: str = ""
+    modules: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    position: tuple[float, float] | None = None
+    """Where it was drawn."""
+
+
+@dataclass(frozen=True)
+class Edge:
+    ends: tuple[int, int]
+    """Places in the graph's list of nodes."""
+    labels: tuple[str | None, str | None] = ("", "")
+    """From the first end to the second, and back. None is a way that has no arc."""
+    plug: str | None = None
+    modules: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    counts: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    windows: tuple[tuple[int, int], ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def links(self) -> list[list[tuple[int, int]]]:
+        """For each node, its (edge, neighbour) pairs."""
+        links: list[list[tuple[int, int]]] = [[] for _ in self.nodes]
+        for number, (first, second) in enumerate(edge.ends for edge in self.edges):
+            links[first].append((number, second))
+            links[second].append((number, first))
+        return links
+
+    def name(self, node: int) -> str:
+        return f"room {self.nodes[node].id}"
+
+
+def words_of(label: str | None) -> list[str]:
+    return [word.strip() for word in (label or "").split(",") if word.strip()]
+
+
+Attributes = Mapping[str, Any]
+
+
+def assemble(
+    nodes: Mapping[NodeId, Attributes],
+    arcs: Iterable[tuple[NodeId, NodeId, Attributes]],
+    directed: bool,
+    counts: Mapping[str, tuple[int, int]] | None = None,
+) -> Graph:
+    """Arcs between the same two rooms are one edge, unless all of them are windows."""
+    if not nodes:
+        raise InputError("The graph has no rooms.")
+    if len(nodes) > MAX_ROOMS:
+        raise InputError(f"The graph has {len(nodes):,} rooms, past the limit of {MAX_ROOMS:,}.")
+    place = {node: number for number, node in enumerate(nodes)}
+    pairs: dict[tuple[int, int], list[tuple[bool, Attributes]]] = {}
+    notes = []
+    for tail, head, keys in arcs:
+        first, second = place[tail], place[head]
+        if first == second:
+            notes.append(f"Room {tail} leads to itself; that passage is left out.")
+        else:
+            backward = (second, first) in pairs
+            pairs.setdefault((second, first) if backward else (first, second), []).append((backward, keys))
+        if len(pairs) > MAX_EDGES:
+            raise InputError(f"The graph is past the limit of {MAX_EDGES:,} passages.")
+
+    edges, windows = [], []
+    for ends, listed in pairs.items():
+        if all(_WINDOW in words_of(_label(keys)) for _, keys in listed):
+            windows.append(ends)
+            continue
+        labels = {backward: _label(keys) for backward, keys in listed}
+        if not directed:
+            labels = dict.fromkeys((False, True), max(labels.values(), key=len)) | labels
+        merged = {key: value for _, keys in listed for key, value in keys.items()}
+        plug = str(merged["plug"]) if merged.get("plug") else None
+        edges.append(Edge(ends, (labels.get(False), labels.get(True)), plug, *_limits(merged, "A passage")))
+    rooms = (
+        Node(node, _label(keys), *_limits(keys, f"Room {node}"), keys.get("position")) for node, keys in nodes.items()
+    )
+    return Graph(tuple(rooms), tuple(edges), counts or {}, tuple(windows), tuple(notes[:5]))
+
+
+def _label(keys: Attributes) -> str:
+    return " ".join(str("" if keys.get("label") is None else keys["label"]).split())
+
+
+def _limits(keys: Attributes, owner: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    modules, tags = (
+        names(keys.get(f"{key}s", keys.get(key, [])), f"{owner}: {key}s must be a list of names.")
+        for key in ("module", "tag")
+    )
+    return modules, tags

@@ -1,0 +1,1 @@
+"""Kits of modules: their files, their faults, and finding them in meshes."""

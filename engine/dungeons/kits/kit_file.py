@@ -1,0 +1,135 @@
+"""Kit files: JSON in and out."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...files import MEGABYTE
+from ...json_files import count_range, names, numbers, read_json, suggestion
+from ...results import FORMAT
+from .model import MAX_CONNECTORS, MAX_CORNERS, MAX_HULLS, MAX_MODULES, ROLES, Connector, Kit, Module, Prop, Socket
+
+KIT_FILE = "kit.json"
+
+
+def read_kit(path: Path) -> Kit:
+    return parse_kit(read_json(path, 32 * MEGABYTE), path)
+
+
+def parse_kit(document: Any, path: Path) -> Kit:
+    if not isinstance(document, dict) or not document.get("modules"):
+        raise InputError(f'{path.name} is not a kit; it needs a list of "modules".')
+    if document.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
+    modules = [_module(keys, path) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
+    props = [_prop(keys, path) for keys in _tables(document, "props", path.name, MAX_MODULES)]
+    return Kit(tuple(modules), tuple(props), path.stem)
+
+
+def kit_text(kit: Kit, with_geometry: bool = True) -> str:
+    """One line for each module. Paths are written as the kit has them."""
+
+    def line(item: Module | Prop) -> str:
+        keys: dict[str, Any] = dataclasses.asdict(item) | ({} if with_geometry else {"geometry": None})
+        if isinstance(item, Module):
+            keys["hulls"] = [(hull.round(9) + 0.0).tolist() for hull in keys.pop("hulls")]
+            keys["connectors"] = list(keys["connectors"])
+        return "  " + json.dumps(
+            {key: value for key, value in keys.items() if value not in (None, ())}, ensure_ascii=False
+        )
+
+    modules, props = (",\n".join(map(line, items)) for items in (kit.modules, kit.props))
+    return f'{{"format": {FORMAT},\n "modules": [\n{modules}\n ],\n "props": [\n{props}\n ]}}\n'
+
+
+def _tables(keys: dict[str, Any], key: str, owner: str, limit: int) -> list[dict[str, Any]]:
+    listed = keys.get(key, [])
+    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+        raise InputError(f'{owner}: "{key}" must be a list of objects.')
+    if len(listed) > limit:
+        raise InputError(f"{owner} has {len(listed):,} {key}, past the limit of {limit:,}.")
+    return listed
+
+
+def _text(keys: dict[str, Any], key: str, owner: str, default: str | None = None) -> str:
+    value = keys.get(key, default)
+    if not isinstance(value, str) or not value or not value.isprintable():
+        raise InputError(f'{owner} needs a "{key}" in quotes.')
+    return value
+
+
+def _number(keys: dict[str, Any], key: str, owner: str, default: float) -> float:
+    return float(numbers(keys.get(key, default), (), f'{owner}: "{key}" must be a number.'))
+
+
+def _vector(keys: dict[str, Any], key: str, owner: str, default: Any = None) -> Any:
+    return tuple(numbers(keys.get(key, default), (3,), f'{owner} needs "{key}" as three numbers.').tolist())
+
+
+def _shared_keys(keys: dict[str, Any], owner: str, path: Path) -> dict[str, Any]:
+    weight = _number(keys, "weight", owner, 1)
+    if weight < 0:
+        raise InputError(f'{owner}: "weight" must be 0 or more.')
+    return {
+        "weight": weight,
+        "tags": names(keys.get("tags", []), f'{owner}: "tags" must be a list of words.'),
+        "geometry": str((path.parent / _text(keys, "geometry", owner)).resolve()) if keys.get("geometry") else None,
+    }
+
+
+def _prop(keys: dict[str, Any], path: Path) -> Prop:
+    name = _text(keys, "name", f"Each prop of {path.name}")
+    owner = f'Prop "{name}" of {path.name}'
+    plug = _text(keys, "plug", owner) if keys.get("plug") else None
+    return Prop(name, plug=plug, angle=_number(keys, "angle", owner, 0), **_shared_keys(keys, owner, path))
+
+
+def _module(keys: dict[str, Any], path: Path) -> Module:
+    name = _text(keys, "name", f"Each module of {path.name}")
+    owner = f'Module "{name}" of {path.name}'
+    role = _text(keys, "role", owner, "room")
+    if role not in ROLES:
+        raise InputError(f'{owner} has the role "{role}"; {suggestion(role, ROLES)}')
+    listed = keys.get("hulls", [])
+    complaint = f'{owner}: "hulls" must be a list of parts, each a list of [x, y, z] corners.'
+    if not isinstance(listed, list):
+        raise InputError(complaint)
+    hulls = tuple(numbers(hull, (-1, 3), complaint) for hull in listed)
+    if len(hulls) > MAX_HULLS or any(len(hull) > MAX_CORNERS for hull in hulls):
+        raise InputError(f"{owner} is past the limit of {MAX_HULLS} convex parts of {MAX_CORNERS:,} corners.")
+    stretch = None
+    if keys.get("stretch") is not None:
+        complaint = f'{owner}: "stretch" must be [least, most], both above 0.'
+        least, most = numbers(keys["stretch"], (2,), complaint).tolist()
+        if not 0 < least <= most:
+            raise InputError(complaint)
+        stretch = least, most
+    return Module(
+        name,
+        role,
+        hulls,
+        tuple(_connector(item, owner) for item in _tables(keys, "connectors", owner, MAX_CONNECTORS)),
+        stretch=stretch,
+        count=None if keys.get("count") is None else count_range(keys["count"], f'{owner}: "count"'),
+        sockets=tuple(_socket(item, owner) for item in _tables(keys, "sockets", owner, 1000)),
+        **_shared_keys(keys, owner, path),
+    )
+
+
+def _connector(keys: dict[str, Any], module: str) -> Connector:
+    name = _text(keys, "name", f"{module}: each connector")
+    owner = f'{module}: connector "{name}"'
+    forward, up = _vector(keys, "forward", owner), _vector(keys, "up", owner, [0, 0, 1])
+    if np.linalg.norm(np.cross(forward, up)) <= 0.99996 * np.linalg.norm(forward) * np.linalg.norm(up):
+        raise InputError(f'{owner} needs "forward" and "up" at right angles.')
+    return Connector(name, _vector(keys, "position", owner), forward, up, _text(keys, "plug", owner, "door"))
+
+
+def _socket(keys: dict[str, Any], module: str) -> Socket:
+    owner = f"{module}: each socket"
+    angle, chance = _number(keys, "angle", owner, 0), _number(keys, "chance", owner, 1)
+    return Socket(_text(keys, "tag", owner), _vector(keys, "position", owner), angle, chance)

@@ -1,0 +1,108 @@
+"""What an artist can choose about a dungeon."""
+
+from dataclasses import dataclass
+
+from ..settings import Settings, setting
+
+MAX_ROOMS = 3000
+RANDOM_GRAPH = "random"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DungeonSettings(Settings):
+    corridors: int | None = setting(
+        None,
+        "Limit Corridors",
+        "The most pieces between two rooms; with 0, rooms join directly. Otherwise as many as it takes",
+        kind=int,
+        minimum=0,
+        maximum=1000,
+        suggestion=8,
+    )
+    floors: int | None = setting(
+        None,
+        "Limit Floors",
+        "The most floors, each one flight of stairs high",
+        kind=int,
+        minimum=1,
+        maximum=1000,
+        suggestion=2,
+    )
+    bounds: tuple[float, ...] | None = setting(
+        None,
+        "Limit Size",
+        "The size of a box that holds the dungeon, standing on the origin",
+        parts=("X", "Y", "Z"),
+        minimum=1e-6,
+        maximum=1e7,
+        unit="m",
+        suggestion=(160.0, 160.0, 20.0),
+    )
+    spread: float = setting(
+        0.2, "Spread", "How far apart rooms stand, from packed to long corridors", minimum=0, maximum=1
+    )
+    tilt: bool = setting(False, "Allow Tilting", "Let modules lie on their sides, as in a space station")
+    iterations: int | None = setting(
+        None,
+        "Limit Iterations",
+        "How many pieces may be tried before giving up. Otherwise it grows with the graph",
+        kind=int,
+        minimum=1,
+        maximum=10**9,
+        suggestion=500_000,
+    )
+    method: str = setting(
+        "best",
+        "Method",
+        "How to search",
+        choices={
+            "best": "Route corridors, and mend the layout where it jams",
+            "paper": "Veldhuis's plain backtracking, with no corridors",
+        },
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomGraphSettings(Settings):
+    rooms: int = setting(20, "Rooms", "In a random graph, how many rooms", minimum=1, maximum=MAX_ROOMS)
+    loops: int | None = setting(
+        None,
+        "Set Loops",
+        "In a random graph, how many loops. Otherwise one to six rooms",
+        kind=int,
+        minimum=0,
+        maximum=MAX_ROOMS,
+        suggestion=3,
+    )
+    branches: int | None = setting(
+        None,
+        "Set Branches",
+        "In a random graph, how many dead ends. Otherwise one to four rooms",
+        kind=int,
+        minimum=0,
+        maximum=MAX_ROOMS,
+        suggestion=5,
+    )
+    graph_seed: int | None = setting(
+        None,
+        "Lock Graph",
+        "Keep the random graph of this seed while the main seed rolls the layout. Pinned rooms keep theirs",
+        kind=int,
+        minimum=0,
+        maximum=2**63,
+        suggestion=0,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DungeonFiles(Settings):
+    kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of glTF files, or the name of a template")
+    keep: str = setting("", "Keep", "An earlier result.json whose rooms stay where they are")
+    pin: str = setting("", "Pin", "With --keep, the only rooms that stay, as ids with commas between")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DungeonDisplaySettings(Settings):
+    ceilings: bool = setting(
+        False, "Ceilings", "In a Blender scene, show the ceilings, which hide the rooms from above"
+    )

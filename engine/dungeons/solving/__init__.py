@@ -1,0 +1,1 @@
+"""The searches that fit modules together, and the geometry that they share."""

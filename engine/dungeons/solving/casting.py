@@ -1,0 +1,82 @@
+"""A module for each room, chosen by weight before any geometry, such that the counts hold."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+
+from ...errors import NoSolutionError
+from ...words import plural
+from ..graphs.model import words_of
+from ..kits.model import Module
+from .domains import Domains
+from .problem import Problem
+
+_TAG_OF_LABEL = {"s": "start", "t": "goal", "b": "boss"}
+
+
+def appeal(problem: Problem, node: int, module: Module) -> float:
+    """The weight, except that a module tagged `start`, `goal` or `boss` goes to the room with that label."""
+    wanted = {_TAG_OF_LABEL.get(word, word) for word in words_of(problem.graph.nodes[node].label)}
+    weight = module.weight or 1e-6
+    if wanted.intersection(module.tags):
+        return 1000 * weight
+    return weight / 20 if set(module.tags).intersection(_TAG_OF_LABEL.values()) else weight
+
+
+def ranked(problem: Problem, node: int, modules: list[Module], chance: random.Random) -> list[Module]:
+    """A weighted shuffle."""
+    return sorted(modules, key=lambda module: -math.log(1 - chance.random()) / appeal(problem, node, module))
+
+
+def cast(problem: Problem, domains: Domains, chance: random.Random) -> list[Module]:
+    choices = [ranked(problem, node, list(domain), chance) for node, domain in enumerate(domains.of)]
+    if not problem.counts:
+        return [modules[0] for modules in choices]
+    chosen = _meeting_the_least(problem, choices, chance)
+    used = Counter(chosen.values())
+
+    def seat(node: int, tried: set[Module]) -> bool:
+        """Take a module that is not used up, moving other rooms on if need be."""
+        for module in choices[node]:
+            if used[module] < problem.counts.get(module, (0, math.inf))[1]:
+                chosen[node] = module
+                used[module] += 1
+                return True
+        for module in (module for module in choices[node] if module not in tried):
+            tried.add(module)
+            if any(seat(other, tried) for other in [other for other in chosen if chosen[other] is module]):
+                chosen[node] = module
+                return True
+        return False
+
+    for node in sorted(
+        range(len(choices)), key=lambda node: (-appeal(problem, node, choices[node][0]) > -500, chance.random())
+    ):
+        tried: set[Module] = set()
+        if node not in chosen and not seat(node, tried):
+            listed = ", ".join(sorted(module.name for module in tried))
+            raise NoSolutionError(
+                f"The counts leave no module for {problem.graph.name(node)}; raise the count of {listed}."
+            )
+    return [chosen[node] for node in range(len(choices))]
+
+
+def _meeting_the_least(problem: Problem, choices: list[list[Module]], chance: random.Random) -> dict[int, Module]:
+    wanted = [module for module, (least, _) in problem.counts.items() for _ in range(min(least, len(choices) + 1))]
+    wanted = wanted[: len(choices) + 1]
+    if not wanted:
+        return {}
+    nodes = chance.sample(range(len(choices)), len(choices))
+    fits = {module: [module in choices[node] for node in nodes] for module in set(wanted)}
+    seats = maximum_bipartite_matching(csr_array(np.array([fits[module] for module in wanted])), "column")
+    if seats.min() < 0:
+        module = wanted[seats.argmin()]
+        raise NoSolutionError(
+            f'Too few rooms can take "{module.name}" {plural(problem.counts[module][0], "time")}; '
+            "lower the counts, or add rooms."
+        )
+    return {nodes[seat]: module for seat, module in zip(seats.tolist(), wanted, strict=True)}

@@ -1,0 +1,89 @@
+"""Why there is no dungeon, and what to change."""
+
+import itertools
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from ...errors import NoSolutionError
+from ...words import figure, plural
+from .collision import Hull
+from .domains import Domains
+from .loops import shortest_loop
+from .problem import Problem
+
+
+def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
+    site, poses = problem.site, problem.poses
+    if site.size:
+        volumes = {
+            module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
+            for module in problem.kit.of_role("room")
+        }
+        needed = sum(min(volumes[module] for module in domain) for domain in domains.of)
+        if needed > np.prod(site.size):
+            raise NoSolutionError(
+                f"The rooms alone fill {figure(needed)} m³, "
+                f"and the bounds hold {figure(float(np.prod(site.size)))}; enlarge them."
+            )
+    modules = problem.kit.of_role("room") + list(problem.corridors.lookalikes) * bool(problem.most)
+    climbs = poses.tilt or any(
+        np.ptp([c.position[2] for c in module.connectors] or [0]) > problem.kit.fit for module in modules
+    )
+    if problem.looped and (not climbs or (site.floors == 1 and not poses.tilt)) and not nx.is_planar(problem.network):
+        advice = (
+            "allow more floors"
+            if climbs
+            else "add stairs to the kit"
+            if problem.most
+            else "allow corridors with stairs"
+        )
+        raise NoSolutionError(f"The graph is not planar, so some passages must cross over others; {advice}.")
+
+
+def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionError:
+    graph, tried = problem.graph, plural(problem.effort.iterations, "iteration")
+    if not trouble:
+        return NoSolutionError(
+            f"The limit of {tried} came before all {plural(len(graph.nodes), 'room')} were placed; raise it."
+        )
+    node = trouble.most_common(1)[0][0]
+    loop = shortest_loop(problem, node)
+    if loop:
+        rooms = ", ".join(str(graph.nodes[room].id) for room in loop[:12]) + ", …" * (len(loop) > 12)
+        fault = f"The loop through rooms {rooms} would not close"
+    else:
+        fault = f"There was no space for {graph.name(node)}"
+    advice = [*_limits_to_lift(problem), *_pieces_to_add(problem, bool(loop))]
+    advice += [] if exhausted else ["raise the limit on iterations"]
+    listed = ", or ".join(advice[:3] or ["add smaller rooms, or rooms with more doors"])
+    return NoSolutionError(f"{fault} in {tried}; {listed}.")
+
+
+def _limits_to_lift(problem: Problem) -> list[str]:
+    settings, advice = problem.settings, []
+    if settings.method == "paper":
+        advice.append("use the default method")
+    elif settings.corridors is not None and settings.corridors < 30 and problem.kit.of_role("corridor"):
+        advice.append("allow longer corridors" if settings.corridors else "allow corridors")
+    advice += ["enlarge the bounds"] * bool(settings.bounds) + ["allow more floors"] * bool(settings.floors)
+    return advice + ["pin fewer rooms"] * bool(problem.pinned.rooms)
+
+
+def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
+    corridors, poses = problem.corridors, problem.poses
+    if not corridors.lookalikes:
+        return ["add straight and corner corridors to the kit"]
+    rooms = [poses.stance(module, 0) for module in problem.kit.of_role("room")]
+    moves = [move for room in rooms for port in room.ports for move in corridors.moves(port.turn, port.plug)]
+    advice = ["add a corner corridor to the kit"] * (not corridors.bends)
+    if not any(move.is_straight for move in moves):
+        advice.append("add a straight corridor to the kit")
+    elif for_loop and not corridors.stretches:
+        lattice = problem.routers[0].lattice
+        on_grid = all(lattice.may_join(*pair) for room in rooms for pair in itertools.combinations(room.ports, 2))
+        if not on_grid or not lattice.is_coarse(rooms[0].ports[0]):
+            advice.append("let a straight corridor stretch, since the kit's sizes share no grid")
+    return advice + ["add stairs to the kit"] * (not corridors.flight[0])

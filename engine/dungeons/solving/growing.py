@@ -1,0 +1,143 @@
+"""The search with corridors: rooms follow a sketch, loops close first, and a jam is ripped up and built again."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+
+from ...progress import Progress
+from ..kits.model import Vector
+from .casting import cast
+from .domains import Domains
+from .placing import Placing
+from .poses import minus, plus
+from .problem import Problem
+from .site import Layout
+from .sketch import sketch
+from .works import Works
+
+_MOST_JAMS = 9
+"""At one room, before starting again from a looser sketch."""
+_FOLLOW_NEIGHBOURS = 0.5
+
+
+def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress) -> Layout:
+    """Runs until it succeeds or the budget ends. `trouble` counts the failures at each room."""
+    effort, attempt = problem.effort, 0
+    while True:
+        with effort.phase("sketching"):
+            modules = cast(problem, domains, chance)
+            if problem.site.size:
+                _slim(problem, domains, modules, attempt, chance)
+            places = sketch(problem, modules, _gap(problem, attempt), np.random.default_rng(chance.getrandbits(64)))
+        growth = _Growth(Works(problem, modules, chance), domains, list(map(tuple, places.tolist())))
+        try:
+            with effort.phase("placing rooms"):
+                if growth.run(progress):
+                    return growth.works.layout
+        finally:
+            trouble += growth.jams
+            effort.collisions += growth.works.space.collisions
+        effort.restarts += 1
+        attempt += 1
+
+
+def _gap(problem: Problem, attempt: int) -> float:
+    graph = problem.graph
+    tangle = max(len(graph.edges) / len(graph.nodes) - 1.15, 0)
+    looser = (attempt % 4) * (-0.3 if problem.site.size and attempt % 8 < 4 else 0.8)
+    units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser, 0)
+    return min(units * problem.kit.unit, 0.4 * problem.most * problem.corridors.longest)
+
+
+def _slim(problem: Problem, domains: Domains, modules: list, attempt: int, chance: random.Random) -> None:
+    """In a box that has proved tight, more and more rooms take their smallest module."""
+    for node, domain in enumerate(domains.of):
+        if modules[node] not in problem.counts and chance.random() < attempt / 3:
+            modules[node] = min(
+                (module for module in domain if module not in problem.counts), key=lambda module: module.radius
+            )
+
+
+class _Growth:
+    def __init__(self, works: Works, domains: Domains, places: list[Vector]) -> None:
+        self.works, self.jams = works, Counter[int]()
+        self._domains, self._places, self._problem = domains, places, works.problem
+        self._links, self._rooms = works.problem.graph.links, works.layout.rooms
+        on_loops = {node for edge in works.problem.looped for node in works.problem.graph.edges[edge].ends}
+        middle = np.mean([places[node] for node in on_loops or range(len(places))], axis=0)
+        delay = 5 * float(np.mean([module.radius for module in works.modules]))
+        self._rank = [
+            math.dist(place[:2], middle[:2]) + delay * (node not in on_loops) for node, place in enumerate(places)
+        ]
+        self._serial: dict[int, int] = {}
+
+    def run(self, progress: Progress) -> bool:
+        count, effort = len(self._places), self._problem.effort
+        waiting, frontier = set(range(count)), set(self._problem.pinned.rooms)
+        while waiting:
+            progress(max(1 - len(waiting) / count, effort.iterations / effort.limit), "Placing rooms")
+            node = min(frontier, key=self._urgency) if frontier else min(waiting, key=self._rank.__getitem__)
+            self.works.space.blame.clear()
+            effort.spend()
+            if Placing(self.works, self._domains, node, self._wanted(node), self.jams[node]).run():
+                self._serial[node] = effort.iterations
+                waiting.remove(node)
+                frontier = (frontier - {node}) | waiting.intersection(other for _, other in self._links[node])
+                continue
+            self.jams[node] += 1
+            effort.backtracks += 1
+            if self.jams[node] > _MOST_JAMS:
+                return False
+            waiting |= self._rip_up(node)
+            pinned = self._problem.pinned.rooms
+            frontier = {
+                room
+                for room in waiting
+                if room in pinned or any(other in self._rooms for _, other in self._links[room])
+            }
+        return True
+
+    def _urgency(self, node: int) -> tuple:
+        placed = sum(other in self._rooms for _, other in self._links[node])
+        return node not in self._problem.pinned.rooms, -self.jams[node], placed < 2, self._rank[node], node
+
+    def _wanted(self, node: int) -> dict[int, Vector]:
+        """The sketch around this room, shifted part of the way after the neighbours that have strayed from it."""
+        strays = [
+            minus(plus(room.at, room.stance.centre), self._places[other])
+            for _, other in self._links[node]
+            if (room := self._rooms.get(other))
+        ]
+        share = _FOLLOW_NEIGHBOURS if self._problem.most > 5 else 0.8
+        x, y = (share * sum(stray[axis] for stray in strays) / max(len(strays), 1) for axis in (0, 1))
+        wanted = {other: plus(self._places[other], (x, y, 0)) for _, other in [(0, node), *self._links[node]]}
+        shake = min(self.jams[node], 4) * 0.5 * self._problem.kit.unit
+        wanted[node] = plus(wanted[node], (self.works.chance.gauss(0, shake), self.works.chance.gauss(0, shake), 0))
+        return wanted
+
+    def _rip_up(self, node: int) -> set[int]:
+        """Take out a neighbour, whose door may face the wrong way, and what was most often in the way."""
+        jams, chance, graph = self.jams[node], self.works.chance, self._problem.graph
+        neighbours = [other for _, other in self._links[node] if other in self._rooms]
+        doomed = chance.sample(neighbours, min(len(neighbours), 1 + jams // 4))
+        culprits = []
+        for (kind, *which), _ in self.works.space.blame.most_common(12):
+            suspects = (
+                graph.edges[which[0]].ends if kind in ("chain", "porch") else which if kind in ("room", "caps") else ()
+            )
+            if placed := [room for room in suspects if room in self._rooms]:
+                culprits.append(max(placed, key=self._serial.__getitem__))
+        doomed += [room for room in dict.fromkeys(culprits) if room not in neighbours][: jams // 2]
+        # A branch goes with the room that it hangs from; putting that room back would be a loop to close.
+        for room in doomed:
+            doomed += [
+                other
+                for edge, other in self._links[room]
+                if edge not in self._problem.looped and other in self._rooms and other not in self._problem.pinned.rooms
+                if self._serial[other] > self._serial[room] and other not in doomed
+            ]
+        for room in doomed:
+            self.works.remove_room(room)
+        return set(doomed)

@@ -1,0 +1,170 @@
+"""A rough place for every room, which the modules then follow.
+
+Stress majorization (Gansner, Koren and North, 2004) untangles the graph. Springs and repulsion then pack it
+at the rooms' real sizes, in terraces or, where the ground is short, in floors one above another.
+"""
+
+import math
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import shortest_path
+from scipy.spatial import KDTree
+
+from ...arrays import Floats, Ints, Points, as_pairs
+from ..kits.model import Module
+from .problem import Problem
+
+_STACKED_FROM = 120
+"""Rooms. Fewer lie side by side, and can all be seen from above."""
+
+
+def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.random.Generator) -> Floats:
+    """(rooms, 3): the middle of each at door height. `gap` is the space to leave between rooms."""
+    site, count = problem.site, len(modules)
+    radii = np.array([module.radius for module in modules]) * 1.12 + gap / 2
+    pairs = _joined(problem)
+    points, depth = _untangled(problem, pairs, generator)
+    spacing = 2 * radii.mean()
+    points *= spacing
+    heights, layers = _storeys(problem, points, depth, radii, generator)
+    fixed = np.array(list(problem.pinned.rooms), int)
+    anchors = np.array([np.add(room.at, room.stance.centre) for room in problem.pinned.rooms.values()]).reshape(-1, 3)
+    if len(fixed):
+        points = _laid_over(points, fixed, anchors[:, 0] + 1j * anchors[:, 1])
+        heights = anchors[np.abs(points[:, None] - points[fixed]).argmin(axis=1), 2]
+        layers = np.round(heights / max(site.room_height, site.storey)).astype(int) * (count >= _STACKED_FROM)
+        points[fixed] = anchors[:, 0] + 1j * anchors[:, 1]
+    if len(pairs):
+        rise, run = problem.corridors.flight
+        stairs = np.abs(np.subtract(*heights[pairs.T])) / (rise or math.inf) * run
+        lengths = radii[pairs].sum(axis=1) + np.maximum(stairs + 0.5 * problem.kit.unit - gap, 0) * (stairs > 0)
+        _pack(points, radii, layers, pairs, lengths, fixed, site.size, problem.corridors.is_square)
+    return np.column_stack([as_pairs(points), heights])
+
+
+def _joined(problem: Problem) -> Ints:
+    """The edges, and enough windows or other ties to hold the parts of the graph together."""
+    pairs = [edge.ends for edge in problem.graph.edges]
+    parts = nx.utils.UnionFind()
+    for pair in pairs:
+        parts.union(*pair)
+    for pair in [*problem.graph.windows, *((node // 2, node) for node in range(1, len(problem.graph.nodes)))]:
+        if parts[pair[0]] != parts[pair[1]]:
+            parts.union(*pair)
+            pairs.append(pair)
+    return np.array(pairs, int).reshape(-1, 2)
+
+
+def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) -> tuple[Points, Floats]:
+    """Points with edges about 1 long, and a third coordinate by which to split them into floors."""
+    count = len(problem.graph.nodes)
+    if count == 1:
+        return np.zeros(1, complex), np.zeros(1)
+    lengths = coo_array((generator.uniform(0.8, 1.25, len(pairs)), tuple(pairs.T.astype(np.int32))), (count, count))
+    # Far rooms are drawn nearer than their paths are long, which curls long branches.
+    distance = (shortest_path(lengths.tocsr(), directed=False) ** 0.85).astype(np.float32)
+    squares = distance[:, generator.permutation(count)[:40]].astype(float) ** 2
+    squares -= squares.mean(axis=0)
+    axes = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)[0]
+    axes = np.pad(axes, ((0, 0), (0, 3)))[:, :3]
+    axes *= np.sign(generator.standard_normal(count) @ axes)
+    drawn = [node.position for node in problem.graph.nodes]
+    if all(drawn) and len(set(drawn)) == count:
+        points = np.array([complex(*position or (0, 0)) for position in drawn])
+        return (points - points.mean()) / np.median(np.abs(np.subtract(*points[pairs.T]))), axes[:, 2]
+
+    start = axes[:, :2] * distance.mean() * math.sqrt(count) / 2
+    places = (start + generator.normal(0, 0.25 + 0.06 * distance.mean(), start.shape)).astype(np.float32)
+    np.fill_diagonal(distance, np.inf)
+    weights = distance**-2
+    pull, total = 1 / distance, weights.sum(axis=1, keepdims=True)
+    for _ in range(40 if count < 500 else 25):
+        norms = (places**2).sum(axis=1)
+        ratio = pull / np.sqrt(np.maximum(norms + norms[:, None] - 2 * places @ places.T, 1e-4))
+        places += 1.5 * (
+            (weights @ places + ratio.sum(axis=1, keepdims=True) * places - ratio @ places) / total - places
+        )
+    points = (places[:, 0] + 1j * places[:, 1]).astype(complex)
+    along = np.subtract(*points[pairs.T])
+    points *= np.exp(-1j * np.angle(np.exp(4j * np.angle(along)).sum()) / 4) * 1j ** generator.integers(4)
+    size = problem.site.size
+    if size and (np.ptp(points.real) - np.ptp(points.imag)) * (size[0] - size[1]) < 0:
+        points *= 1j
+    return points - points.mean(), axes[:, 2]
+
+
+def _storeys(
+    problem: Problem, points: Points, depth: Floats, radii: Floats, generator: np.random.Generator
+) -> tuple[Floats, Ints]:
+    """Each room's height, and its layer: rooms of different layers may stand one above another."""
+    site, count, rise = problem.site, len(points), problem.corridors.flight[0]
+    floors = (site.floors or count) if rise and problem.most > 5 else 1
+    flights = max(math.ceil(site.room_height / site.storey - 1e-3), 1)
+    layers = round((count / _STACKED_FROM) ** 0.5 + 0.5) if count >= _STACKED_FROM else 1
+    if site.size:
+        layers = max(layers, math.ceil(4.4 * (radii**2).sum() / (site.size[0] * site.size[1])))
+    layers = min(layers, (floors - 1) // flights + 1)
+    if layers > 1:
+        layer = depth.argsort(kind="stable").argsort() * layers // count
+        return site.ground + layer * flights * rise, layer
+    terraces = min(floors, 1 + (count >= 10) + (count >= 40))
+    pairs = np.array([problem.graph.edges[edge].ends for edge in problem.looped], int).reshape(-1, 2)
+    slopes = (points * np.exp(2j * np.pi * generator.random((6, 1)))).real
+    terrace = min(slopes.argsort().argsort() * terraces // count, key=lambda split: np.not_equal(*split[pairs.T]).sum())
+    return site.ground + terrace * rise, np.zeros(count, int)
+
+
+def _laid_over(points: Points, fixed: Ints, anchors: Points) -> Points:
+    """Turned or mirrored, and moved, to lie best over the pinned rooms."""
+    fits = []
+    for option in (points, points.conj()):
+        centred = option - option[fixed].mean()
+        fits.append(centred * np.exp(1j * np.angle(np.vdot(centred[fixed], anchors - anchors.mean()))) + anchors.mean())
+    return min(fits, key=lambda fit: np.abs(fit[fixed] - anchors).sum())
+
+
+def _pack(
+    points: Points,
+    radii: Floats,
+    layers: Ints,
+    pairs: Ints,
+    lengths: Floats,
+    fixed: Ints,
+    size: tuple[float, ...] | None,
+    is_square: bool,
+) -> None:
+    count, reach = len(points), 2 * radii.max()
+    free = np.ones(count)
+    free[fixed] = 0
+    if not len(fixed):
+        # A bushy graph starts far too crowded for repulsion alone to open it out.
+        points *= max(
+            1, math.sqrt(0.6 * (radii**2).sum() / (layers.max() + 1) / max(np.mean(np.abs(points) ** 2), 1e-9))
+        )
+
+    def gathered(ends: Ints, pushes: Points) -> Points:
+        index, values = ends.T.ravel(), np.concatenate([pushes, -pushes])
+        return np.bincount(index, values.real, count) + 1j * np.bincount(index, values.imag, count)
+
+    degrees, rounds = np.maximum(np.bincount(pairs.ravel(), minlength=count), 2), 48 if count < 100 else 150
+    for done in range(rounds):
+        if done % 4 == 0:
+            near = KDTree(np.column_stack([as_pairs(points), 3 * reach * layers])).query_pairs(
+                1.4 * reach, output_type="ndarray"
+            )
+            apart = radii[near].sum(axis=1)
+        late = done / rounds
+        along, between = np.subtract(*points[pairs.T]) + 1e-9, np.subtract(*points[near.T]) + 1e-9
+        springs = along / np.abs(along) * np.clip(lengths - np.abs(along), -reach / 2, reach)
+        if is_square:
+            springs -= 0.5j * along / np.abs(along) * np.minimum(np.abs(along), reach) * np.sin(4 * np.angle(along)) / 4
+        overlap = between / np.abs(between) * np.maximum(apart - np.abs(between), 0)
+        inward = (points.mean() - points) / (np.abs(points - points.mean()) + reach) * 0.03 * reach * (1 - late)
+        points += free * (
+            gathered(pairs, springs) / degrees * (0.7 - 0.55 * late) + 0.4 * gathered(near, overlap) + inward
+        )
+        if size:
+            x, y = (np.maximum(side / 2 - radii, 0) for side in size[:2])
+            points += free * (np.clip(points.real, -x, x) + 1j * np.clip(points.imag, -y, y) - points)

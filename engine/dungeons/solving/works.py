@@ -1,0 +1,109 @@
+"""A layout under construction: rooms go in with their doors, caps and corridors, and can come out again."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Hashable
+
+from ..kits.model import Module
+from .casting import ranked
+from .corridors import Move, caps_for
+from .poses import Piece, Port, plus
+from .problem import Problem
+from .routing import Chain, reversed_chain
+from .site import Layout
+
+
+class Works:
+    """In `space`, things are owned by ("room", node), ("caps", node), ("chain", edge) and ("porch", edge).
+
+    A porch keeps the way clear in front of a door whose corridor is still to come.
+    """
+
+    def __init__(self, problem: Problem, modules: list[Module], chance: random.Random) -> None:
+        self.problem, self.modules, self.chance = problem, modules, chance
+        self.layout, self.space = Layout(), problem.site.new_space()
+        self._used = Counter(modules)
+        for node, room in problem.pinned.rooms.items():
+            self.space.add(("pinned", node), room.stance.shape, room.at)
+        for edge, pieces in problem.pinned.chains.items():
+            for piece in pieces:
+                self.space.add(("pinned chain", edge), piece.stance.shape, piece.at)
+
+    def may_recast(self, node: int, module: Module) -> bool:
+        """Whether the counts would hold if this room took another module than the one it was cast as."""
+        counts, cast = self.problem.counts, self.modules[node]
+        spare = self._used[cast] > counts.get(cast, (0, 0))[0]
+        return module is cast or (spare and self._used[module] < counts.get(module, (0, math.inf))[1])
+
+    def recast(self, node: int, module: Module) -> None:
+        self._used[self.modules[node]] -= 1
+        self._used[module] += 1
+        self.modules[node] = module
+
+    def porches_of(self, node: int) -> set[Hashable]:
+        return {("porch", edge) for edge, _ in self.problem.graph.links[node]}
+
+    def is_clear(self, edge: int, port: Port, ignored: set[Hashable]) -> bool:
+        move = self._porch(edge, port)
+        return move is None or self.space.is_free(move.shape, plus(port.at, move.origin), ignored)
+
+    def add_room(self, node: int, room: Piece, doors: dict[int, int]) -> bool:
+        """False if a spare door has no room for its cap. The room is then to be removed."""
+        self.layout.rooms[node] = room
+        self.layout.doors |= {(edge, node): door for edge, door in doors.items()}
+        self.space.add(("room", node), room.stance.shape, room.at)
+        if not self.add_caps(node):
+            return False
+        for edge in doors:
+            self._reserve(edge)
+        return True
+
+    def add_caps(self, node: int) -> bool:
+        room, poses = self.layout.rooms[node], self.problem.poses
+        used = {self.layout.doors[edge, node] for edge, _ in self.problem.graph.links[node]}
+        self.layout.caps[node] = {}
+        for door in (door for door in range(len(room.stance.ports)) if door not in used):
+            caps = {cap.stance.module: cap for cap in caps_for(poses, room.port(door))}
+            order = (caps[module] for module in ranked(self.problem, node, list(caps), self.chance))
+            own = {("room", node), ("pinned", node)}
+            cap = next((cap for cap in order if self.space.is_free(cap.stance.shape, cap.at, own)), None)
+            if cap:
+                self.layout.caps[node][door] = cap
+                self.space.add(("caps", node), cap.stance.shape, cap.at)
+            elif caps:
+                return False
+        return True
+
+    def add_chain(self, edge: int, start: int, chain: Chain) -> None:
+        """`start` is the node from which the chain runs."""
+        chain = chain if self.problem.graph.edges[edge].ends[0] == start else reversed_chain(chain)
+        self.layout.chains[edge] = [piece for piece, _ in chain]
+        self.space.remove(("porch", edge))
+        for piece, shape in chain:
+            self.space.add(("chain", edge), shape, piece.at)
+
+    def remove_room(self, node: int) -> None:
+        self.layout.rooms.pop(node, None)
+        self.layout.caps.pop(node, None)
+        self.space.remove(("room", node))
+        self.space.remove(("caps", node))
+        for edge, _ in self.problem.graph.links[node]:
+            self.layout.doors.pop((edge, node), None)
+            self.layout.chains.pop(edge, None)
+            self.space.remove(("chain", edge))
+            self._reserve(edge)
+
+    def _reserve(self, edge: int) -> None:
+        self.space.remove(("porch", edge))
+        for node in self.problem.graph.edges[edge].ends if edge not in self.layout.chains else ():
+            if (edge, node) in self.layout.doors:
+                port = self.layout.port(edge, node)
+                if move := self._porch(edge, port):
+                    self.space.add(("porch", edge), move.shape, plus(port.at, move.origin))
+
+    def _porch(self, edge: int, port: Port) -> Move | None:
+        """The straight piece that is nearest to a unit long, or else the cheapest piece."""
+        unit = self.problem.kit.unit
+        moves = self.problem.routers[edge].corridors.moves(port.turn, port.plug)
+        return min(moves, key=lambda move: (not move.is_straight, abs(move.cost - unit)), default=None)

@@ -1,0 +1,64 @@
+import bpy
+
+from ..addon.dungeon_state import current_dungeon
+from ..addon.properties import settings_of
+from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+
+
+class LEVELSMITH_PT_dungeon(SidebarPanel):
+    bl_label = "Dungeon"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, settings_of(context.scene)
+        column = layout.column(align=True)
+        column.row(align=True).prop(settings, "graph_kind", expand=True)
+        if settings.graph_kind == "RANDOM":
+            column.prop(settings.random_graph, "rooms")
+        elif settings.graph_kind == "FILE":
+            column.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
+        else:
+            row = column.row(align=True)
+            row.prop(settings, "graph_object", text="", placeholder="Graph")
+            row.operator("levelsmith.draw_graph", text="", icon="ADD")
+        row = layout.row(align=True)
+        row.prop(settings, "kit", text="", placeholder="crypt")
+        row.operator_menu_enum("levelsmith.new_kit", "template", text="", icon="ADD")
+        row.operator("levelsmith.load_kit", text="", icon="FILEBROWSER")
+        row.operator("levelsmith.save_kit", text="", icon="FILE_TICK")
+        row = layout.row(align=True)
+        row.prop(settings.dungeon_seed, "seed")
+        row.operator("levelsmith.roll_dungeon", text="", icon="FILE_REFRESH")
+        draw_button(layout, "levelsmith.generate_dungeon", "MOD_BUILD")
+        if dungeon := current_dungeon(context.scene):
+            draw_figures(layout, context, dungeon[1])
+            column = layout.column(align=True)
+            row = column.row(align=True)
+            row.operator("levelsmith.pin_rooms", icon="PINNED")
+            row.operator("levelsmith.show_ceilings", depress=settings.dungeon_display.ceilings)
+            column.operator("levelsmith.make_dungeon_real", icon="OUTLINER_OB_MESH")
+
+
+class LEVELSMITH_PT_dungeon_options(SidebarPanel):
+    bl_label = "Options"
+    bl_parent_id = "LEVELSMITH_PT_dungeon"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings = settings_of(context.scene)
+        for name in ("loops", "branches", "graph_seed") if settings.graph_kind == "RANDOM" else ():
+            draw_setting(self.layout, settings.random_graph, name)
+        for name in ("spread", "corridors", "floors", "bounds", "tilt", "iterations", "method"):
+            draw_setting(self.layout, settings.dungeon, name)
+
+
+class LEVELSMITH_PT_snapping(SidebarPanel):
+    bl_label = "Snap by Hand"
+    bl_parent_id = "LEVELSMITH_PT_dungeon"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator("levelsmith.show_connectors", icon="SPHERE")
+        row = self.layout.row(align=True)
+        row.operator("levelsmith.attach_module", icon="SNAP_ON")
+        row.operator("levelsmith.cycle_module", text="", icon="TRIA_LEFT").step = -1
+        row.operator("levelsmith.cycle_module", text="", icon="TRIA_RIGHT").step = 1

@@ -1,0 +1,50 @@
+import json
+from typing import Any
+
+import bpy
+
+from ..addon.kit_parts import MARKERS, part_of
+from ..addon.properties import settings_of
+from ..addon.scene.kit_layout import FAULTS
+from .common import SidebarPanel, draw_button, draw_note
+
+_FAULTS_SHOWN = 6
+
+
+class LEVELSMITH_PT_kit(SidebarPanel):
+    bl_label = "Kit"
+    bl_parent_id = "LEVELSMITH_PT_dungeon"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, kit, active = self.layout, settings_of(context.scene).kit, context.view_layer.objects.active
+        draw_button(layout, "levelsmith.make_kit", "OUTLINER_COLLECTION")
+        layout.operator("levelsmith.check_kit", icon="CHECKMARK")
+        faults = json.loads(kit.get(FAULTS, "[]")) if kit else []
+        for name, message, is_fatal in faults[:_FAULTS_SHOWN]:
+            column = layout.box().column(align=True)
+            if name:
+                icon: Any = "CANCEL" if is_fatal else "ERROR"
+                column.operator("levelsmith.show_object", text=name, icon=icon, translate=False).target = name
+            draw_note(column, context, message)
+        if len(faults) > _FAULTS_SHOWN:
+            layout.label(text=f"And {len(faults) - _FAULTS_SHOWN} more")
+        if active and part_of(active).kind != "none":
+            _draw_part(layout.box().column(), part_of(active))
+            row = layout.row(align=True)
+            for kind in MARKERS:
+                row.operator("levelsmith.add_marker", text="Door" if kind == "connector" else kind.title()).kind = kind
+
+
+def _draw_part(layout: bpy.types.UILayout, part: Any) -> None:
+    if part.kind == "hull":
+        layout.label(text="Convex part")
+        return
+    shown = {"connector": ["label", "plug"], "socket": ["tags", "chance"]}.get(part.kind)
+    for name in shown or ["label", "role", "tags", "weight", *["plug", "angle"] * (part.role == "prop")]:
+        layout.prop(part, name)
+    limit = None if shown else {"room": "count", "corridor": "stretch"}.get(part.role)
+    if limit:
+        layout.prop(part, f"use_{limit}")
+        if getattr(part, f"use_{limit}"):
+            layout.row(align=True).prop(part, limit, text="")
