@@ -10,12 +10,16 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
+from ...arrays import Floats
 from ..kits.model import Vector
 from .corridors import Corridors, Move
 from .poses import Port, dot, minus, plus
 
 _MOST_SKELETONS, _MOST_BENDS = 260, 3
 _MOST_SUMS, _LONGEST_RUN = 1500, 200
+_UNUSED = 1e30
 _ZERO: Vector = (0.0, 0.0, 0.0)
 
 
@@ -69,8 +73,6 @@ class _Skeleton(NamedTuple):
     runs: list[tuple[_Straights, Vector]]
     shift: Vector
     cost: float
-    systems: list[tuple[int, int, Vector, Vector, Vector]]
-    """Two runs, the vectors that give their lengths, and the normal of their plane."""
 
 
 class Closing(NamedTuple):
@@ -92,30 +94,30 @@ class Closings:
         self._straights: dict[tuple[int, str], _Straights] = {}
         self._sequences: dict[tuple[int, str], dict[tuple[int, str], list[tuple[Move, ...]]]] = {}
         self._table: dict[tuple, dict[int | None, list[_Skeleton]]] = {}
+        self._equations: dict[tuple, tuple[Floats, list[tuple[_Skeleton, tuple[int, ...]]]]] = {}
 
-    def between(self, start: Port, end: Port) -> list[Closing]:
-        """Cheapest first, whatever is in the way."""
+    def between(self, start: Port, end: Port, count: int) -> list[Closing]:
+        """The cheapest few, whatever is in the way."""
         key = start.turn, start.plug, self._poses.flipped(end.turn), end.plug
-        if key not in self._table:
-            self._table[key] = self._skeletons(*key)
-        table, fit, gap = self._table[key], self._fit, minus(end.at, start.at)
-        found = []
-        for skeleton in table.get(self._level(gap[2]), []) + table.get(None, []):
-            rest = x, y, z = minus(gap, skeleton.shift)
-            distance = math.hypot(x, y, z)
-            if distance <= fit:
-                found.append(Closing(skeleton.cost, skeleton, {}))
-                continue
-            for place, (straights, (a, b, c)) in enumerate(skeleton.runs):
-                along = a * x + b * y + c * z
-                if along > 0 and distance * distance - along * along <= fit * fit and straights.plan(along):
-                    found.append(Closing(skeleton.cost + along, skeleton, {place: along}))
-            for first, second, (a, b, c), (d, e, f), normal in skeleton.systems:
-                one, two = a * x + b * y + c * z, d * x + e * y + f * z
-                fits = one > fit and two > fit and abs(dot(normal, rest)) <= fit
-                if fits and skeleton.runs[first][0].plan(one) and skeleton.runs[second][0].plan(two):
-                    found.append(Closing(skeleton.cost + one + two, skeleton, {first: one, second: two}))
-        found.sort(key=lambda closing: closing.cost)
+        gap, fit = minus(end.at, start.at), self._fit
+        level = self._level(gap[2])
+        if (key, level) not in self._equations:
+            if key not in self._table:
+                self._table[key] = self._skeletons(*key)
+            self._equations[key, level] = _equations(self._table[key].get(level, []) + self._table[key].get(None, []))
+        matrix, rows = self._equations[key, level]
+        if not rows:
+            return []
+        one, two, a, b, c, cost = (matrix @ (*gap, 1.0)).reshape(6, -1)
+        solved = np.flatnonzero((np.minimum(one, two) > fit) & (a * a + b * b + c * c <= fit * fit))
+        found: list[Closing] = []
+        for row in solved[cost[solved].argsort(kind="stable")].tolist():
+            skeleton, places = rows[row]
+            lengths = dict(zip(places, (float(one[row]), float(two[row])), strict=False))
+            if all(skeleton.runs[place][0].plan(length) for place, length in lengths.items()):
+                found.append(Closing(float(cost[row]), skeleton, lengths))
+                if len(found) == count:
+                    break
         return found
 
     def _level(self, height: float) -> int:
@@ -131,14 +133,11 @@ class Closings:
                     self._straights[state] = _Straights(self._corridors, *state)
             runs = [(self._straights[state], self._poses.forwards[state[0]]) for state in states]
             usable = [(place, direction) for place, (straights, direction) in enumerate(runs) if straights.exist]
-            systems = [
-                (i, j, *duals) for (i, a), (j, b) in itertools.combinations(usable, 2) if (duals := _duals(a, b))
-            ]
             shift = _ZERO
             for move in bends:
                 shift = plus(shift, move.shift)
             is_level = all(abs(direction[2]) < 1e-6 for _, direction in usable)
-            skeleton = _Skeleton(bends, runs, shift, sum(move.cost for move in bends), systems)
+            skeleton = _Skeleton(bends, runs, shift, sum(move.cost for move in bends))
             table[self._level(shift[2]) if is_level else None].append(skeleton)
         return dict(table)
 
@@ -162,11 +161,27 @@ class Closings:
         return self._sequences[turn, plug]
 
 
-def _duals(a: Vector, b: Vector) -> tuple[Vector, Vector, Vector] | None:
-    cosine = dot(a, b)
-    area = 1 - cosine * cosine
-    if area < 1e-3:
-        return None
-    first, second = (tuple((p - cosine * q) / area for p, q in zip(*pair, strict=True)) for pair in ((a, b), (b, a)))
-    normal = tuple((a[i] * b[j] - a[j] * b[i]) / math.sqrt(area) for i, j in ((1, 2), (2, 0), (0, 1)))
-    return first, second, normal  # type: ignore[return-value]
+def _equations(skeletons: list[_Skeleton]) -> tuple[Floats, list[tuple[_Skeleton, tuple[int, ...]]]]:
+    """A row for each skeleton with none, one or two of its runs in use.
+
+    Applied to a gap, the matrix gives each row's two lengths, the three parts of what is left over, and its cost.
+    """
+    rows, directions = [], []
+    for skeleton in skeletons:
+        usable = [place for place, (straights, _) in enumerate(skeleton.runs) if straights.exist]
+        for places in (places for size in range(3) for places in itertools.combinations(usable, size)):
+            pair = [*(skeleton.runs[place][1] for place in places), _ZERO, _ZERO][:2]
+            if abs(dot(*pair)) < 0.9995:
+                rows.append((skeleton, places))
+                directions.append(pair)
+    if not rows:
+        return np.empty((0, 4)), rows
+    runs = np.array(directions)
+    unused = ~runs.any(axis=2)
+    lengths = np.linalg.solve(runs @ runs.transpose(0, 2, 1) + unused[:, None] * np.eye(2), runs)
+    left_over = np.eye(3) - runs.transpose(0, 2, 1) @ lengths
+    linear = np.concatenate([lengths, left_over, lengths.sum(axis=1, keepdims=True)], axis=1)
+    constant = -(linear @ np.array([skeleton.shift for skeleton, _ in rows])[..., None])
+    constant[:, :2, 0][unused] = _UNUSED
+    constant[:, 5, 0] += [skeleton.cost for skeleton, _ in rows]
+    return np.concatenate([linear, constant], axis=2).transpose(1, 0, 2).reshape(-1, 4).copy(), rows

@@ -139,13 +139,13 @@ class Space:
                 self._cells[key].remove(entry)
 
     def is_free(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> bool:
-        owner = self._obstacle(shape, at, ignored)
+        owner = self.obstacle(shape, at, ignored)
         if owner is not None:
             self.blame[owner] += 1
             self.collisions += 1
         return owner is None
 
-    def _obstacle(self, shape: Shape, at: Vector, ignored: Container[Hashable]) -> Hashable | None:
+    def obstacle(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> Hashable | None:
         # This is the solver's inner loop, and is written flat for speed.
         x, y, z = at
         scale, cells, bounds = self._scale, self._cells, self._bounds

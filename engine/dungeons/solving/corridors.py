@@ -111,6 +111,12 @@ class Corridors:
         return max((span for span in spans if span[0] > self.poses.kit.fit), default=(0, 0))
 
     @cached_property
+    def flights_to_cross(self) -> int:
+        """How many it takes for one corridor to pass over another."""
+        height = min((module.box[1, 2] - module.box[0, 2] for module in self.lookalikes), default=0)
+        return math.ceil(height / self.flight[0] - 1e-3) if self.flight[0] else 0
+
+    @cached_property
     def bends(self) -> list[float]:
         """The cosine of each way through a piece that is not straight on."""
         cosines = (-float(m.connectors[a].frame[:, 0] @ m.connectors[b].frame[:, 0]) for m, a, b in self._ways)

@@ -1,6 +1,5 @@
 """Why there is no dungeon, and what to change."""
 
-import itertools
 from collections import Counter
 
 import networkx as nx
@@ -83,7 +82,6 @@ def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
         advice.append("add a straight corridor to the kit")
     elif for_loop and not corridors.stretches:
         lattice = problem.routers[0].lattice
-        on_grid = all(lattice.may_join(*pair) for room in rooms for pair in itertools.combinations(room.ports, 2))
-        if not on_grid or not lattice.is_coarse(rooms[0].ports[0]):
+        if lattice.splits_doors or not lattice.is_coarse(rooms[0].ports[0]):
             advice.append("let a straight corridor stretch, since the kit's sizes share no grid")
     return advice + ["add stairs to the kit"] * (not corridors.flight[0])

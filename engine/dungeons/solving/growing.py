@@ -31,7 +31,7 @@ def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Cou
             if problem.site.size:
                 _slim(problem, domains, modules, attempt, chance)
             places = sketch(problem, modules, _gap(problem, attempt), np.random.default_rng(chance.getrandbits(64)))
-        growth = _Growth(Works(problem, modules, chance), domains, list(map(tuple, places.tolist())))
+        growth = _Growth(Works(problem, modules, chance, places), domains, list(map(tuple, places.tolist())))
         try:
             with effort.phase("placing rooms"):
                 if growth.run(progress):
@@ -47,7 +47,9 @@ def _gap(problem: Problem, attempt: int) -> float:
     graph = problem.graph
     tangle = max(len(graph.edges) / len(graph.nodes) - 1.15, 0)
     looser = (attempt % 4) * (-0.3 if problem.site.size and attempt % 8 < 4 else 0.8)
-    units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser, 0)
+    corridors = problem.corridors
+    stairs = max(corridors.flights_to_cross * corridors.flight[1] / problem.kit.unit - 2, 0) * min(5 * tangle, 1) * 1.2
+    units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser + stairs, 0)
     return min(units * problem.kit.unit, 0.4 * problem.most * problem.corridors.longest)
 
 

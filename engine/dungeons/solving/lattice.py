@@ -4,9 +4,13 @@ From one port, all chains that end in the same turn differ by a vector of one la
 such as half a cell to the side or half a flight up, need not be searched for.
 """
 
-from ..kits.model import Vector
+import math
+from functools import cached_property
+
+from ..kits.model import Module, Vector
 from .corridors import Corridors
-from .poses import Port, minus, plus
+from .domains import supported
+from .poses import Piece, Port, mate, minus, plus
 
 _MOST_STATES = 200
 _AXES = (2, 0, 1)
@@ -19,29 +23,68 @@ class Lattice:
     def __init__(self, corridors: Corridors) -> None:
         self._corridors, self._fit = corridors, corridors.poses.kit.fit
         self._from: dict[State, tuple[dict[State, Vector], Basis] | None] = {}
+        self._hosts: dict[tuple, bool] = {}
 
     def may_join(self, start: Port, end: Port) -> bool:
         return self.may_reach(start, Port(self._corridors.poses.flipped(end.turn), end.plug, end.at))
 
     def may_reach(self, start: Port, onward: Port) -> bool:
         """Whether a chain from `start` might have its exit at `onward`."""
-        if start[:2] not in self._from:
-            self._from[start[:2]] = self._explore(start[:2])
-        known = self._from[start[:2]]
+        rest = self._remainder(start, onward)
+        return rest is not None and all(abs(part) <= 3 * self._fit for part in rest)
+
+    def may_host(self, module: Module, targets: list[Port]) -> bool:
+        """Whether the room could stand anywhere such that each of these ports can reach a door of its own."""
+        first, poses = targets[0], self._corridors.poses
+        phases = [self._phase(first, target) for target in targets[1:]]
+        key = module, first[:2], *phases
+        if key not in self._hosts:
+            rooms = (
+                poses.attach(module, entry, Port(turn, plug, plus(first.at, offset)))
+                for (turn, plug), offset in (self._known(first) or ({first[:2]: (0, 0, 0)}, []))[0].items()
+                for entry, kind in enumerate(poses.kinds[module])
+                if kind == mate(poses.kind_of(turn, plug))
+            )
+            self._hosts[key] = any(supported(self._doors_for(room, targets)) is not None for room in rooms)
+        return self._hosts[key]
+
+    def _doors_for(self, room: Piece, targets: list[Port]) -> tuple[int, ...]:
+        ports = list(enumerate(map(room.port, range(len(room.stance.ports)))))
+        return tuple(sum(1 << door for door, port in ports if self.may_join(target, port)) for target in targets)
+
+    def _phase(self, start: Port, other: Port) -> tuple:
+        """Equal for ports that the same chains reach."""
+        rest = self._remainder(start, other)
+        return other[:2] if rest is None else tuple(round(part / (6 * self._fit)) for part in rest)
+
+    def _remainder(self, start: Port, onward: Port) -> list[float] | None:
+        """How far `onward` lies off the lattice, along each axis that is not free. None if no chain ends so turned."""
+        known = self._known(start)
         if known is None:
-            return True
+            return []
         if onward[:2] not in known[0]:
-            return False
-        rest = minus(minus(onward.at, start.at), known[0][onward[:2]])
+            return None
+        rest, parts = minus(minus(onward.at, start.at), known[0][onward[:2]]), []
         for axis, step in known[1]:
             rest = _reduced(rest, step, axis) if step else rest
-            if abs(rest[axis]) > 3 * self._fit:
-                return False
-        return True
+            parts.append(rest[axis])
+        return parts
+
+    def _known(self, start: Port) -> tuple[dict[State, Vector], Basis] | None:
+        if start[:2] not in self._from:
+            self._from[start[:2]] = self._explore(start[:2])
+        return self._from[start[:2]]
+
+    @cached_property
+    def splits_doors(self) -> bool:
+        """Whether some room has doors that no corridor could join, so that the choice of doors decides a loop."""
+        poses = self._corridors.poses
+        rooms = (poses.stance(module, 0) for module in poses.kit.of_role("room"))
+        return not all(self.may_join(room.ports[0], port) for room in rooms for port in room.ports[1:])
 
     def is_coarse(self, start: Port) -> bool:
         """Whether the corridors from this port keep to a grid."""
-        known = self._explore(start[:2])
+        known = self._known(start)
         return known is not None and len(known[1]) == len(_AXES)
 
     def _explore(self, start: State) -> tuple[dict[State, Vector], Basis] | None:
@@ -76,5 +119,5 @@ class Lattice:
 
 
 def _reduced(vector: Vector, step: Vector, axis: int) -> Vector:
-    times = round(vector[axis] / step[axis])
+    times = math.floor(vector[axis] / step[axis] + 0.49)
     return vector[0] - times * step[0], vector[1] - times * step[1], vector[2] - times * step[2]

@@ -13,13 +13,14 @@ from ..kits.model import Module, Vector
 from .casting import ranked
 from .corridors import CLIMB_COST, Move
 from .domains import Domains, members
+from .flyover import fly_over
 from .poses import Piece, Port, Stance, mate, minus, plus
 from .routing import Step, chain_to
 from .works import Works
 
 _IMPOSSIBLE = 1e15
 # What each fault costs, in units of the kit.
-_OTHER_MODULE, _DOOR_FACING_AWAY, _OFF_LATTICE, _DIRECT_JOINT = 5.0, 1.6, 6.0, 0.7
+_OTHER_MODULE, _DOOR_FACING_AWAY, _OFF_LATTICE, _DIRECT_JOINT, _NO_DIRECT_WAY = 5.0, 1.6, 3.0, 0.7, 5.0
 _CHAIN_SHARE = 0.5
 """What a metre of corridor costs, against a metre of distance from the sketch."""
 
@@ -45,7 +46,7 @@ class Placing:
         self._targets = {
             edge: works.layout.port(edge, other) for edge, other in self._links if other in works.layout.rooms
         }
-        self._porches = works.porches_of(node)
+        self._domains, self._porches = domains, works.porches.of(node)
         self._routes_left = 3.0 + min(zeal, 4)
 
     def run(self) -> bool:
@@ -105,7 +106,7 @@ class Placing:
         faith, order = 0.35 if closes else 1.0, itertools.count()
         options: dict[tuple[int, str], list[_Option]] = {}
         frontier: list[tuple[float, int, Step, Move]] = []
-        rooms: list[tuple[float, int, Step, _Option]] = []
+        rooms: list[tuple[float, int, Step, _Option, bool]] = []
         seen, radius, own_porch = set(), self._works.modules[self._node].radius, {("porch", edge)}
 
         def visit(step: Step) -> None:
@@ -122,7 +123,7 @@ class Placing:
                     cost += 0.8 * self._problem.routers[loop].estimate(
                         Port(port.turn, port.plug, plus(at, port.at)), self._targets[loop]
                     )
-                heapq.heappush(rooms, (cost, next(order), step, option))
+                heapq.heappush(rooms, (cost, next(order), step, option, not closes))
             for move in router.corridors.moves(turn, plug) if step.depth < router.most else ():
                 x, y, z = self._problem.poses.forwards[move.turn]
                 ahead = plus(plus(at, move.shift), (radius * x, radius * y, radius * z))
@@ -147,11 +148,34 @@ class Placing:
             for _ in range(6 * patience if frontier else len(rooms)):
                 if not rooms:
                     break
-                _, _, step, option = heapq.heappop(rooms)
+                cost, _, step, option, is_final = heapq.heappop(rooms)
                 room = Piece(option.stance, plus(step.port.at, option.origin), option.entry)
-                if self._has_room(room) and not step.touches(room.stance.shape, room.at):
+                if not self._has_room(room) or step.touches(room.stance.shape, room.at):
+                    continue
+                if is_final:
                     yield room, step
+                    continue
+                # Only now is it worth finding what its loops really cost.
+                for loop, port in option.loops:
+                    port = port._replace(at=plus(step.port.at, port.at))
+                    guess = self._problem.routers[loop].estimate(port, self._targets[loop])
+                    cost += 0.8 * (self._closing_cost(loop, port, room) - guess)
+                heapq.heappush(rooms, (cost, next(order), step, option, True))
             patience *= 2
+
+    def _closing_cost(self, edge: int, port: Port, room: Piece) -> float:
+        router, target = self._problem.routers[edge], self._targets[edge]
+        cost = router.direct_cost(port, target, self._works.space, self._porches, room)
+        return router.estimate(port, target) + _NO_DIRECT_WAY * self._unit if cost is None else cost
+
+    def _strands(self, edge: int, port: Port, other: int) -> bool:
+        """Whether a room still to come could not reach both this door and those that already wait for it."""
+        lattice, layout = self._problem.routers[edge].lattice, self._works.layout
+        links = self._problem.graph.links[other] if lattice.splits_doors else ()
+        waiting = [layout.port(way, node) for way, node in links if node in layout.rooms and node != self._node]
+        return bool(waiting) and not any(
+            lattice.may_host(module, [*waiting, port]) for module in self._domains.of[other]
+        )
 
     def _stray(self, centre: Vector) -> float:
         x, y, z = self._places[self._node]
@@ -201,20 +225,19 @@ class Placing:
                 port = ports[door]
                 if door in kept or (target and not router.lattice.may_join(port, target)):
                     continue
-                if target:
+                if target and in_earnest:
+                    row[door] = self._closing_cost(edge, port, room)
+                    near = row[door] < 3 * self._unit
+                elif target:
                     row[door] = router.estimate(port._replace(at=plus(port.at, drift)), target)
-                    near = row[door] < 1.5 * self._unit
                 else:
                     row[door], near = self._facing(port, plus(port.at, drift), other), False
-                    if (
-                        edge in problem.looped
-                        and entered_by in problem.looped
-                        and not router.lattice.may_join(port, ports[room.entry])
-                    ):
-                        row[door] += _OFF_LATTICE * self._unit
+                    if edge in problem.looped and router.lattice.splits_doors:
+                        is_off = entered_by in problem.looped and not router.lattice.may_join(port, ports[room.entry])
+                        row[door] += _OFF_LATTICE * self._unit * (is_off + 20 * self._strands(edge, port, other))
                 if in_earnest:
                     row[door] += self._chance.random() * self._unit * min(self._zeal + (self._routes_left < 3), 4) * 2
-                    if not near and not self._works.is_clear(edge, port, self._porches):
+                    if not near and not self._works.porches.is_clear(edge, port, self._porches):
                         row[door] = _IMPOSSIBLE
         chosen = linear_sum_assignment(costs)[1].tolist() if len(rest) > 1 else [costs[0].index(min(costs[0]))]
         if max(row[door] for row, door in zip(costs, chosen, strict=True)) >= _IMPOSSIBLE:
@@ -255,7 +278,10 @@ class Placing:
             router = problem.routers[edge]
             patience = int((100 + 14 * router.estimate(*ends[edge]) / self._unit) * (1 + min(self._zeal, 5)))
             with problem.effort.phase("closing loops"):
-                chain = router.route(*ends[edge], works.space, {("porch", edge)}, patience)
+                start, end = ends[edge]
+                chain = router.join(Step(start), Step(end), works.space, {("porch", edge)}, patience)
+                if chain is None:
+                    chain = fly_over(router, problem.site, start, end, works.space, {("porch", edge)}, patience)
             if chain is None:
                 self._routes_left -= 1 if router.most > 8 else 0.1
                 return False

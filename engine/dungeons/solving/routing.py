@@ -6,7 +6,7 @@ Two weighted A* trees grow toward each other. As in hybrid A*, each new step als
 import heapq
 import itertools
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 
 from ..kits.model import Vector
@@ -17,10 +17,11 @@ from .lattice import Lattice
 from .poses import Piece, Port, plus
 from .site import Effort, Site
 
-_GREED = 1.5
+_GREED = 2.5
 _MEETING_CELL = 5
 """In units of the kit: how near two trees must be to try to meet."""
-Body = tuple[Shape, Vector]
+_PATCH = 3
+"""In units of the kit: the size of the places whose visits are counted."""
 
 
 class Step:
@@ -66,7 +67,7 @@ class Router:
         self.corridors, self.lattice, self.most = corridors, Lattice(corridors), most
         self._closings, self._site, self._effort = Closings(corridors), site, effort
         self._poses, self._unit = corridors.poses, corridors.unit
-        self._grain = 1 / (self._unit * (0.6 if corridors.stretches else 0.05))
+        self._grain = 1 / (self._unit * (0.9 if corridors.stretches else 0.05))
 
     def estimate(self, start: Port, end: Port) -> float:
         """About what a chain would cost in empty space."""
@@ -94,14 +95,29 @@ class Router:
         fits = self._site.allows(move.turn, onward.port.at[2]) and space.is_free(move.shape, onward.origin, ignored)
         return onward if fits and not step.touches(move.shape, onward.origin) else None
 
-    def route(self, start: Port, end: Port, space: Space, ignored: Container[Hashable], patience: int) -> Chain | None:
+    def direct_cost(
+        self, start: Port, end: Port, space: Space, ignored: Container[Hashable], room: Piece
+    ) -> float | None:
+        """Of a chain from the table that is clear of the space, and of a room that is not yet in it."""
         if self._poses.joins(start, end):
-            return []
-        roots, order = (Step(start), Step(end)), itertools.count()
+            return 0.0
+        for closing in self._closings.between(start, end, 3):
+            chain = self._finish(Step(start), closing, Step(end), space, ignored)
+            if chain and not any(shapes_overlap(room.stance.shape, room.at, shape, piece.at) for piece, shape in chain):
+                return closing.cost
+        return None
+
+    def join(self, start: Step, end: Step, space: Space, ignored: Container[Hashable], patience: int) -> Chain | None:
+        """The whole chain through both steps."""
+        if self._poses.joins(start.port, end.port):
+            return chain_to(start) + reversed_chain(chain_to(end))
+        roots, order = (start, end), itertools.count()
         heaps: list[list[tuple[float, int, Step, Move | Closing, Step | None]]] = [[], []]
         seen: list[set[tuple]] = [set(), set()]
         nearby: defaultdict[tuple, list[Step]] = defaultdict(list)
         longest, cell = self.corridors.longest, _MEETING_CELL * self._unit
+
+        crowd, patch_size = Counter[tuple](), _PATCH * self._unit
 
         def expand(side: int, step: Step) -> None:
             port, goal, heap = step.port, roots[1 - side].port, heaps[side]
@@ -112,12 +128,15 @@ class Router:
             if step.depth % 3 == 0 or math.dist(port.at, goal.at) < 2 * cell:
                 others = dict.fromkeys([roots[1 - side], *others])  # type: ignore[assignment]
             for other in others:
-                for closing in self._closings.between(port, other.port)[:3]:
+                for closing in self._closings.between(port, other.port, 3):
                     heapq.heappush(heap, (step.cost + closing.cost + other.cost, next(order), step, closing, other))
+            # Steps cost more where the search has often been, which drives it out of dead ends.
+            crowd[patch := (side, x // patch_size, y // patch_size, place[2])] += 1
+            toll = self._unit * crowd[patch]
             for move in self.corridors.moves(port.turn, port.plug):
                 onward = Port(move.turn, move.plug, plus(port.at, move.shift))
                 if math.dist(onward.at, goal.at) <= (self.most - step.depth - 1) * longest + self._poses.kit.fit:
-                    guess = step.cost + move.cost + _GREED * self.estimate(onward, goal)
+                    guess = toll + step.cost + move.cost + _GREED * self.estimate(onward, goal)
                     heapq.heappush(heap, (guess, next(order), step, move, None))
 
         expand(0, roots[0])

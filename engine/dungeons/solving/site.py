@@ -66,7 +66,10 @@ class Layout:
 
 
 class Site:
-    """`ground` is the height of the doors on the lowest floor. `floors` is None without a limit."""
+    """`ground` is the height of the doors on the lowest floor. `floors` is None without a limit.
+
+    It takes `flights` of stairs to climb over a room.
+    """
 
     def __init__(self, poses: Poses, settings: DungeonSettings, rise: float) -> None:
         self.poses, self.size = poses, settings.bounds
@@ -74,6 +77,7 @@ class Site:
         self.ground = float(np.median([room.centre[2] for room in rooms]))
         self.room_height = float(np.median([np.ptp(room.box[:, 2]) for room in rooms]))
         self.storey = rise or max(self.room_height, poses.kit.fit)
+        self.flights = max(math.ceil(self.room_height / self.storey - 1e-3), 1)
         self.floors = settings.floors
         self._bounds: Box | None = None
         self._heights = (-math.inf, math.inf)
@@ -91,6 +95,9 @@ class Site:
     def allows(self, turn: int, height: float) -> bool:
         """Whether a port keeps to the limit on floors. One in a floor or ceiling is on no floor."""
         return self._heights[0] <= height <= self._heights[1] or abs(self.poses.forwards[turn][2]) > 0.9
+
+    def has_floor_at(self, height: float) -> bool:
+        return not self.floors or -0.01 < (height - self.ground) / self.storey < self.floors - 0.99
 
     def allows_room(self, piece: Piece) -> bool:
         return not self.floors or all(self.allows(port.turn, port.at[2] + piece.at[2]) for port in piece.stance.ports)

@@ -8,6 +8,7 @@ import math
 
 import networkx as nx
 import numpy as np
+import shapely
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
@@ -42,6 +43,15 @@ def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.ra
         lengths = radii[pairs].sum(axis=1) + np.maximum(stairs + 0.5 * problem.kit.unit - gap, 0) * (stairs > 0)
         _pack(points, radii, layers, pairs, lengths, fixed, site.size, problem.corridors.is_square)
     return np.column_stack([as_pairs(points), heights])
+
+
+def crossing_edges(problem: Problem, places: Floats) -> set[int]:
+    """The edges of loops that cross another edge on their floor of the sketch."""
+    ends = places[np.array([edge.ends for edge in problem.graph.edges], int).reshape(-1, 2)]
+    lines = shapely.linestrings(ends[..., :2])
+    one, other = shapely.STRtree(lines).query(lines, "crosses")
+    heights = ends[..., 2].mean(axis=1)
+    return problem.looped.intersection(one[np.abs(heights[one] - heights[other]) < problem.site.room_height].tolist())
 
 
 def _joined(problem: Problem) -> Ints:
@@ -101,7 +111,7 @@ def _storeys(
     """Each room's height, and its layer: rooms of different layers may stand one above another."""
     site, count, rise = problem.site, len(points), problem.corridors.flight[0]
     floors = (site.floors or count) if rise and problem.most > 5 else 1
-    flights = max(math.ceil(site.room_height / site.storey - 1e-3), 1)
+    flights = site.flights
     layers = round((count / _STACKED_FROM) ** 0.5 + 0.5) if count >= _STACKED_FROM else 1
     if site.size:
         layers = max(layers, math.ceil(4.4 * (radii**2).sum() / (site.size[0] * site.size[1])))
@@ -110,6 +120,8 @@ def _storeys(
         layer = depth.argsort(kind="stable").argsort() * layers // count
         return site.ground + layer * flights * rise, layer
     terraces = min(floors, 1 + (count >= 10) + (count >= 40))
+    if problem.corridors.flights_to_cross > 1 and len(problem.looped) > count / 2:
+        terraces = 1
     pairs = np.array([problem.graph.edges[edge].ends for edge in problem.looped], int).reshape(-1, 2)
     slopes = (points * np.exp(2j * np.pi * generator.random((6, 1)))).real
     terrace = min(slopes.argsort().argsort() * terraces // count, key=lambda split: np.not_equal(*split[pairs.T]).sum())

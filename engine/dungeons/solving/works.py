@@ -3,12 +3,13 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Hashable
 
+from ...arrays import Floats
 from ..kits.model import Module
 from .casting import ranked
-from .corridors import Move, caps_for
-from .poses import Piece, Port, plus
+from .corridors import caps_for
+from .porches import Porches
+from .poses import Piece
 from .problem import Problem
 from .routing import Chain, reversed_chain
 from .site import Layout
@@ -17,12 +18,15 @@ from .site import Layout
 class Works:
     """In `space`, things are owned by ("room", node), ("caps", node), ("chain", edge) and ("porch", edge).
 
-    A porch keeps the way clear in front of a door whose corridor is still to come.
+    `places` is the sketch that the rooms follow, if there is one.
     """
 
-    def __init__(self, problem: Problem, modules: list[Module], chance: random.Random) -> None:
+    def __init__(
+        self, problem: Problem, modules: list[Module], chance: random.Random, places: Floats | None = None
+    ) -> None:
         self.problem, self.modules, self.chance = problem, modules, chance
         self.layout, self.space = Layout(), problem.site.new_space()
+        self.porches = Porches(problem, self.layout, self.space, places)
         self._used = Counter(modules)
         for node, room in problem.pinned.rooms.items():
             self.space.add(("pinned", node), room.stance.shape, room.at)
@@ -41,23 +45,17 @@ class Works:
         self._used[module] += 1
         self.modules[node] = module
 
-    def porches_of(self, node: int) -> set[Hashable]:
-        return {("porch", edge) for edge, _ in self.problem.graph.links[node]}
-
-    def is_clear(self, edge: int, port: Port, ignored: set[Hashable]) -> bool:
-        move = self._porch(edge, port)
-        return move is None or self.space.is_free(move.shape, plus(port.at, move.origin), ignored)
-
     def add_room(self, node: int, room: Piece, doors: dict[int, int]) -> bool:
-        """False if a spare door has no room for its cap. The room is then to be removed."""
+        """False if a spare door has no space for its cap, or a waiting one is walled in. Remove the room then."""
         self.layout.rooms[node] = room
         self.layout.doors |= {(edge, node): door for edge, door in doors.items()}
         self.space.add(("room", node), room.stance.shape, room.at)
         if not self.add_caps(node):
             return False
         for edge in doors:
-            self._reserve(edge)
-        return True
+            self.porches.reserve(edge, deep=False)
+        edges, rooms = self.problem.graph.edges, self.layout.rooms
+        return all(self.porches.reserve(edge) or rooms.keys() >= set(edges[edge].ends) for edge in doors)
 
     def add_caps(self, node: int) -> bool:
         room, poses = self.layout.rooms[node], self.problem.poses
@@ -92,18 +90,4 @@ class Works:
             self.layout.doors.pop((edge, node), None)
             self.layout.chains.pop(edge, None)
             self.space.remove(("chain", edge))
-            self._reserve(edge)
-
-    def _reserve(self, edge: int) -> None:
-        self.space.remove(("porch", edge))
-        for node in self.problem.graph.edges[edge].ends if edge not in self.layout.chains else ():
-            if (edge, node) in self.layout.doors:
-                port = self.layout.port(edge, node)
-                if move := self._porch(edge, port):
-                    self.space.add(("porch", edge), move.shape, plus(port.at, move.origin))
-
-    def _porch(self, edge: int, port: Port) -> Move | None:
-        """The straight piece that is nearest to a unit long, or else the cheapest piece."""
-        unit = self.problem.kit.unit
-        moves = self.problem.routers[edge].corridors.moves(port.turn, port.plug)
-        return min(moves, key=lambda move: (not move.is_straight, abs(move.cost - unit)), default=None)
+            self.porches.reserve(edge)
