@@ -177,7 +177,7 @@ def _equations(skeletons: list[_Skeleton]) -> tuple[Floats, list[tuple[_Skeleton
     if not rows:
         return np.empty((0, 4)), rows
     runs = np.array(directions)
-    unused = ~runs.any(axis=2)
+    unused = np.abs(runs).sum(axis=2) == 0
     lengths = np.linalg.solve(runs @ runs.transpose(0, 2, 1) + unused[:, None] * np.eye(2), runs)
     left_over = np.eye(3) - runs.transpose(0, 2, 1) @ lengths
     linear = np.concatenate([lengths, left_over, lengths.sum(axis=1, keepdims=True)], axis=1)

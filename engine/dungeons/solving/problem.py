@@ -1,5 +1,6 @@
 """A graph, a kit and settings as one problem, refused at once if it plainly has no solution."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 
@@ -32,6 +33,8 @@ class Problem:
         self.corridors = Corridors(self.poses, self._corridor_modules(Edge((0, 0))))
         self.most *= bool(self.corridors.lookalikes) or any(edge.modules for edge in graph.edges)
         self.site = Site(self.poses, settings, self.corridors.flight[0])
+        floors, flights = self.site.floors or math.inf, self.corridors.flights_to_cross
+        self.can_cross = bool(self.corridors.flight[0]) and floors > flights
         routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.most)}
         for edge in graph.edges:
             if (edge.modules, edge.tags) not in routers:

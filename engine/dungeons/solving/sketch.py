@@ -1,7 +1,7 @@
 """A rough place for every room, which the modules then follow.
 
 Stress majorization (Gansner, Koren and North, 2004) untangles the graph. Springs and repulsion then pack it
-at the rooms' real sizes, in terraces or, where the ground is short, in floors one above another.
+at the rooms' real sizes, in terraces or, where rooms are many or the ground is short, in floors one above another.
 """
 
 import math
@@ -16,16 +16,31 @@ from scipy.spatial import KDTree
 from ...arrays import Floats, Ints, Points, as_pairs
 from ..kits.model import Module
 from .problem import Problem
+from .uncrossing import uncross
 
 _STACKED_FROM = 120
 """Rooms. Fewer lie side by side, and can all be seen from above."""
+_FLAT_SKETCHES, _UNCROSSED_UP_TO = 8, 400
 
 
 def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.random.Generator) -> Floats:
     """(rooms, 3): the middle of each at door height. `gap` is the space to leave between rooms."""
-    site, count = problem.site, len(modules)
     radii = np.array([module.radius for module in modules]) * 1.12 + gap / 2
     pairs = _joined(problem)
+    if problem.can_cross or not problem.looped or len(radii) > _UNCROSSED_UP_TO:
+        return _drawn(problem, radii, pairs, gap, generator)
+    sketches: list[tuple[int, Floats]] = []
+    passages, fixed = pairs[: len(problem.graph.edges)], np.array(list(problem.pinned.rooms), int)
+    while len(sketches) < _FLAT_SKETCHES and all(crossings for crossings, _ in sketches):
+        places = _drawn(problem, radii, pairs, gap, generator)
+        points = places[:, 0] + 1j * places[:, 1]
+        crossings = uncross(points, radii, passages, fixed, generator)
+        sketches.append((crossings, np.column_stack([as_pairs(points), places[:, 2]])))
+    return min(sketches, key=lambda pair: pair[0])[1]
+
+
+def _drawn(problem: Problem, radii: Floats, pairs: Ints, gap: float, generator: np.random.Generator) -> Floats:
+    site, count = problem.site, len(radii)
     points, depth = _untangled(problem, pairs, generator)
     spacing = 2 * radii.mean()
     points *= spacing
@@ -42,7 +57,22 @@ def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.ra
         stairs = np.abs(np.subtract(*heights[pairs.T])) / (rise or math.inf) * run
         lengths = radii[pairs].sum(axis=1) + np.maximum(stairs + 0.5 * problem.kit.unit - gap, 0) * (stairs > 0)
         _pack(points, radii, layers, pairs, lengths, fixed, site.size, problem.corridors.is_square)
+        for _ in range(2 * (count >= _STACKED_FROM and not site.size)):
+            wide = np.sqrt(radii**2 + problem.kit.unit * _traffic(points, radii, layers, pairs))
+            longer = lengths + (wide - radii)[pairs].sum(axis=1)
+            _pack(points, wide, layers, pairs, longer, fixed, None, problem.corridors.is_square)
     return np.column_stack([as_pairs(points), heights])
+
+
+def _traffic(points: Points, radii: Floats, layers: Ints, pairs: Ints) -> Floats:
+    """The length of the long corridors that pass each room, which it must stand back for."""
+    along = np.subtract(*points[pairs.T])
+    spare = np.maximum(np.abs(along) - radii[pairs].sum(axis=1), 0)
+    samples = points[pairs[:, 1], None] + along[:, None] * np.linspace(0.1, 0.9, 8)
+    levels, far = layers[pairs[:, ::-1].repeat(4, axis=1)], 1e3 * radii.max()
+    rooms = KDTree(np.column_stack([as_pairs(points), far * layers]))
+    nearest = rooms.query(np.column_stack([as_pairs(samples.ravel()), far * levels.ravel()]), 3)[1]
+    return np.bincount(np.ravel(nearest), spare.repeat(24) / 24, len(points)).astype(float)
 
 
 def crossing_edges(problem: Problem, places: Floats) -> set[int]:
@@ -113,12 +143,15 @@ def _storeys(
     floors = (site.floors or count) if rise and problem.most > 5 else 1
     flights = site.flights
     layers = round((count / _STACKED_FROM) ** 0.5 + 0.5) if count >= _STACKED_FROM else 1
+    # Unless the ground is short, a floor is left clear between layers, for corridors to cross on.
+    roomy = flights + problem.corridors.flights_to_cross
+    layers = min(layers, floors // roomy or 1) if not site.size else layers
     if site.size:
         layers = max(layers, math.ceil(4.4 * (radii**2).sum() / (site.size[0] * site.size[1])))
     layers = min(layers, (floors - 1) // flights + 1)
     if layers > 1:
         layer = depth.argsort(kind="stable").argsort() * layers // count
-        return site.ground + layer * flights * rise, layer
+        return site.ground + layer * min(roomy, (floors - 1) // (layers - 1)) * rise, layer
     terraces = min(floors, 1 + (count >= 10) + (count >= 40))
     if problem.corridors.flights_to_cross > 1 and len(problem.looped) > count / 2:
         terraces = 1
