@@ -17,8 +17,8 @@ from .site import Layout
 from .sketch import sketch
 from .works import Works
 
-_MOST_JAMS = 9
-"""At one room, before starting again from a looser sketch."""
+_MOST_JAMS, _MOST_JAMS_ON_THE_FLAT = 9, 3
+"""At one room, before starting again from a looser sketch. On the flat, a wrong turn can seldom be mended."""
 _FOLLOW_NEIGHBOURS = 0.5
 
 
@@ -48,8 +48,9 @@ def _gap(problem: Problem, attempt: int) -> float:
     tangle = max(len(graph.edges) / len(graph.nodes) - 1.15, 0)
     looser = (attempt % 4) * (-0.3 if problem.site.size and attempt % 8 < 4 else 0.8)
     corridors = problem.corridors
-    stairs = max(corridors.flights_to_cross * corridors.flight[1] / problem.kit.unit - 2, 0) * min(5 * tangle, 1) * 1.2
-    units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser + stairs, 0)
+    stairs = max(corridors.flights_to_cross * corridors.flight[1] / problem.kit.unit - 2, 0)
+    passing = (1.2 * stairs if problem.can_cross else 2) * min(5 * tangle, 1)
+    units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser + passing, 0)
     return min(units * problem.kit.unit, 0.4 * problem.most * problem.corridors.longest)
 
 
@@ -90,7 +91,7 @@ class _Growth:
                 continue
             self.jams[node] += 1
             effort.backtracks += 1
-            if self.jams[node] > _MOST_JAMS:
+            if self.jams[node] > (_MOST_JAMS if self._problem.can_cross else _MOST_JAMS_ON_THE_FLAT):
                 return False
             waiting |= self._rip_up(node)
             pinned = self._problem.pinned.rooms

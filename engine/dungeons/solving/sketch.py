@@ -20,7 +20,7 @@ from .uncrossing import uncross
 
 _STACKED_FROM = 120
 """Rooms. Fewer lie side by side, and can all be seen from above."""
-_FLAT_SKETCHES, _UNCROSSED_UP_TO = 8, 400
+_FLAT_SKETCHES, _UNCROSSED_UP_TO = 4, 400
 
 
 def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.random.Generator) -> Floats:
