@@ -20,7 +20,7 @@ Geometry = Callable[[Module | Prop], bpy.types.Collection | None]
 
 
 def place_dungeon(
-    scene: bpy.types.Scene, result: dict[str, Any], kit: Kit, geometry: Geometry, source: Source, **details: Any
+    scene: bpy.types.Scene, result: dict[str, Any], kit: Kit, geometry: Geometry, source: Source, /, **details: Any
 ) -> Floats:
     """Returns two opposite corners of it."""
     scale, name = scene.unit_settings.scale_length, source if isinstance(source, str) else source.name

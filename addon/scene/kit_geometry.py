@@ -44,7 +44,7 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
         if isinstance(item, Module) and not item.geometry:
             mesh = hull_mesh(item.name, [hull / scale for hull in hulls])
             paint(mesh, item.role.title(), _BLOCKOUT[item.role])
-            add_object(collection, item.name, mesh)
+            add_object(collection, f"{item.name} blockout", mesh)
     show_ceilings([collection], ceilings)
     return collection
 

@@ -60,6 +60,8 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
         bpy.ops.levelsmith.use_sample()
         bpy.ops.levelsmith.tour_map()
         bpy.ops.levelsmith.generate_terrain()
+        bpy.ops.levelsmith.generate_dungeon()
+        bpy.ops.levelsmith.new_kit(template="outpost")
         assert not {{"shapely", "scipy", "matplotlib", "clingo"}} & set(sys.modules), "these belong in the worker"
         print("collections:", sorted(bpy.context.scene.collection.children.keys()))
         from bl_ext.user_default.levelsmith.__main__ import main
@@ -67,7 +69,7 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
         """,
         tmp_path,
     )
-    assert "collections: ['Collection', 'archipelago Terrain', 'museum Map', 'museum Tour']" in output
+    assert "'archipelago Terrain', 'museum Map', 'museum Tour', 'outpost Kit', 'random Dungeon']" in output
     assert (tmp_path / "out/preview.png").exists()
 
 

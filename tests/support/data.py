@@ -9,6 +9,11 @@ import shapely
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
 POLYGONS = ("gallery-100", "crash", "pol01", "2p01", "2p01-touching", "endmaps")
+GRAPHS = (
+    *(f"edgar-{name}.json" for name in ("9", "11-wow", "13", "15-tree", "17", "22-dragon-age", "41")),
+    "levelsyn-17-fig1.json",
+    *(f"{name}.dot" for name in ("LoZ_1", "LoZ_3", "LoZ_9", "LttP_3", "LA_7")),
+)
 
 
 def shared(name):

@@ -27,3 +27,7 @@ def top_collections():
 def inventory():
     kinds = ("objects", "collections", "meshes", "curves", "cameras", "images", "materials")
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
+
+
+def pieces():
+    return [member for member in bpy.context.scene.objects if "module" in member]

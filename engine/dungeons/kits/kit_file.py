@@ -39,7 +39,7 @@ def kit_text(kit: Kit, with_geometry: bool = True) -> str:
             keys["hulls"] = [(hull.round(9) + 0.0).tolist() for hull in keys.pop("hulls")]
             keys["connectors"] = list(keys["connectors"])
         return "  " + json.dumps(
-            {key: value for key, value in keys.items() if value not in (None, ())}, ensure_ascii=False
+            {key: value for key, value in keys.items() if value or isinstance(value, float | int)}, ensure_ascii=False
         )
 
     modules, props = (",\n".join(map(line, items)) for items in (kit.modules, kit.props))

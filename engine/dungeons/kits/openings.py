@@ -1,4 +1,4 @@
-"""The doorways in a piece's sides: gaps in the silhouette of each wall, with a floor below and a jamb on each side."""
+"""The doorways in a piece's sides: gaps in the silhouette of each wall, with a floor below."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -21,6 +21,8 @@ class Opening(NamedTuple):
     position: Floats
     forward: Floats
     width: float
+    has_jambs: bool
+    """Without one on each side it may be no doorway, but the edge of a platform."""
 
 
 def openings_of(triangles: Floats, plans: list[shapely.Polygon], storey: float) -> list[Opening]:
@@ -59,14 +61,17 @@ def _in_side(triangles: Floats, start: Floats, end: Floats, plan: shapely.Polygo
         underfoot = solid[:, max(row - knee // 2, 0) : row + knee // 2].sum(axis=1) > 0
         for (span,) in ndimage.find_objects(ndimage.label(~solid[:, waist])[0]):
             has_jambs = span.start > 0 and span.stop < len(solid)
-            if not has_jambs or taken[span].any() or min(underfoot[span].mean(), clear[span, waist].mean()) < 0.7:
+            if taken[span].any() or min(underfoot[span].mean(), clear[span, waist].mean()) < 0.7:
                 continue
             middle, width = low[0] + (span.start + span.stop) / 2 * pixel, (span.stop - span.start) * pixel
+            if not has_jambs:
+                reaches = (length / 2 - (middle - width / 2), middle + width / 2 - length / 2)
+                middle, width = length / 2, 2 * min(*reaches, length / 2)
             floor = _floor(slab, middle, width, low[1] + (row + knee / 2) * pixel, storey)
             if floor is not None and width >= _NARROWEST * storey:
                 taken[span] = True
                 middle = length / 2 if abs(middle - length / 2) < 0.06 * width + pixel else middle
-                yield Opening(np.array([*(start + middle * frame[0, :2]), floor]), -frame[2] + 0.0, width)
+                yield Opening(np.array([*(start + middle * frame[0, :2]), floor]), -frame[2] + 0.0, width, has_jambs)
 
 
 def _floor(slab: Floats, middle: float, width: float, below: float, storey: float) -> float | None:

@@ -70,6 +70,7 @@ def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tu
         if _is_door(piece):
             piece.openings = []
         pieces.append(piece)
+    _drop_open_edges(pieces, storey)
     fitted = [piece for piece in pieces if piece.openings]
     if not fitted:
         raise InputError("No piece has an opening; a doorway needs a floor that reaches its side, and walls beside it.")
@@ -94,6 +95,18 @@ def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tu
     if empty := [name for name in meshes if name not in boxes]:
         notes.append(f"These have no faces, and are left out: {', '.join(empty[:8])}.")
     return Kit(tuple(modules), tuple(props)), notes
+
+
+def _drop_open_edges(pieces: list[_Piece], storey: float) -> None:
+    """An opening that lacks a jamb, as at a corner with no post, counts if it is low and of a usual width."""
+    widths = [opening.width for piece in pieces for opening in piece.openings if opening.has_jambs]
+    for piece in pieces:
+        piece.openings = [
+            opening
+            for opening in piece.openings
+            if opening.has_jambs or opening.position[2] < piece.box[0, 2] + 0.3 * storey
+            if opening.has_jambs or any(0.9 < opening.width / width < 1.3 for width in widths)
+        ]
 
 
 def _may_stretch(module: Module) -> bool:
@@ -145,7 +158,7 @@ def _put_on_grid(piece: _Piece, cell: float) -> bool:
         planes = [opening.position[axis] for opening in piece.openings if abs(opening.forward[axis]) > 0.9999]
         anchors.append(_snapped(min(planes, default=piece.box[:, axis].mean()), 0, cell, 0.01 * cell))
     places = []
-    for position, forward, _ in piece.openings:
+    for position, forward, *_ in piece.openings:
         places.append([_snapped(position[axis], anchors[axis], cell, math.inf) for axis in (0, 1)])
         allowed = np.where(np.abs(forward[:2]) > 0.5, 0.01, 0.05) * cell
         if np.abs(forward).max() < 0.9999 or (np.abs(position[:2] - places[-1]) > allowed).any():
@@ -161,7 +174,7 @@ def _put_on_grid(piece: _Piece, cell: float) -> bool:
 
 def _trimmed(plan: shapely.Polygon, openings: list[Opening]) -> shapely.Polygon:
     """Without what pokes past its connectors, which would collide with every neighbour."""
-    for position, forward, width in openings:
+    for position, forward, width, _ in openings:
         if plan.distance(shapely.Point(position[:2])) < 0.1 * width:
             far = 2 * plan.length
             plan -= shapely.LineString([position[:2], (position + far * forward)[:2]]).buffer(far, cap_style="flat")
@@ -184,7 +197,7 @@ def _plugs(widths: list[float]) -> dict[float, str]:
 
 def _module(piece: _Piece, plugs: dict[float, str]) -> Module:
     connectors, names = [], Counter[str]()
-    for position, forward, width in piece.openings:
+    for position, forward, width, _ in piece.openings:
         side = _COMPASS[round(math.atan2(forward[1], forward[0]) / (math.pi / 2)) % 4]
         names[side] += 1
         name = side + f" {names[side]}" * (names[side] > 1)

@@ -46,7 +46,9 @@ class Porches:
         """False if a door is walled in. Only its doorstep is then kept."""
         self._space.remove(("porch", edge))
         router, ends, is_open = self._problem.routers[edge], self._problem.graph.edges[edge].ends, True
-        for node, other in (ends, ends[::-1]) if edge not in self._layout.chains else ():
+        if edge in self._layout.chains or edge in self._problem.pinned.chains:
+            return True
+        for node, other in (ends, ends[::-1]):
             if (edge, node) in self._layout.doors:
                 port, porch = self._layout.port(edge, node), None
                 if deep and router.most > _SHORT_CHAIN:
