@@ -107,6 +107,8 @@ def _drop_open_edges(pieces: list[_Piece], storey: float) -> None:
             if opening.has_jambs or opening.position[2] < piece.box[0, 2] + 0.3 * storey
             if opening.has_jambs or any(0.9 < opening.width / width < 1.3 for width in widths)
         ]
+        if len(piece.openings) == 1 and not piece.openings[0].has_jambs:
+            piece.openings = []
 
 
 def _may_stretch(module: Module) -> bool:
