@@ -1,12 +1,13 @@
 """The Map Concept Editor: a world as a node tree of region types, rules and drawn outlines."""
 
 # mypy: disable-error-code="valid-type, arg-type"
+import re
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, PointerProperty, StringProperty
 
-from ..engine.terrain.landforms import defaults, landforms
+from ..engine.terrain.landforms import defaults, guess_landform, landforms
 from ..engine.terrain.settings import Climate, Relief
 from ..engine.terrain.world import MAX_REGIONS, RELATIONS
 from .declared import group_for
@@ -87,6 +88,11 @@ def _apply_landform(node: Any, context: Any) -> None:
 def _follow_renaming(node: Any, context: Any) -> None:
     tree, before = node.id_data, node.previous_name
     node.previous_name = node.type_name
+    # A new node takes the ground that its first name suggests, as a type in a file does.
+    if re.fullmatch(r"region \d+", before) and node.landform == "hill":
+        guess = guess_landform(node.type_name, None, False)
+        if guess != node.landform:
+            node.landform = guess
     if before and before not in type_names(tree):
         for owner in (tree, *tree.nodes):
             for name in ("root", "each", "other", "region_type"):

@@ -86,9 +86,9 @@ def tree_text(context: bpy.types.Context, tree: Any) -> str:
         node.type_name: _region(node, climate["extent"], before.get("regions", {}).get(node.type_name, {}))
         for node in nodes_of(tree, LevelsmithRegion)
     }
-    if rules := [_rule(node) for node in nodes_of(tree, LevelsmithRule)]:
+    if rules := [_rule(node, names) for node in nodes_of(tree, LevelsmithRule) if not node.mute]:
         document["rules"] = rules
-    if drawn := [node for node in nodes_of(tree, LevelsmithOutline) if node.curve is not None]:
+    if drawn := [node for node in nodes_of(tree, LevelsmithOutline) if node.curve is not None and not node.mute]:
         document["outlines"] = [
             {"type": node.region_type, "points": closed_curve_points(context, node.curve).round(3).tolist()}
             for node in drawn
@@ -134,10 +134,10 @@ def _linked_types(socket: Any) -> list[str]:
     return found
 
 
-def _rule(node: Any) -> dict[str, Any]:
+def _rule(node: Any, types: list[str]) -> dict[str, Any]:
     keys = {"name": node.rule_name, "each": node.each, node.relation: node.other}
-    if not node.each or not node.other:
-        raise InputError(f'The rule "{node.rule_name}" needs both of its region types.')
+    if node.each not in types or node.other not in types:
+        raise InputError(f'The rule "{node.rule_name}" needs both of its region types; choose them, or delete it.')
     return (
         keys
         | ({"min": node.least} if node.least or not node.use_most else {})

@@ -1,8 +1,10 @@
 """Reading the user's files, with failures that name the file."""
 
+import difflib
 from pathlib import Path
 
 from .errors import InputError
+from .templates import templates
 
 MEGABYTE = 2**20
 
@@ -12,7 +14,8 @@ def check_file(path: Path, limit: int) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder; choose a file in it.")
     if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+        close = difflib.get_close_matches(str(path), templates(), 1, 0.75)
+        raise InputError(f"There is no file {path}" + (f'; did you mean the template "{close[0]}"?' if close else "."))
     size = path.stat().st_size
     if size == 0:
         raise InputError(f"{path.name} is empty.")

@@ -27,7 +27,7 @@ class LEVELSMITH_OT_roll_terrain(bpy.types.Operator):
 
 
 class LEVELSMITH_OT_lock_terrain(bpy.types.Operator):
-    """Keep the graph, or the graph and its outlines, while the seed rolls the rest. Press again to unlock"""
+    """Keep the graph, or the graph and its outlines, while the seed rolls the rest. Unlocking the graph frees both"""
 
     bl_idname = "levelsmith.lock_terrain"
     bl_label = "Lock"
@@ -40,4 +40,6 @@ class LEVELSMITH_OT_lock_terrain(bpy.types.Operator):
         locks, key = settings.terrain.read(), f"{self.part}_seed"
         in_force = settings.terrain_seed.seed if locks["layout_seed"] is None else locks["layout_seed"]
         settings.terrain.write({key: in_force if locks[key] is None else None})
+        if locks[key] is not None and self.part == "graph":
+            settings.terrain.write({"layout_seed": None})
         return {"FINISHED"}

@@ -41,6 +41,8 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
         collection[_DIGEST] = digest
         for member in members:
             collection.objects.link(member)
+            # The module's own name is for its handle.
+            member.name += " mesh" * (member.name == item.name)
         if isinstance(item, Module) and not item.geometry:
             mesh = hull_mesh(item.name, [hull / scale for hull in hulls])
             paint(mesh, item.role.title(), _BLOCKOUT[item.role])

@@ -54,7 +54,7 @@ def _describe(terrain: "Terrain") -> dict[str, Any]:
     ]
     return {
         "summary": _summary(terrain),
-        "notes": terrain.layout.notes[:10],
+        "notes": terrain.notes[:10],
         "extent": terrain.grid.extent,
         "cell_size": terrain.grid.cell,
         "snow_line": terrain.world.climate.snow_line,

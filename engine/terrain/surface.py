@@ -12,6 +12,7 @@ from .settings import SCATTERED
 from .terrain import Terrain
 from .world import RegionType
 
+GRASS = (0.42, 0.53, 0.3)
 SAND, ROCK, SNOW = (0.8, 0.74, 0.56), (0.45, 0.42, 0.38), (0.95, 0.96, 0.98)
 RIVER, ROAD = (0.2, 0.45, 0.56), (0.6, 0.5, 0.37)
 ROAD_WIDTH = 0.0022
@@ -53,6 +54,10 @@ def dress(terrain: Terrain) -> Surface:
                 np.float32
             )
         *colour, opacity = _ramp(kind, height[window], mottle[window], spans)
+        if not kind.relief.water and kinds[terrain.graph.regions[region].parent or 0].relief.water:
+            # What shows through land is never the sea.
+            colour = [grass + (values - grass) * opacity for grass, values in zip(GRASS, colour, strict=True)]
+            opacity[:] = 1
         opacity *= share
         for plane, values in zip(planes, colour, strict=True):
             plane[window] += (values - plane[window]) * opacity
@@ -74,7 +79,7 @@ def dress(terrain: Terrain) -> Surface:
         (SAND, smoothstep(1.6 + 0.2 * mottle - 1.5 * np.minimum(above_sea, 9))),
         (ROCK, 0.55 * smoothstep(2.2 * slope + 0.12 * mottle - 1.5) * (planes[0] < planes[1] + 0.1)),
         (SNOW, snow),
-        (RIVER, 0.85 * terrain.river),
+        (RIVER, 0.85 * smoothstep(1.6 * ndimage.gaussian_filter(terrain.river, 0.8, output=np.float32) - 0.15)),
         (ROAD, road / 300),
     ):
         cells = np.flatnonzero((weight > 0.01) & dry)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
@@ -15,8 +16,9 @@ from .ground.erosion import BASE_SIZE, eroded
 from .ground.relief import Relief
 from .ground.rivers import River, cut_rivers, river_courses
 from .ground.roads import Road, RoadBuilder
+from .landforms import defaults
 from .layout.drawn import nesting_of
-from .layout.placing import Layout, lay_out
+from .layout.placing import Layout, has_room, lay_out
 from .rules.graph import RegionGraph
 from .rules.variants import different_graphs
 from .settings import TerrainSettings
@@ -46,12 +48,13 @@ class Terrain:
     roads: list[Road]
     covers: dict[int, tuple[tuple[slice, slice], np.ndarray]]
     seed: int
+    notes: list[str]
 
 
 def solve_graphs(world: World, settings: TerrainSettings, seed: int, progress: Progress = silent) -> list[RegionGraph]:
     """`settings.worlds` graphs, no two of which are isomorphic."""
     graph_seed = next(choice for choice in (settings.graph_seed, settings.layout_seed, seed) if choice is not None)
-    return different_graphs(world, settings.worlds, graph_seed, nesting_of(world), progress)
+    return different_graphs(world, settings.worlds, graph_seed, nesting_of(world), progress, partial(has_room, world))
 
 
 def build_terrain(
@@ -72,6 +75,10 @@ def build_terrain(
     grid, base_grid = Grid(settings.size, climate.extent), Grid(BASE_SIZE, climate.extent)
     ids = region_cells(graph, outlines, grid)
 
+    anchors = [
+        innermost_cell(ids, region, grid.window(shape.bounds, grid.cell)) for region, shape in enumerate(outlines)
+    ]
+
     relief = Relief(world, graph, outlines, seed)
     base = relief.draw(base_grid, portion(progress, 0.2, 0.25))
     ground = base if grid == base_grid else relief.draw(grid, portion(progress, 0.25, 0.45))
@@ -89,6 +96,7 @@ def build_terrain(
     levels = {region: level for region, level in relief.levels.items() if is_wet[region]}
     surface = np.array([levels.get(region.id, np.nan) for region in graph.regions], np.float32)[ids]
     fixed = is_level[ids]
+    notes = [*layout.notes, *_height_notes(world, graph, relief, height, anchors)]
     _settle(grid, height, surface, ids, relief)
     rivers = []
     if climate.rivers and not settings.no_erosion:
@@ -97,14 +105,41 @@ def build_terrain(
         rivers = cut_rivers(grid, height, surface, fixed, courses, base_grid.cell)
         _keep_shores(height, shore, rivers)
 
-    anchors = [
-        innermost_cell(ids, region, grid.window(shape.bounds, grid.cell)) for region, shape in enumerate(outlines)
-    ]
     river = _river_cells(grid, rivers) & ~water
     roads = list(_roads(graph, outlines, grid, height, water, river, anchors, portion(progress, 0.87, 1)))
     return Terrain(
-        world, graph, layout, grid, height, ids, water, river, levels, anchors, rivers, roads, ground.covers, seed
+        world,
+        graph,
+        layout,
+        grid,
+        height,
+        ids,
+        water,
+        river,
+        levels,
+        anchors,
+        rivers,
+        roads,
+        ground.covers,
+        seed,
+        notes,
     )
+
+
+def _height_notes(
+    world: World, graph: RegionGraph, relief: Relief, height: Floats, anchors: list[tuple[int, int]]
+) -> Iterator[str]:
+    """Where a height that the artist set cannot be had."""
+    for region, kind in zip(graph.regions, relief.kinds, strict=True):
+        if list(kind.relief.height) == defaults(kind.landform, world.climate.extent)["height"]:
+            continue
+        if relief.fit(region.id) < 0.5:
+            yield f"{region.name} is wide enough for only {relief.fit(region.id):.0%} of its height; raise its size."
+        around: int | None = region.id
+        while around is not None and not relief.kinds[around].relief.water:
+            around = graph.regions[around].parent
+        if around not in (None, region.id) and height[anchors[region.id]] < relief.levels[around or 0]:
+            yield f"{region.name} would lie below {graph.regions[around or 0].name}, and stops at the water's level."
 
 
 def _roads(

@@ -180,3 +180,29 @@ def test_an_impossible_world_changes_nothing(world):
     with pytest.raises(RuntimeError, match="the count of city"):
         ops.generate_terrain()
     assert inventory() == before and not results_in(bpy.context.scene)
+
+
+@pytest.mark.parametrize(
+    "regions",
+    [
+        'regions.sea = { contains = ["island"] }\nregions.island = { count = 2 }  # two\n',
+        'regions.sea.contains = ["island"]\nregions.island.count = 2  # two\n',
+        '[regions.sea]\ncontains = ["island"]\n[regions.island]\ncount = 2  # two\n',
+    ],
+)
+def test_edits_keep_the_comments_of_any_style_of_file(settings, tmp_path, regions):
+    path = tmp_path / "world.toml"
+    path.write_text(
+        f'root = "sea"\n{regions}[[rules]]\neach = "sea"\nhas = "island"\nmin = 0  # none\nmax = 2  # agreed\n'
+    )
+    ops.load_world(filepath=str(path))
+    world = settings.world
+    lake, added, muted = map(world.nodes.new, ("LevelsmithRegion", "LevelsmithRule", "LevelsmithRule"))
+    lake.type_name, added.each, added.other, muted.mute = "lake", "island", "lake", True
+    world.links.new(region(world, "island").outputs[0], lake.inputs[0])
+    if regions.startswith("["):
+        region(world, "island").type_name = "isle"
+    ops.save_world(filepath=str(path))
+    saved = load_world(path)
+    assert saved.types["lake"].relief.water and len(saved.types) == 3 and len(saved.rules) == 2
+    assert all(comment in path.read_text() for comment in ("# two", "# none", "# agreed"))

@@ -163,3 +163,18 @@ def test_exports_hold_the_heights(generate):
 
 def test_other_sizes_export_at_the_next_power_of_two(generate):
     assert Image.open(generate(PAPER, "--size", 200, "--export") / "height.png").size == (257, 257)
+
+
+@pytest.mark.parametrize("seed", [12, 13])
+def test_rivers_that_run_close_together_stay_in_the_ground(generate, seed):
+    world = resolve("alpine").read_text(encoding="utf-8")
+    assert faults(generate(world, "--seed", seed, "--size", 513), world) == []
+
+
+def test_a_lake_leaves_the_sea_floor_alone_and_a_lowered_height_is_noted(generate):
+    world = 'root = "sea"\nregions.sea.contains = ["island"]\nregions.lake = { count = 1, size = 1400 }\n'
+    world += 'regions.island = { count = 1, size = 2400, contains = ["lake", "peak"] }\n'
+    folder = generate(world + "regions.peak = { count = 1, height = [1500, 2000] }", "--seed", 1)
+    offshore = ndimage.binary_erosion(of_type(folder, "sea"), iterations=8)
+    assert rasters(folder)[0][offshore].max() < -1
+    assert any("peak 1 is wide enough for only" in note for note in result(folder)["notes"])

@@ -122,6 +122,74 @@ def test_a_large_tight_world_is_solved_and_one_city_more_is_refused():
         solved(text.replace("400", "401"))
 
 
+def islands(count, city, *rules, nested=False):
+    return (
+        f'root = "sea"\nregions.sea.contains = ["island"]\nregions.city = {{ {city} }}\n'
+        f'regions.island = {{ count = {count}, contains = ["city", "lake"] }}\n'
+        f"regions.lake.contains = {['island'] * nested}\n" + "".join(rules)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        islands(4, "", rule("a", "island", "has", "city", min=1), rule("b", "city", "beside", "city", min=3)),
+        islands(4, "", rule("a", "island", "has", "city", min=1), rule("b", "city", "next", "city", min=3)),
+        islands(9, "", rule("a", "island", "has", "city", min=3), nested=True),
+        islands(60, 'count = 200, next = ["city"]', rule("a", "island", "has", "city", min=1), nested=True),
+        'constraints = ":- #count { R : type(R, city) } < 12."\n' + islands(2, ""),
+    ],
+)
+def test_types_without_a_count_get_as_many_as_the_rules_need(text):
+    assert broken(text, solved(text)[0]) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        islands(12, "count = 13", rule("Tight", "city", "beside", "city", max=0)),
+        islands(8, 'count = 15, next = ["city"]', rule("Tight", "island", "has", "city", max=2)),
+        islands(1, 'count = 13, next = ["city"]', rule("Tight", "city", "next", "city", max=1)),
+        islands(12, "count = 13", rule("Tight", "island", "has", "city", max=1), nested=True),
+    ],
+)
+def test_conflicts_of_counting_are_named(text):
+    with pytest.raises(NoSolutionError, match=r"cannot all hold.*Tight"):
+        solved(text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_arithmetic_refuses_only_what_trying_every_graph_refuses(seed):
+    generator = np.random.default_rng(seed)
+    cities, kinds = int(generator.integers(2, 5)), [("island", "has"), ("city", "beside"), ("city", "next")]
+    rules = [
+        rule("r", *kinds[kind], "city", **{generator.choice(["min", "max"]): generator.integers(3)})
+        for kind in generator.integers(3, size=2)
+    ]
+    text = islands(2, f"count = {cities}" + ', next = ["city"]' * (seed % 2), *rules)
+    types = dict(enumerate(["sea", "island", "island", "lake", *["city"] * cities]))
+    world, possible = tomllib.loads(text), False
+    for *homes, lake in itertools.product((1, 2), repeat=cities + 1):
+        parents = dict(enumerate([None, 0, 0, lake, *homes]))
+        roads = [
+            frozenset(p) for p in itertools.combinations(range(4, 4 + cities), 2) if parents[p[0]] == parents[p[1]]
+        ]
+        choices = (set(links) for count in range(len(roads) + 1) for links in itertools.combinations(roads, count))
+        possible = possible or any(not list(broken_rules(world, types, parents, links)) for links in choices)
+    if possible:
+        assert broken(text, solved(text)[0]) == []
+    else:
+        with pytest.raises(NoSolutionError, match="cannot"):
+            solved(text)
+
+
+def test_a_graph_is_drawn_again_until_the_sizes_fit():
+    text = 'root = "sea"\nregions.sea.contains = ["island"]\nregions.lake = { count = 2, size = 600 }\n'
+    text += 'regions.island = { count = 2, size = 900, contains = ["lake"] }'
+    for seed in range(6):
+        assert len({region.parent for region in solved(text, seed)[0].regions if region.type == "lake"}) == 2
+
+
 def test_expert_constraints_hold():
     text = (
         'constraints = """\n{ chosen(M) : type(M, mountain) } = 3.\n:- chosen(M), parent(M, P), type(P, island).\n"""\n'

@@ -83,7 +83,7 @@ def broken_rules(world, types, parents, links):
         for rule in (rule for rule in world.get("rules", []) if rule["each"] == name):
             (relation,) = related.keys() & rule.keys()
             count = sum(related[relation](region, other) for other in types if types[other] == rule[relation])
-            yield from [f"broken: {rule['name']}"] * (not rule.get("min", 0) <= count <= rule.get("max", np.inf))
+            yield from [f"broken: {rule}"] * (not rule.get("min", 0) <= count <= rule.get("max", np.inf))
 
 
 def _ground(world, result, types, parents, height, ids, water, level_types):
@@ -112,3 +112,8 @@ def _rivers(result, height, water):
             yield "a river jumps or runs uphill"
         if not (water[tuple(path[-1])] or {0, len(height) - 1} & set(path[-1].tolist())):
             yield "a river ends on dry land"
+        rows, columns = path[:-1].T
+        for down, across in ((0, 2), (2, 0)):
+            sides = [height.take((rows + s * down) * len(height) + columns + s * across, mode="clip") for s in (1, -1)]
+            if (height[rows, columns] - np.maximum(*sides)).max() > 0.004 * result["extent"]:
+                yield "a river runs on a wall"

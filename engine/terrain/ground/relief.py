@@ -49,6 +49,11 @@ class Relief:
     def is_flat(self, region: int) -> bool:
         return self.kinds[region].relief.water or self.kinds[region].relief.level
 
+    def fit(self, region: int) -> float:
+        """The share of its type's heights that a region is wide enough for."""
+        tallest = max(map(abs, self.kinds[region].relief.height))
+        return min(1, _STEEPEST * self._distances[region].depth / tallest) if region and tallest else 1
+
     def parent_of(self, region: int) -> int:
         return self._graph.regions[region].parent or 0
 
@@ -56,7 +61,7 @@ class Relief:
         height = self._own_heights(0, grid, grid.whole)
         # How far each sample is from the nearest shore or level ground, which later regions must not disturb.
         slack = np.full_like(height, self._extent)
-        covers = {}
+        covers, water = {}, np.full(height.shape, self.kinds[0].relief.water)
         for done, region in enumerate(self._order(0)):
             progress(done / len(self.kinds), "Raising the land")
             parent = self.parent_of(region)
@@ -66,7 +71,12 @@ class Relief:
             if wet_parent:
                 self.levels[region] = self.levels[parent]
             shape = self._add if not has_edge else self._raise_island if wet_parent else self._flatten
+            before = height[window].copy()
             shape(region, grid, window, distance, height[window], slack[window])
+            # Banks and foothills end at the shore, and so do shelves.
+            np.copyto(height[window], before, where=water[window] != wet_parent)
+            if wet != wet_parent:
+                water[window][distance > 0] = wet
             if has_edge:
                 edge = np.abs(distance) if wet or wet_parent else np.maximum(-distance, 0)
                 reach = self._distances[region].reach
@@ -89,7 +99,7 @@ class Relief:
         low, high = relief.height
         if low == high:
             return np.full((len(y), len(x)), low, np.float32)
-        fit = min(1, _STEEPEST * self._distances[region].depth / max(abs(low), abs(high))) if region else 1
+        fit = self.fit(region)
         shape = (relief.octaves, relief.persistence, relief.lacunarity, relief.noise)
         # Features far wider than the region would leave it bare.
         scale = min(relief.scale * fit, 2.6 * self._distances[region].depth) if region else relief.scale

@@ -72,9 +72,14 @@ def cut_rivers(
         line = smoothed(points, min(grid.cell, base_cell) / 2, 1.3 * base_cell)
         chain = [(row, column) for row, column in cell_chain(grid.to_cells(line), grid.size).tolist()]
         found = _to_mouth(chain, surface, downstream, 3 * base_cell / grid.cell)
-        if found is None or found[1] < 3 or fixed[tuple(np.transpose(found[0][:-1]))].any():
+        if found is None or fixed[tuple(np.transpose(found[0][:-1]))].any():
             continue
-        cells, own = found
+        # A course that lies below the lake it ends in begins only where it is high enough.
+        too_low = height[tuple(np.transpose(found[0][: found[1]]))] < surface[found[0][-1]] - 5e-4 * grid.extent
+        first = int(np.flatnonzero(too_low).max(initial=-1)) + 1
+        cells, own = found[0][first:], found[1] - first
+        if own < 3:
+            continue
         downstream |= {cell: cells[index:] for index, cell in enumerate(cells[:own])}
         widths = grid.extent * (
             0.0007 + 0.013 * np.sqrt(np.interp(np.linspace(0, 1, own), np.linspace(0, 1, len(flow)), flow))
@@ -83,7 +88,7 @@ def cut_rivers(
             River(np.array(cells), own, widths * np.minimum(1, 0.2 + np.arange(own) * grid.cell / (12 * base_cell)))
         )
     if rivers:
-        _carve(grid, height, np.isnan(surface) & ~fixed, rivers, _beds(grid, height, surface, rivers))
+        _carve(grid, height, surface, fixed, rivers)
     return rivers
 
 
@@ -117,14 +122,14 @@ def _to_mouth(
     return None
 
 
-def _beds(grid: Grid, height: Floats, surface: Floats, rivers: list[River]) -> dict[Cell, float]:
+def _beds(grid: Grid, height: Floats, surface: Floats, rivers: list[River], depth: float) -> dict[Cell, float]:
     """Tributaries go first, because each may lower the river that it joins."""
     beds: dict[Cell, float] = {}
     floors: dict[Cell, float] = {}
     for river in reversed(rivers):
         dry = river.path if np.isnan(surface[tuple(river.path[-1])]) else river.path[:-1]
         cells = [(row, column) for row, column in dry.tolist()]
-        ground = np.array([beds.get(cell, height[cell] - 3e-4 * grid.extent) for cell in cells], float)
+        ground = np.array([beds.get(cell, height[cell] - depth) for cell in cells], float)
         rise = _FALL * grid.cell * np.arange(len(cells), 0, -1)
         beds |= dict(zip(cells, (np.minimum.accumulate(ground - rise) + rise).tolist(), strict=True))
         mouth = np.nan_to_num(surface[tuple(river.path[-1])], nan=-np.inf) + 2e-5 * grid.extent
@@ -132,10 +137,29 @@ def _beds(grid: Grid, height: Floats, surface: Floats, rivers: list[River]) -> d
     return {cell: max(bed, floors[cell]) for cell, bed in beds.items()}
 
 
-def _carve(grid: Grid, height: Floats, soft: Mask, rivers: list[River], beds: dict[Cell, float]) -> None:
+def _carve(grid: Grid, height: Floats, surface: Floats, fixed: Mask, rivers: list[River]) -> None:
+    """One river's valley may take the ground from under another, whose bed must then follow it down."""
     cells = np.concatenate([river.path[: river.own] for river in rivers])
-    half_widths = np.concatenate([river.widths for river in rivers]) / 2
-    bed = np.array([beds[row, column] for row, column in cells.tolist()])
+    half_widths, depth = np.concatenate([river.widths for river in rivers]) / 2, 3e-4 * grid.extent
+    at, soft = tuple(cells.T), np.isnan(surface) & ~fixed
+
+    def beds(depth: float) -> Floats:
+        found = _beds(grid, height, surface, rivers, depth)
+        return np.array([found[row, column] for row, column in cells.tolist()])
+
+    bed = beds(depth)
+    for _ in range(3):
+        height += _banks(grid, height, cells, half_widths, bed) * soft
+        excess = (bed - height[at]).max()
+        height[at] = np.minimum(bed, height[at] + depth)
+        bed = beds(0)
+        if excess < 3 * depth:
+            break
+    height[at] = bed
+
+
+def _banks(grid: Grid, height: Floats, cells: Ints, half_widths: Floats, bed: Floats) -> Floats:
+    """The change that brings the ground down to these beds."""
     # A deep cut gets wide banks, so that it is a valley and not a slot.
     depths = np.maximum(height[tuple(cells.T)] - bed, 0)
     banks = np.clip(2 * half_widths + 2.5 * depths, max(0.004 * grid.extent, 1.5 * grid.cell), 0.03 * grid.extent)
@@ -150,5 +174,4 @@ def _carve(grid: Grid, height: Floats, soft: Mask, rivers: list[River], beds: di
             here = (bed[nearest] - height[near]) * weight
             change[near] = np.where(np.abs(here) > np.abs(change[near]), here, change[near])
     # The nearest bed jumps from cell to cell, which would show as hatching.
-    height += ndimage.gaussian_filter(change, max(1, 0.0012 * grid.extent / grid.cell), truncate=2.5) * soft
-    height[tuple(cells.T)] = bed
+    return ndimage.gaussian_filter(change, max(1, 0.0012 * grid.extent / grid.cell), truncate=2.5)

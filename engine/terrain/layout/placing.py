@@ -1,5 +1,6 @@
 """An outline for every region: strictly inside its parent's, and apart from its siblings'."""
 
+import contextlib
 import math
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 import shapely
 
 from ...errors import NoSolutionError
-from ...progress import Progress
+from ...progress import Progress, silent
 from ..rules.graph import RegionGraph
 from ..world import World
 from .drawn import drawn_shapes
@@ -26,10 +27,29 @@ class Layout:
 
 
 def lay_out(world: World, graph: RegionGraph, seed: int, progress: Progress) -> Layout:
+    generator, drawn = np.random.default_rng([seed, 1]), drawn_shapes(world)
+    for _ in range(2):
+        with contextlib.suppress(NoSolutionError):
+            return _laid_out(world, graph, Sizes(world, graph, drawn, generator), generator, progress)
+    return _laid_out(world, graph, Sizes(world, graph, drawn, None), generator, progress)
+
+
+def has_room(world: World, graph: RegionGraph) -> bool:
+    """Whether the set sizes and drawn outlines allow this graph."""
+    try:
+        sizes = Sizes(world, graph, drawn_shapes(world), None)
+        if world.outlines:
+            _laid_out(world, graph, sizes, np.random.default_rng(0), silent)
+    except NoSolutionError:
+        return False
+    return True
+
+
+def _laid_out(
+    world: World, graph: RegionGraph, sizes: Sizes, generator: np.random.Generator, progress: Progress
+) -> Layout:
     """Children are grown one by one, largest first, each in the room that the others have left."""
-    generator = np.random.default_rng([seed, 1])
     drawn, half = drawn_shapes(world), world.climate.extent / 2
-    sizes = Sizes(world, graph, drawn, generator)
     outlines = {0: shapely.box(-half, -half, half, half)}
     notes = []
     for parent in (region for region in graph.regions if graph.children[region.id]):

@@ -16,18 +16,22 @@ _TIGHTEST_FILL = 0.6
 
 
 class Sizes:
-    """Areas in square metres. `wish` is what a region would like, and `need` what set sizes require of it."""
+    """Areas in square metres. `wish` is what a region would like, and `need` what set sizes require of it.
+
+    Without a generator, each is the least that its range and its contents allow.
+    """
 
     def __init__(
-        self, world: World, graph: RegionGraph, drawn: list[shapely.Polygon], generator: np.random.Generator
+        self, world: World, graph: RegionGraph, drawn: list[shapely.Polygon], generator: np.random.Generator | None
     ) -> None:
         self._graph = graph
         self.wish, self.need = np.zeros((2, len(graph.regions)))
         self.is_set = np.zeros(len(graph.regions), bool)
         whole = world.climate.extent**2
         for region in reversed(graph.regions):
-            kind, inner, chance = world.types[region.type], graph.children[region.id], generator.random()
-            own = None
+            kind, inner = world.types[region.type], graph.children[region.id]
+            set_inside = sum(self.need[child] for child in inner if graph.regions[child].drawn is None)
+            own, chance = None, generator.random() if generator else 0.0
             if region.parent is None:
                 own = whole
             elif region.drawn is not None:
@@ -35,7 +39,7 @@ class Sizes:
             elif kind.relief.size is not None:
                 low, high = kind.relief.size
                 own = math.pi / 4 * (low + chance * (high - low)) ** 2
-            set_inside = sum(self.need[child] for child in inner if graph.regions[child].drawn is None)
+                own = max(own, min(set_inside / 0.45, math.pi / 4 * high**2))
             if own is None:
                 usual = whole * landforms()[kind.landform]["share"] * (0.6 + 0.8 * chance)
                 self.wish[region.id] = max(usual, self.wish[inner].sum() / _USUAL_FILL)

@@ -5,12 +5,14 @@ and a region is offered only those near it; the solver widens `reach` until it s
 """
 
 import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..world import MAX_REGIONS, World
+from .chains import Chain
 from .counts import roominess
 from .demands import Demands
 
@@ -24,8 +26,8 @@ class Slots:
     wished: Mapping[str, int]
     drawn: Mapping[int, int]
     """The slot of each drawn outline."""
-    quotas: Mapping[tuple[str, str], int] = field(default_factory=dict)
-    """If given, how many of each type go in each type of parent."""
+    quotas: Mapping[Chain, int] = field(default_factory=dict)
+    """If given, how many regions end each chain of types."""
 
     @classmethod
     def of(
@@ -87,18 +89,22 @@ class _Ring:
     def __init__(self, slots: Slots, reach: int, generator: np.random.Generator) -> None:
         self.slots, self.reach = slots, reach
         self.place: dict[int, float] = {}
-        self.home: dict[int, str] = {}
+        self.home: dict[int, Chain] = {}
         for name, numbers in slots.numbers.items():
             waiting = generator.permutation(numbers).tolist()
-            groups = [(parent, count) for (parent, child), count in slots.quotas.items() if child == name]
-            for parent, count in groups or [("", len(waiting))]:
+            groups = [(chain, count) for chain, count in slots.quotas.items() if chain[-1] == name]
+            for chain, count in groups or [((), len(waiting))]:
                 self.place |= {slot: (index + 0.5) / count for index, slot in enumerate(waiting[:count])}
-                self.home |= dict.fromkeys(waiting[:count], parent)
+                self.home |= dict.fromkeys(waiting[:count], chain)
                 waiting = waiting[count:]
-        self._order = {name: sorted(numbers, key=self.place.__getitem__) for name, numbers in slots.numbers.items()}
+        self._order: dict[str | Chain, list[int]] = defaultdict(list)
+        for name, numbers in slots.numbers.items():
+            for slot in sorted(numbers, key=self.place.__getitem__):
+                self._order[name].append(slot)
+                self._order[self.home[slot]].append(slot)
 
-    def near(self, slot: int, name: str) -> list[int]:
-        order = self._order[name]
+    def near(self, slot: int, kind: str | Chain) -> list[int]:
+        order = self._order[kind]
         if len(order) > 2 * self.reach + 1:
             middle = bisect.bisect_left(order, self.place[slot], key=self.place.__getitem__)
             order = [order[(middle + step) % len(order)] for step in range(-self.reach, self.reach + 1)]
@@ -112,11 +118,13 @@ def _parents(world: World, ring: _Ring, generator: np.random.Generator, even: bo
         holders = [kind for kind in world.types.values() if name in kind.contains]
         for child in filter(None, children):
             offers: list[tuple[float, int]] = []
-            for kind in (kind for kind in holders if ring.home[child] in ("", kind.name)):
-                near = ring.near(child, kind.name)
+            for kind in (kind for kind in holders if ring.home[child][-2:-1] in ((), (kind.name,))):
+                near = ring.near(child, ring.home[child][:-1] or kind.name)
                 if child in ring.slots.drawn.values():
                     near = [slot for slot in numbers[kind.name] if slot != child]
                 room = roominess(world, kind.name) * len(numbers[kind.name]) / max(len(near), 1)
+                inner, outer = world.types[name].relief.size, kind.relief.size
+                room *= 1e-6 if inner and outer and inner[0] > 0.7 * outer[1] else 1
                 apart = [abs(ring.place[parent] - ring.place[child]) for parent in near]
                 offers += zip(
                     apart if even else generator.exponential(1 / max(room, 1e-9), len(near)), near, strict=True
@@ -134,7 +142,8 @@ def _links(world: World, ring: _Ring, generator: np.random.Generator) -> Iterato
     for pair in usual + asked:
         for name, other in (pair, pair[::-1]):
             for slot in ring.slots.numbers[name]:
-                for partner in ring.near(slot, other):
+                kin = ring.near(slot, ring.home[slot]) if ring.home[slot][-1:] == (other,) else []
+                for partner in ring.near(slot, other) + kin:
                     earlier.setdefault(max(slot, partner), set()).add(min(slot, partner))
     for slot, partners in earlier.items():
         for rank, partner in enumerate(generator.permutation(sorted(partners)).tolist()):

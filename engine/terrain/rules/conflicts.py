@@ -39,5 +39,5 @@ def _describe(world: World, kind: str, which: object) -> str:
         amount = "at least 1" if count is None else str(count[0]) if count[0] == count[1] else "{} to {}".format(*count)
         return f"the count of {which} ({amount})"
     if kind == "next":
-        return f"each {which} is next to a {' or '.join(world.types[str(which)].next)}, by a road on dry land"
+        return f"each {which} is next to some {' or '.join(world.types[str(which)].next)}, by a road on dry land"
     return "the clingo constraints" if kind == "constraints" else "the drawn outlines"

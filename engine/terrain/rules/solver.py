@@ -10,7 +10,7 @@ import numpy as np
 
 from ..world import World
 from .candidates import Slots, facts
-from .counts import nearest_counts, parent_quotas
+from .counts import chain_quotas, nearest_counts
 from .demands import Demands
 from .expert import add_constraints, complaint, ground_constraints
 from .graph import Region, RegionGraph
@@ -21,6 +21,7 @@ _UNDECIDED_ATTEMPTS = 4
 _LARGE_WORLD = 40
 _MOST_FACTS = 250_000
 _FEW = (1, 3)
+_GROWTH, _LARGEST_GROWN = (1, 4, 12), 150
 
 
 class OutOfBudget(Exception):
@@ -43,13 +44,31 @@ def graphs(
     counts = nearest_counts(world, demands, wishes)
     if counts is None:
         return
+    unlimited = [name for name in world.types if demands.counts.get(name, (0, None))[1] is None and name != world.root]
+    outcomes = []
+    # Rules that arithmetic does not cover may need many more of the types that have no count.
+    for growth in _GROWTH if unlimited and not exhaustive else _GROWTH[:1]:
+        more = counts | {name: growth * counts[name] + growth - 1 for name in unlimited}
+        if growth > 1 and sum(more.values()) > _LARGEST_GROWN:
+            break
+        outcomes.append((yield from _attempts(world, demands, more, generator, exhaustive)))
+        if outcomes[-1]:
+            return
+    if outcomes[0] is None:
+        raise OutOfBudget
+
+
+def _attempts(
+    world: World, demands: Demands, counts: dict[str, int], generator: np.random.Generator, exhaustive: bool
+) -> Generator[RegionGraph, None, bool | None]:
+    """Returns whether there is a graph of about these counts, or None if that is still open."""
     least = {name: demands.least(world, name) for name in world.types}
     most = {name: _most(world, demands, name, counts) for name in world.types}
     exact, free = Slots.of(world, demands, counts, counts, counts), Slots.of(world, demands, least, counts, most)
 
     choices = [exact, free] if exact != free else [free]
     if sum(counts.values()) > _LARGE_WORLD and not demands.nesting:
-        choices.insert(0, replace(exact, quotas=parent_quotas(world, demands, counts, generator)))
+        choices.insert(0, replace(exact, quotas=chain_quotas(world, demands, counts, generator)))
     attempts = [(slots, 2 * 4**step) for step in range(7) for slots in choices]
     failures = 0
     settled: list[Slots] = []
@@ -62,10 +81,10 @@ def graphs(
         found, proven = yield from _models(world, demands, slots, program)
         complete = 2 * reach + 1 >= slots.widest
         if found or (proven and complete and slots is free):
-            return
+            return found
         settled += [slots] * complete
         failures += not proven
-    raise OutOfBudget
+    return None
 
 
 def _most(world: World, demands: Demands, name: str, counts: Mapping[str, int]) -> int:
