@@ -1,13 +1,17 @@
 """Measure every target, each peer in the same run. Prints a table; the exit status is 1 if one is missed."""
 
+import atexit
+import os
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+import dungeons
 import maps
 import terrain
 import tours
+import two_phases
 
 GROUPS = {
     "tracing": maps.tracing,
@@ -17,6 +21,11 @@ GROUPS = {
     "worlds": terrain.guarantee,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,
+    "dungeons": dungeons.public,
+    "kits": dungeons.random_kits,
+    "large-dungeon": dungeons.large,
+    "growth": dungeons.growth,
+    "two-phases": two_phases.compare,
 }
 
 if __name__ == "__main__":
@@ -25,5 +34,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or GROUPS:
         for row in GROUPS[name]():
             missed |= not row.met
-            print(f"| {row.measure} | {row.result} | {row.target} | {'met' if row.met else 'MISSED'} |", flush=True)
-    sys.exit(missed)
+            verdict = "" if not row.target else "met" if row.met else "MISSED"
+            print(f"| {row.measure} | {row.result} | {row.target} | {verdict} |", flush=True)
+    # bpy may hang as the interpreter shuts down.
+    atexit.register(os._exit, missed)

@@ -1,3 +1,7 @@
+import atexit
+import os
+import sys
+
 import bpy
 import pytest
 import shapely
@@ -32,3 +36,9 @@ def traced(settings, tmp_path):
     (tmp_path / "house.geojson").write_text(shapely.to_geojson(HOUSE))
     assert bpy.ops.levelsmith.import_plan(filepath=str(tmp_path / "house.geojson")) == {"FINISHED"}
     return settings.map_object
+
+
+def pytest_sessionfinish(exitstatus):
+    # bpy may hang as the interpreter shuts down. These run last to first.
+    atexit.register(os._exit, int(exitstatus))
+    atexit.register(sys.stdout.flush)

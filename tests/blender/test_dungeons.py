@@ -6,9 +6,12 @@ import bpy
 import numpy as np
 import pytest
 import trimesh
+from mathutils import Vector
 
 from levelsmith.addon.scene.results import results_in
 from levelsmith.engine.commands.cli import main
+from levelsmith.engine.dungeons.kits.kit_file import read_kit
+from levelsmith.engine.templates import resolve
 from support.scenes import inventory, pieces, top_collections
 
 ops = bpy.ops.levelsmith
@@ -151,3 +154,22 @@ def test_snapping_onto_a_dungeon_takes_off_the_cap(dungeon):
     select(max(markers, key=lambda marker: marker.location.length))
     ops.attach_module()
     assert len(pieces()) == count and not bpy.context.view_layer.objects.active["module"].startswith("cap")
+
+
+@pytest.mark.parametrize("kit", ["crypt", "outpost"])
+def test_no_ray_escapes_at_any_joint(settings, kit):
+    ops.new_kit(template=kit)
+    settings.kit.hide_viewport, settings.graph_kind = True, "FILE"
+    ops.generate_dungeon()
+    ops.show_ceilings()
+    scene, depsgraph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
+    modules, generator = {m.name: m for m in read_kit(resolve(kit)).modules}, np.random.default_rng(0)
+    doors = [
+        piece.matrix_world @ (Vector(door.position) + Vector((0, 0, 1.2)) - 0.2 * Vector(door.forward))
+        for piece in pieces()
+        for door in modules[piece["module"]].connectors
+        if door.up[2] > 0.9 and modules[piece["module"]].role != "cap"
+    ]
+    rays = [(eye, Vector(way).normalized()) for eye in doors for way in generator.normal(size=(30, 3))]
+    assert len(rays) > 2000
+    assert [tuple(eye) for eye, way in rays if not scene.ray_cast(depsgraph, eye, way)[0]] == []
