@@ -34,7 +34,8 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
     except OSError as error:
         raise InputError(f'The geometry of "{item.name}", {item.geometry}, cannot be read: {error.strerror}.') from None
     digest = hashlib.sha256(content + f"{item.name} {scale}".encode()).hexdigest()
-    collection = next((known for known in bpy.data.collections if known.get(_DIGEST) == digest), None)
+    made = (known for known in bpy.data.collections if known.get(_DIGEST) == digest and known.all_objects)
+    collection = next(made, None)
     if collection is None:
         members = _imported(Path(item.geometry)) if item.geometry else []
         collection = bpy.data.collections.new(f"Module {item.name}")
