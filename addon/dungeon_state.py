@@ -54,6 +54,19 @@ def drawn_graph(drawing: Any) -> dict[str, Any]:
     return {"nodes": nodes, "edges": [list(edge.vertices) for edge in mesh.edges]}
 
 
+def renumbered(earlier: list[list[float]], drawing: Any) -> dict[str, str]:
+    """The present id of each room of a drawn graph, whose vertices Blender renumbers when one is deleted."""
+    now = {tuple(place): str(number) for number, place in enumerate(vertex_places(drawing))}
+    unmoved = {str(number): now[tuple(place)] for number, place in enumerate(earlier) if tuple(place) in now}
+    if all(old == new for old, new in unmoved.items()):
+        return {str(number): str(number) for number in range(len(drawing.data.vertices))}
+    return unmoved
+
+
+def vertex_places(drawing: Any) -> list[list[float]]:
+    return [list(vertex.co) for vertex in drawing.data.vertices]
+
+
 def restore_dungeon(scene: bpy.types.Scene, collection: bpy.types.Collection, record: Record) -> None:
     settings, drawing = settings_of(scene), made_from(collection)
     settings.graph_kind = "MESH" if drawing else "RANDOM" if record.source == RANDOM_GRAPH else "FILE"

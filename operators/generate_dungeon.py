@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.dungeon_state import current_kit, drawn_graph, graph_source
+from ..addon.dungeon_state import current_kit, drawn_graph, graph_source, renumbered, vertex_places
 from ..addon.job_operator import JobOperator, allowed, run_job
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon import PLACED_AT, pinned_rooms, pins_of, place_dungeon
@@ -36,12 +36,19 @@ class LEVELSMITH_OT_generate_dungeon(JobOperator):
         for collection, record in results_of(scene, "dungeon", source)[-1:]:
             if rooms := pinned_rooms(collection):
                 pins = pins_of(collection, scene.unit_settings.scale_length)
-                pins["graph_seed"] = record.details["graph_seed"]
+                pins["graph_seed"], pinned = record.details["graph_seed"], [room["node"] for room in rooms]
+                if not isinstance(source, str):
+                    ids = renumbered(record.details.get("vertices", []), source)
+                    pinned = [ids[node] for node in pinned if node in ids]
+                    for item in pins["placements"]:
+                        item["node"] = ids.get(item["node"])
+                    for edge in pins["edges"]:
+                        edge["nodes"] = [ids.get(str(node)) for node in edge["nodes"]]
                 (folder / "pins.json").write_text(json.dumps(pins), encoding="utf-8")
-                values["keep"], self._details["pinned"] = str(folder / "pins.json"), [room["node"] for room in rooms]
+                values["keep"], self._details["pinned"] = str(folder / "pins.json"), pinned
         if not isinstance(source, str):
             (folder / "graph.json").write_text(json.dumps(drawn_graph(source)), encoding="utf-8")
-            source = str(folder / "graph.json")
+            self._details["vertices"], source = vertex_places(source), str(folder / "graph.json")
         return Request("dungeon", source, values, settings.dungeon_seed.seed, False, True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:

@@ -2,7 +2,8 @@
 
 import json
 
-import bpy
+import bpy  # isort: skip
+import bmesh
 import numpy as np
 import pytest
 import trimesh
@@ -173,3 +174,18 @@ def test_no_ray_escapes_at_any_joint(settings, kit):
     rays = [(eye, Vector(way).normalized()) for eye in doors for way in generator.normal(size=(30, 3))]
     assert len(rays) > 2000
     assert [tuple(eye) for eye, way in rays if not scene.ray_cast(depsgraph, eye, way)[0]] == []
+
+
+def test_a_pin_follows_its_vertex_when_another_is_deleted(settings):
+    ops.draw_graph()
+    ops.generate_dungeon()
+    select(bpy.data.objects["Room 5"])
+    ops.pin_rooms()
+    label, before = bpy.data.objects["Room 5"]["label"], rooms()["5"]
+    drawing = bmesh.new()
+    drawing.from_mesh(settings.graph_object.data)
+    drawing.verts.remove(next(iter(drawing.verts)))
+    drawing.to_mesh(settings.graph_object.data)
+    ops.generate_dungeon()
+    (pinned,) = [piece for piece in pieces() if piece.get("levelsmith_pinned")]
+    assert pinned["label"] == label != "" and np.allclose(rooms()[pinned["node"]][1], before[1], atol=1e-4)

@@ -144,3 +144,37 @@ def test_bad_input_is_named_and_earlier_results_stay(capsys, graph, kit, status,
     kit = written("kit.json", {"modules": kit})
     assert main(["dungeon", written("graph.json", graph), "--kit", kit, "--out", "out"]) == status
     assert message in capsys.readouterr().err and Path("out/result.json").read_bytes() == b"earlier"
+
+
+GROUPED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="k" attr.name="n" attr.type="int"><default/></key>
+<graph edgedefault="undirected"><node id="a"/><node id="box"><graph><node id="b"/><node id="c"/>
+<edge source="b" target="c"/></graph></node><edge source="a" target="b"/></graph></graphml>"""
+LINKED = {"nodes": [{"id": n} for n in "abc"], "links": [{"source": a, "target": b} for a, b in ("ab", "bc")]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.graphml", GROUPED),
+        ("a.json", json.dumps(LINKED)),
+        ("a.dot", "graph { a -- b -- c; /* } */ a -- c [style=invis] } // the end"),
+    ],
+)
+def test_what_only_serves_the_drawing_is_no_room_or_passage(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    graph = load_graph(name)
+    assert [node.id for node in graph.nodes] == ["a", "b", "c"]
+    assert sorted(edge.ends for edge in graph.edges) == [(0, 1), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.dot", "graph { a -- b }\n b -- c }", "ends on line 1"),
+        ("a.graphml", GROUPED.replace('target="c', 'target="C'), "room C"),
+    ],
+)
+def test_rooms_are_never_lost_or_invented(name, text, cause, capsys):
+    Path(name).write_text(text, encoding="utf-8")
+    assert main(["dungeon", name, "--no-preview"]) == 2 and cause in capsys.readouterr().err

@@ -190,3 +190,20 @@ def test_failure_says_what_to_change(graph, kit, settings, message):
 def test_a_misspelt_module_gets_a_suggestion():
     with pytest.raises(InputError, match=r'"hal".*hall'):
         solved(from_network(LADDER, {"hal": (1, 1)}), PLAIN)
+
+
+def test_a_passage_that_asks_for_stairs_gets_them(tmp_path):
+    edges = [[0, 1, {"modules": ["stairs"]}], [1, 2, {"modules": ["stairs"]}]]
+    (tmp_path / "graph.json").write_text(json.dumps({"nodes": [0, 1, 2], "edges": edges}))
+    for seed in range(3):
+        result = solved(load_graph(tmp_path / "graph.json"), CRYPT, seed)
+        used = [{result["placements"][index]["module"] for index in edge["placements"]} for edge in result["edges"]]
+        assert used == [{"stairs"}] * 2
+
+
+def test_a_failure_names_the_flaw_of_the_kit_or_the_bounds():
+    buried = module("hall", "room", SQUARE["modules"][0]["hulls"], [door("east", 5.5, 0, 0)])
+    with pytest.raises(NoSolutionError, match="is buried"):
+        solved(nx.path_graph(2), {"modules": [buried]}, iterations=500)
+    with pytest.raises(NoSolutionError, match="fits in the bounds"):
+        solved(nx.path_graph(2), PLAIN, bounds=(1000, 5, 100))

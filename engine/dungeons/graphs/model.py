@@ -107,7 +107,8 @@ def assemble(
 
 
 def _label(keys: Attributes) -> str:
-    return " ".join(str("" if keys.get("label") is None else keys["label"]).split())
+    label = "" if keys.get("label") is None else keys["label"]
+    return " ".join((",".join(map(str, label)) if isinstance(label, list) else str(label)).split())
 
 
 def _limits(keys: Attributes, owner: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

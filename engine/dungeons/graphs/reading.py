@@ -7,6 +7,7 @@ import json
 import re
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from ...errors import InputError
 from ...files import MEGABYTE, check_file, read_text
@@ -15,6 +16,7 @@ from .model import MAX_EDGES, Attributes, Graph, NodeId, assemble
 
 _LARGEST = 8 * MEGABYTE
 _DEEPEST_BRACES = 6
+_QUOTES_AND_COMMENTS = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
 
 
 def load_graph(path: Path | str) -> Graph:
@@ -63,6 +65,8 @@ def _counts(value: Any, path: Path) -> dict[str, tuple[int, int]]:
 
 def _json(path: Path) -> Graph:
     document = read_json(path, _LARGEST)
+    if isinstance(document, dict) and "links" in document:
+        document.setdefault("edges", document["links"])
     if not isinstance(document, dict) or not all(isinstance(document.get(key), list) for key in ("nodes", "edges")):
         raise InputError(f'{path.name} is not a graph; it needs lists of "nodes" and "edges".')
     nodes: dict[NodeId, Attributes] = {}
@@ -81,6 +85,8 @@ def _json(path: Path) -> Graph:
         nodes[node], by_text[str(node)] = keys, node
     arcs: list[tuple[NodeId, NodeId, Attributes]] = []
     for entry in document["edges"]:
+        if isinstance(entry, dict) and {"source", "target"} <= entry.keys():
+            entry = [entry["source"], entry["target"], entry]
         if not isinstance(entry, list) or len(entry) not in (2, 3) or not isinstance([*entry, {}][2], dict):
             raise InputError(f"{path.name}: the edge {json.dumps(entry)[:60]} must be a pair of rooms, [a, b].")
         if missing := [end for end in entry[:2] if str(end) not in by_text]:
@@ -92,13 +98,11 @@ def _json(path: Path) -> Graph:
 
 
 def _graphml(path: Path) -> Graph:
-    from xml.etree.ElementTree import ParseError
-
     import networkx as nx
 
     try:
-        graph = nx.read_graphml(path)
-    except (ParseError, nx.NetworkXError, KeyError, ValueError, LookupError, RecursionError) as error:
+        graph = nx.parse_graphml(_flat_graphml(path))
+    except (ElementTree.ParseError, nx.NetworkXError, ValueError, TypeError, LookupError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid GraphML: {str(error)[:200].rstrip('.')}.") from None
     nodes = {
         node: graph.graph.get("node_default", {}) | keys | {"position": None} for node, keys in graph.nodes.items()
@@ -107,17 +111,44 @@ def _graphml(path: Path) -> Graph:
     return assemble(nodes, arcs, graph.is_directed(), _counts(graph.graph.get("counts", {}), path))
 
 
+def _flat_graphml(path: Path) -> str:
+    """With the contents of groups at the top level, which is all that networkx reads. A group is no room by itself."""
+    root = ElementTree.parse(path).getroot()
+    if len(root.findall("{*}graph")) != 1:
+        raise InputError(f"{path.name} must hold exactly one GraphML graph.")
+    top, nodes, edges = root.findall("{*}graph")[0], root.findall(".//{*}node"), root.findall(".//{*}edge")
+    ends = {edge.get(side) for edge in edges for side in ("source", "target")}
+    if unknown := ends - {node.get("id") for node in nodes}:
+        raise InputError(
+            f"{path.name}: an edge leads to room {min(map(str, unknown))[:60]}, which is not among the nodes."
+        )
+    rooms = [node for node in nodes if node.find("{*}graph") is None or node.get("id") in ends]
+    for node in rooms:
+        node[:] = node.findall("{*}data")
+        node.attrib.pop("yfiles.foldertype", None)
+    top[:] = [*top.findall("{*}data"), *rooms, *edges]
+    for key in root.findall("{*}key"):
+        key[:] = [default for default in key if default.text]
+    root.set("xmlns", "http://graphml.graphdrawing.org/xmlns")
+    for element in root.iter():
+        element.tag = element.tag.removeprefix("{http://graphml.graphdrawing.org/xmlns}")
+    return ElementTree.tostring(root, "unicode")
+
+
 def _graphviz(path: Path) -> Graph:
     import pydot
 
     check_file(path, MEGABYTE)
     text = read_text(path)
     # The parser is slow, and its time doubles with each level of braces.
-    bare, depth = re.sub(r'"(?:\\.|[^"\\])*"', "", text, flags=re.DOTALL), 0
+    bare, depth = _QUOTES_AND_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text), 0
     if bare.count("->") + bare.count("--") > 2 * MAX_EDGES:
         raise InputError(f"{path.name} is past the limit of {MAX_EDGES:,} passages.")
-    for brace in re.findall(r"[{}]", bare):
-        depth += 1 if brace == "{" else -1
+    for brace in re.finditer(r"[{}]", bare):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0 and bare[brace.end() :].strip("; \t\n"):
+            line = bare.count("\n", 0, brace.end()) + 1
+            raise InputError(f'{path.name} goes on after its graph ends on line {line}; remove a "}}", or the rest.')
         if depth > _DEEPEST_BRACES:
             raise InputError(f"{path.name} nests its braces past the limit of {_DEEPEST_BRACES}.")
     try:
@@ -153,7 +184,9 @@ class _Statements:
             name = statement.get("name", "").lower()
             if "points" in statement:
                 tails, heads = (self._ends(end, for_nodes, for_edges) for end in statement["points"])
-                self.arcs += [(tail, head, for_edges | keys) for tail in tails for head in heads]
+                # An invisible edge only steers the drawing.
+                if "invis" not in (for_edges | keys).get("style", ""):
+                    self.arcs += [(tail, head, for_edges | keys) for tail in tails for head in heads]
                 mentioned += tails + heads
             elif "edges" in statement:
                 mentioned += self.read(statement, for_nodes, for_edges)

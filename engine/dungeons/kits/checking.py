@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from ...words import figure
 from ..solving.collision import Hull
 from .model import Kit, Module
 
+_INWARD, _BURIED = "points into its module; turn it around", "is buried in a convex part; move it to the surface"
+
 
 class Fault(NamedTuple):
     """`part` is ("connector" or "hull", its place in the module's list), or None for the module itself."""
@@ -20,6 +23,11 @@ class Fault(NamedTuple):
     part: tuple[str, int] | None
     message: str
     is_fatal: bool = False
+
+    @property
+    def hinders(self) -> bool:
+        """Whether it can be the reason that nothing fits."""
+        return any(words in self.message for words in (_INWARD, _BURIED))
 
 
 def faults_of(kit: Kit) -> list[Fault]:
@@ -80,6 +88,10 @@ def _faults_of_module(module: Module, fit: float) -> Iterator[tuple[tuple[str, i
             "may stretch only as a corridor with two connectors in line along X; turn it, or clear its stretch",
             True,
         )
+    if module.count and module.role != "room":
+        yield None, "has a count, which only rooms keep to; give it a weight of 0 to leave it out", False
+    if module.geometry and not Path(module.geometry).is_file():
+        yield None, f"lacks its geometry, {Path(module.geometry).name}; put the file back, or correct the path", False
     solids = []
     for place, hull in enumerate(module.hulls):
         if Hull.around(hull) is None:
@@ -102,13 +114,7 @@ def _faults_of_module(module: Module, fit: float) -> Iterator[tuple[tuple[str, i
             yield part, "lies on top of another; delete one", False
         elif module.role != "cap" and depth(at + 3 * fit * (forward + up)) > fit:
             inward = depth(at + 3 * fit * (up - forward)) <= 0
-            yield (
-                part,
-                "points into its module; turn it around"
-                if inward
-                else "is buried in a convex part; move it to the surface",
-                False,
-            )
+            yield part, _INWARD if inward else _BURIED, False
         elif module.role != "cap" and -depth(at) > 0.5 * module.radius:
             yield part, f"floats {figure(-depth(at))} m from its module; move it to the opening", False
 

@@ -1,6 +1,7 @@
 """Kit files: JSON in and out."""
 
 import dataclasses
+import difflib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,11 @@ from ...results import FORMAT
 from .model import MAX_CONNECTORS, MAX_CORNERS, MAX_HULLS, MAX_MODULES, ROLES, Connector, Kit, Module, Prop, Socket
 
 KIT_FILE = "kit.json"
+_LARGEST = 32 * MEGABYTE
 
 
 def read_kit(path: Path) -> Kit:
-    return parse_kit(read_json(path, 32 * MEGABYTE), path)
+    return parse_kit(read_json(path, _LARGEST), path)
 
 
 def parse_kit(document: Any, path: Path) -> Kit:
@@ -28,6 +30,19 @@ def parse_kit(document: Any, path: Path) -> Kit:
     modules = [_module(keys, path) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
     props = [_prop(keys, path) for keys in _tables(document, "props", path.name, MAX_MODULES)]
     return Kit(tuple(modules), tuple(props), path.stem)
+
+
+def misspelt_keys(path: Path) -> list[str]:
+    """Notes on keys of a valid kit file that are ignored, but close to one that would not be."""
+    modules = read_json(path, _LARGEST)["modules"]
+    connectors = [keys for module in modules for keys in module.get("connectors", [])]
+    notes = []
+    for kind, tables in ((Module, modules), (Connector, connectors)):
+        known = [field.name for field in dataclasses.fields(kind)]
+        for key in sorted({key for keys in tables for key in keys}.difference(known))[:20]:
+            close = difflib.get_close_matches(key[:100], known, 1, 0.75)
+            notes += [f'{path.name}: "{key}" is ignored; did you mean "{meant}"?' for meant in close]
+    return notes
 
 
 def kit_text(kit: Kit, with_geometry: bool = True) -> str:

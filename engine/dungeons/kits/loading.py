@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...progress import Progress, silent
-from .kit_file import read_kit
+from .kit_file import misspelt_keys, read_kit
 from .meshes import GLTF_SUFFIXES, checked_triangles
 from .model import Kit
 
@@ -22,7 +22,7 @@ def load_kit(path: Path | str, progress: Progress = silent) -> tuple[Kit, list[s
     if path.suffix.lower() in GLTF_SUFFIXES and not path.is_dir():
         raise InputError(f"{path.name} is one piece; choose the folder that holds the kit's glTF files.")
     if is_kit_file(path):
-        return read_kit(path), []
+        return read_kit(path), misspelt_keys(path)
     from .proposing import kit_from_folder, propose_kit
 
     try:

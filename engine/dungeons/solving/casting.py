@@ -20,9 +20,9 @@ _TAG_OF_LABEL = {"s": "start", "t": "goal", "b": "boss"}
 
 def appeal(problem: Problem, node: int, module: Module) -> float:
     """The weight, except that a module tagged `start`, `goal` or `boss` goes to the room with that label."""
-    wanted = {_TAG_OF_LABEL.get(word, word) for word in words_of(problem.graph.nodes[node].label)}
+    wanted = {_TAG_OF_LABEL.get(word, word.lower()) for word in words_of(problem.graph.nodes[node].label)}
     weight = module.weight or 1e-6
-    if wanted.intersection(module.tags):
+    if wanted.intersection(tag.lower() for tag in module.tags):
         return 1000 * weight
     return weight / 20 if set(module.tags).intersection(_TAG_OF_LABEL.values()) else weight
 

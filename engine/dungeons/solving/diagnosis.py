@@ -6,8 +6,11 @@ import networkx as nx
 import numpy as np
 from scipy.spatial import ConvexHull
 
+from ...arrays import Floats
 from ...errors import NoSolutionError
 from ...words import figure, plural
+from ..kits.checking import faults_of
+from ..kits.model import Module
 from .collision import Hull
 from .domains import Domains
 from .loops import shortest_loop
@@ -17,6 +20,9 @@ from .problem import Problem
 def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
     site, poses = problem.site, problem.poses
     if site.size:
+        for node, domain in enumerate(domains.of):
+            if not poses.tilt and not any(_fits(module, site.size) for module in domain):
+                raise NoSolutionError(f"No module for {problem.graph.name(node)} fits in the bounds; enlarge them.")
         volumes = {
             module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
             for module in problem.kit.of_role("room")
@@ -42,6 +48,19 @@ def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
         raise NoSolutionError(f"The graph is not planar, so some passages must cross over others; {advice}.")
 
 
+def _fits(module: Module, size: tuple[float, ...]) -> bool:
+    """Whether it might, upright and turned any way."""
+    corners = np.concatenate(module.hulls)
+    narrowest = min(_widths(corners[ConvexHull(corners[:, :2]).vertices, :2]))
+    return bool(np.ptp(corners[:, 2]) <= size[2] + 1e-6 and narrowest <= min(size[:2]) + 1e-6)
+
+
+def _widths(outline: Floats) -> list[float]:
+    """Across each side of a convex outline."""
+    sides = np.roll(outline, 1, axis=0) - outline
+    return [float(np.ptp(outline @ [-y, x]) / np.hypot(x, y)) for x, y in sides]
+
+
 def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionError:
     graph, tried = problem.graph, plural(problem.effort.iterations, "iteration")
     if not trouble:
@@ -58,7 +77,8 @@ def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionEr
     advice = [*_limits_to_lift(problem), *_pieces_to_add(problem, bool(loop))]
     advice += [] if exhausted else ["raise the limit on iterations"]
     listed = ", or ".join(advice[:3] or ["add smaller rooms, or rooms with more doors"])
-    return NoSolutionError(f"{fault} in {tried}; {listed}.")
+    flaws = [flaw.message for flaw in faults_of(problem.kit) if flaw.hinders]
+    return NoSolutionError(f"{fault} in {tried}" + (f". {flaws[0]}" if flaws else f"; {listed}."))
 
 
 def _limits_to_lift(problem: Problem) -> list[str]:
@@ -68,6 +88,8 @@ def _limits_to_lift(problem: Problem) -> list[str]:
     elif settings.corridors is not None and settings.corridors < 30 and problem.kit.of_role("corridor"):
         advice.append("allow longer corridors" if settings.corridors else "allow corridors")
     advice += ["enlarge the bounds"] * bool(settings.bounds) + ["allow more floors"] * bool(settings.floors)
+    if len(problem.pinned.rooms) > 1 and not problem.corridors.stretches:
+        advice.append("keep any pinned room that you moved on the kit's grid")
     return advice + ["pin fewer rooms"] * bool(problem.pinned.rooms)
 
 
@@ -77,11 +99,17 @@ def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
         return ["add straight and corner corridors to the kit"]
     rooms = [poses.stance(module, 0) for module in problem.kit.of_role("room")]
     moves = [move for room in rooms for port in room.ports for move in corridors.moves(port.turn, port.plug)]
+    if not moves:
+        return ["give the corridors the plug of the rooms' doors"]
     advice = ["add a corner corridor to the kit"] * (not corridors.bends)
     if not any(move.is_straight for move in moves):
         advice.append("add a straight corridor to the kit")
     elif for_loop and not corridors.stretches:
         lattice = problem.routers[0].lattice
-        if lattice.splits_doors or not lattice.is_coarse(rooms[0].ports[0]):
+        doors = [[port for port in room.ports if abs(poses.forwards[port.turn][2]) < 0.9] for room in rooms]
+        pairs = [(own[0], port) for own in doors for port in own if port.plug == own[0].plug]
+        if not all(
+            lattice.is_coarse(first) and (first == other or lattice.may_join(first, other)) for first, other in pairs
+        ):
             advice.append("let a straight corridor stretch, since the kit's sizes share no grid")
     return advice + ["add stairs to the kit"] * (not corridors.flight[0])

@@ -113,7 +113,7 @@ class Placing:
             turn, plug, at = step.port
             if (turn, plug) not in options:
                 options[turn, plug] = list(self._options(edge, step.port, modules))
-            for option in options[turn, plug]:
+            for option in options[turn, plug] if step.depth or not self._problem.wants_corridor(edge) else ():
                 cost = (
                     _CHAIN_SHARE * (step.cost or _DIRECT_JOINT * self._unit)
                     + option.cost
@@ -282,7 +282,7 @@ class Placing:
                 chain = router.join(Step(start), Step(end), works.space, {("porch", edge)}, patience)
                 if chain is None:
                     chain = fly_over(router, problem.site, start, end, works.space, {("porch", edge)}, patience)
-            if chain is None:
+            if chain is None or (not chain and problem.wants_corridor(edge)):
                 self._routes_left -= 1 if router.most > 8 else 0.1
                 return False
             works.add_chain(edge, self._node, chain)

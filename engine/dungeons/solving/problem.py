@@ -52,6 +52,10 @@ class Problem:
         self.counts |= {rooms[name]: count for name, count in graph.counts.items()}
         self._rooms = rooms
 
+    def wants_corridor(self, edge: int) -> bool:
+        """An edge that names its modules or tags gets at least one of them."""
+        return bool(self.most and (self.graph.edges[edge].modules or self.graph.edges[edge].tags))
+
     def domains(self) -> Domains:
         """Raises if some room can take no module."""
         of_kind = cache(lambda router, kind: router.corridors.reach(kind) if self.most else {mate(kind)})

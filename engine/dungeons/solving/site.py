@@ -100,4 +100,8 @@ class Site:
         return not self.floors or -0.01 < (height - self.ground) / self.storey < self.floors - 0.99
 
     def allows_room(self, piece: Piece) -> bool:
-        return not self.floors or all(self.allows(port.turn, port.at[2] + piece.at[2]) for port in piece.stance.ports)
+        """A room is on the floor of its lowest door or, if it has only hatches, of its middle."""
+        if not self.floors:
+            return True
+        doors = (port.at[2] for port in piece.stance.ports if abs(self.poses.forwards[port.turn][2]) <= 0.9)
+        return self._heights[0] <= piece.at[2] + min(doors, default=piece.stance.centre[2]) <= self._heights[1]
