@@ -5,6 +5,7 @@ Inside Blender the package has a name that no other process can import, so it is
 
 import importlib
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -15,3 +16,6 @@ if __name__ == "__main__":
     specification.loader.exec_module(sys.modules["levelsmith"])
     module, function, *arguments = sys.argv[sys.argv.index("--") + 1 :]
     getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)
+    # bpy may hang as the interpreter shuts down.
+    sys.stdout.flush()
+    os._exit(0)

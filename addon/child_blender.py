@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..engine.errors import InputError
-from .processes import PYTHON, start
+from .processes import PYTHON, command, start
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class ChildBlender:
         failure = self._call("render", str(folder), "BLENDER_WORKBENCH") and self._call("render", str(folder), "CYCLES")
         if failure:
             raise InputError(f"Blender could not render the scene: {failure}.")
+
+    def studio(self) -> tuple[list[str], str]:
+        return command(self.program, "addon.stories.studio", "work"), _font_folder()
 
     def _call(self, function: str, *arguments: str) -> str | None:
         """Why the call failed, if it did."""
@@ -40,3 +43,10 @@ def find_blender() -> ChildBlender | None:
     if application:
         return ChildBlender((application, "--background", "--factory-startup", "--python-exit-code", "1", "--python"))
     return ChildBlender(PYTHON) if "bpy" in sys.modules or importlib.util.find_spec("bpy") else None
+
+
+def _font_folder() -> str:
+    if "bpy" in sys.modules:
+        return sys.modules["bpy"].utils.system_resource("DATAFILES", path="fonts")
+    module = importlib.util.find_spec("bpy")
+    return str(next(Path(module.origin).parent.glob("*/datafiles/fonts"), "")) if module and module.origin else ""

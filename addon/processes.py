@@ -10,9 +10,13 @@ PYTHON = (sys.executable, "-P")
 """-P keeps the bootstrap's own folder off the module path."""
 
 
+def command(program: tuple[str, ...], module: str, function: str) -> list[str]:
+    return [*program, str(Path(__file__).with_name("bootstrap.py")), "--", module, function]
+
+
 def start(program: tuple[str, ...], module: str, function: str, *arguments: str, **options: Any) -> subprocess.Popen:
     return subprocess.Popen(
-        [*program, str(Path(__file__).with_name("bootstrap.py")), "--", module, function, *arguments],
+        [*command(program, module, function), *arguments],
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         **options,
     )

@@ -18,3 +18,16 @@ def strips_of(scene: bpy.types.Scene) -> Any:
     if scene.sequence_editor is None:
         return ()
     return getattr(scene.sequence_editor, "strips_all" if bpy.app.version >= (4, 4) else "sequences_all")
+
+
+def top_strips(scene: bpy.types.Scene) -> Any:
+    return getattr(scene.sequence_editor, "strips" if bpy.app.version >= (4, 4) else "sequences")
+
+
+def write_video(scene: Any) -> None:
+    """Set the output to H.264 in an MP4."""
+    if bpy.app.version >= (5, 0):
+        scene.render.image_settings.media_type = "VIDEO"
+    scene.render.image_settings.file_format = "FFMPEG"
+    video = scene.render.ffmpeg
+    video.format, video.codec, video.constant_rate_factor, video.ffmpeg_preset = "MPEG4", "H264", "HIGH", "REALTIME"

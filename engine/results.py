@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,11 @@ SCENE_FOLDER = "scene"
 
 
 @contextmanager
-def publishing(out: Path, source: Path | None = None) -> Iterator[Path]:
-    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds. `source` is spared."""
+def publishing(out: Path, source: Path | None = None, numbered: Sequence[str] = ()) -> Iterator[Path]:
+    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds. `source` is spared.
+
+    Earlier files that match a `numbered` pattern are removed, if the block makes the pattern's folder.
+    """
     created = [folder for folder in (out, *out.parents) if not folder.exists()]
     staging = None
     try:
@@ -34,6 +37,9 @@ def publishing(out: Path, source: Path | None = None) -> Iterator[Path]:
                 raise InputError(f"Something is in the way of {target}; move it, or choose another --out.")
             if source and target.resolve() == source.resolve() and (staging / file).read_bytes() != source.read_bytes():
                 raise InputError(f"The result would overwrite its own input, {source}; choose another --out.")
+        renewed = [pattern for pattern in numbered if (staging / pattern).parent.is_dir()]
+        for stale in [path for pattern in renewed for path in out.glob(pattern) if path.relative_to(out) not in files]:
+            stale.unlink()
         for file in files:
             (out / file).parent.mkdir(parents=True, exist_ok=True)
             (staging / file).replace(out / file)

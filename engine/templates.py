@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent.parent / "templates"
+FOLDER = Path(__file__).parent.parent / "templates"
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Template:
 
 
 def templates() -> dict[str, Template]:
-    index = tomllib.loads((_FOLDER / "index.toml").read_text(encoding="utf-8"))
-    return {name: Template(name, _FOLDER / entry.pop("file"), **entry) for name, entry in index.items()}
+    index = tomllib.loads((FOLDER / "index.toml").read_text(encoding="utf-8"))
+    return {name: Template(name, FOLDER / entry.pop("file"), **entry) for name, entry in index.items()}
 
 
 def resolve(name: str) -> Path:

@@ -27,7 +27,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         options.add_argument("input", metavar="INPUT", help=command.input_description)
         _add_run_options(options, command.name)
         for group in command.settings:
-            _add_settings(options, group)
+            _add_settings(options, group, command.second_input)
     about = "List the bundled templates, or copy one out for editing"
     options = commands.add_parser("templates", help=about, description=about)
     options.add_argument("name", nargs="?", metavar="NAME", help="the template to copy")
@@ -45,10 +45,12 @@ def _add_run_options(parser: argparse.ArgumentParser, name: str) -> None:
     _add_settings(parser, SeedSettings)
 
 
-def _add_settings(parser: argparse.ArgumentParser, group: type[Settings]) -> None:
+def _add_settings(parser: argparse.ArgumentParser, group: type[Settings], positional: str = "") -> None:
     for name, declared in group.declarations().items():
         flag, about = "--" + name.replace("_", "-"), declared.description.replace("%", "%%")
-        if declared.kind is bool:
+        if name == positional:
+            parser.add_argument(name, nargs="?", default=declared.default, metavar=name.upper(), help=about)
+        elif declared.kind is bool:
             parser.add_argument(flag, action="store_true", help=about)
         elif declared.parts:
             parser.add_argument(flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about)

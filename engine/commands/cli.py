@@ -1,6 +1,7 @@
 """The `levelsmith` program: the only part of the engine that prints."""
 
 import argparse
+import dataclasses
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +31,9 @@ class Blender(Protocol):
 
     def render(self, folder: Path) -> None:
         """Write `render.png` from the `scene.blend` in this folder."""
+
+    def studio(self) -> tuple[Sequence[str], str]:
+        """A request's `renderer` and `fonts`."""
 
 
 def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
@@ -64,9 +68,12 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
         requests = {".": Request(options.command, options.input, settings, seed, options.preview, options.blend)}
 
     report = []
-    with publishing(options.out, Path(requests["."].input)) as staging, _progress_bar() as progress:
+    renderer, fonts = blender.studio() if blender else ((), "")
+    numbered = [f"{name}/{pattern}" for name, one in requests.items() for pattern in COMMANDS[one.command].numbered]
+    with publishing(options.out, Path(requests["."].input), numbered) as staging, _progress_bar() as progress:
         for number, (name, request) in enumerate(requests.items()):
             (staging / name).mkdir(exist_ok=True)
+            request = dataclasses.replace(request, earlier=str(options.out / name), renderer=renderer, fonts=fonts)
             stage = portion(progress, number / len(requests), (number + 1) / len(requests))
             result = _run_one(request, staging / name, blender, is_demo and request.preview, stage)
             report += ["; ".join(result["summary"]), *([] if is_demo else _remarks(result))]
@@ -84,7 +91,7 @@ def _run_one(
     if blender is not None and request.for_scene:
         progress(0.6, "Building the scene")
         blender.write_blend(folder)
-        if render:
+        if render and request.command != "story":
             progress(0.75, "Rendering")
             blender.render(folder)
     return result
@@ -92,6 +99,7 @@ def _run_one(
 
 def _remarks(result: dict[str, Any]) -> Iterator[str]:
     yield from result["notes"]
+    yield from result.get("printed", [])
     for area in result.get("other_areas", [])[:_AREAS_PRINTED]:
         yield f"  --pick {area['pick'][0]:.9g},{area['pick'][1]:.9g} keeps {figure(area['area'])} m²"
 

@@ -11,4 +11,5 @@ def demo_requests(seed: int, preview: bool, for_scene: bool) -> dict[str, Reques
         ".": Request("tour", "museum", museum, seed, preview, for_scene),
         "terrain": Request("terrain", "archipelago", {"scatter": True}, seed, preview, for_scene),
         "dungeon": Request("dungeon", "stronghold", {}, seed, preview, for_scene),
+        "story": Request("story", "quest", {}, seed, preview, for_scene),
     }

@@ -1,6 +1,6 @@
 """What every job has in common, whether a terminal or a panel starts it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,12 @@ class Request:
     seed: int = 0
     preview: bool = True
     for_scene: bool = False
+    earlier: str = ""
+    """A folder with an earlier result, whose pictures may be used again."""
+    renderer: Sequence[str] = ()
+    """The command that starts a Blender to render with, where there is one."""
+    fonts: str = ""
+    """The folder of Blender's fonts."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,10 @@ class Command:
     settings: tuple[type[Settings], ...]
     work: Callable[[Request, Path, Progress], dict[str, Any]]
     """Writes its files into the folder and returns the result's keys, with `summary` and `notes` among them."""
+    second_input: str = ""
+    """The setting that the command line takes as a second file."""
+    numbered: tuple[str, ...] = ()
+    """Patterns of files whose number varies, so that a longer run's must not outlive it."""
 
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
         settings = {

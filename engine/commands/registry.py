@@ -9,10 +9,11 @@ from .dungeon import DUNGEON
 from .job import Request
 from .kit import KIT
 from .map import MAP
+from .story import STORY
 from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN, DUNGEON, KIT)}
+COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN, DUNGEON, KIT, STORY)}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

@@ -17,6 +17,7 @@ LEVELS = {
     "engine.tours": 2,
     "engine.terrain": 2,
     "engine.dungeons": 2,
+    "engine.stories": 2,
     "engine.commands": 4,
     "addon": 5,
     "operators": 6,

@@ -1,0 +1,1 @@
+"""Storyboards in Blender: the stage of a panel, the board, and rendering."""

@@ -1,0 +1,100 @@
+"""A shot's pieces as collections, to be instanced: the bundled models, or the artist's own."""
+
+import dataclasses
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.errors import InputError
+from ...engine.stories.boards.model import Art
+from ...engine.stories.pictures.shot import Piece
+from ...engine.stories.pictures.solids import Solid, faces_of
+from ..scene.objects import add_object, new_mesh
+from ..versions import with_nodes
+
+_KEY, _COLOURS = "levelsmith_model", "Colour"
+_STRANDS = 7
+"""Workbench outlines objects, so a model's solids are dealt out among this many, and neighbours seldom share one."""
+
+
+def linear(colour: Any) -> np.ndarray:
+    level = np.asarray(colour) / 255
+    return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+
+
+def model_of(piece: Piece) -> bpy.types.Collection:
+    """Made once for a .blend. Blender drops it on saving once nothing shows it."""
+    if piece.art.collection:
+        return collection_of(piece.art)
+    plain = Piece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
+    key = hashlib.sha256(repr(dataclasses.astuple(plain)).encode()).hexdigest()
+    collection = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
+    if collection is None:
+        collection, solids = bpy.data.collections.new(f"Story {piece.look}"), plain.model
+        collection[_KEY] = key
+        for strand in range(min(_STRANDS, len(solids))):
+            member = add_object(collection, collection.name, mesh_of(collection.name, solids[strand::_STRANDS]))
+            member.display.show_shadows = piece.kind != "set"
+    return collection
+
+
+def collection_of(art: Art) -> bpy.types.Collection:
+    """One with a revision is the open file's own, unless this is the Blender that renders."""
+    key = f"{art.blend}/{art.collection}"
+    found = next((known for known in bpy.data.collections if known.get(_KEY) == key), None)
+    found = found or (bpy.data.collections.get(art.collection) if art.revision and not _is_rendering() else None)
+    if found is None:
+        try:
+            library: Any = bpy.data.libraries.load(art.blend)
+            with library as (source, target):
+                target.collections = [name for name in source.collections if name == art.collection]
+        except OSError:
+            raise InputError(
+                f'The collection "{art.collection}" needs {art.blend}, which Blender cannot read.'
+            ) from None
+        if not target.collections:
+            raise InputError(f'{art.blend} has no collection "{art.collection}"; check its name.')
+        found = target.collections[0]
+        found[_KEY] = key
+    return found
+
+
+def _is_rendering() -> bool:
+    return not hasattr(bpy.types.Scene, "levelsmith")
+
+
+def mesh_of(name: str, solids: Sequence[Solid]) -> bpy.types.Mesh:
+    """Ends have their own vertices, so that they stay flat beside smooth sides."""
+    points, quads, ends, colours, count = [], [], [], [], 0
+    for solid in solids:
+        sides, caps = faces_of(*solid.rings.shape[:2])
+        points += [solid.points, solid.points[caps.ravel()]]
+        quads.append(sides + count)
+        ends.append(count + len(solid.points) + np.arange(caps.size).reshape(caps.shape))
+        colours.append(np.tile([*linear(solid.colour), 1], (len(solid.points) + caps.size, 1)))
+        count += len(colours[-1])
+    mesh = new_mesh(name, np.concatenate(points), [np.concatenate(quads), *ends])
+    smooth = np.repeat([solid.is_smooth for solid in solids], list(map(len, quads)))
+    mesh.polygons.foreach_set("use_smooth", np.append(smooth, np.zeros(2 * len(solids), bool)))
+    layer: Any = mesh.color_attributes.new(_COLOURS, "FLOAT_COLOR", "POINT")
+    layer.data.foreach_set("color", np.concatenate(colours).ravel().astype(np.float32))
+    mesh.color_attributes.active_color, mesh.color_attributes.render_color_index = layer, 0
+    mesh.materials.append(_material())
+    return mesh
+
+
+def _material() -> bpy.types.Material:
+    material: Any = bpy.data.materials.get(("Levelsmith Story", None))
+    if material is None:
+        material = bpy.data.materials.new("Levelsmith Story")
+        tree = with_nodes(material)
+        colours, shader = (
+            tree.nodes.new("ShaderNodeVertexColor"),
+            next(n for n in tree.nodes if n.type == "BSDF_PRINCIPLED"),
+        )
+        colours.layer_name, shader.inputs["Roughness"].default_value = _COLOURS, 0.85
+        tree.links.new(colours.outputs["Color"], shader.inputs["Base Color"])
+    return material

@@ -1,0 +1,1 @@
+"""Storyboards: levels as planning problems, their solutions, and pictures of them."""

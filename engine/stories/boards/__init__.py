@@ -1,0 +1,1 @@
+"""Boards: what a level means and how it looks, and levels made without PDDL."""

@@ -1,0 +1,82 @@
+"""From what the user names, a level and its board."""
+
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from ...json_files import suggestion
+from ...results import FORMAT
+from ...templates import FOLDER, resolve
+from ..pddl.model import Level, literals_in
+from ..pddl.reading import load_level
+from ..pddl.syntax import folded
+from .model import Board
+from .quest import QUEST_KEYS, Quest
+from .quest_pddl import quest_board, quest_level
+from .tables import overlaid, read_toml, record
+
+LIBRARY = FOLDER / "stories" / "library"
+_PATH_KEYS = ("domain", "problem", "blend", "font", "image")
+
+
+def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path) -> tuple[Level, Board]:
+    """`source` is a PDDL domain, a board that names its PDDL, a level of rooms, or a template. Later boards win."""
+    path, table, level = resolve(str(source)), dict[str, Any](), None
+    if path.suffix.lower() == ".toml":
+        whole = read_toml(path)
+        table = _board_table({key: value for key, value in whole.items() if key not in QUEST_KEYS}, path)
+        if not whole.keys().isdisjoint(QUEST_KEYS):
+            quest = record(Quest, {key: whole[key] for key in QUEST_KEYS if key in whole}, path.name)
+            level = quest_level(quest, LIBRARY / "domain.pddl", path.name)
+            table = overlaid(overlaid(read_toml(LIBRARY / "board.toml"), quest_board(quest)), table)
+    elif not problem:
+        if not path.exists():
+            raise InputError(f"There is no file or template {path}; `levelsmith templates` lists the templates.")
+        raise InputError(
+            f"{path.name} needs its problem: give a PDDL domain and a problem, a TOML level, or a template."
+        )
+    files = [table.get(key, "") for key in ("domain", "problem")] if path.suffix.lower() == ".toml" else [path, ""]
+    for name in filter(None, boards):
+        table = overlaid(table, _board_table(read_toml(resolve(str(name))), resolve(str(name))))
+    if level is None:
+        if not files[0] or not (problem or files[1]):
+            raise InputError(f'{path.name} is no level; it needs "domain" and "problem", or [[rooms]].')
+        level = load_level(Path(files[0]), Path(problem or files[1]))
+    elif problem:
+        raise InputError(f"{path.name} is a whole level, which takes no problem file.")
+    return level, record(Board, table, path.name)
+
+
+def style_named(board: Board, level: Level, name: str) -> str:
+    """The style as the board spells it. A level with the paper's `(style ?x)` needs no board to have styles."""
+    known = {folded(style): style for style in style_names(board, level)}
+    if name and folded(name) not in known:
+        advice = suggestion(name, known) if known else "define it in a board, under [styles]."
+        raise InputError(f'There is no style "{name[:80]}"; {advice}')
+    return known.get(folded(name), "")
+
+
+def style_names(board: Board, level: Level) -> list[str]:
+    facts = [one.fact for action in level.actions.values() for one in literals_in(action.precondition)]
+    return list(board.styles) or sorted({f[1] for f in facts if f[0] == "style" and len(f) == 2 and f[1][0] != "?"})
+
+
+def _board_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Checked on its own, so that a fault names its file, and with its paths in full."""
+    if table.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
+    record(Board, table, path.name)
+
+    def anchored(keys: dict[str, Any]) -> dict[str, Any]:
+        keys = ({"blend": table.get("blend", "")} if isinstance(keys.get("collection"), str) else {}) | keys
+        paths = {
+            key: str(path.parent.resolve() / keys[key])
+            for key in _PATH_KEYS
+            if isinstance(keys.get(key), str) and keys[key]
+        }
+        return {key: anchored(value) if isinstance(value, dict) else value for key, value in keys.items()} | paths
+
+    found = anchored(table) | {key: table[key] for key in ("words",) if key in table}
+    return found | {
+        key: {folded(name): one for name, one in found[key].items()} for key in ("cast", "words") if key in found
+    }

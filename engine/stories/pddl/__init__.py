@@ -1,0 +1,1 @@
+"""Reading, checking, replaying and grounding PDDL."""

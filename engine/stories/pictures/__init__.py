@@ -1,0 +1,1 @@
+"""Panels and sheets: staging, framing, drawing and lettering."""

@@ -1,0 +1,127 @@
+"""All that decides how one panel looks, in values that survive JSON."""
+
+import dataclasses
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from ..boards.lexicon import ART, art_file
+from ..boards.model import Art, Camera, Point
+from ..boards.tables import record
+from .figures import figure
+from .models import prop, scenery
+from .solids import Solid, bounds, placed, rotation
+
+ASPECT = 16 / 9
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A figure, a prop or a set. With `art`, the bundled model only stands in for its size."""
+
+    kind: Literal["figure", "prop", "set"]
+    look: str
+    colour: str = ""
+    name: str = ""
+    """Of the level's object that it shows, if it shows one."""
+    tag: str = ""
+    at: Point = (0, 0, 0)
+    turn: float = 0.0
+    size: float = 1.0
+    pose: str = "stand"
+    disguise: str = ""
+    held: tuple[str, str] | None = None
+    held_tag: str = ""
+    art: Art = Art()
+    is_subject: bool = True
+
+    @property
+    def model(self) -> tuple[Solid, ...]:
+        if self.kind == "figure":
+            return figure(self.look, self.disguise, self.colour, self.pose, self.held)
+        if self.kind == "set":
+            return scenery(self.look, self.colour)
+        solids = prop(self.look, self.colour or "oak")
+        if self.pose == "lie":
+            solids = tuple(placed(solids, matrix=rotation(roll=-90)))
+            solids = tuple(placed(solids, (0, 0, -bounds(solids)[0, 2])))
+        return solids
+
+    @cached_property
+    def solids(self) -> list[Solid]:
+        return placed(self.model, self.at, rotation(self.turn) * self.size)
+
+    @cached_property
+    def box(self) -> np.ndarray:
+        return bounds(self.solids)
+
+
+@dataclass(frozen=True)
+class Mood:
+    tint: str = ""
+    strength: float = 0.0
+    art: Art = Art()
+
+
+@dataclass(frozen=True)
+class Shot:
+    """The paper's three layers are `moods`, `environment` and `pieces`."""
+
+    environment: Piece
+    pieces: tuple[Piece, ...]
+    camera: Camera
+    moods: tuple[Mood, ...] = ()
+    says: str = ""
+    speaker: str = ""
+    stamp: str = ""
+
+    @property
+    def sky(self) -> str:
+        return art_file("sets")[self.environment.look].get("sky", "ink")
+
+    @property
+    def arts(self) -> list[Art]:
+        return [one.art for one in (*self.moods, self.environment, *self.pieces) if one.art]
+
+    def document(self) -> dict[str, Any]:
+        return as_document(self)
+
+    def digest(self, *more: Any) -> str:
+        """Equal for shots that give equal pictures."""
+        files = [
+            file_digest(Path(art.image)) if art.image else art.revision or file_digest(Path(art.blend))
+            for art in self.arts
+        ]
+        text = json.dumps([self.document(), files, _art_digest(), *more])
+        for path in {art.blend for art in self.arts if art.revision}:
+            text = text.replace(json.dumps(path), "")
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def as_document(value: Any) -> dict[str, Any]:
+    table = dataclasses.asdict(value, dict_factory=lambda pairs: {key: one for key, one in pairs if one is not None})
+    return json.loads(json.dumps(table))
+
+
+def shot_from(document: dict[str, Any]) -> Shot:
+    return record(Shot, document, "A stored shot")
+
+
+def file_digest(path: Path) -> str:
+    return _digest(path, path.stat().st_mtime_ns, path.stat().st_size)
+
+
+@lru_cache(256)
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _art_digest() -> list[str]:
+    return [file_digest(path) for path in sorted([*ART.glob("*.toml"), *Path(__file__).parent.glob("*.py")])]

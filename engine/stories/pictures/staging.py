@@ -1,0 +1,244 @@
+"""A template, filled in from the action and the state: the paper's instantiation."""
+
+import dataclasses
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...json_files import suggestion
+from ..boards.casting import Casting, Scene
+from ..boards.lexicon import art_file, look_for
+from ..boards.model import Camera, Direction, Member, Pictured, Slot
+from ..boards.roles import NOBODY, fact_from
+from ..boards.tableau import Tableau
+from ..pddl.syntax import folded
+from .figures import outfits, poses
+from .framing import boxes_of, frame, hidden_share, landmarks, project
+from .models import colour_of, recipes
+from .shot import Mood, Piece, Shot, as_document
+
+_POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-right": 2.0}
+_FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
+_SIDELINES = [(x, y, 0) for y in (1.55, 0.7) for x in (-1.9, 1.9, -2.7, 2.7, -1.1, 1.1, 0)]
+_MOST_EXTRAS, _MOST_LOOSE, _MOST_IN_WINGS = 3, 3, 80
+_COATS = ("#3f6fb0", "#b5533c", "#4d8a55", "#8a5aa6", "#c79a35", "#2f8f94", "#b04a78", "#6d7686")
+_WALLS = ("#c9b79a", "#a9bcc4", "#c7a9a0", "#aebda2", "#b9aec9", "#d1c48f", "#9fb0c9", "#c2b1a8")
+
+
+def _number(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+class Staging:
+    def __init__(self, casting: Casting) -> None:
+        self._casting, self._board, self._roles = casting, casting.board, casting.roles
+        _check(casting)
+
+    def shot(self, key: str, scene: Scene, now: Tableau, stamp: str = "") -> Shot:
+        """`now` is the moment after the action. The same key always gets the same angle, so that pictures can be kept."""
+        template, place = self._casting.templates[scene.template], scene.names["place"]
+        own, environment = self._board.panels.get(key, Direction()), self.environment(place)
+        subjects = [_marked(piece, own) for slot in template.actors if (piece := self._cast(slot, scene, now))]
+        size = template.shots[_number(key) % len(template.shots)]
+        camera = own.camera or frame(environment, subjects, size, _number(key) // 7)
+        shown = {piece.name for piece in subjects} | {self._named(slot.holds, scene) for slot in template.actors}
+        others = [name for name in now.contents(place) if name not in shown and name not in now.hidden]
+        pieces = subjects + [_marked(piece, own) for piece in self._extras(others, now, camera, environment, subjects)]
+        speaker = scene.names.get("other") or scene.names["actor"]
+        return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
+
+    def environment(self, place: str) -> Piece:
+        member, sets = self._board.cast.get(place, Member()), art_file("sets")
+        look = (
+            self._look(place, member, "sets") or ("room", "room", "landing", "hall")[_number(place) % 4 * bool(place)]
+        )
+        # Places that share a set differ in the colour of their walls.
+        colour = (
+            member.colour
+            or (look in (place, member.look) and sets[look].get("main"))
+            or _WALLS[_number(place) % len(_WALLS)]
+        )
+        tag = self._casting.wording.tag(place) if place else ""
+        return Piece("set", look, colour, place, tag, art=member.art)
+
+    def piece(self, name: str, now: Tableau, pose: str = "stand") -> Piece:
+        """Someone or something of the level, at the origin, as they look now."""
+        member, tag = self._board.cast.get(name, Member()), self._casting.wording.tag(name)
+        if self._roles.kind(name) != "character":
+            look = self._look(name, member, "props") or ("parcel" if self._roles.kind(name) == "item" else "scroll")
+            return Piece("prop", look, member.colour or _COATS[_number(name) % len(_COATS)], name, tag, art=member.art)
+        worn = now.disguise.get(name, "")
+        dressed = self._board.cast.get(worn, Member())
+        art = (
+            (worn and member.poses.get(f"{worn}/{pose}")) or (worn and member.poses.get(worn)) or member.poses.get(pose)
+        )
+        art = art or member.art
+        if member.look not in outfits() and (creature := self._look(name, member, "creatures")):
+            return Piece(
+                "prop",
+                creature,
+                member.colour or "slate",
+                name,
+                tag,
+                pose="lie" if poses()[pose].get("fall") else "stand",
+                art=art,
+            )
+        look, disguise = self._outfit(name, member), self._outfit(worn, dressed) if worn else ""
+        wearer, of_wearer = (worn, dressed) if worn else (name, member)
+        colour = of_wearer.colour or _COATS[_number(wearer) % len(_COATS)] * ((disguise or look) in ("man", "woman"))
+        tag += f", as {self._casting.wording.label(worn)}" if worn else ""
+        return Piece("figure", look, colour, name, tag, pose=pose, disguise=disguise, art=art)
+
+    def wings(self, moments: list[Tableau]) -> dict[str, Any]:
+        """The places, and everyone and everything that could be moved between them, for a stage to be changed on."""
+        names = list(moments[-1].world.level.objects)
+        places = [name for name in names if self._roles.kind(name) == "place"][:_MOST_IN_WINGS]
+        things = [name for name in names if self._roles.kind(name) in ("character", "item")][:_MOST_IN_WINGS]
+        return {
+            "places": {name: self._casting.wording.tag(name) for name in places},
+            "things": {name: as_document(self.piece(name, moments[0])) for name in things},
+            "people": [name for name in things if self._roles.kind(name) == "character"],
+            "types": sorted(self._roles.level.supertypes),
+            "within": [{name: now.within.get(name, "") for name in things} for now in moments],
+        }
+
+    def _outfit(self, name: str, member: Member) -> str:
+        is_hero = name in (self._roles.hero, NOBODY) and not member.look and not look_for("outfits", name)
+        return "ranger" if is_hero else self._look(name, member, "outfits") or "man"
+
+    def _look(self, name: str, member: Member, kind: str) -> str:
+        known = {
+            "sets": art_file("sets"),
+            "outfits": outfits(),
+            "props": recipes(),
+            "creatures": art_file("words")["creatures"],
+        }[kind]
+        return (
+            member.look
+            if member.look in known
+            else look_for(kind, folded(member.look), name, *self._roles.classes(name))
+        )
+
+    def _named(self, who: str, scene: Scene) -> str:
+        who = folded(who).lstrip("?")
+        return scene.names.get(who, who if who in self._roles.level.objects else "")
+
+    def _cast(self, slot: Slot, scene: Scene, now: Tableau) -> Piece | None:
+        name, held = self._named(slot.who, scene), self._named(slot.holds, scene)
+        if not name and not slot.prop:
+            return None
+        piece = self.piece(name, now, slot.pose) if name else Piece("prop", slot.prop)
+        is_living = bool(name) and self._roles.kind(name) == "character"
+        turn = (
+            slot.faces
+            if not isinstance(slot.faces, str)
+            else _FACINGS[slot.faces]
+            if is_living
+            else 180 * (slot.faces == "left")
+        )
+        at = (_POSITIONS[slot.at], 0, 0) if isinstance(slot.at, str) else slot.at
+        size = slot.size * (_fit(piece, 0.6) if name and not is_living and at[2] > 0.5 else 1)
+        if name and not is_living and not at[2]:
+            size *= max(1, 0.9 / np.ptp(piece.box, axis=0).max().round(2))
+        if piece.kind == "prop" and is_living:
+            at = (at[0] * 1.9, at[1], at[2])
+        if held and piece.kind == "figure":
+            item = self.piece(held, now)
+            piece = (
+                dataclasses.replace(piece, held=(item.look, item.colour), held_tag=item.tag)
+                if item.kind == "prop"
+                else piece
+            )
+        return dataclasses.replace(piece, at=at, turn=turn, size=float(size))
+
+    def _extras(
+        self, names: list[str], now: Tableau, camera: Camera, environment: Piece, subjects: list[Piece]
+    ) -> list[Piece]:
+        """Whoever and whatever else is there, each where it hides no one and is either clearly seen or out of frame."""
+        people = [name for name in names if self._roles.kind(name) == "character"][:_MOST_EXTRAS]
+        loose = [self.piece(name, now) for name in names if self._roles.kind(name) == "item"][:_MOST_LOOSE]
+        groups = [
+            [self.piece(name, now, "lie" if name in now.down else "fold" if _number(name) % 2 else "stand")]
+            for name in people
+        ]
+        groups = [[dataclasses.replace(one, turn=180 if one.pose == "lie" else -90)] for (one,) in groups]
+        if loose:
+            places = np.linspace(-0.42, 0.42, len(loose)) * (len(loose) > 1)
+            groups.append(
+                [
+                    dataclasses.replace(one, at=(round(float(x), 2), 0, 0.8), size=_fit(one, 0.38))
+                    for one, x in zip(loose, places, strict=True)
+                ]
+            )
+            groups[-1].append(Piece("prop", "sideboard"))
+        found, walls, free = list[Piece](), boxes_of([environment] * (not environment.art)), list(_SIDELINES)
+        for group in groups:
+            obstacles = np.concatenate([walls, boxes_of([*subjects, *found])])
+
+            def at(mark: tuple, group: list[Piece] = group) -> list[Piece]:
+                return [
+                    dataclasses.replace(one, at=tuple(np.add(one.at, mark).round(3).tolist()), is_subject=False)
+                    for one in group
+                ]
+
+            best = min(free, key=lambda mark: _flaw(camera, at(mark), obstacles, subjects))
+            free = [mark for mark in free if abs(mark[0] - best[0]) > 1] or free
+            found += at(best)
+        return found
+
+    def _moods(self, now: Tableau) -> tuple[Mood, ...]:
+        def holds(text: str) -> bool:
+            fact = fact_from(text)
+            return (fact[1:] not in now.world.known) if fact[:1] == ("not",) else fact in now.world.known
+
+        active = (one for one in self._board.atmospheres.values() if all(map(holds, one.when)))
+        return tuple(Mood(one.tint, min(max(one.strength, 0), 1), one.art) for one in active)
+
+
+def _fit(piece: Piece, largest: float) -> float:
+    return round(min(1, largest / float(np.ptp(piece.box, axis=0).max())), 2)
+
+
+def _flaw(camera: Camera, group: list[Piece], obstacles: np.ndarray, subjects: list[Piece]) -> float:
+    across = project(camera, landmarks(group[0]))[:, 0].mean()
+    box, own = group[-1].box, boxes_of(group)
+    clash = sum((np.minimum(box[1], other.box[1]) > np.maximum(box[0], other.box[0])).all() for other in subjects)
+    hides = sum(hidden_share(camera, other, own) for other in subjects if other.name)
+    crowds = any(
+        abs(project(camera, landmarks(other))[:, 0].mean() - across) < 0.11 for other in subjects if other.name
+    )
+    seen = 0.08 < across < 0.92
+    return 9 * (clash + hides) + (4 * hidden_share(camera, group[0], obstacles) + 1.5 * crowds if seen else 1)
+
+
+def _marked(piece: Piece, own: Direction) -> Piece:
+    mark = own.marks.get(piece.name)
+    return dataclasses.replace(piece, at=mark[:3], turn=mark[3]) if mark else piece
+
+
+def _check(casting: Casting) -> None:
+    board = casting.board
+    for name, template in board.templates.items():
+        for slot in template.actors:
+            for value, known, kind in ((slot.pose, poses(), "pose"), (slot.prop, recipes(), "prop")):
+                if value and value not in known:
+                    raise InputError(
+                        f'The template "{name}" has the unknown {kind} "{value}"; {suggestion(value, known)}'
+                    )
+        if not template.shots or len(template.actors) > 20 or any(slot.size <= 0 for slot in template.actors):
+            raise InputError(f'The template "{name}" needs at least one shot, at most 20 actors, and sizes above 0.')
+    for colour in [one.colour for one in board.cast.values()] + [one.tint for one in board.atmospheres.values()]:
+        colour_of(colour or "ink")
+    owners: list[Pictured] = [*board.cast.values(), *board.atmospheres.values()]
+    owners += [art for one in board.cast.values() for art in one.poses.values()]
+    for one in owners:
+        if one.collection and not one.blend:
+            raise InputError(f'The collection "{one.collection}" needs its file; add blend = "art.blend" to the board.')
+    for path in map(Path, filter(None, [board.font, *(name for one in owners for name in (one.image, one.blend))])):
+        if not path.is_file():
+            raise InputError(f"The board names {path}, which is not there; put the file back, or correct the path.")
+    if any(one.camera and not 1 <= one.camera.lens <= 5000 for one in board.panels.values()):
+        raise InputError("A camera's lens must be from 1 to 5,000 mm.")

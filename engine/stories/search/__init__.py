@@ -1,0 +1,1 @@
+"""Finding plans in a ground task."""

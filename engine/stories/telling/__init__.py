@@ -1,0 +1,1 @@
+"""Solutions as stories that can be changed, compared and analysed."""

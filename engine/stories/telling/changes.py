@@ -1,0 +1,95 @@
+"""Changes to a world, in the designer's terms."""
+
+from ...errors import InputError
+from ...json_files import suggestion
+from ..boards.casting import Casting
+from ..boards.lexicon import means
+from ..boards.roles import Pattern
+from ..boards.tableau import Tableau
+from ..boards.wording import sentence
+from ..pddl.model import ANY_TYPE, Fact, written
+from ..pddl.world import World
+from .story import Change
+
+
+class Changes:
+    def __init__(self, casting: Casting, world: World) -> None:
+        self._roles, self._wording, self._level = casting.roles, casting.wording, world.level
+        self._now = Tableau(casting.roles, world)
+
+    def put(self, thing: str, where: str, kind: str = "") -> Change:
+        """In a place, or in someone's hands. With `kind`, the thing is new to the level."""
+        self._check(where)
+        if not kind:
+            self._check(thing, f"; or write: add {thing} to {where}")
+        if self._roles.kind(thing) == "place" or thing == where:
+            raise InputError(f'"{thing}" cannot be put in "{where}"; name an item or a character, and then its place.')
+        types = self._level.supertypes[kind] if kind else self._level.objects.get(thing, frozenset())
+        is_held = self._roles.kind(where) == "character"
+        options = [(one, (where, thing)) for one in self._roles.patterns["holds"] if is_held]
+        options += [(one, (thing, where)) for one in self._roles.patterns["at"]]
+        facts = [fact for one, pair in options if (fact := self._fitting(one, pair, thing, types))]
+        if not facts:
+            raise InputError(
+                f'No fact of this level puts "{thing}" in "{where}"; set a fact instead, or name one under [facts] in the board.'
+            )
+        old = self._now.whereabouts(thing)
+        new = (
+            next((fact for fact in facts if any(fact[0] == was[0] for was in old)), facts[0])
+            if not is_held
+            else facts[0]
+        )
+        text = sentence(self._wording.claim((new, True)))
+        return Change(text, (*((fact, False) for fact in old), (new, True)), {thing: kind} if kind else {})
+
+    def add(self, thing: str, where: str, kind: str = "") -> Change:
+        if thing in self._level.objects:
+            return self.put(thing, where)
+        if thing.startswith("?"):
+            raise InputError(f'A name has no "?"; write "{thing.lstrip("?")}".')
+        types = self._level.supertypes
+        if kind and kind not in types:
+            raise InputError(f'There is no type "{kind}"; {suggestion(kind, types)}')
+        named = [own for own in types if own in (thing, thing.rstrip("-_0123456789"))]
+        general = sorted(
+            (own for own in types if means(own, self._roles.kind(thing))), key=lambda own: -len(types[own])
+        )
+        return self.put(thing, where, kind or next(iter(named + general), ANY_TYPE))
+
+    def remove(self, thing: str) -> Change:
+        """Someone who leaves takes their belongings along."""
+        self._check(thing)
+        if not (facts := self._now.whereabouts(thing)):
+            raise InputError(f'"{thing}" is nowhere at that moment, so it cannot be removed; unset a fact instead.')
+        return Change(sentence(f"{self._wording.label(thing)} is gone"), tuple((fact, False) for fact in facts))
+
+    def set(self, fact: Fact, holds: bool) -> Change:
+        level = self._level
+        lengths = {name: len(parameters) for name, parameters in level.predicates.items()}
+        known = {*lengths, *level.changing, *(other[0] for other in level.facts)}
+        if not fact or fact[0] not in known:
+            raise InputError(f"{written(fact)} is no fact of this level; {suggestion(''.join(fact[:1]), known)}")
+        if any(rule.head.fact[0] == fact[0] for layer in level.rules for rule in layer):
+            raise InputError(f'"{fact[0]}" is derived from other facts; set those instead.')
+        if lengths.get(fact[0], len(fact) - 1) != len(fact) - 1:
+            raise InputError(f"Write {written((fact[0], *(one.name for one in level.predicates[fact[0]])))}.")
+        for name in fact[1:]:
+            self._check(name)
+        return Change(sentence(self._wording.claim((fact, holds))), ((fact, holds),))
+
+    def _check(self, name: str, more: str = "") -> None:
+        if name not in self._level.objects and name != self._roles.hero:
+            raise InputError(
+                f'There is no "{name}"; {suggestion(name, self._level.objects).rstrip(".")}{more}' + "." * bool(more)
+            )
+
+    def _fitting(self, pattern: Pattern, pair: tuple[str, str], thing: str, types: frozenset[str]) -> Fact | None:
+        fact = pattern.write(*pair)
+        if pattern.read(fact, self._roles.hero) != pair or any(term[0] == "?" for term in fact):
+            return None
+        declared = zip(self._level.predicates.get(fact[0], ()), fact[1:], strict=False)
+        own = (
+            (types if name == thing else self._level.objects.get(name, frozenset()), one.types)
+            for one, name in declared
+        )
+        return fact if all(not kinds.isdisjoint(wanted) for kinds, wanted in own) else None

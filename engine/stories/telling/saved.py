@@ -1,0 +1,89 @@
+"""Stories from an earlier run, checked against the level as it is now."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from ...files import MEGABYTE
+from ...json_files import read_json
+from ...results import FORMAT
+from ..boards.casting import Casting
+from ..boards.roles import fact_from
+from ..boards.wording import listed
+from ..pddl.model import written
+from ..pddl.syntax import read_source
+from ..pddl.world import World
+from .questions import why_not
+from .story import Change, Entry, following
+from .tree import MOST_NODES, Tree
+
+
+@dataclass(frozen=True)
+class Saved:
+    story: list[Entry]
+    solutions: list[list[Entry]]
+    tree: Tree
+
+
+@dataclass(frozen=True)
+class Validity:
+    kept: int
+    """How many entries are still possible."""
+    fault: str
+    """Empty if all are, and they reach the goal."""
+
+
+def read_saved(path: Path) -> Saved:
+    if path.suffix.lower() != ".json":
+        lines = (line.partition(";")[0] for line in read_source(path).splitlines())
+        steps: list[Entry] = [step for line in lines if (step := fact_from(line))]
+        if len(steps) > MOST_NODES:
+            raise InputError(f"{path.name} is longer than the limit of {MOST_NODES:,} steps.")
+        return Saved(steps, [], Tree())
+    result, tree = read_json(path, 64 * MEGABYTE), Tree()
+    try:
+        if result["format"] != FORMAT:
+            raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
+        nodes = [0]
+        for keys in result["tree"][1:MOST_NODES]:
+            nodes.append(tree.child(nodes[keys["parent"]], _entry(keys["entry"])))
+            tree.labels[nodes[-1]], tree.verdicts[nodes[-1]] = str(keys["label"]), str(keys.get("verdict", "open"))
+        solutions = [list(map(_entry, solution["plan"])) for solution in result.get("solutions", [])]
+        return Saved(list(map(_entry, result["story"])), solutions, tree)
+    except (KeyError, TypeError, IndexError, AttributeError):
+        raise InputError(f"{path.name} is not the result of a story.") from None
+
+
+def _entry(document: Any) -> Entry:
+    def fact(text: str) -> tuple[str, ...]:
+        return (fact_from(text)[0], *fact_from(text)[1:])
+
+    if isinstance(document, str):
+        return fact(document)
+    claims = [(fact(text), key == "add") for key in ("remove", "add") for text in document[key]]
+    return Change(
+        str(document["change"]), tuple(claims), {str(name): str(kind) for name, kind in document["objects"].items()}
+    )
+
+
+def validity(casting: Casting, world: World, entries: list[Entry]) -> Validity:
+    panel = 1
+    for position, entry in enumerate(entries):
+        if isinstance(entry, Change):
+            names = {name for fact, _ in entry.claims for name in fact[1:]} - entry.new_objects.keys()
+            gone = sorted(
+                (names - world.level.objects.keys()) | (set(entry.new_objects.values()) - world.level.supertypes.keys())
+            )
+            if gone:
+                return Validity(
+                    position, f'The change before panel {panel} names "{gone[0]}", which the level no longer has.'
+                )
+        elif not world.allows(entry):
+            return Validity(
+                position, f"Step {panel}, {written(entry)}, is no longer possible. {why_not(casting, world, entry)}"
+            )
+        panel += not isinstance(entry, Change)
+        world = following(world, entry)
+    unmet = listed(casting.wording.claim(claim) for claim in world.unmet_goals()[:3])
+    return Validity(len(entries), "" if world.is_won else f"It ends before {unmet or 'the goal is met'}.")

@@ -1,0 +1,92 @@
+"""A story: the steps taken from a first world, among the changes that the designer made on the way."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ..pddl.model import Fact, written
+from ..pddl.world import Claim, World
+
+
+@dataclass(frozen=True)
+class Change:
+    text: str
+    claims: tuple[Claim, ...]
+    new_objects: Mapping[str, str] = field(default_factory=dict)
+
+
+Entry = Fact | Change
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One panel. It has no step if it shows a change at the very end, or a story that has not begun."""
+
+    step: Fact | None
+    changes: tuple[Change, ...]
+    before: World
+    after: World
+    origin: World
+    """The world after the latest change, from which the actions are grounded."""
+    position: int
+    """Of its step among the entries."""
+    key: str
+    """Names it across regeneration: its step, and how often that has been taken."""
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    start: World
+    entries: tuple[Entry, ...] = ()
+    verdict: Literal["solved", "dead end", "out of budget", "open"] = "open"
+    culprit: int | None = None
+    """The entry after which the goal is proven lost."""
+
+    @cached_property
+    def worlds(self) -> list[World]:
+        """Before each entry, and after the last."""
+        worlds = [self.start]
+        for entry in self.entries:
+            worlds.append(following(worlds[-1], entry))
+        return worlds
+
+    def origin(self, position: int) -> World:
+        changes = (index + 1 for index in reversed(range(position)) if isinstance(self.entries[index], Change))
+        return self.worlds[next(changes, 0)]
+
+    @cached_property
+    def steps(self) -> list[Fact]:
+        return [entry for entry in self.entries if not isinstance(entry, Change)]
+
+    @property
+    def cost(self) -> float:
+        return round(sum(self.start.level.cost(step) or 0 for step in self.steps), 9)
+
+    @cached_property
+    def beats(self) -> list[Beat]:
+        beats, changes, taken, origin = [], list[Change](), Counter[Fact](), self.start
+        for position, entry in enumerate(self.entries):
+            before, after = self.worlds[position : position + 2]
+            if isinstance(entry, Change):
+                changes, origin = [*changes, entry], after
+                continue
+            taken[entry] += 1
+            key = written(entry) + f" {taken[entry]}" * (taken[entry] > 1)
+            beats.append(Beat(entry, tuple(changes), before, after, origin, position, key))
+            changes = []
+        if changes or not beats:
+            beats.append(Beat(None, tuple(changes), self.worlds[-1], self.worlds[-1], origin, len(self.entries), "end"))
+        return beats
+
+
+def following(world: World, entry: Entry) -> World:
+    return world.changed(entry.claims, entry.new_objects) if isinstance(entry, Change) else world.after(entry)
+
+
+def entry_document(entry: Entry) -> Any:
+    if not isinstance(entry, Change):
+        return written(entry)
+    added, removed = ([written(fact) for fact, holds in entry.claims if holds == side] for side in (True, False))
+    return {"change": entry.text, "add": added, "remove": removed, "objects": dict(entry.new_objects)}

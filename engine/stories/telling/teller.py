@@ -1,0 +1,154 @@
+"""Planning in one style, from any moment of a story."""
+
+import dataclasses
+import itertools
+from collections import deque
+from collections.abc import Sequence
+
+from ...progress import Progress, silent
+from ..boards.lexicon import means
+from ..boards.model import Board, Style, matches
+from ..boards.roles import fact_from
+from ..pddl.grounding import ground
+from ..pddl.model import Fact, Level
+from ..pddl.world import World
+from ..search.effort import Budget, Outcome
+from ..search.planning import find_plan
+from ..search.polish import in_telling_order, price_of, trimmed
+from ..search.reach import Reach
+from ..search.realtime import walk
+from ..search.relaxation import Relaxation
+from ..search.task import Task
+from ..settings import StorySettings
+from .story import Entry, Story
+
+_AVOIDED, _FAVOURED = 8, 0.25
+_MOST_STATES, _MOST_WORK = 500_000, 150_000_000
+_ASIDE_SHARE = 50
+"""A search on the side, such as for another solution, gets this part of the budget."""
+
+
+class Teller:
+    def __init__(
+        self,
+        level: Level,
+        board: Board,
+        style: str,
+        settings: StorySettings,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> None:
+        self.board, self.style_name, self.settings, self.seed, self.progress = board, style, settings, seed, progress
+        self.style = board.styles.get(style) or Style(facts=(f"style {style}",) if style else ())
+        # A style's facts take the place of those that the problem gives for the same predicate of one argument.
+        facts = [fact for fact in map(fact_from, self.style.facts) if fact]
+        settled = {fact[0] for fact in facts if len(fact) == 2 and fact[0] not in level.changing}
+        unknown = {name: "object" for fact in facts for name in fact[1:] if name not in level.objects}
+        claims = [(fact, False) for fact in level.facts if fact[0] in settled] + [(fact, True) for fact in facts]
+        self.start = World(level, level.facts).changed(claims, unknown)
+        self.evaluated = 0
+        self._grounded: dict[tuple, tuple[Task, Relaxation]] = {}
+
+    def unstyled(self, origin: World) -> Task:
+        return self._ground(origin)[0]
+
+    def relaxation(self, origin: World) -> Relaxation:
+        return self._ground(origin)[1]
+
+    def reach(self, origin: World, world: World, styled: bool = True) -> Reach:
+        task = self.relaxation(origin).task if styled else self.unstyled(origin)
+        return Reach(task, task.state_of(world.facts), world.known)
+
+    def forbids(self, step: Fact) -> bool:
+        return any(matches(pattern, step) for pattern in self.style.forbid)
+
+    def search(self, relaxation: Relaxation, world: World, aside: bool = False, most: int | None = None) -> Outcome:
+        task, search = relaxation.task, "fast" if aside else self.settings.search
+        states = self.settings.states or min(_MOST_STATES, _MOST_WORK // (100 + len(relaxation.needs)))
+        budget = Budget(most or (max(states // _ASIDE_SHARE, min(states, 200)) if aside else states), self.progress)
+        state = task.state_of(world.facts)
+        outcome = find_plan(relaxation, state, search, budget, self.seed)
+        self.evaluated += budget.used
+        if outcome.verdict != "solved" or search == "realtime":
+            return outcome
+        plan = outcome.plan
+        if search == "fast" and any(task.operators[index].bias > 1 for index in plan):
+            # A greedy search takes what a style avoids too readily, so try without.
+            kept = [index for index, operator in enumerate(task.operators) if operator.bias <= 1]
+            strict = Relaxation(task.with_operators(task.operators[index] for index in kept))
+            other = find_plan(strict, state, search, budget.share(2 * budget.used), self.seed)
+            plans = [plan, *[tuple(kept[index] for index in other.plan)] * (other.verdict == "solved")]
+            plan = min(plans, key=lambda plan: price_of(task, plan))
+        return Outcome(
+            "solved", in_telling_order(task, state, plan, lambda index: means(task.operators[index].step[0], "wait"))
+        )
+
+    def tell(self, script: Sequence[Entry] = (), earlier: Sequence[Fact] = (), aside: bool = False) -> Story:
+        """The script, which must be possible, and then a plan. The `earlier` ending stands if it is still as good."""
+        begun = Story(self.start, tuple(script))
+        world, most = begun.worlds[-1], None if aside else self.settings.steps
+        relaxation = self.relaxation(begun.origin(len(script)))
+        task = relaxation.task
+        if most is not None and (most == 0 or self.settings.search == "realtime"):
+            outcome = self._interrupted(relaxation, world, most)
+        else:
+            outcome = self._best(relaxation, world, earlier, aside)
+        if outcome.verdict == "dead end":
+            return Story(self.start, begun.entries, "dead end", self._culprit(begun))
+        told = Story(self.start, (*script, *(task.operators[index].step for index in outcome.plan[:most])))
+        is_cut = most is not None and (outcome.verdict == "solved" or most == 0 or self.settings.search == "realtime")
+        return dataclasses.replace(
+            told, verdict="solved" if told.worlds[-1].is_won else "open" if is_cut else "out of budget"
+        )
+
+    def prospect(self, script: Sequence[Entry], earlier: Sequence[Fact]) -> tuple[str, int | None]:
+        """In a search on the side, whether the script can be finished, and in how many steps."""
+        begun = Story(self.start, tuple(script))
+        outcome = self._best(self.relaxation(begun.origin(len(script))), begun.worlds[-1], earlier, aside=True)
+        return outcome.verdict, len(outcome.plan) if outcome.verdict == "solved" else None
+
+    def _best(self, relaxation: Relaxation, world: World, earlier: Sequence[Fact], aside: bool) -> Outcome:
+        task, outcome = relaxation.task, self.search(relaxation, world, aside)
+        kept = _still_good(task, task.state_of(world.facts), earlier)
+        if kept is not None and (outcome.verdict != "solved" or price_of(task, kept) <= price_of(task, outcome.plan)):
+            return Outcome("solved", kept)
+        return outcome
+
+    def _interrupted(self, relaxation: Relaxation, world: World, moves: int) -> Outcome:
+        state = relaxation.task.state_of(world.facts)
+        if self.search(relaxation, world, aside=True).verdict == "dead end":
+            return Outcome("dead end")
+        taken = walk(relaxation, state, Budget(_MOST_STATES, self.progress), self.seed)
+        return Outcome("out of budget", tuple(next(iter(deque(itertools.islice(taken, moves), 1)), ())))
+
+    def _culprit(self, story: Story) -> int | None:
+        for position in reversed(range(len(story.entries))):
+            relaxation = self.relaxation(story.origin(position))
+            if self.search(relaxation, story.worlds[position], aside=True).verdict != "dead end":
+                return position
+        return None
+
+    def _ground(self, origin: World) -> tuple[Task, Relaxation]:
+        key = origin.facts, len(origin.level.objects)
+        if key not in self._grounded:
+            task = ground(origin, self.progress)
+            allowed = (one._replace(bias=self._bias(one.step)) for one in task.operators if not self.forbids(one.step))
+            self._grounded[key] = task, Relaxation(task.with_operators(allowed) if self.style_name else task)
+        return self._grounded[key]
+
+    def _bias(self, step: Fact) -> float:
+        is_avoided, is_favoured = (
+            any(matches(one, step) for one in group) for group in (self.style.avoid, self.style.favour)
+        )
+        return _AVOIDED if is_avoided else _FAVOURED if is_favoured else 1
+
+
+def _still_good(task: Task, start: int, steps: Sequence[Fact]) -> tuple[int, ...] | None:
+    """Those of the steps that are still possible, if they reach the goal."""
+    state, plan = start, []
+    for step in steps:
+        index = next((index for index in task.applicable(state) if task.operators[index].step == step), None)
+        if index is not None:
+            plan.append(index)
+            state = task.apply(state, task.operators[index])
+    return trimmed(task, start, plan) if task.is_goal(state) else None
