@@ -67,7 +67,7 @@ class JobOperator(bpy.types.Operator):
                 self.report({"INFO"}, "Cancelled; the scene is unchanged")
                 return {"CANCELLED"}
             if event.type == "TIMER" and runner.finished():
-                if not _artist_is_busy(context):
+                if not artist_is_busy(context):
                     return self._finish(context)
                 runner.share, runner.step = 1.0, "Ready in Object Mode"
             if event.type == "TIMER":
@@ -140,7 +140,7 @@ def _draw_status(header: Any, context: bpy.types.Context) -> None:
     header.layout.label(text=" Cancel", icon="EVENT_ESC")
 
 
-def _artist_is_busy(context: bpy.types.Context) -> bool:
+def artist_is_busy(context: bpy.types.Context) -> bool:
     """Running tools and renders hold pointers to objects that the result might replace."""
     tools = (operator.bl_idname for window in context.window_manager.windows for operator in window.modal_operators)
     return (

@@ -14,6 +14,7 @@ from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import TourDisplaySettings, TourSettings
 from .declared import group_for
 from .kit_parts import LEVELSMITH_PG_part
+from .stories import properties as stories
 from .versions import RELATIVE_PATHS
 
 GROUPS = {
@@ -103,6 +104,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 def register() -> None:
     for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, LEVELSMITH_PG_part):
         bpy.utils.register_class(group)
+    stories.register()
     types: Any = bpy.types
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
     types.Object.levelsmith_part = PointerProperty(type=LEVELSMITH_PG_part)
@@ -113,6 +115,7 @@ def register() -> None:
 
 def unregister() -> None:
     types: Any = bpy.types
+    stories.unregister()
     del types.Scene.levelsmith, types.Collection.levelsmith_keep, types.Object.levelsmith_part
     for group in (LEVELSMITH_PG_part, LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
         bpy.utils.unregister_class(group)

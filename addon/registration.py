@@ -10,6 +10,7 @@ from ..operators import (
     correct_view,
     edit_dungeon,
     edit_kit,
+    edit_quest,
     edit_world,
     export_terrain,
     generate_dungeon,
@@ -18,19 +19,23 @@ from ..operators import (
     kit_files,
     pick_floor,
     pick_start,
+    question_story,
     restore_settings,
     roll_terrain,
     scatter_terrain,
     set_scale,
     snap_modules,
+    tell_story,
     tour_map,
     trace_plan,
     use_sample,
+    view_story,
     world_files,
 )
-from ..panels import dungeons, kits, maps, results, terrain, tours, world_editor
+from ..panels import dungeons, kits, maps, quests, results, stories, story_analysis, terrain, tours, world_editor
 from . import properties, world_nodes
 from .jobs import runner
+from .stories import watching
 
 _CLASSES = (
     *world_nodes.CLASSES,
@@ -60,6 +65,10 @@ _CLASSES = (
     snap_modules.LEVELSMITH_OT_show_connectors,
     snap_modules.LEVELSMITH_OT_attach_module,
     snap_modules.LEVELSMITH_OT_cycle_module,
+    *tell_story.CLASSES,
+    *question_story.CLASSES,
+    *view_story.CLASSES,
+    *edit_quest.CLASSES,
     trace_plan.LEVELSMITH_OT_trace_plan,
     import_plan.LEVELSMITH_OT_import_plan,
     import_plan.LEVELSMITH_FH_plan,
@@ -85,6 +94,9 @@ _CLASSES = (
     dungeons.LEVELSMITH_PT_dungeon_options,
     kits.LEVELSMITH_PT_kit,
     dungeons.LEVELSMITH_PT_snapping,
+    *stories.CLASSES,
+    *story_analysis.CLASSES,
+    *quests.CLASSES,
     world_editor.LEVELSMITH_PT_world,
     world_editor.LEVELSMITH_PT_region_type,
     results.LEVELSMITH_PT_results,
@@ -98,11 +110,13 @@ def register() -> None:
         bpy.utils.register_class(item)
     bpy.types.TOPBAR_MT_file_import.append(import_plan.draw_menu_item)
     bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
+    watching.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", main))
 
 
 def unregister() -> None:
     runner.shut_down()
+    watching.stop()
     bpy.utils.unregister_cli_command(_commands.pop())
     bpy.types.TOPBAR_MT_file_import.remove(import_plan.draw_menu_item)
     bpy.types.NODE_MT_add.remove(world_editor.draw_add_menu)

@@ -14,6 +14,8 @@ from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ...engine.dungeons.kits.model import Module, Prop
 from ...engine.results import SCENE_FOLDER, read_result
 from .. import properties
+from ..stories.board import place_story
+from ..stories.views import show_on
 from ..versions import with_nodes
 from .dungeon import place_dungeon
 from .kit_geometry import geometry_of
@@ -35,6 +37,11 @@ def write_blend(folder_name: str) -> None:
     result = read_result(folder)
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
+    if result["command"] == "story":
+        properties.register()
+        show_on(list(bpy.data.screens), place_story(scene, folder, result))
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
+        return
     builders = {"terrain": _build_terrain, "dungeon": _build_dungeon, "kit": _build_kit}
     corners = builders.get(result["command"], _build_map)(scene, folder, result)
     _set_stage(scene, corners, outdoors=result["command"] == "terrain")

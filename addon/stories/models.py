@@ -10,12 +10,14 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.stories.boards.model import Art
+from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import Piece
 from ...engine.stories.pictures.solids import Solid, faces_of
 from ..scene.objects import add_object, new_mesh
 from ..versions import with_nodes
 
 _KEY, _COLOURS = "levelsmith_model", "Colour"
+_INK = 0.009
 _STRANDS = 7
 """Workbench outlines objects, so a model's solids are dealt out among this many, and neighbours seldom share one."""
 
@@ -38,7 +40,20 @@ def model_of(piece: Piece) -> bpy.types.Collection:
         for strand in range(min(_STRANDS, len(solids))):
             member = add_object(collection, collection.name, mesh_of(collection.name, solids[strand::_STRANDS]))
             member.display.show_shadows = piece.kind != "set"
+        if piece.kind != "set":
+            ink = add_object(collection, f"{collection.name} ink", mesh_of("Ink", list(map(_ink_around, solids))))
+            ink.display.show_shadows = False
     return collection
+
+
+def _ink_around(solid: Solid) -> Solid:
+    """A slightly larger shell, inside out. With back faces culled, it shows only as a line around the solid."""
+    centres = solid.rings.mean(axis=1, keepdims=True)
+    outward, along = solid.rings - centres, np.zeros_like(centres)
+    along[0], along[-1] = centres[0] - centres[1], centres[-1] - centres[-2]
+    grown = sum(part / (np.linalg.norm(part, axis=2, keepdims=True) + 1e-9) for part in (outward, along))
+    width = min(_INK, 0.08 * float(np.ptp(solid.points, axis=0).max()))
+    return Solid((solid.rings + width * grown)[:, ::-1], colour_of("ink"))
 
 
 def collection_of(art: Art) -> bpy.types.Collection:
@@ -63,6 +78,7 @@ def collection_of(art: Art) -> bpy.types.Collection:
 
 
 def _is_rendering() -> bool:
+    """The Blender that renders has not registered the extension."""
     return not hasattr(bpy.types.Scene, "levelsmith")
 
 

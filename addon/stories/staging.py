@@ -24,12 +24,15 @@ def set_look(scene: Any, size: tuple[int, int]) -> None:
         (-0.35, 0.85, 0.4),
         0.25,
     )
+    scene.view_settings.exposure = 0.55
+    scene.render.resolution_percentage = 100
     set_shading(scene.display.shading)
 
 
 def set_shading(shading: Any) -> None:
     shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "VERTEX"
     shading.show_specular_highlight, shading.show_shadows, shading.shadow_intensity = False, True, 0.3
+    shading.show_backface_culling = True
     shading.show_object_outline, shading.object_outline_color = True, linear(colour_of("ink"))
 
 
@@ -60,13 +63,13 @@ def stage_shot(
     lens = bpy.data.cameras.new("Panel Camera")
     lens.lens, lens.sensor_width, lens.clip_start, lens.clip_end = shot.camera.lens, SENSOR, _NEAR, 300
     scene.camera = add_object(collection, "Panel Camera", lens)
-    scene.camera.location, scene.camera.rotation_euler = shot.camera.position, np.radians(shot.camera.rotation)
+    scene.camera.location, scene.camera.rotation_euler = shot.camera.position, np.radians(shot.camera.rotation).tolist()
     if shot.environment.art.collection:
         lens.clip_start = _past_the_walls(scene, shot, handles[shot.environment].instance_collection)
     return handles
 
 
-def _past_the_walls(scene: bpy.types.Scene, shot: Shot, setting: bpy.types.Collection) -> float:
+def _past_the_walls(scene: Any, shot: Shot, setting: bpy.types.Collection) -> float:
     """The depth from which nothing of the artist's set hides a subject, as if a film crew had taken out that wall."""
     layer, eye = scene.view_layers[0], Vector(shot.camera.position)
     layer.update()

@@ -7,12 +7,10 @@ from typing import Any
 import bpy
 
 from ...engine.errors import LevelsmithError
+from ...engine.stories.pictures.layout import FRAMES_A_SECOND, ORDER_FILE, REFUSAL_FILE
 from ...engine.stories.pictures.shot import shot_from
-from ...engine.stories.pictures.studio import ORDER_FILE, REFUSAL_FILE
 from ..versions import top_strips, write_video
 from .staging import set_look, stage_shot
-
-FRAMES_A_SECOND = 24
 
 
 def work(folder_name: str) -> None:

@@ -59,7 +59,7 @@ def _write_solutions(folder: Path, solutions: list[dict[str, Any]]) -> None:
 
 def _printed(result: dict[str, Any], settings: StorySettings) -> list[str]:
     from ..stories.pddl.syntax import Where
-    from ..stories.telling.tree import outline
+    from ..stories.telling.outline import outline
 
     warnings = result["warnings"]
     lines = [f"Warning: {Where(one['file'], one['line'])}: {one['message']}" for one in warnings[:_WARNINGS_PRINTED]]

@@ -41,7 +41,8 @@ class Casting:
         for pattern, cue in board.actions.items():
             if cue.template and cue.template not in self.templates:
                 raise InputError(
-                    f'actions."{pattern}" has the unknown template "{cue.template}"; {suggestion(cue.template, self.templates)}'
+                    f'actions."{pattern}" has the unknown template "{cue.template}"; '
+                    f"{suggestion(cue.template, self.templates)}"
                 )
 
     def still(self, now: Tableau) -> Scene:

@@ -17,7 +17,7 @@ def board_findings(board: Board, level: Level) -> list[Finding]:
 
 
 def _slips(board: Board, level: Level) -> Iterator[str]:
-    patterns = {f'actions."{pattern}"': (pattern,) for pattern in board.actions}
+    patterns: dict[str, tuple[str, ...]] = {f'actions."{pattern}"': (pattern,) for pattern in board.actions}
     patterns |= {f"templates.{name}": template.actions for name, template in board.templates.items()}
     patterns |= {f"styles.{name}": style.forbid + style.avoid + style.favour for name, style in board.styles.items()}
     for owner, listed in patterns.items():

@@ -24,7 +24,7 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
     path, table, level = resolve(str(source)), dict[str, Any](), None
     if path.suffix.lower() == ".toml":
         whole = read_toml(path)
-        table = _board_table({key: value for key, value in whole.items() if key not in QUEST_KEYS}, path)
+        table = board_table({key: value for key, value in whole.items() if key not in QUEST_KEYS}, path)
         if not whole.keys().isdisjoint(QUEST_KEYS):
             quest = record(Quest, {key: whole[key] for key in QUEST_KEYS if key in whole}, path.name)
             level = quest_level(quest, LIBRARY / "domain.pddl", path.name)
@@ -35,9 +35,11 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
         raise InputError(
             f"{path.name} needs its problem: give a PDDL domain and a problem, a TOML level, or a template."
         )
-    files = [table.get(key, "") for key in ("domain", "problem")] if path.suffix.lower() == ".toml" else [path, ""]
+    files: list[Any] = (
+        [table.get(key, "") for key in ("domain", "problem")] if path.suffix.lower() == ".toml" else [path, ""]
+    )
     for name in filter(None, boards):
-        table = overlaid(table, _board_table(read_toml(resolve(str(name))), resolve(str(name))))
+        table = overlaid(table, board_table(read_toml(resolve(str(name))), resolve(str(name))))
     if level is None:
         if not files[0] or not (problem or files[1]):
             raise InputError(f'{path.name} is no level; it needs "domain" and "problem", or [[rooms]].')
@@ -61,7 +63,7 @@ def style_names(board: Board, level: Level) -> list[str]:
     return list(board.styles) or sorted({f[1] for f in facts if f[0] == "style" and len(f) == 2 and f[1][0] != "?"})
 
 
-def _board_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
+def board_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
     """Checked on its own, so that a fault names its file, and with its paths in full."""
     if table.get("format", FORMAT) != FORMAT:
         raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")

@@ -111,6 +111,7 @@ class Direction:
 
     caption: str = ""
     camera: Camera | None = None
+    seconds: float | None = None
     marks: dict[str, tuple[float, float, float, float]] = field(default_factory=dict)
     """Where someone or something stands, and the degrees that it is turned."""
 

@@ -68,11 +68,16 @@ class _Problem:
     def __init__(self, quest: Quest, file: str) -> None:
         self._quest, self._file = quest, file
         self.kinds: dict[str, str] = {}
-        lists = {"room": quest.rooms, "item": quest.items, "character": quest.characters, "event": quest.events}
-        if max(len(quest.doors), sum(map(len, lists.values()))) > _MOST_NAMES:  # type: ignore[arg-type]
+        lists: dict[str, tuple[Any, ...]] = {
+            "room": quest.rooms,
+            "item": quest.items,
+            "character": quest.characters,
+            "event": quest.events,
+        }
+        if max(len(quest.doors), sum(map(len, lists.values()))) > _MOST_NAMES:
             raise InputError(f"{file} is past the limit of {_MOST_NAMES:,} doors, and as many names.")
         for kind, members in lists.items():
-            for one in members:  # type: ignore[attr-defined]
+            for one in members:
                 if not pddl_name(one.name) or pddl_name(one.name) in self.kinds:
                     raise InputError(f'{file}: the {kind} "{one.name}" needs a name that nothing else has.')
                 self.kinds[pddl_name(one.name)] = kind

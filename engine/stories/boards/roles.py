@@ -1,4 +1,4 @@
-"""Which objects are characters, places and items, and which facts say where they are. The board may say; else it is inferred."""
+"""Which objects are characters, places and items, and which facts say where they are, by the board or inferred."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

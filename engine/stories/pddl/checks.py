@@ -70,7 +70,10 @@ class Checks:
         if not lacks:
             return "its preconditions never hold together. Check the order and the types of their arguments."
         cause = self._chain(lacks[0])[-1]
-        return f"{said(lacks[0])} is out of reach{f', for want of {said(cause)}' * (cause != lacks[0])}.{self.advice(cause)}"
+        return (
+            f"{said(lacks[0])} is out of "
+            f"reach{f', for want of {said(cause)}' * (cause != lacks[0])}.{self.advice(cause)}"
+        )
 
     def _chain(self, claim: Claim) -> list[Claim]:
         """Ends with a claim that no action makes, or with one that is in the chain already."""

@@ -50,7 +50,7 @@ def _alternatives(condition: Condition) -> tuple[int, int]:
         if isinstance(part, Quantified):
             apart.append(count(part.body, part.every))
             return 1 if part.every != negated else apart[-1]
-        return (math.prod if part.every != negated else sum)(count(inner, negated) for inner in part.parts)  # type: ignore[operator]
+        return (math.prod if part.every != negated else sum)(count(inner, negated) for inner in part.parts)
 
     apart = [1]
     return count(condition, False), max(apart)

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from ...words import plural
 from .model import ANY_TYPE, Fact, Parameter
@@ -49,7 +50,7 @@ class Vocabulary:
             if item != "-":
                 self.warn(item, f'"{item}" is read as "- {item[1:]}"; add the space.')
             kind = next(stream, None) if item == "-" else Word.at(item[1:], item.where)
-            kinds = kind[1:] if isinstance(kind, Form) and kind.head == "either" else [kind]
+            kinds: list[Any] = kind[1:] if isinstance(kind, Form) and kind.head == "either" else [kind]
             if not kinds or not all(isinstance(one, Word) and not one.startswith("?") for one in kinds):
                 raise fault(item, 'A type must follow "-".')
             named += [(name, tuple(kinds)) for name in waiting]

@@ -24,7 +24,8 @@ def draw_chart(result: dict[str, Any]) -> io.BytesIO:
     values.plot(steps, least, color=BLUE, label="Least")
     keys = result["key_actions"]
     values.plot(keys, [most[key] for key in keys], "D", color=INK, markersize=5, label="Key action")
-    values.set_ylabel("Heuristic after the step", color=MUTED, size=9)
+    values.set_ylabel("Heuristic, on a square-root scale", color=MUTED, size=9)
+    values.set_yscale("function", functions=(lambda value: abs(value) ** 0.5, lambda value: value**2))
     values.set_ylim(bottom=0)
     values.legend(frameon=False, fontsize=9, loc="upper right")
     values.xaxis.set_major_locator(MaxNLocator(50, integer=True))

@@ -35,7 +35,7 @@ def compose(shot: Shot, modelled: Image.Image, fonts: Fonts) -> Image.Image:
             edges = (
                 Image.radial_gradient("L")
                 .resize(size)
-                .point(lambda level, most=mood.strength: min(255, most * (70 + 1.7 * level)))
+                .point(lambda level, most=mood.strength: min(255, most * (25 + level**2 / 110)))
             )
             picture.paste(Image.blend(ImageChops.multiply(picture, wash), wash, 0.55), mask=edges)
     lettering = Image.new("RGBA", (2 * size[0], 2 * size[1]))
@@ -172,10 +172,10 @@ class Captions:
             ]
             for own in texts
         ]
-        self._height = 2 * round(self._letter * (1.3 * max(2, *map(len, self._lines)) + 0.9) / 2)
+        self.height = 2 * round(self._letter * (1.3 * max(2, *map(len, self._lines)) + 0.9) / 2)
 
     def under(self, picture: Image.Image, index: int) -> Image.Image:
-        panel, letter = Image.new("RGB", (picture.width, picture.height + self._height), PAPER), self._letter
+        panel, letter = Image.new("RGB", (picture.width, picture.height + self.height), PAPER), self._letter
         panel.paste(picture)
         pen, base = ImageDraw.Draw(panel), picture.height + 1.45 * letter
         self._fonts.write(pen, (0.6 * letter, base), str(index + 1), letter, MUTED, bold=True)

@@ -35,7 +35,7 @@ def figure(look: str, disguise: str, colour: str, pose_name: str, held: tuple[st
     solids += placed(
         _head(outfit, pose["face"]), hips + chest @ [0.015, 0, 0.71], chest @ rotation(pose["look"], pose["nod"]) * 1.12
     )
-    hands = []
+    hands, knees = [], []
     for side, hand, foot in zip((-1, 1), pose["hands"], pose["feet"], strict=True):
         arm = _bent(
             hips + chest @ [0, side * 0.19 * outfit["girth"], 0.47],
@@ -47,13 +47,9 @@ def figure(look: str, disguise: str, colour: str, pose_name: str, held: tuple[st
         leg = _bent(hips + np.array([0, side * 0.085, 0]), foot, _THIGH, _SHIN, [1, side * 0.1, 0.4])
         solids += _arm(outfit, arm) + _leg(outfit, leg)
         hands.append(arm[-1])
+        knees.append(leg[1])
     if outfit["hem"]:
-        length, girth = min(outfit["hem"], max(hips[2] - 0.1, 0.2)), outfit["girth"]
-        flare = [
-            (0.16 * girth + 0.2 * length, 0.2 * girth + 0.11 * length, -length),
-            (0.125 * girth, 0.165 * girth, 0.1),
-        ]
-        solids += placed([lathe(colour_of(outfit["coat"]), flare, 14)], hips)
+        solids.append(_skirts(outfit, hips, chest, knees))
     if held:
         solids += _in_hand(held, hands[0], pose["wrist"])
     solids = placed(solids, matrix=rotation(tilt=pose["fall"]) * outfit["height"])
@@ -72,11 +68,23 @@ def _torso(outfit: dict[str, Any]) -> list[Solid]:
     ]
     solids = [
         lathe(colour_of(outfit["coat"]), trunk, 14),
-        *placed([ball(colour_of(outfit["trousers"]), 0.115, 0.16, 0.12)], (0, 0, -0.05)),
+        *placed([ball(colour_of(outfit["trousers"]), 0.1, 0.145, 0.11)], (0, 0, -0.05)),
     ]
     solids += [solid for part in outfit["wears"].split() for solid in prop(part, outfit["coat"], outfit["accent"])]
     neck = limb(colour_of(outfit["skin"]), [(0, 0, 0.52), (0.01, 0, 0.64)], [0.048, 0.044])
     return [*placed(solids, matrix=np.diag([girth, girth, 1.0])), neck]
+
+
+def _skirts(outfit: dict[str, Any], hips: Floats, chest: Floats, knees: list[Floats]) -> Solid:
+    """The coat below the waist, which follows the thighs and opens as they part."""
+    girth, length, down = outfit["girth"], outfit["hem"], (knees[0] + knees[1]) / 2 - hips
+    length = length if hips[2] > 0.75 else min(length, _THIGH)
+    frame = rotation(tilt=-math.degrees(math.atan2(down[0], -down[2])) * (1 if length <= _THIGH else 0.5))
+    stride = abs((frame.T @ (knees[0] - knees[1]))[0]) / 2 * length / _THIGH
+    hem = (max(0.15 * girth + 0.14 * length, stride + 0.115 * girth), 0.2 * girth + 0.12 * length, -length)
+    seat = (0.14 * girth + 0.12 * stride, 0.19 * girth, -0.03)
+    rings = lathe((0, 0, 0), [hem, seat, (0.118 * girth, 0.158 * girth, 0.11)], 14).rings
+    return Solid(hips + np.concatenate([rings[:2] @ frame.T, rings[2:] @ chest.T]), colour_of(outfit["coat"]), True)
 
 
 def _head(outfit: dict[str, Any], face: str) -> list[Solid]:
@@ -121,7 +129,7 @@ def _arm(outfit: dict[str, Any], joints: Floats) -> list[Solid]:
 
 
 def _leg(outfit: dict[str, Any], joints: Floats) -> list[Solid]:
-    radii = np.array([0.06, 0.088, 0.068, 0.064, 0.063, 0.048]) * outfit["girth"]
+    radii = np.array([0.04, 0.078, 0.066, 0.064, 0.063, 0.048]) * outfit["girth"]
     shin = joints[2] - joints[1]
     tilt = 0 if joints[2, 2] < 0.09 and shin[2] < -0.2 else -math.degrees(math.atan2(shin[0], -shin[2]))
     shoe = placed(built("ball main .05 0 -.025 .13 .056 .05", outfit["shoes"], ""), joints[2], rotation(tilt=tilt))

@@ -33,7 +33,7 @@ class _Canvas:
         self._camera, self._size, self._axes = camera, (width, height), axes_of(camera)
         self._focal, self._middle = width * camera.lens / SENSOR, np.array([width, height]) / 2
         self._nearness, self._faces = np.zeros((height, width), np.float32), np.zeros((height, width), np.int32)
-        # For each face: red, green, blue, the patch that ink outlines, whether it is an actor's, and whether it is floor.
+        # For each face: red, green, blue, the patch that ink outlines, and whether it is an actor's, or floor.
         self._table = [np.zeros((1, 6))]
         self._count = 1
 

@@ -75,7 +75,7 @@ def frame(environment: Piece, subjects: Sequence[Piece], size: Size, variant: in
     ]
     # A painted background is seen from the front.
     yaws = [0] if environment.art.image else [*np.roll(_YAWS, variant).tolist(), 0]
-    tried = []
+    tried: list[tuple[float, int, Camera]] = []
     for camera in (_fitted(subjects, angle, yaw) for angle in (size, "full", "high") for yaw in yaws):
         tried.append((sum(hidden_share(camera, piece, boxes) for piece, boxes in checks), len(tried), camera))
         if not tried[-1][0]:

@@ -1,11 +1,11 @@
 """The bundled props and sets, from the short descriptions in templates/stories/art. Its props.toml has the grammar."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from PIL import ImageColor
 
 from ...errors import InputError
 from ..boards.lexicon import art_file
@@ -13,11 +13,11 @@ from .solids import Colour, Solid, ball, box, lathe, limb, placed, rotation
 
 
 def colour_of(name: str) -> Colour:
-    """One of the palette's, or as CSS writes them."""
-    try:
-        red, green, blue = ImageColor.getrgb(art_file("props")["palette"].get(name, name))[:3]
-    except ValueError:
-        raise InputError(f'"{name[:40]}" is no colour; write one such as "#a3303a".') from None
+    """One of the palette's, or #rrggbb."""
+    code = art_file("props")["palette"].get(name, name)
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", code):
+        raise InputError(f'"{name[:40]}" is no colour; write one such as "#a3303a".')
+    red, green, blue = bytes.fromhex(code[1:])
     return red, green, blue
 
 
@@ -69,4 +69,4 @@ def _solid(shape: str, colour: Colour, numbers: tuple[float, ...], options: dict
     if shape == "ball":
         x, y, z = sizes if len(sizes) == 3 else sizes * 3
         return ball(colour, x, y, z, sides)
-    return limb(colour, [(0, 0, 0), np.subtract(sizes[:3], numbers[:3])], [sizes[3], sizes[3] * top], min(sides, 10))
+    return limb(colour, np.subtract([numbers[:3], sizes[:3]], numbers[:3]), [sizes[3], sizes[3] * top], min(sides, 10))

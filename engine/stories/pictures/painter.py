@@ -10,11 +10,12 @@ from PIL import Image
 from ...progress import Progress
 from .composing import compose
 from .flat import draw_flat
+from .layout import PANEL_FOLDER
 from .lettering import Fonts
 from .shot import Shot
 from .studio import Studio, StudioFailed
 
-PANEL_FOLDER, DIGEST_KEY = "panels", "Levelsmith shot"
+DIGEST_KEY = "Levelsmith shot"
 
 
 class Painter:

@@ -38,7 +38,7 @@ def write_sheet(
 def _texts(result: dict[str, Any], index: int) -> list[Text]:
     panel, panels = result["panels"][index], result["panels"]
     texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in panel["changes"]]
-    texts.append((panel["caption"], 10, INK, False))
+    texts.append((panel["caption"], 11, INK, False))
     texts += [(f"“{panel['says']}”", 8, MUTED, False)] * (len(panel["says"]) > 100)
     texts += [(result.get("ending", ""), 9, RED, True)] * ("mark" in panel)
     earlier = sorted({need["panel"] for need in panel["needs"] if not panels[need["panel"] - 1]["is_travel"]})
@@ -81,7 +81,7 @@ def _row(
         pdf.rect(left, top + above, width + _GAP * runs_on, _BAND, "F")
         pdf.image(_picture(panels[index], size), left, top + above + _BAND, width, height)
         pdf.set_xy(left, top + above + _BAND + height + 2)
-        pdf.paragraph(str(index + 1), 10, colour, True, _NUMBER)
+        pdf.paragraph(str(index + 1), 11, colour, True, _NUMBER)
         if panel.get("is_new"):
             pdf.paragraph("NEW", 6.5, GREEN, True, _NUMBER)
         pdf.set_xy(left + _NUMBER, top + above + _BAND + height + 2)
@@ -105,11 +105,14 @@ def _analysis(pdf: Document, result: dict[str, Any]) -> None:
         pdf.ln(6)
     if result.get("subplans"):
         height = pdf.epw * SIZE[1] / SIZE[0]
-        about = "Where the gap between the estimates changes steeply, a key action ends a subplan. Each arc leads from a step to a later one that it makes possible."
+        about = (
+            "Where the gap between the estimates changes steeply, a key action ends a subplan. Each arc leads "
+            "from a step to a later one that it makes possible."
+        )
         pdf.section("How the solution unfolds", about, height + 16)
         pdf.image(draw_chart(result), w=pdf.epw, h=height)
         pdf.ln(3)
-        rows = [
+        rows: list[tuple] = [
             (number, one["heading"], f"{one['first']} to {one['last']}")
             for number, one in enumerate(result["subplans"], 1)
         ]

@@ -18,6 +18,7 @@ from .models import prop, scenery
 from .solids import Solid, bounds, placed, rotation
 
 ASPECT = 16 / 9
+_NO_ART = Art()
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Piece:
     disguise: str = ""
     held: tuple[str, str] | None = None
     held_tag: str = ""
-    art: Art = Art()
+    art: Art = _NO_ART
     is_subject: bool = True
 
     @property
@@ -65,7 +66,7 @@ class Piece:
 class Mood:
     tint: str = ""
     strength: float = 0.0
-    art: Art = Art()
+    art: Art = _NO_ART
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ class Shot:
 
     @property
     def arts(self) -> list[Art]:
-        return [one.art for one in (*self.moods, self.environment, *self.pieces) if one.art]
+        return list(
+            filter(None, [mood.art for mood in self.moods] + [one.art for one in (self.environment, *self.pieces)])
+        )
 
     def document(self) -> dict[str, Any]:
         return as_document(self)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..boards.lexicon import art_file, look_for
 from ..boards.model import Camera, Direction, Member, Pictured, Slot
 from ..boards.roles import NOBODY, fact_from
 from ..boards.tableau import Tableau
+from ..pddl.model import written
 from ..pddl.syntax import folded
 from .figures import outfits, poses
 from .framing import boxes_of, frame, hidden_share, landmarks, project
@@ -22,7 +24,7 @@ from .shot import Mood, Piece, Shot, as_document
 
 _POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-right": 2.0}
 _FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
-_SIDELINES = [(x, y, 0) for y in (1.55, 0.7) for x in (-1.9, 1.9, -2.7, 2.7, -1.1, 1.1, 0)]
+_SIDELINES = [(x, y, 0) for y in (1.55, 0.7) for x in (-1.9, 1.9, -2.7, 2.7, -1.1, 1.1, 0, -3.9, 3.9)]
 _MOST_EXTRAS, _MOST_LOOSE, _MOST_IN_WINGS = 3, 3, 80
 _COATS = ("#3f6fb0", "#b5533c", "#4d8a55", "#8a5aa6", "#c79a35", "#2f8f94", "#b04a78", "#6d7686")
 _WALLS = ("#c9b79a", "#a9bcc4", "#c7a9a0", "#aebda2", "#b9aec9", "#d1c48f", "#9fb0c9", "#c2b1a8")
@@ -37,8 +39,11 @@ class Staging:
         self._casting, self._board, self._roles = casting, casting.board, casting.roles
         _check(casting)
 
-    def shot(self, key: str, scene: Scene, now: Tableau, stamp: str = "") -> Shot:
-        """`now` is the moment after the action. The same key always gets the same angle, so that pictures can be kept."""
+    def shot(self, key: str, scene: Scene, now: Tableau, stamp: str = "", changed: Collection[str] = ()) -> Shot:
+        """`now` is the moment after the action. A key always gets the same angle, so pictures can be kept.
+
+        Of those who only happen to be there, the `changed` are shown first.
+        """
         template, place = self._casting.templates[scene.template], scene.names["place"]
         own, environment = self._board.panels.get(key, Direction()), self.environment(place)
         subjects = [_marked(piece, own) for slot in template.actors if (piece := self._cast(slot, scene, now))]
@@ -46,6 +51,9 @@ class Staging:
         camera = own.camera or frame(environment, subjects, size, _number(key) // 7)
         shown = {piece.name for piece in subjects} | {self._named(slot.holds, scene) for slot in template.actors}
         others = [name for name in now.contents(place) if name not in shown and name not in now.hidden]
+        dropped = [self.piece(name, now) for name in others if name in own.marks and self._roles.kind(name) == "item"]
+        subjects += [_marked(dataclasses.replace(piece, size=_fit(piece, 0.6)), own) for piece in dropped]
+        others = sorted(set(others) - {piece.name for piece in dropped}, key=lambda name: (name not in changed, name))
         pieces = subjects + [_marked(piece, own) for piece in self._extras(others, now, camera, environment, subjects)]
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
@@ -94,13 +102,17 @@ class Staging:
 
     def wings(self, moments: list[Tableau]) -> dict[str, Any]:
         """The places, and everyone and everything that could be moved between them, for a stage to be changed on."""
-        names = list(moments[-1].world.level.objects)
+        names, changing = list(moments[-1].world.level.objects), self._roles.level.changing
         places = [name for name in names if self._roles.kind(name) == "place"][:_MOST_IN_WINGS]
         things = [name for name in names if self._roles.kind(name) in ("character", "item")][:_MOST_IN_WINGS]
         return {
             "places": {name: self._casting.wording.tag(name) for name in places},
             "things": {name: as_document(self.piece(name, moments[0])) for name in things},
             "people": [name for name in things if self._roles.kind(name) == "character"],
+            "atmospheres": list(self._board.atmospheres),
+            "facts": sorted({written(fact) for now in moments for fact in now.world.facts if fact[0] in changing})[
+                :2000
+            ],
             "types": sorted(self._roles.level.supertypes),
             "within": [{name: now.within.get(name, "") for name in things} for now in moments],
         }
@@ -203,15 +215,19 @@ def _fit(piece: Piece, largest: float) -> float:
 
 
 def _flaw(camera: Camera, group: list[Piece], obstacles: np.ndarray, subjects: list[Piece]) -> float:
-    across = project(camera, landmarks(group[0]))[:, 0].mean()
+    spots = project(camera, landmarks(group[0]))
+    across, is_cut = spots[:, 0].mean(), spots[0, 1] < 0.1
     box, own = group[-1].box, boxes_of(group)
     clash = sum((np.minimum(box[1], other.box[1]) > np.maximum(box[0], other.box[0])).all() for other in subjects)
     hides = sum(hidden_share(camera, other, own) for other in subjects if other.name)
     crowds = any(
         abs(project(camera, landmarks(other))[:, 0].mean() - across) < 0.11 for other in subjects if other.name
     )
-    seen = 0.08 < across < 0.92
-    return 9 * (clash + hides) + (4 * hidden_share(camera, group[0], obstacles) + 1.5 * crowds if seen else 1)
+    seen = -0.08 < across < 1.08
+    is_cut |= not 0.08 < across < 0.92
+    return 9 * (clash + hides) + (
+        4 * hidden_share(camera, group[0], obstacles) + 1.5 * crowds + 2 * is_cut if seen else 1
+    )
 
 
 def _marked(piece: Piece, own: Direction) -> Piece:

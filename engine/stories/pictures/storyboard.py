@@ -11,18 +11,19 @@ from ...errors import InputError
 from ...figures import INK, MUTED, SOLID
 from ...progress import Progress, portion
 from ...results import PREVIEW_FILE, SCENE_FOLDER
+from ..boards.model import Direction
 from ..boards.tableau import Tableau
 from ..settings import MOST_PANELS, PanelSettings
 from ..telling.inquiry import Inquiry
 from .composing import Captions
+from .layout import PANEL_FOLDER, SHEET_FILE, STAGE_FILE, VIDEO_FILE
 from .lettering import Fonts
-from .painter import DIGEST_KEY, PANEL_FOLDER, Painter
+from .painter import DIGEST_KEY, Painter
 from .sheet import write_sheet
 from .shot import ASPECT
 from .staging import Staging
 from .studio import Studio, StudioFailed
 
-SHEET_FILE, VIDEO_FILE, STAGE_FILE = "storyboard.pdf", "animatic.mp4", "stage.json"
 _PREVIEW_PANELS = 60
 
 
@@ -47,9 +48,13 @@ def make_storyboard(
             '--mp4 needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]".'
         )
     staging, shots, moments = Staging(casting), [], [Tableau(casting.roles, beat.after) for beat in inquiry.story.beats]
+    changes = [change for beat in inquiry.story.beats for change in beat.changes]
+    changed = {name for change in changes for fact, _ in change.claims for name in fact[1:]}
     for panel, scene, now in zip(panels, inquiry.scenes(inquiry.story), moments, strict=True):
         progress(0.05 * len(shots) / len(panels), "Staging the panels")
-        shots.append(staging.shot(panel["key"], scene, now, panel.get("mark", "")))
+        held = casting.board.panels.get(panel["key"], Direction()).seconds
+        panel["seconds"] = settings.seconds if held is None else min(max(held, 0.05), 600)
+        shots.append(staging.shot(panel["key"], scene, now, panel.get("mark", ""), changed))
     texts = [json.dumps([result, *(shot.document() for shot in shots)], ensure_ascii=False), casting.board.brief]
     fonts = Fonts([*texts, *(shot.environment.tag.upper() for shot in shots)], casting.board.font, studio.fonts)
     if fonts.missing:
@@ -69,12 +74,15 @@ def make_storyboard(
         for index in indices:
             captions.under(picture, index).save(paths[index], pnginfo=stamp, compress_level=3)
     result |= {"drawn": painter.drawn, "look": painter.look, "notes": result["notes"] + painter.notes}
+    result["panel_size"] = size[0], size[1] + captions.height
     if with_sheet:
         progress(0.93, "Writing the sheet")
         write_sheet(folder / SHEET_FILE, result, casting.board.brief, paths, size, fonts, settings.paper)
         _write_preview(folder / PREVIEW_FILE, result, paths, fonts)
     if settings.mp4:
-        write_video(paths, [settings.seconds] * len(paths), studio, folder / VIDEO_FILE, portion(progress, 0.95, 1))
+        write_video(
+            paths, [panel["seconds"] for panel in panels], studio, folder / VIDEO_FILE, portion(progress, 0.95, 1)
+        )
     if for_scene:
         stage = {"shots": [shot.document() for shot in shots]} | staging.wings(moments)
         (folder / SCENE_FOLDER / STAGE_FILE).write_text(json.dumps(stage), encoding="utf-8")

@@ -11,8 +11,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...progress import Progress
-
-ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
+from .layout import ORDER_FILE, REFUSAL_FILE
 
 
 class StudioFailed(Exception):

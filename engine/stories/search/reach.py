@@ -1,4 +1,4 @@
-"""What could ever hold, or fail to, if nothing were lost on the way. What is out of this reach is truly out of reach."""
+"""What could ever hold, or fail to, if nothing were lost on the way. What lies beyond is proven impossible."""
 
 from .task import Task
 

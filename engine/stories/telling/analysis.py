@@ -1,6 +1,5 @@
 """The paper's heuristic chart, key actions and subplans, and which step makes which possible."""
 
-import itertools
 import math
 import statistics
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from ..pddl.world import Claim, World
 from .story import Story
 from .teller import Teller
 
-_CHART_WORK = 12_000_000
+_CHART_WORK, _NEARLY_DONE = 12_000_000, 10
 _SHORTEST_SUBPLAN, _LONGEST_SUBPLAN = 3, 12
 
 
@@ -62,6 +61,9 @@ def key_actions(options: list[list[Option]], is_travel: Sequence[bool]) -> list[
     """
     count = len(is_travel)
     ranges = [found[1] - found[0] if (found := extremes(listed)) else 0 for listed in options]
+    # The heuristic counts shared steps many times over, so a change is taken as a share of what is left.
+    left = [_NEARLY_DONE + (extremes(listed) or (0, 0))[1] for listed in options]
+    changes = [abs(ranges[step + 1] - ranges[step]) / left[step] for step in range(count)]
     deeds = [step for step in range(count) if not is_travel[step] and (step + 1 == count or is_travel[step + 1])]
     if len(deeds) < max(count // _LONGEST_SUBPLAN, 1) + 1:
         deeds = [step for step in range(count) if not is_travel[step]] or list(range(count))
@@ -69,8 +71,8 @@ def key_actions(options: list[list[Option]], is_travel: Sequence[bool]) -> list[
     for step in range(count):
         ahead = next((deed for deed in deeds if deed >= step), deeds[-1])
         credited = min(deeds, key=lambda deed: abs(deed - step + 0.4)) if is_travel[step] else ahead
-        steepness[credited] = max(steepness[credited], abs(ranges[step + 1] - ranges[step]))
-    typical = statistics.median(abs(later - earlier) for earlier, later in itertools.pairwise(ranges)) if count else 0
+        steepness[credited] = max(steepness[credited], changes[step])
+    typical = statistics.median(changes or [0])
     keys = [-1, count - 1]
     for step in sorted(steepness, key=lambda step: -steepness[step]):
         before, after = max(key for key in keys if key <= step), min(key for key in keys if key >= step)

@@ -31,7 +31,8 @@ class Changes:
         facts = [fact for one, pair in options if (fact := self._fitting(one, pair, thing, types))]
         if not facts:
             raise InputError(
-                f'No fact of this level puts "{thing}" in "{where}"; set a fact instead, or name one under [facts] in the board.'
+                f'No fact of this level puts "{thing}" in "{where}"; set a fact instead, or name one under '
+                "[facts] in the board."
             )
         old = self._now.whereabouts(thing)
         new = (

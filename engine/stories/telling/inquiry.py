@@ -19,7 +19,7 @@ from ..pddl.syntax import Finding
 from ..settings import StorySettings
 from .alternatives import alternatives
 from .questions import Questions, questions_in
-from .saved import read_saved, validity
+from .saved import Saved, read_saved, validity
 from .story import Change, Story
 from .teller import Teller
 from .tree import Tree
@@ -83,11 +83,9 @@ def inquire(
         Casting(board, Roles(teller.start.level, board, reach.may_hold)),
         Checks(teller.start.level, reach),
     )
-    findings = [*level.findings, *checks.findings(), *board_findings(board, teller.start.level)]
+    findings = [*level.findings, *checks.findings()]
     inquiry = Inquiry(teller, casting, findings, Story(teller.start))
-    if saved is not None:
-        _take_up(inquiry, saved, bool(questions))
-    if saved is None or (inquiry.story.verdict != "solved" and inquiry.earlier is not None and not questions):
+    if saved is None or not _take_up(inquiry, read_saved(saved), bool(questions)):
         inquiry.tell(teller.tell())
         if inquiry.story.verdict in ("dead end", "out of budget") and not questions:
             raise _failure(inquiry, checks)
@@ -98,6 +96,7 @@ def inquire(
     for question in questions:
         inquiry.tell(asked.answer(inquiry.story, question))
     inquiry.notes += asked.notes
+    inquiry.findings += board_findings(board, inquiry.story.worlds[-1].level)
     return inquiry
 
 
@@ -105,7 +104,10 @@ def _find_alternatives(inquiry: Inquiry) -> None:
     settings = inquiry.teller.settings
     wanted = max(settings.solutions, settings.draw)
     inquiry.solutions = alternatives(inquiry.teller, inquiry.story, wanted, inquiry.deeds)
-    found = f"Only {plural(len(inquiry.solutions), 'solution')} of the {wanted} could be found that differ in more than order"
+    found = (
+        f"Only {plural(len(inquiry.solutions), 'solution')} of the {wanted} could be found that differ in more "
+        "than order"
+    )
     if settings.draw > len(inquiry.solutions):
         raise NoSolutionError(f"{found}; draw an earlier one.")
     inquiry.notes += [f"{found}."] * (len(inquiry.solutions) < wanted)
@@ -114,26 +116,28 @@ def _find_alternatives(inquiry: Inquiry) -> None:
     inquiry.story = inquiry.solutions[settings.draw - 1]
 
 
-def _take_up(inquiry: Inquiry, path: Path, has_questions: bool) -> None:
-    """A story that the level no longer allows is kept up to its first fault, and planned on from there."""
-    saved, teller = read_saved(path), inquiry.teller
-    inquiry.tree = saved.tree
-    for number, entries in enumerate([saved.story, *saved.solutions]):
-        found = validity(inquiry.casting, teller.start, entries)
-        name, is_whole = f"Saved solution {number}" if number else "The saved story", found.kept == len(entries)
-        inquiry.revalidated.append({"name": name, "valid": not found.fault, "fault": found.fault})
-        if not has_questions or not is_whole:
-            inquiry.notes.append(f"{name} no longer works. {found.fault}" if found.fault else f"{name} still works.")
-        if number and not found.fault:
-            inquiry.solutions.append(Story(teller.start, tuple(entries), "solved"))
-        elif not number and is_whole and (has_questions or not found.fault):
-            inquiry.tell(Story(teller.start, tuple(entries), "open" if found.fault else "solved"))
-        elif not number:
-            steps = [entry for entry in entries if not isinstance(entry, Change)]
-            inquiry.tell(
-                teller.tell(entries[: found.kept], [entry for entry in entries[found.kept :] if entry in steps])
-            )  # type: ignore[misc]
-            inquiry.earlier = None if is_whole and any(isinstance(entry, Change) for entry in entries) else steps
+def _take_up(inquiry: Inquiry, saved: Saved, has_questions: bool) -> bool:
+    """A story that the level no longer allows is planned on from its first fault. False if that leads nowhere."""
+    teller, entries = inquiry.teller, saved.story
+    inquiry.tree, found = saved.tree, validity(inquiry.casting, teller.start, entries)
+    is_whole = found.kept == len(entries)
+    is_broken = not is_whole or (saved.was_solved and bool(found.fault))
+    checked = [("The saved story", found.fault * is_broken)]
+    for number, plan in enumerate(saved.solutions, 1):
+        checked.append((f"Saved solution {number}", validity(inquiry.casting, teller.start, plan).fault))
+        inquiry.solutions += [Story(teller.start, tuple(plan), "solved")] * (not checked[-1][1])
+    inquiry.revalidated = [{"name": name, "valid": not fault, "fault": fault} for name, fault in checked]
+    inquiry.notes += [f"{name} no longer works. {fault}" for name, fault in checked if fault]
+    if not has_questions and saved.was_solved and not any(fault for _, fault in checked):
+        inquiry.notes.append("Everything that was saved still works.")
+    if not is_broken and (has_questions or not found.fault):
+        inquiry.tell(Story(teller.start, tuple(entries), "open" if found.fault else "solved"))
+        return True
+    inquiry.tell(
+        teller.tell(entries[: found.kept], [one for one in entries[found.kept :] if not isinstance(one, Change)])
+    )
+    inquiry.earlier = [entry for entry in entries if not isinstance(entry, Change)] if is_broken else None
+    return not is_broken or inquiry.story.verdict in ("solved", "open")
 
 
 def _failure(inquiry: Inquiry, checks: Checks) -> NoSolutionError:
@@ -165,6 +169,7 @@ def _failure(inquiry: Inquiry, checks: Checks) -> NoSolutionError:
     if not lines:
         goals = listed(wording.claim(claim) for claim in teller.start.unmet_goals()[:4])
         lines.append(
-            f"The level has no solution: every way was tried, and in none {goals}. Look for something that is used up, or a way with no return."
+            f"The level has no solution: every way was tried, and in none {goals}. Look for something that is "
+            "used up, or a way with no return."
         )
     return NoSolutionError("\n".join([*lines, *(f"  {finding}" for finding in inquiry.findings[:12])]))

@@ -24,6 +24,7 @@ class Saved:
     story: list[Entry]
     solutions: list[list[Entry]]
     tree: Tree
+    was_solved: bool = True
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def read_saved(path: Path) -> Saved:
             nodes.append(tree.child(nodes[keys["parent"]], _entry(keys["entry"])))
             tree.labels[nodes[-1]], tree.verdicts[nodes[-1]] = str(keys["label"]), str(keys.get("verdict", "open"))
         solutions = [list(map(_entry, solution["plan"])) for solution in result.get("solutions", [])]
-        return Saved(list(map(_entry, result["story"])), solutions, tree)
+        return Saved(list(map(_entry, result["story"])), solutions, tree, result["verdict"] == "solved")
     except (KeyError, TypeError, IndexError, AttributeError):
         raise InputError(f"{path.name} is not the result of a story.") from None
 

@@ -1,0 +1,119 @@
+"""What a scene stores for storyboards, in `Scene.levelsmith_story`."""
+
+# mypy: disable-error-code="valid-type, arg-type, misc"
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ...engine.errors import LevelsmithError
+from ...engine.stories.boards.tables import read_toml
+from ...engine.stories.settings import PanelSettings, StorySettings
+from ...engine.templates import resolve, templates
+from ..declared import group_for
+from ..paths import plan_path
+from ..versions import RELATIVE_PATHS
+from . import quest, state, views
+
+_SETTINGS = group_for(StorySettings), group_for(PanelSettings)
+
+
+def _path(label: str, description: str, **more: Any) -> Any:
+    return StringProperty(name=label, description=description, subtype="FILE_PATH", options=RELATIVE_PATHS, **more)
+
+
+def _styles(story: Any, context: bpy.types.Context, text: str) -> list[str]:
+    if board := state.board_of(context.scene):
+        return board.result["style_names"]
+    try:
+        return list(read_toml(resolve(plan_path(story.level))).get("styles", ["normal", "stealth", "violent"]))
+    except LevelsmithError:
+        return []
+
+
+def _targets(art: Any, context: bpy.types.Context, text: str) -> list[str]:
+    board = state.board_of(context.scene)
+    return [*board.stage["places"], *board.stage["things"], *board.stage["atmospheres"]] if board else []
+
+
+def _keep_caption(row: Any, context: bpy.types.Context) -> None:
+    state.Board(row.id_data).direct(row.name, caption=row.caption if row.caption != row.plain else None)
+
+
+def _open_panel(story: Any, context: bpy.types.Context) -> None:
+    try:
+        views.open_panel(state.Board(story.id_data))
+    except LevelsmithError as error:
+        story.trouble = str(error)
+
+
+class LEVELSMITH_PG_story_row(bpy.types.PropertyGroup):
+    """Its name is the panel's key."""
+
+    caption: StringProperty(
+        name="Caption", description="Your own words for this panel, which regeneration keeps", update=_keep_caption
+    )
+    plain: StringProperty()
+    image: PointerProperty(type=bpy.types.Image)
+
+
+class LEVELSMITH_PG_story_art(bpy.types.PropertyGroup):
+    target: StringProperty(name="For", description="A place, character, item or atmosphere", search=_targets)
+    pose: StringProperty(name="Pose", description="Only in this pose, such as walk, or in this disguise")
+    collection: PointerProperty(name="Collection", description="Your own model or set", type=bpy.types.Collection)
+    image: _path("Image", "Your own picture, in place of a collection")
+
+
+class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
+    kind: EnumProperty(
+        name="Level",
+        options=set(),
+        items=[
+            ("FILE", "File", "PDDL, a TOML file or a bundled level"),
+            ("ROOMS", "Rooms", "A level that you set up here"),
+        ],
+    )
+    level: _path(
+        "Level",
+        "A PDDL domain, a TOML file, or "
+        f"{' or '.join(name for name, one in templates().items() if one.path.parent.name == 'stories')}",
+        default="casino",
+    )
+    problem: _path("Problem", "The PDDL problem, if the level is a PDDL domain")
+    board: _path("Board", "A TOML file of styles, captions, panel templates and art")
+    style: StringProperty(
+        name="Style", description="The play style. Without one, the level's own is used", search=_styles
+    )
+    stepwise: BoolProperty(
+        name="Choose Each Step", description="Plan nothing beyond the steps that you choose", options=set()
+    )
+    search: PointerProperty(type=_SETTINGS[0])
+    pictures: PointerProperty(type=_SETTINGS[1])
+    quest: PointerProperty(type=quest.LEVELSMITH_PG_quest)
+    art: CollectionProperty(type=LEVELSMITH_PG_story_art)
+    # Of a board's own scene
+    rows: CollectionProperty(type=LEVELSMITH_PG_story_row)
+    row: IntProperty(name="Panel", min=0, update=_open_panel, options=set())
+    trouble: StringProperty(options={"HIDDEN"})
+
+
+_CLASSES = (
+    *_SETTINGS,
+    *quest.ENTRIES.values(),
+    quest.LEVELSMITH_PG_quest,
+    LEVELSMITH_PG_story_row,
+    LEVELSMITH_PG_story_art,
+    LEVELSMITH_PG_story,
+)
+
+
+def register() -> None:
+    for group in _CLASSES:
+        bpy.utils.register_class(group)
+    bpy.types.Scene.levelsmith_story = PointerProperty(type=LEVELSMITH_PG_story)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Scene.levelsmith_story  # type: ignore[attr-defined]
+    for group in reversed(_CLASSES):
+        bpy.utils.unregister_class(group)
