@@ -57,10 +57,10 @@ def draw_figures(layout: bpy.types.UILayout, context: bpy.types.Context, record:
         draw_note(column, context, note)
 
 
-def draw_note(layout: bpy.types.UILayout, context: bpy.types.Context, note: str) -> None:
+def draw_note(layout: bpy.types.UILayout, context: bpy.types.Context, note: str, dim: bool = True) -> None:
     letters = int((context.region.width / context.preferences.system.ui_scale - 60) / _PIXELS_PER_LETTER)
     layout.separator()
     paragraph = layout.column(align=True)
-    paragraph.active, paragraph.scale_y = False, 0.8
+    paragraph.active, paragraph.scale_y = not dim, 0.8
     for line in textwrap.wrap(note, max(letters, 10)):
         paragraph.label(text=line, translate=False)

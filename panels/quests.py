@@ -28,7 +28,7 @@ def _fields(kind: str, entry: Any) -> list[str]:
 
 
 class LEVELSMITH_UL_quest(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]
         self,
         context: Any,
         layout: Any,

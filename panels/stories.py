@@ -24,7 +24,7 @@ def draw_question(layout: bpy.types.UILayout, what_if: str, text: str, icon: Any
 
 
 class LEVELSMITH_UL_story_panels(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]
         self,
         context: Any,
         layout: Any,
@@ -65,7 +65,7 @@ class LEVELSMITH_PT_story(SidebarPanel):
         row = layout.row(align=True)
         for view, text in views.items():
             row.operator(
-                "levelsmith.view_story", text=text, depress=view == "STAGE" and BOARD in context.scene
+                "levelsmith.view_story", text=text, depress=view == "STAGE" and bool(context.scene.get(BOARD))
             ).view = view
         if context.scene != home_of(context.scene):
             row.operator("levelsmith.view_story", text="" if board else "Leave", icon="LOOP_BACK").view = "HOME"
@@ -75,7 +75,7 @@ class LEVELSMITH_PT_story(SidebarPanel):
         for line in board.result["summary"]:
             column.label(text=line, translate=False)
         for note in filter(None, [*board.result["notes"], board.own.trouble]):
-            draw_note(column, context, note)
+            draw_note(column, context, note, dim=False)
         layout.template_list("LEVELSMITH_UL_story_panels", "", board.own, "rows", board.own, "row", rows=5)
         row = layout.row(align=True)
         if runner.busy and runner.owner in ("levelsmith.update_story", "levelsmith.write_story"):
@@ -97,7 +97,7 @@ class LEVELSMITH_PT_story_panel(StoryPanel):
             board.index + 1,
         )
         if own.image:
-            layout.template_icon(own.image.preview_ensure().icon_id, scale=7)
+            layout.template_icon(own.image.preview_ensure().icon_id, scale=8)
         row = layout.row(align=True)
         row.prop(own, "caption", text="")
         if own.name in board.direction:
@@ -127,7 +127,7 @@ class LEVELSMITH_PT_story_characters(StoryPanel):
             lists = {"Is": one["state"], "Has": one["belongings"], "Beliefs:": one["beliefs"], "Goals:": one["goals"]}
             for label, items in lists.items():
                 if items:
-                    draw_note(column, context, f"{label} {'; '.join(items)}")
+                    draw_note(column, context, f"{label} {'; '.join(items)}", dim=False)
 
 
 class LEVELSMITH_PT_story_art(SidebarPanel):

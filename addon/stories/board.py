@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...engine.results import SCENE_FOLDER
-from ...engine.stories.pictures.layout import FRAMES_A_SECOND, PANEL_FOLDER, STAGE_FILE
+from ...engine.stories.pictures.layout import FRAMES_A_SECOND, PANEL_FOLDER, STAGE_FILE, THUMBNAIL_FILE
 from ..scene.objects import add_object, has, new_mesh
 from ..versions import with_nodes
 from .state import HOME, RESULT, SOURCE, STAGE, Board, board_of, home_of, source_of, story_of
@@ -39,10 +39,12 @@ def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: dict[
     old_images = {row.image for row in board.own.rows if row.image}
     collection, rows, direction = clear_own(wall, "Panels"), board.own.rows, board.direction
     rows.clear()
+    thumbnails = np.load(folder / SCENE_FOLDER / THUMBNAIL_FILE)
     for number, panel in enumerate(result["panels"], 1):
         row = rows.add()
         row.name, row.plain, row.caption = panel["key"], panel["plain_caption"], panel["caption"]
         row.image = _image(folder / PANEL_FOLDER / f"{number:03}.png", f"Panel {number:03}", old_images)
+        _set_thumbnail(row.image, thumbnails[number - 1])
     # A board file's captions are no choices of the artist's here.
     for row in rows:
         board.direct(row.name, caption=direction.get(row.name, {}).get("caption"))
@@ -114,17 +116,28 @@ def _image(path: Path, name: str, known: set[Any]) -> bpy.types.Image:
     return image
 
 
+def _set_thumbnail(image: Any, pixels: np.ndarray) -> None:
+    """Blender makes none of its own for a packed image that has not been shown."""
+    preview, margin = image.preview_ensure(), (pixels.shape[1] - len(pixels)) // 2
+    square = np.pad(pixels[::-1], ((margin, margin), (0, 0), (0, 0)))
+    small = square[:: len(square) // 32, :: len(square) // 32]
+    preview.image_size, preview.icon_size = square.shape[:2], small.shape[:2]
+    preview.image_pixels.foreach_set(np.ascontiguousarray(square).view(np.int32).ravel())
+    preview.icon_pixels.foreach_set(np.ascontiguousarray(small).view(np.int32).ravel())
+
+
 def _hang(board: Board, collection: bpy.types.Collection) -> None:
     scene, rows = board.scene, board.own.rows
     width, height = board.result["panel_size"]
     columns, tall, frame = max(2, round(math.sqrt(len(rows) * 0.9))), height / width, 1
     lens = bpy.data.cameras.new("Animatic")
     lens.type, lens.ortho_scale, lens.sensor_fit, lens.display_size = "ORTHO", 1, "HORIZONTAL", 0.01
+    lens.passepartout_alpha = 1
     cameras = next((child for child in collection.children if child.get(OWN)), None) or bpy.data.collections.new(
         "Animatic"
     )
     if not cameras.get(OWN):
-        cameras[OWN], cameras.hide_viewport = True, True
+        cameras[OWN], cameras.hide_select = True, True
         collection.children.link(cameras)
     for marker in _markers(scene):
         scene.timeline_markers.remove(marker)

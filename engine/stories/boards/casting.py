@@ -8,12 +8,15 @@ from ...errors import InputError
 from ...json_files import suggestion
 from ..pddl.model import Fact, literals_in
 from ..pddl.syntax import folded
-from .lexicon import art_file, lexicon, words_in
+from .lexicon import art_file, lexicon, look_for, words_in
 from .model import Board, Template, matches
 from .roles import Roles
 from .tableau import Tableau
 from .tables import record
 from .wording import Wording, listed, sentence, third_person, verb_of
+
+_JOINED = {"pickup": "pick up", "putdown": "put down", "goto": "go to", "talkto": "talk to", "lookat": "look at"}
+_TOOLS = {"key", "sword", "axe", "hammer", "spear", "bow", "pistol", "picks"}
 
 
 @cache
@@ -86,6 +89,9 @@ class Casting:
         constants = [name for fact in facts for name in fact[1:] if name[0] != "?"]
         named = list(dict.fromkeys([*step[1:], *constants]))
         people = [name for name in named if kind(name) == "character"]
+        # In follow-dragon, the dragon is not the one who follows.
+        has_rivals = len(people) > 1
+        people.sort(key=lambda name: has_rivals and not self._words(name).isdisjoint(words_in(step[0])[1:]))
         is_by_hero = self.roles.hero in constants or self.roles.hero not in self.roles.level.objects
         is_by_hero &= not people or self.roles.hero in people or bool(before.place_of(self.roles.hero))
         actor = given.get("actor", self.roles.hero if is_by_hero or not people else people[0])
@@ -130,7 +136,7 @@ class Casting:
         """The step as a sentence, and as an order."""
         label, parts, kind = self.wording.label, scene.names, self.roles.kind
         subject = parts["item"] if scene.template == "convey" else parts["actor"]
-        words = words_in(step[0]) or [step[0]]
+        words = " ".join(_JOINED.get(word, word) for word in words_in(step[0])).split() or [step[0]]
         words = words[1:] if len(words) > 1 and words[0] in words_in(subject) else words
         verb = verb_of(words[0])
         arguments = [name for name in dict.fromkeys(step[1:]) if name != subject]
@@ -145,24 +151,38 @@ class Casting:
         if not verb:
             order = sentence(" ".join(words))
             return f"{order}{': ' * bool(step[1:])}{listed(map(label, dict.fromkeys(step[1:])))}.", order
-        rest = self._objects(verb, words[1:], things)
+        rest = self._objects(verb, words[1:], things, parts["item"])
         return sentence(f"{label(subject)} {third_person(verb)} {rest}".strip() + "."), sentence(
             f"{verb} {rest}".strip()
         )
 
-    def _objects(self, verb: str, words: list[str], things: list[str]) -> str:
+    def _objects(self, verb: str, words: list[str], things: list[str], item: str) -> str:
         """What follows the verb. A word that only names an argument's kind, as in take-item, gives way to it."""
         label, kind = self.wording.label, self.roles.kind
         particles = [word for word in words if word in lexicon("particles")]
         nouns = [word for word in words if word not in particles]
-        own = {word for name in things for text in (name, *self.roles.classes(name)) for word in words_in(text)}
-        is_generic = all(
-            word in own or word in lexicon("item") | lexicon("character") | lexicon("place") for word in nouns
-        )
+        general = lexicon("item") | lexicon("character") | lexicon("place")
+
+        def is_named(name: str, nouns: list[str]) -> bool:
+            own = [word for text in (name, *self.roles.classes(name)) for word in words_in(text)]
+            return any(word.endswith(noun) for word in own for noun in nouns)
+
+        is_generic = all(noun in general or any(is_named(name, [noun]) for name in things) for noun in nouns)
         if not things or not is_generic:
             return " ".join(words) + f", with {listed(map(label, things))}" * bool(things)
-        is_passing = verb in lexicon("giving") | lexicon("taking")
-        first, *others = sorted(things, key=lambda name: (kind(name) == "character") == is_passing)
+        is_passing = verb in lexicon("giving") | lexicon("taking") | lexicon("placing")
+
+        def rank(name: str) -> tuple[bool, ...]:
+            is_tool = not is_passing and look_for("props", name, *self.roles.classes(name)) in _TOOLS
+            return (
+                name != item if is_passing and item else not is_named(name, nouns),
+                is_tool,
+                (kind(name) == "character") == is_passing,
+            )
+
+        first, *others = sorted(things, key=rank)
+        if verb in ("unlock", "lock") and rank(first)[:2] == (True, True):
+            return f"a door with {label(first)}"
         joint = (
             "to"
             if verb in lexicon("giving")
@@ -173,6 +193,11 @@ class Casting:
             else "with"
         )
         return " ".join([*particles, label(first), *([joint, listed(map(label, others))] if others else [])])
+
+    def _words(self, name: str) -> set[str]:
+        """Of its name, and of what only it is."""
+        others = {own for other in self.roles.level.objects if other != name for own in self.roles.classes(other)}
+        return {word for text in (name, *set(self.roles.classes(name)) - others) for word in words_in(text)}
 
     def _is_figure(self, name: str) -> bool:
         """A count or a compass point, which adds nothing to a caption."""

@@ -46,6 +46,7 @@ def look_for(kind: str, *names: str) -> str:
         found = found or [
             known[word] for word in known for own in words_in(name) if len(word) > 3 and own.endswith(word)
         ]
+        found = found or [known[word] for word in known if len(word) > 4 and name.startswith(word)]
         if found:
             return found[-1]
     return ""

@@ -41,7 +41,7 @@ class Wording:
         if name in self._board.cast and self._board.cast[name].label:
             return self._board.cast[name].label
         words = words_in(name) or [name]
-        text = " ".join(words)
+        text = re.sub(r"\b([a-z]) (?=\d)", lambda found: found[1].upper(), " ".join(words))
         if (
             any(word.isdecimal() for word in words)
             or len(words[-1]) < 3

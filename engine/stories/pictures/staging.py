@@ -60,15 +60,11 @@ class Staging:
 
     def environment(self, place: str) -> Piece:
         member, sets = self._board.cast.get(place, Member()), art_file("sets")
-        look = (
-            self._look(place, member, "sets") or ("room", "room", "landing", "hall")[_number(place) % 4 * bool(place)]
-        )
+        look = self._look(place, member, "sets") or ("room", "library", "landing", "room")[_number(place) % 4]
         # Places that share a set differ in the colour of their walls.
-        colour = (
-            member.colour
-            or (look in (place, member.look) and sets[look].get("main"))
-            or _WALLS[_number(place) % len(_WALLS)]
-        )
+        own, other = colour_of(sets[look]["main"]), colour_of(_WALLS[_number(place) % len(_WALLS)])
+        share = 0 if look in (place, member.look) else 0.9 if look in ("room", "landing") else 0.3
+        colour = member.colour or "#" + bytes(round(a + share * (b - a)) for a, b in zip(own, other, strict=True)).hex()
         tag = self._casting.wording.tag(place) if place else ""
         return Piece("set", look, colour, place, tag, art=member.art)
 

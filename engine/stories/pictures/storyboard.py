@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from ...errors import InputError
@@ -16,15 +17,15 @@ from ..boards.tableau import Tableau
 from ..settings import MOST_PANELS, PanelSettings
 from ..telling.inquiry import Inquiry
 from .composing import Captions
-from .layout import PANEL_FOLDER, SHEET_FILE, STAGE_FILE, VIDEO_FILE
+from .layout import PANEL_FOLDER, SHEET_FILE, STAGE_FILE, THUMBNAIL_FILE, VIDEO_FILE
 from .lettering import Fonts
 from .painter import DIGEST_KEY, Painter
 from .sheet import write_sheet
-from .shot import ASPECT
+from .shot import ASPECT, Shot
 from .staging import Staging
 from .studio import Studio, StudioFailed
 
-_PREVIEW_PANELS = 60
+_PREVIEW_PANELS, _THUMBNAIL = 60, (192, 108)
 
 
 def make_storyboard(
@@ -47,7 +48,11 @@ def make_storyboard(
         raise InputError(
             '--mp4 needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]".'
         )
-    staging, shots, moments = Staging(casting), [], [Tableau(casting.roles, beat.after) for beat in inquiry.story.beats]
+    staging, shots, moments = (
+        Staging(casting),
+        list[Shot](),
+        [Tableau(casting.roles, beat.after) for beat in inquiry.story.beats],
+    )
     changes = [change for beat in inquiry.story.beats for change in beat.changes]
     changed = {name for change in changes for fact, _ in change.claims for name in fact[1:]}
     for panel, scene, now in zip(panels, inquiry.scenes(inquiry.story), moments, strict=True):
@@ -67,10 +72,12 @@ def make_storyboard(
     )
     paths = [folder / PANEL_FOLDER / f"{number:03}.png" for number in range(1, len(panels) + 1)]
     paths[0].parent.mkdir()
+    thumbnails = np.zeros((len(panels), *_THUMBNAIL[::-1], 4), np.uint8)
     painter = Painter(shots, size, fonts, studio, folder)
     for indices, digest, picture in painter.pictures(settings.look, portion(progress, 0.05, 0.92)):
         stamp = PngImagePlugin.PngInfo()
         stamp.add_text(DIGEST_KEY, digest)
+        thumbnails[indices] = np.asarray(picture.convert("RGBA").resize(_THUMBNAIL, Image.Resampling.BILINEAR))
         for index in indices:
             captions.under(picture, index).save(paths[index], pnginfo=stamp, compress_level=3)
     result |= {"drawn": painter.drawn, "look": painter.look, "notes": result["notes"] + painter.notes}
@@ -84,6 +91,7 @@ def make_storyboard(
             paths, [panel["seconds"] for panel in panels], studio, folder / VIDEO_FILE, portion(progress, 0.95, 1)
         )
     if for_scene:
+        np.save(folder / SCENE_FOLDER / THUMBNAIL_FILE, thumbnails)
         stage = {"shots": [shot.document() for shot in shots]} | staging.wings(moments)
         (folder / SCENE_FOLDER / STAGE_FILE).write_text(json.dumps(stage), encoding="utf-8")
 
