@@ -24,4 +24,6 @@ def start(program: tuple[str, ...], module: str, function: str, *arguments: str,
 
 def with_our_libraries() -> dict[str, str]:
     """An environment in which Python finds what this process does, the extension's wheels included."""
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    # Blender's own scripts have a package named bpy, which would hide the real one from a child that renders.
+    folders = [folder for folder in sys.path if folder and not Path(folder, "bpy_extras").is_dir()]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(folders)}

@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import dungeons
 import maps
+import stories
 import terrain
 import tours
 import two_phases
@@ -26,6 +27,9 @@ GROUPS = {
     "large-dungeon": dungeons.large,
     "growth": dungeons.growth,
     "two-phases": two_phases.compare,
+    "casino": stories.casino,
+    "fast": stories.fast,
+    "optimal": stories.optimal,
 }
 
 if __name__ == "__main__":

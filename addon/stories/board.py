@@ -130,9 +130,6 @@ def _hang(board: Board, collection: bpy.types.Collection) -> None:
     scene, rows = board.scene, board.own.rows
     width, height = board.result["panel_size"]
     columns, tall, frame = max(2, round(math.sqrt(len(rows) * 0.9))), height / width, 1
-    lens = bpy.data.cameras.new("Animatic")
-    lens.type, lens.ortho_scale, lens.sensor_fit, lens.display_size = "ORTHO", 1, "HORIZONTAL", 0.01
-    lens.passepartout_alpha = 1
     cameras = next((child for child in collection.children if child.get(OWN)), None) or bpy.data.collections.new(
         "Animatic"
     )
@@ -143,6 +140,9 @@ def _hang(board: Board, collection: bpy.types.Collection) -> None:
         scene.timeline_markers.remove(marker)
     old = [member for member in cameras.objects if has(member, PANEL)]
     bpy.data.batch_remove([*old, *{member.data for member in old}])
+    lens = bpy.data.cameras.new("Animatic")
+    lens.type, lens.ortho_scale, lens.sensor_fit, lens.display_size = "ORTHO", 1, "HORIZONTAL", 0.01
+    lens.passepartout_alpha = 1
     for index, (row, panel) in enumerate(zip(rows, board.result["panels"], strict=True)):
         x, y = index % columns * (1 + _GAP), -(index // columns) * (tall + _GAP)
         card = add_object(collection, f"Panel {index + 1:03}", _card(row.image, tall))

@@ -12,11 +12,11 @@ from ...engine.errors import InputError
 from ...engine.stories.boards.model import Art
 from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import Piece
-from ...engine.stories.pictures.solids import Solid, faces_of
+from ...engine.stories.pictures.solids import Colour, Solid, faces_of
 from ..scene.objects import add_object, new_mesh
 from ..versions import with_nodes
 
-_KEY, _COLOURS = "levelsmith_model", "Colour"
+_KEY = "levelsmith_model"
 _INK = 0.009
 _STRANDS = 7
 """Workbench outlines objects, so a model's solids are dealt out among this many, and neighbours seldom share one."""
@@ -84,33 +84,38 @@ def _is_rendering() -> bool:
 
 def mesh_of(name: str, solids: Sequence[Solid]) -> bpy.types.Mesh:
     """Ends have their own vertices, so that they stay flat beside smooth sides."""
-    points, quads, ends, colours, count = [], [], [], [], 0
+    points, quads, ends, count = [], [], [], 0
     for solid in solids:
         sides, caps = faces_of(*solid.rings.shape[:2])
         points += [solid.points, solid.points[caps.ravel()]]
         quads.append(sides + count)
         ends.append(count + len(solid.points) + np.arange(caps.size).reshape(caps.shape))
-        colours.append(np.tile([*linear(solid.colour), 1], (len(solid.points) + caps.size, 1)))
-        count += len(colours[-1])
-    mesh = new_mesh(name, np.concatenate(points), [np.concatenate(quads), *ends])
-    smooth = np.repeat([solid.is_smooth for solid in solids], list(map(len, quads)))
+        count += len(solid.points) + caps.size
+    mesh, colours = (
+        new_mesh(name, np.concatenate(points), [np.concatenate(quads), *ends]),
+        sorted({one.colour for one in solids}),
+    )
+    slots, counts = [colours.index(solid.colour) for solid in solids], list(map(len, quads))
+    smooth = np.repeat([solid.is_smooth for solid in solids], counts)
     mesh.polygons.foreach_set("use_smooth", np.append(smooth, np.zeros(2 * len(solids), bool)))
-    layer: Any = mesh.color_attributes.new(_COLOURS, "FLOAT_COLOR", "POINT")
-    layer.data.foreach_set("color", np.concatenate(colours).ravel().astype(np.float32))
-    mesh.color_attributes.active_color, mesh.color_attributes.render_color_index = layer, 0
-    mesh.materials.append(_material())
+    mesh.polygons.foreach_set(
+        "material_index", np.append(np.repeat(slots, counts), np.repeat(slots, 2)).astype(np.int32)
+    )
+    for colour in colours:
+        mesh.materials.append(_material(colour))
     return mesh
 
 
-def _material() -> bpy.types.Material:
-    material: Any = bpy.data.materials.get(("Levelsmith Story", None))
+def _material(colour: Colour) -> bpy.types.Material:
+    """The dot keeps it out of Blender's lists."""
+    name = f".Story {bytes(colour).hex()}"
+    material: Any = bpy.data.materials.get((name, None))
     if material is None:
-        material = bpy.data.materials.new("Levelsmith Story")
-        tree = with_nodes(material)
-        colours, shader = (
-            tree.nodes.new("ShaderNodeVertexColor"),
-            next(n for n in tree.nodes if n.type == "BSDF_PRINCIPLED"),
+        material = bpy.data.materials.new(name)
+        material.diffuse_color = (*linear(colour), 1)
+        shader = next(node for node in with_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
+        shader.inputs["Base Color"].default_value, shader.inputs["Roughness"].default_value = (
+            material.diffuse_color,
+            0.85,
         )
-        colours.layer_name, shader.inputs["Roughness"].default_value = _COLOURS, 0.85
-        tree.links.new(colours.outputs["Color"], shader.inputs["Base Color"])
     return material

@@ -30,7 +30,7 @@ def set_look(scene: Any, size: tuple[int, int]) -> None:
 
 
 def set_shading(shading: Any) -> None:
-    shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "VERTEX"
+    shading.light, shading.studio_light, shading.color_type = "STUDIO", "paint.sl", "TEXTURE"
     shading.show_specular_highlight, shading.show_shadows, shading.shadow_intensity = False, True, 0.3
     shading.show_backface_culling = True
     shading.show_object_outline, shading.object_outline_color = True, linear(colour_of("ink"))

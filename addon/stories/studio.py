@@ -35,8 +35,6 @@ def _render_panels(scene: Any, order: dict[str, Any], folder: Path) -> None:
         bpy.data.batch_remove(list(stage.objects))
         shot = shot_from(document)
         stage_shot(scene, stage, shot, stand_ins=False)
-        # With the artist's own models, this falls back to a mesh's colours and then to its material's.
-        scene.display.shading.color_type = "TEXTURE" if any(art.collection for art in shot.arts) else "VERTEX"
         bpy.ops.render.render()
         if not (folder / ORDER_FILE).exists():
             return

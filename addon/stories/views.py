@@ -63,6 +63,7 @@ def show_on(screens: list[Any], board: Board) -> None:
 
 def show_board(board: Board) -> None:
     keep_direction(board)
+    board.scene.view_layers[0].update()
     board.scene.view_layers[0].objects.active = None
     for member in board.scene.view_layers[0].objects:
         member.select_set(False, view_layer=board.scene.view_layers[0])

@@ -26,7 +26,8 @@ class Checks:
             self._by_name[fact[0], len(fact)].append(fact)
         added = (one.literal for action in level.actions.values() for one in action.effects if one.literal.positive)
         heads = (rule.head for layer in level.rules for rule in layer)
-        self._made = {one.fact[0] for one in (*added, *heads)} | {fact[0] for fact in level.facts} | {"="}
+        self._added = {one.fact[0] for one in (*added, *heads)}
+        self._made = self._added | {fact[0] for fact in level.facts} | {"="}
 
     def findings(self) -> list[Finding]:
         """A library of actions is meant to have more than one level needs, so it is not checked."""
@@ -69,7 +70,10 @@ class Checks:
         lacks = self._fewest_lacks(action, {})
         if not lacks:
             return "its preconditions never hold together. Check the order and the types of their arguments."
-        cause = self._chain(lacks[0])[-1]
+        chain = self._chain(lacks[0])
+        cause = chain[-1]
+        if chain.count(cause) > 1:
+            return f"{said(lacks[0])} is out of reach, since {said(cause)} needs itself first."
         return (
             f"{said(lacks[0])} is out of "
             f"reach{f', for want of {said(cause)}' * (cause != lacks[0])}.{self.advice(cause)}"
@@ -97,11 +101,11 @@ class Checks:
         return fixed, not set(lacks).isdisjoint(chain), len(lacks)
 
     def _fewest_lacks(self, action: Action, given: Binding) -> list[Claim]:
-        """Of the bindings that satisfy as much as can be, taking the facts that never change first."""
+        """Of the bindings that satisfy as much as can be, taking first the facts that no action adds."""
         parts = conjuncts(action.precondition)
         joins = [part for part in parts if isinstance(part, Literal) and part.positive and part.fact[0] != "="]
         bindings = [given]
-        for part in sorted(joins, key=lambda part: part.fact[0] in self._level.changing):
+        for part in sorted(joins, key=lambda part: part.fact[0] in self._added):
             facts = self._by_name[part.fact[0], len(part.fact)]
             grown = (
                 more
