@@ -9,6 +9,8 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from ...engine.stories.boards.lexicon import art_file
 from ...engine.stories.boards.quest import QUEST_KEYS, Quest
+from ...engine.stories.boards.quest_pddl import pddl_name
+from .state import ROOMS, board_of
 
 _PAIRS = {"opens": ("first", "second"), "closes": ("first", "second"), "moves": ("thing", "second")}
 
@@ -40,6 +42,10 @@ def _follow_renaming(entry: Any, context: bpy.types.Context) -> None:
     entry.previous = entry.name
     members = [member for key in QUEST_KEYS for member in getattr(quest, key)]
     if old and entry.name and all(member.name != old for member in members):
+        if board := board_of(entry.id_data, ROOMS):
+            board.rename(pddl_name(old), pddl_name(entry.name))
+        for art in entry.id_data.levelsmith_story.art:
+            art.target = pddl_name(entry.name) if pddl_name(art.target) == pddl_name(old) else art.target
         for member in members:
             for key in (
                 "source",

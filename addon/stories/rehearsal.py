@@ -37,7 +37,10 @@ def newcomers(board: Board) -> dict[str, Any]:
         if is_prop and member.get(OWN) != member.name and member.name not in shown["others"]:
             name = pddl_name(re.sub(r"\.\d{3,}$", "", member.name)) or "prop"
             labelled = (key for key, piece in board.stage["things"].items() if name in (key, pddl_name(piece["tag"])))
-            found[member.get(THING) or next(labelled, name)] = member
+            name = member.get(THING) or next(labelled, name)
+            # Something named after a place is taken for scenery, and a second of one name keeps its number.
+            if name not in board.stage["places"]:
+                found[pddl_name(member.name.replace(".", " ")) if name in found else name] = member
     return found
 
 

@@ -1,6 +1,7 @@
 """A storyboard has two scenes of its own, the board and the stage, beside the artist's scene that it was made from."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -89,3 +90,25 @@ class Board:
         direction = self.direction
         direction[key] = {name: value for name, value in (direction.get(key, {}) | choices).items() if value}
         self.scene[DIRECTION] = json.dumps({key: own for key, own in direction.items() if own})
+
+    def rename(self, old: str, new: str) -> None:
+        """Follow an object of the level through the story, the tree and the artist's choices."""
+
+        def renamed(text: str) -> str:
+            return re.sub(rf"(?<=\s){re.escape(old)}(?=[\s)]|$)", lambda _: new, text)
+
+        def entry(one: Any) -> Any:
+            return renamed(one) if isinstance(one, str) else one and one | {"order": renamed(one["order"])}
+
+        result = json.loads(self.scene[RESULT])
+        result["story"] = list(map(entry, result["story"]))
+        for node in result["tree"]:
+            node["entry"] = entry(node["entry"])
+        for solution in result.get("solutions", []):
+            solution["plan"] = list(map(entry, solution["plan"]))
+        for panel, row in zip(result["panels"], self.own.rows, strict=True):
+            panel["key"] = row.name = renamed(panel["key"])
+        direction = {renamed(key): own for key, own in self.direction.items()}
+        for marks in (own["marks"] for own in direction.values() if old in own.get("marks", ())):
+            marks[new] = marks.pop(old)
+        self.scene[RESULT], self.scene[DIRECTION] = json.dumps(result), json.dumps(direction)

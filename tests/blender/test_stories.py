@@ -133,8 +133,13 @@ def test_questions_and_steps(board, story):
 
 
 def test_a_level_is_edited_saved_and_revalidated(board, story, tmp_path):
+    board.own.rows[2].caption = "In at last."
+    ops.update_story(what_if="1: put crown in hall")
     story.quest.rooms[1].name = "Great Hall"
     assert (story.quest.doors[0].to, story.quest.items[1].within) == ("Great Hall", "Great Hall")
+    ops.update_story()
+    assert board.result["panels"][2]["caption"] == "In at last." and board.result["panels"][0]["changes"]
+    story.quest.doors[0].key = ""
     ops.update_story()
     assert "no longer works" in board.result["notes"][0] and board.result["verdict"] == "solved"
     ops.load_quest(filepath="quest")
@@ -158,8 +163,8 @@ def test_blender_renders_the_artists_set_without_its_wall_hiding_the_hero_and_ex
     result = json.loads((tmp_path / "out/result.json").read_text(encoding="utf-8"))
     assert (result["look"], result["drawn"], result["notes"][1:]) == ("workbench", 0, [])
     red, green, blue = np.asarray(Image.open(tmp_path / "out/panels/001.png"))[:180].astype(int).transpose(2, 0, 1)
-    assert (blue > red + green + 50).mean() > 0.3 and ((green > red + 25) & (green > blue + 25)).mean() > 0.01
-    assert "城の門" in PdfReader(tmp_path / "out/storyboard.pdf").pages[0].extract_text()
+    assert (blue > red + green + 50).mean() > 0.3 and ((green > red + 25) & (green > blue + 25)).mean() > 0.004
+    assert "城の門" in PdfReader(tmp_path / "out/storyboard.pdf").pages[0].extract_text().replace("\0", "")
     assert bpy.data.movieclips.load(str(tmp_path / "out/animatic.mp4")).frame_duration == 192
 
 

@@ -184,3 +184,40 @@ def test_a_fault_in_a_level_of_rooms(old, new, status, words, capsys):
     assert (
         main(["story", written("level.toml", ROOMS.replace(old, new))]) == status and words in capsys.readouterr().err
     )
+
+
+def test_a_saved_story_keeps_its_style_and_gives_way_to_another():
+    violent = told("casino", "--style", "violent")
+    assert told("casino", "--saved", "out/result.json")["story"] == violent["story"]
+    assert not any(
+        "shoot" in step for step in told("casino", "--style", "stealth", "--saved", "out/result.json")["story"]
+    )
+    solutions = told("quest", "--solutions", "2")["solutions"]
+    assert (
+        told("quest", "--saved", "out/result.json", "--solutions", "2", "--draw", "2")["story"] == solutions[1]["plan"]
+    )
+
+
+def test_a_saved_change_is_made_anew_in_the_edited_level():
+    told(written("level.toml", ROOMS), "--what-if", "1: remove the crown")
+    moved = written("level.toml", ROOMS.replace('"crown", in = "hall"', '"crown", in = "gate"'))
+    assert told(moved, "--saved", "out/result.json")["verdict"] == "dead end"
+    assert told(moved, "--what-if", "1: put Gold Key in the hall")["panels"][0]["changes"] == [
+        "The gold key is in the hall"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (
+            '"iron key", in = "bandit"',
+            '"iron key", in = "cellar"',
+            "Tamsin has the iron key, which needs that Tamsin is in the cellar",
+        ),
+        ('{ from = "village", to = "beach" },', "", "Tamsin is in the sea cave. Nothing leads there"),
+    ],
+)
+def test_a_goal_out_of_reach_is_traced_to_its_cause(old, new, words, capsys):
+    level = written("level.toml", resolve("quest").read_text(encoding="utf-8").replace(old, new))
+    assert main(["story", level]) == 3 and words in capsys.readouterr().err

@@ -20,6 +20,7 @@ def _slips(board: Board, level: Level) -> Iterator[str]:
     patterns: dict[str, tuple[str, ...]] = {f'actions."{pattern}"': (pattern,) for pattern in board.actions}
     patterns |= {f"templates.{name}": template.actions for name, template in board.templates.items()}
     patterns |= {f"styles.{name}": style.forbid + style.avoid + style.favour for name, style in board.styles.items()}
+    patterns |= {f'panels."{key}"': (key,) for key in board.panels if key != "end"}
     for owner, listed in patterns.items():
         for name in ("".join(fact_from(pattern)[:1]) for pattern in listed):
             if not any(fnmatchcase(action, name) for action in level.actions):

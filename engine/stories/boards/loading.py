@@ -78,7 +78,13 @@ def board_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
         }
         return {key: anchored(value) if isinstance(value, dict) else value for key, value in keys.items()} | paths
 
+    table = table | {"panels": {_panel_key(key): one for key, one in table.get("panels", {}).items()}}
     found = anchored(table) | {key: table[key] for key in ("words",) if key in table}
     return found | {
         key: {folded(name): one for name, one in found[key].items()} for key in ("cast", "words") if key in found
     }
+
+
+def _panel_key(key: str) -> str:
+    step, _, turn = folded(key).partition(")")
+    return f"({' '.join(step.replace('(', ' ').split())}) {turn.strip()}".strip() if key != "end" else key

@@ -22,7 +22,7 @@ _GOALS = {
     "satisfy": ("satisfied", "character"),
     "free": ("freed", "character"),
 }
-_MOST_NAMES = 5000
+_LIMITS = {"rooms": 1000, "doors": 4000, "items": 1000, "characters": 150, "events": 50}
 
 
 def pddl_name(name: str) -> str:
@@ -37,7 +37,13 @@ def quest_level(quest: Quest, domain: Path, file: str) -> Level:
 
 def quest_problem(quest: Quest, file: str) -> str:
     problem = _Problem(_with_player(quest), file)
-    objects = "".join(f"\n    {name} - {kind}" for name, kind in problem.kinds.items())
+    # What events touch has a second type, which keeps the library's wait from ranging over every pair of rooms.
+    second = {name: "gated" for fact in problem.facts() if fact[0] in ("bars", "unbars") for name in fact[2:]}
+    second |= {fact[2]: "mover" for fact in problem.facts() if fact[0] == "brings"}
+    kinds = {
+        name: f"(either {kind} {second[name]})" if name in second else kind for name, kind in problem.kinds.items()
+    }
+    objects = "".join(f"\n    {name} - {kind}" for name, kind in kinds.items())
     facts, goals = (
         "".join(f"\n    {written(fact)}" for fact in dict.fromkeys(part)) for part in (problem.facts(), problem.goals())
     )
@@ -74,8 +80,9 @@ class _Problem:
             "character": quest.characters,
             "event": quest.events,
         }
-        if max(len(quest.doors), sum(map(len, lists.values()))) > _MOST_NAMES:
-            raise InputError(f"{file} is past the limit of {_MOST_NAMES:,} doors, and as many names.")
+        for key, most in _LIMITS.items():
+            if len(getattr(quest, key)) > most:
+                raise InputError(f"{file} is past the limit of {most:,} {key}.")
         for kind, members in lists.items():
             for one in members:
                 if not pddl_name(one.name) or pddl_name(one.name) in self.kinds:
@@ -162,4 +169,5 @@ class _Problem:
                 yield from (("barred", *way) for way in ways if predicate == "unbars" and not closed_before)
             if event.moves:
                 thing, room = event.moves
+                yield "disturbs", name, pddl_name(thing)
                 yield "brings", name, self._named(thing, owner, "character", "item"), self._named(room, owner, "room")

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,7 +16,7 @@ from .model import ANY_TYPE, Condition, Fact, Junction, Level, Literal, Paramete
 from .world import World
 
 MOST_ACTIONS = 150_000
-_MOST_ATOMS = 700_000
+_MOST_ATOMS, _MOST_EFFECTS = 700_000, 2_000_000
 _LONGEST_DISJUNCTION = 64
 _TOO_LARGE = (
     f"The level is past the limit of {MOST_ACTIONS:,} ground actions and {_MOST_ATOMS:,} steps to find them; "
@@ -35,10 +36,28 @@ def ground(world: World, progress: Progress = silent) -> Task:
     with contextlib.redirect_stdout(io.StringIO()):
         task = _Translation(level).task(world.facts)
         normalize.normalize(task)
-        _, fluents, actions, goal, axioms, _ = instantiate.instantiate(task, _model(task, progress))
-    if len(actions) > MOST_ACTIONS:
-        raise InputError(_TOO_LARGE)
+        model = _model(task, progress)
+        _check_size(level, Counter(atom.predicate.name for atom in model if isinstance(atom.predicate, pddl.Action)))
+        _, fluents, actions, goal, axioms, _ = instantiate.instantiate(task, model)
     return _task(world, fluents, actions, goal, axioms)
+
+
+def _check_size(level: Level, counts: Counter[str]) -> None:
+    if counts.total() > MOST_ACTIONS:
+        raise InputError(_TOO_LARGE)
+    effects = {
+        name: count
+        * sum(
+            math.prod(len(level.members(over.types)) for over in one.parameters) for one in level.actions[name].effects
+        )
+        for name, count in counts.items()
+    }
+    if sum(effects.values()) > _MOST_EFFECTS:
+        worst = level.actions[max(effects, key=effects.__getitem__)]
+        raise InputError(
+            f"{worst.where}: With {worst.name}, the level is past the limit of {_MOST_EFFECTS:,} ground "
+            "effects; give its variables narrower types."
+        )
 
 
 def _alternatives(condition: Condition) -> tuple[int, int]:
@@ -88,7 +107,8 @@ class _Translation:
     """Each `either` becomes a type, and each object gets a type below all of its own."""
 
     def __init__(self, level: Level) -> None:
-        self._level, self._used = level, {ANY_TYPE: (ANY_TYPE,)}  # type: tuple[Level, dict[str, tuple[str, ...]]]
+        self._level = level
+        self._used: dict[str, tuple[str, ...]] = {ANY_TYPE: (ANY_TYPE,)}
 
     def task(self, facts: Iterable[Fact]) -> Any:
         level, actions, axioms = self._level, [], []

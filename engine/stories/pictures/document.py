@@ -22,6 +22,7 @@ class Document(FPDF):
         # fpdf2 logs each letter that no font has, which the result's notes already tell.
         for name in ("fpdf", "fontTools"):
             logging.getLogger(name).setLevel(logging.ERROR)
+        self._fonts = fonts
         self.add_font("text", "", fonts.regular)
         self.add_font("text", "B", fonts.bold)
         for number, path in enumerate(fonts.fallbacks):
@@ -39,16 +40,16 @@ class Document(FPDF):
     def footer(self) -> None:
         self.set_xy(MARGIN, -MARGIN + 1)
         self._style(7.5, MUTED, False)
-        self.cell(self.epw - 20, 4, self._running_title)
+        self.cell(self.epw - 20, 4, self._set(self._running_title))
         self.cell(20, 4, str(self.page_no()), align="R")
 
     def paragraph(self, text: str, size: float, colour: str = INK, bold: bool = False, width: float = 0) -> None:
         self._style(size, colour, bold)
-        self.multi_cell(width, size * _LEADING, one_line(text), align="L", new_x="LEFT", new_y="NEXT")
+        self.multi_cell(width, size * _LEADING, self._set(text), align="L", new_x="LEFT", new_y="NEXT")
 
     def height_of(self, text: str, size: float, bold: bool, width: float) -> float:
         self._style(size, INK, bold)
-        lines: Any = self.multi_cell(width, size * _LEADING, one_line(text), align="L", dry_run=True, output="LINES")
+        lines: Any = self.multi_cell(width, size * _LEADING, self._set(text), align="L", dry_run=True, output="LINES")
         return len(lines) * size * _LEADING
 
     def section(self, title: str, about: str, room: float = 38) -> None:
@@ -67,9 +68,14 @@ class Document(FPDF):
         options: Any = {"text_align": "LEFT", "borders_layout": "HORIZONTAL_LINES", "line_height": 4.4, "padding": 1}
         with self.table(col_widths=tuple(widths), headings_style=FontFace(emphasis="BOLD"), **options) as table:
             for row in (headings, *rows):
-                cells = (one_line(str(cell)) for cell in row)
+                cells = (self._set(str(cell)) for cell in row)
                 table.row([cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…" for cell in cells])
         self.ln(6)
+
+    def _set(self, text: str) -> str:
+        """fpdf2 loses track of its font if a text begins in a fallback, so such a one gets an invisible letter."""
+        text = one_line(text)
+        return "\u2060" * (not self._fonts.is_own(text[:1])) + text
 
     def _style(self, size: float, colour: str, bold: bool) -> None:
         self.set_font("text", "B" * bold, size)

@@ -56,6 +56,9 @@ class Fonts:
                 break
         self.missing = "".join(map(chr, sorted(missing)))
 
+    def is_own(self, text: str) -> bool:
+        return all(ord(letter) in _letters(path) for letter in text for path in (self.regular, self.bold))
+
     def width(self, text: str, size: int, bold: bool = False) -> float:
         return sum(face.getlength(run) for face, run in self._runs(text, size, bold))
 

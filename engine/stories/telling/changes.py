@@ -1,21 +1,50 @@
 """Changes to a world, in the designer's terms."""
 
+import dataclasses
+import re
+
 from ...errors import InputError
 from ...json_files import suggestion
 from ..boards.casting import Casting
 from ..boards.lexicon import means
-from ..boards.roles import Pattern
+from ..boards.quest_pddl import pddl_name
+from ..boards.roles import Pattern, fact_from
 from ..boards.tableau import Tableau
 from ..boards.wording import sentence
 from ..pddl.model import ANY_TYPE, Fact, written
 from ..pddl.world import World
 from .story import Change
 
+_FORMS = (
+    "put THING in PLACE, give THING to WHO, add NAME [as TYPE] to PLACE, remove THING, set (FACT), unset (FACT), "
+    "wait, do (ACTION), move to PANEL, replan, back or node NUMBER"
+)
+
 
 class Changes:
     def __init__(self, casting: Casting, world: World) -> None:
         self._roles, self._wording, self._level = casting.roles, casting.wording, world.level
         self._now = Tableau(casting.roles, world)
+
+    def ordered(self, order: str) -> Change:
+        if found := re.fullmatch(r"(?:put|move|give) (.+) (?:in|to|at|on|into) (.+)", order):
+            change = self.put(self._named(found[1]), self._named(found[2]))
+        elif found := re.fullmatch(r"add (.+?)(?: as (\S+))? (?:in|to|at) (.+)", order):
+            change = self.add(self._named(found[1]), self._named(found[3]), found[2] or "")
+        elif found := re.fullmatch(r"remove (.+)", order):
+            change = self.remove(self._named(found[1]))
+        elif found := re.fullmatch(r"(un)?set\b ?(\( ?not ?(?=\())?(.+)", order):
+            change = self.set(fact_from(found[3]), bool(found[1]) == bool(found[2]))
+        else:
+            raise InputError(f'"{order[:100]}" is no change; write {_FORMS}.')
+        return dataclasses.replace(change, order=order)
+
+    def _named(self, text: str) -> str:
+        """By its name in the level, or as the captions have it."""
+        if text in self._level.objects:
+            return text
+        name = pddl_name(text.removeprefix("the ")) or "thing"
+        return next((own for own in self._level.objects if name in (own, pddl_name(self._wording.tag(own)))), name)
 
     def put(self, thing: str, where: str, kind: str = "") -> Change:
         """In a place, or in someone's hands. With `kind`, the thing is new to the level."""
@@ -46,8 +75,6 @@ class Changes:
     def add(self, thing: str, where: str, kind: str = "") -> Change:
         if thing in self._level.objects:
             return self.put(thing, where)
-        if thing.startswith("?"):
-            raise InputError(f'A name has no "?"; write "{thing.lstrip("?")}".')
         types = self._level.supertypes
         if kind and kind not in types:
             raise InputError(f'There is no type "{kind}"; {suggestion(kind, types)}')

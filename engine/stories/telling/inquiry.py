@@ -8,16 +8,16 @@ from ...progress import Progress, silent
 from ...words import plural
 from ..boards.casting import Casting, Scene
 from ..boards.checking import board_findings
-from ..boards.loading import style_named
+from ..boards.loading import style_named, style_names
 from ..boards.model import Board
 from ..boards.roles import Roles
 from ..boards.tableau import Tableau
-from ..boards.wording import listed
-from ..pddl.checks import Checks, said
+from ..pddl.checks import Checks
 from ..pddl.model import Fact, Level
 from ..pddl.syntax import Finding
 from ..settings import StorySettings
 from .alternatives import alternatives
+from .failure import failure
 from .questions import Questions, questions_in
 from .saved import Saved, read_saved, validity
 from .story import Change, Story
@@ -77,7 +77,9 @@ def inquire(
 ) -> Inquiry:
     """A level with no solution is an error. A dead end that the designer's changes lead to is an answer."""
     settings, questions = settings or StorySettings(), questions_in(what_if)
-    teller = Teller(level, board, style_named(board, level, style or board.style), settings, seed, progress)
+    earlier = read_saved(saved) if saved else None
+    style = style or (earlier.style if earlier and earlier.style in style_names(board, level) else board.style)
+    teller = Teller(level, board, style_named(board, level, style), settings, seed, progress)
     reach = teller.reach(teller.start, teller.start, styled=False)
     casting, checks = (
         Casting(board, Roles(teller.start.level, board, reach.may_hold)),
@@ -85,12 +87,12 @@ def inquire(
     )
     findings = [*level.findings, *checks.findings()]
     inquiry = Inquiry(teller, casting, findings, Story(teller.start))
-    if saved is None or not _take_up(inquiry, read_saved(saved), bool(questions)):
+    if earlier is None or not _take_up(inquiry, earlier, bool(questions)):
         inquiry.tell(teller.tell())
         if inquiry.story.verdict in ("dead end", "out of budget") and not questions:
-            raise _failure(inquiry, checks)
-        if inquiry.story.verdict == "solved" and max(settings.solutions, settings.draw) > 1:
-            _find_alternatives(inquiry)
+            raise failure(inquiry.story.verdict, teller, casting.wording, checks, findings)
+    if max(settings.solutions, settings.draw) > 1:
+        _find_alternatives(inquiry, earlier)
     asked = Questions(teller, casting, inquiry.tree)
     inquiry.earlier = inquiry.story.steps if questions and inquiry.earlier is None else inquiry.earlier
     for question in questions:
@@ -100,10 +102,20 @@ def inquire(
     return inquiry
 
 
-def _find_alternatives(inquiry: Inquiry) -> None:
-    settings = inquiry.teller.settings
+def _find_alternatives(inquiry: Inquiry, saved: Saved | None) -> None:
+    """Saved ones stand if all still work. A saved story stays unless another is asked to be drawn."""
+    settings, asked = inquiry.teller.settings, saved.settings if saved else {}
     wanted = max(settings.solutions, settings.draw)
-    inquiry.solutions = alternatives(inquiry.teller, inquiry.story, wanted, inquiry.deeds)
+    if (
+        saved is None
+        or asked.get("solutions") != settings.solutions
+        or not saved.solutions
+        or len(inquiry.solutions) < len(saved.solutions)
+    ):
+        first = inquiry.story if saved is None else inquiry.teller.tell(aside=True)
+        if first.verdict != "solved":
+            return
+        inquiry.solutions = alternatives(inquiry.teller, first, wanted, inquiry.deeds)
     found = (
         f"Only {plural(len(inquiry.solutions), 'solution')} of the {wanted} could be found that differ in more "
         "than order"
@@ -113,15 +125,26 @@ def _find_alternatives(inquiry: Inquiry) -> None:
     inquiry.notes += [f"{found}."] * (len(inquiry.solutions) < wanted)
     for story in inquiry.solutions:
         inquiry.remember(story)
-    inquiry.story = inquiry.solutions[settings.draw - 1]
+    if saved is None or settings.draw not in (1, asked.get("draw")):
+        inquiry.story = inquiry.solutions[settings.draw - 1]
 
 
 def _take_up(inquiry: Inquiry, saved: Saved, has_questions: bool) -> bool:
     """A story that the level no longer allows is planned on from its first fault. False if that leads nowhere."""
-    teller, entries = inquiry.teller, saved.story
-    inquiry.tree, found = saved.tree, validity(inquiry.casting, teller.start, entries)
-    is_whole = found.kept == len(entries)
-    is_broken = not is_whole or (saved.was_solved and bool(found.fault))
+    teller, found = inquiry.teller, validity(inquiry.casting, inquiry.teller.start, saved.story)
+    inquiry.tree, entries = saved.tree, found.kept
+    steps = [entry for entry in saved.story if not isinstance(entry, Change)]
+    is_broken = len(entries) < len(saved.story) or (saved.was_solved and bool(found.fault))
+    is_restyled = saved.style not in (None, teller.style_name)
+    if is_restyled or saved.settings.get("search", teller.settings.search) != teller.settings.search:
+        inquiry.notes.append(f"The {'style' if is_restyled else 'search'} has changed, so the story is planned anew.")
+        while entries and not isinstance(entries[-1], Change):
+            entries.pop()
+        inquiry.tell(
+            teller.tell([] if any(teller.forbids(one) for one in entries if not isinstance(one, Change)) else entries)
+        )
+        inquiry.earlier = steps
+        return inquiry.story.verdict in ("solved", "open")
     checked = [("The saved story", found.fault * is_broken)]
     for number, plan in enumerate(saved.solutions, 1):
         checked.append((f"Saved solution {number}", validity(inquiry.casting, teller.start, plan).fault))
@@ -133,43 +156,6 @@ def _take_up(inquiry: Inquiry, saved: Saved, has_questions: bool) -> bool:
     if not is_broken and (has_questions or not found.fault):
         inquiry.tell(Story(teller.start, tuple(entries), "open" if found.fault else "solved"))
         return True
-    inquiry.tell(
-        teller.tell(entries[: found.kept], [one for one in entries[found.kept :] if not isinstance(one, Change)])
-    )
-    inquiry.earlier = [entry for entry in entries if not isinstance(entry, Change)] if is_broken else None
+    inquiry.tell(teller.tell(entries, [one for one in saved.story[len(entries) :] if not isinstance(one, Change)]))
+    inquiry.earlier = steps if is_broken else None
     return not is_broken or inquiry.story.verdict in ("solved", "open")
-
-
-def _failure(inquiry: Inquiry, checks: Checks) -> NoSolutionError:
-    teller, wording, level = inquiry.teller, inquiry.casting.wording, inquiry.teller.start.level
-    if inquiry.story.verdict == "out of budget":
-        advice = "raise it with --states" + ", or use the fast search" * (teller.settings.search != "fast")
-        return NoSolutionError(
-            f"The budget ran out after {plural(teller.evaluated, 'state')}, so a solution may yet exist; {advice}."
-        )
-    lines = []
-    for literal, chain in checks.goals_out_of_reach():
-        is_circular, say = chain.count(chain[-1]) > 1, wording.claim if level.is_generated else said
-        steps = [say(claim) for claim in (chain if len(chain) < 7 else [*chain[:2], *chain[-4:]])]
-        that = "that " * level.is_generated
-        text = f"The goal {that}{steps[0]} is out of reach" + "".join(
-            f"{', which' if n else ': it'} needs {that}{step}" for n, step in enumerate(steps[1:])
-        )
-        if is_circular:
-            text += ". That is a circle; move something out of it, such as a key from behind its own door."
-        else:
-            text += ". Nothing brings that about." + ("" if level.is_generated else checks.advice(chain[-1]))
-        lines.append(text if level.is_generated else f"{literal.where}: {text}")
-    if not lines and teller.style.forbid:
-        free = Teller(level, teller.board, "", teller.settings, teller.seed).tell(aside=True)
-        if needed := sorted({step[0] for step in free.steps if teller.forbids(step)}):
-            lines.append(
-                f'The style "{teller.style_name}" has no solution; there is one if it allows {listed(needed)}.'
-            )
-    if not lines:
-        goals = listed(wording.claim(claim) for claim in teller.start.unmet_goals()[:4])
-        lines.append(
-            f"The level has no solution: every way was tried, and in none {goals}. Look for something that is "
-            "used up, or a way with no return."
-        )
-    return NoSolutionError("\n".join([*lines, *(f"  {finding}" for finding in inquiry.findings[:12])]))

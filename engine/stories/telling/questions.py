@@ -17,10 +17,6 @@ from .teller import Teller
 from .tree import Tree
 
 _MOST_QUESTIONS = 200
-_FORMS = (
-    "put THING in PLACE, give THING to WHO, add NAME [as TYPE] to PLACE, remove THING, set (FACT), unset (FACT), "
-    "wait, do (ACTION), move to PANEL, replan, back or node NUMBER"
-)
 
 
 def questions_in(text: str) -> list[str]:
@@ -54,7 +50,7 @@ class Questions:
             script, rest = self._reordered(story, position, int(found[1]))
         elif order != "replan":
             script.append(self._entry(story, position, order))
-        self._check(script)
+        script = self._checked(script)
         if dropped := [entry.text for entry in rest if isinstance(entry, Change)]:
             self.notes.append(f"The story is told anew from there, without the later changes: {'; '.join(dropped)}.")
         return self._teller.tell(
@@ -75,22 +71,10 @@ class Questions:
 
     def _entry(self, story: Story, position: int, order: str) -> Entry:
         world = story.worlds[position]
-        changes = Changes(self._casting, world)
-        name = r"([^\s()]+)"
-        if found := re.fullmatch(rf"(?:put|move|give) {name} (?:in|to|at|on|into) {name}", order):
-            return changes.put(found[1], found[2])
-        if found := re.fullmatch(rf"add {name}(?: as {name})? (?:in|to|at) {name}", order):
-            return changes.add(found[1], found[3], found[2] or "")
-        if found := re.fullmatch(rf"remove {name}", order):
-            return changes.remove(found[1])
-        if found := re.fullmatch(r"(set|unset) ?\( ?not ?(\(.*)|(set|unset) ?(.+)", order):
-            return changes.set(
-                fact_from(found[2] or found[4]), (found[1] == "unset") if found[1] else found[3] == "set"
-            )
         if (found := re.fullmatch(r"do ?(\(.*|\b.+)", order)) and fact_from(found[1]):
             return fact_from(found[1])
         if order != "wait":
-            raise InputError(f'"{order[:100]}" is no change; write {_FORMS}.')
+            return Changes(self._casting, world).ordered(order)
         wait = next(waits(self._teller, story.origin(position), world), None)
         if wait is None:
             raise NoSolutionError(
@@ -98,15 +82,18 @@ class Questions:
             )
         return wait
 
-    def _check(self, script: Sequence[Entry]) -> None:
-        world, panel = self._teller.start, 1
+    def _checked(self, script: Sequence[Entry]) -> list[Entry]:
+        """With each change made anew, since what comes before it may differ."""
+        world, panel, checked = self._teller.start, 1, []
         for entry in script:
-            if not isinstance(entry, Change):
-                if not world.allows(entry):
-                    error = InputError if world.misfit(entry) else NoSolutionError
-                    raise error(f"{written(entry)} cannot be panel {panel}. {why_not(self._casting, world, entry)}")
-                panel += 1
-            world = following(world, entry)
+            if isinstance(entry, Change):
+                entry = Changes(self._casting, world).ordered(entry.order)
+            elif not world.allows(entry):
+                error = InputError if world.misfit(entry) else NoSolutionError
+                raise error(f"{written(entry)} cannot be panel {panel}. {why_not(self._casting, world, entry)}")
+            checked.append(entry)
+            panel, world = panel + (not isinstance(entry, Change)), following(world, entry)
+        return checked
 
 
 def waits(teller: Teller, origin: World, world: World) -> Iterator[Fact]:

@@ -1,6 +1,6 @@
 """Stories from an earlier run, checked against the level as it is now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from ..boards.wording import listed
 from ..pddl.model import written
 from ..pddl.syntax import read_source
 from ..pddl.world import World
+from .changes import Changes
 from .questions import why_not
 from .story import Change, Entry, following
 from .tree import MOST_NODES, Tree
@@ -25,12 +26,14 @@ class Saved:
     solutions: list[list[Entry]]
     tree: Tree
     was_solved: bool = True
+    style: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Validity:
-    kept: int
-    """How many entries are still possible."""
+    kept: list[Entry]
+    """The entries that are still possible, with each change made anew in the world as it now is."""
     fault: str
     """Empty if all are, and they reach the goal."""
 
@@ -51,40 +54,37 @@ def read_saved(path: Path) -> Saved:
             nodes.append(tree.child(nodes[keys["parent"]], _entry(keys["entry"])))
             tree.labels[nodes[-1]], tree.verdicts[nodes[-1]] = str(keys["label"]), str(keys.get("verdict", "open"))
         solutions = [list(map(_entry, solution["plan"])) for solution in result.get("solutions", [])]
-        return Saved(list(map(_entry, result["story"])), solutions, tree, result["verdict"] == "solved")
+        return Saved(
+            list(map(_entry, result["story"])),
+            solutions,
+            tree,
+            result["verdict"] == "solved",
+            str(result["style"]),
+            dict(result["settings"]),
+        )
     except (KeyError, TypeError, IndexError, AttributeError):
         raise InputError(f"{path.name} is not the result of a story.") from None
 
 
 def _entry(document: Any) -> Entry:
-    def fact(text: str) -> tuple[str, ...]:
-        return (fact_from(text)[0], *fact_from(text)[1:])
-
     if isinstance(document, str):
-        return fact(document)
-    claims = [(fact(text), key == "add") for key in ("remove", "add") for text in document[key]]
-    return Change(
-        str(document["change"]), tuple(claims), {str(name): str(kind) for name, kind in document["objects"].items()}
-    )
+        return (fact_from(document)[0], *fact_from(document)[1:])
+    return Change(str(document["change"]), (), order=str(document["order"]))
 
 
 def validity(casting: Casting, world: World, entries: list[Entry]) -> Validity:
-    panel = 1
-    for position, entry in enumerate(entries):
+    kept, panel = list[Entry](), 1
+    for entry in entries:
         if isinstance(entry, Change):
-            names = {name for fact, _ in entry.claims for name in fact[1:]} - entry.new_objects.keys()
-            gone = sorted(
-                (names - world.level.objects.keys()) | (set(entry.new_objects.values()) - world.level.supertypes.keys())
-            )
-            if gone:
-                return Validity(
-                    position, f'The change before panel {panel} names "{gone[0]}", which the level no longer has.'
-                )
+            try:
+                entry = Changes(casting, world).ordered(entry.order)
+            except InputError as error:
+                return Validity(kept, f"The change before panel {panel} cannot be made. {error}")
         elif not world.allows(entry):
             return Validity(
-                position, f"Step {panel}, {written(entry)}, is no longer possible. {why_not(casting, world, entry)}"
+                kept, f"Step {panel}, {written(entry)}, is no longer possible. {why_not(casting, world, entry)}"
             )
-        panel += not isinstance(entry, Change)
-        world = following(world, entry)
+        kept.append(entry)
+        panel, world = panel + (not isinstance(entry, Change)), following(world, entry)
     unmet = listed(casting.wording.claim(claim) for claim in world.unmet_goals()[:3])
-    return Validity(len(entries), "" if world.is_won else f"It ends before {unmet or 'the goal is met'}.")
+    return Validity(kept, "" if world.is_won else f"It ends before {unmet or 'the goal is met'}.")

@@ -15,6 +15,8 @@ class Change:
     text: str
     claims: tuple[Claim, ...]
     new_objects: Mapping[str, str] = field(default_factory=dict)
+    order: str = ""
+    """As it was asked for, which is what is saved."""
 
 
 Entry = Fact | Change
@@ -88,5 +90,4 @@ def following(world: World, entry: Entry) -> World:
 def entry_document(entry: Entry) -> Any:
     if not isinstance(entry, Change):
         return written(entry)
-    added, removed = ([written(fact) for fact, holds in entry.claims if holds == side] for side in (True, False))
-    return {"change": entry.text, "add": added, "remove": removed, "objects": dict(entry.new_objects)}
+    return {"change": entry.text, "order": entry.order}

@@ -2,11 +2,12 @@
 (define (domain quest)
   (:requirements :adl)
   (:types thing room event - object
-          character item - thing)
+          character item mover - thing
+          gated - room)
   (:predicates
     (player ?who - character)
     (at ?thing - thing ?room - room)
-    (has ?who - character ?item - item)
+    (has ?who - character ?item - thing)
     (door ?from ?to - room)
     (locked ?from ?to - room)
     (barred ?from ?to - room)
@@ -30,6 +31,8 @@
     (bars ?event - event ?from ?to - room)
     (unbars ?event - event ?from ?to - room)
     (brings ?event - event ?thing - thing ?room - room)
+    (disturbs ?event - event ?thing - thing)
+    (spent ?thing - thing)
     (safe ?room - room))
 
   ; Until an enemy is dealt with, nothing else can be done in its room.
@@ -47,7 +50,7 @@
     :precondition (and (player ?who) (at ?who ?from) (safe ?from)
                        (has ?who ?key) (opens ?key ?from ?to) (locked ?from ?to))
     :effect (and (not (locked ?from ?to)) (not (locked ?to ?from))
-                 (when (single-use ?key) (not (has ?who ?key)))))
+                 (when (single-use ?key) (and (not (has ?who ?key)) (spent ?key)))))
 
   (:action pull-lever
     :parameters (?who - character ?room ?from ?to - room)
@@ -69,7 +72,7 @@
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (safe ?room) (met ?other)
                        (has ?who ?item) (wants ?other ?item) (asking ?other))
-    :effect (and (not (has ?who ?item)) (not (asking ?other)) (not (wants ?other ?item)) (satisfied ?other)))
+    :effect (and (not (has ?who ?item)) (spent ?item) (not (asking ?other)) (not (wants ?other ?item)) (satisfied ?other)))
 
   (:action receive
     :parameters (?who - character ?item - item ?other - character ?room - room)
@@ -81,7 +84,7 @@
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (hostile ?other)
                        (has ?who ?item) (wants ?other ?item))
-    :effect (and (not (has ?who ?item)) (not (hostile ?other)) (not (asking ?other)) (not (wants ?other ?item))
+    :effect (and (not (has ?who ?item)) (spent ?item) (not (hostile ?other)) (not (asking ?other)) (not (wants ?other ?item))
                  (satisfied ?other)))
 
   (:action fight
@@ -104,7 +107,7 @@
   (:action pickpocket
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (hostile ?other) (slipped ?other)
-                       (has ?other ?item))
+                       (safe ?room) (has ?other ?item))
     :effect (and (not (has ?other ?item)) (has ?who ?item)))
 
   (:action loot
@@ -123,10 +126,11 @@
     :precondition (and (player ?who) (due ?event))
     :effect (and (not (due ?event))
                  (forall (?next - event) (when (follows ?next ?event) (due ?next)))
-                 (forall (?from ?to - room) (when (bars ?event ?from ?to) (barred ?from ?to)))
-                 (forall (?from ?to - room) (when (unbars ?event ?from ?to) (not (barred ?from ?to))))
-                 (forall (?thing - thing ?room - room)
-                   (when (and (brings ?event ?thing ?room) (not (exists (?item - item) (and (= ?item ?thing) (has ?who ?item)))))
+                 (forall (?from ?to - gated) (when (bars ?event ?from ?to) (barred ?from ?to)))
+                 (forall (?from ?to - gated) (when (unbars ?event ?from ?to) (not (barred ?from ?to))))
+                 (forall (?thing - mover ?room - room)
+                   (when (and (brings ?event ?thing ?room) (not (spent ?thing)) (not (has ?who ?thing)))
                      (at ?thing ?room)))
-                 (forall (?thing - thing ?old - room)
-                   (when (exists (?room - room) (brings ?event ?thing ?room)) (not (at ?thing ?old)))))))
+                 (forall (?thing - mover ?old - room) (when (disturbs ?event ?thing) (not (at ?thing ?old))))
+                 (forall (?thing - mover ?holder - character)
+                   (when (and (disturbs ?event ?thing) (not (player ?holder))) (not (has ?holder ?thing)))))))
