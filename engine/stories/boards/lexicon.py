@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 
 from ...templates import FOLDER
 
@@ -38,6 +38,7 @@ def looks(kind: str) -> dict[str, str]:
     return {word: look for look, words in art_file("words")[kind].items() for word in (look, *words.split())}
 
 
+@lru_cache(4096)
 def look_for(kind: str, *names: str) -> str:
     """By the last word that has one, as in "castle kitchen", or else by how a word ends, as in "bigsword"."""
     known = looks(kind)

@@ -12,7 +12,9 @@ from .relaxation import Relaxation
 _POLISH_STATES, _POLISH_WORK = 400, 1_000_000
 
 
-def find_plan(relaxation: Relaxation, start: int, search: str, budget: Budget, seed: int = 0) -> Outcome:
+def find_plan(
+    relaxation: Relaxation, start: int, search: str, budget: Budget, seed: int = 0, polish: bool = True
+) -> Outcome:
     task = relaxation.task
     if search == "optimal":
         # A good plan in hand spares A* its last and largest layer.
@@ -27,9 +29,11 @@ def find_plan(relaxation: Relaxation, start: int, search: str, budget: Budget, s
     if outcome.verdict != "solved":
         return outcome
     plan = trimmed(task, start, outcome.plan)
-    if search == "fast":
-        plan = polished(relaxation, start, plan, budget.share(_side_budget(relaxation)))
-    return Outcome("solved", plan)
+    return Outcome("solved", improved(relaxation, start, plan, budget) if search == "fast" and polish else plan)
+
+
+def improved(relaxation: Relaxation, start: int, plan: tuple[int, ...], budget: Budget) -> tuple[int, ...]:
+    return polished(relaxation, start, plan, budget.share(_side_budget(relaxation)))
 
 
 def _side_budget(relaxation: Relaxation) -> int:

@@ -45,7 +45,7 @@ def _variants(teller: Teller, first: Story, count: int, deeds: Deeds) -> list[St
             queue.extend(dict.fromkeys(fresh))
 
     branch(first, frozenset())
-    states = min(500 + 2 * teller.evaluated, _MOST_WORK // (100 + len(task.operators)))
+    states = min(1000 + 2 * teller.evaluated, _MOST_WORK // (100 + len(task.operators)))
     searches, hopeless = _SEARCHES_A_SOLUTION * (count - 1.0), list[frozenset[Ban]]()
     while searches > 0 and (queues[0] or (queues[1] and len(found) < count)):
         bans = (queues[0] or queues[1]).popleft()

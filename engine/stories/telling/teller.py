@@ -13,7 +13,7 @@ from ..pddl.grounding import ground
 from ..pddl.model import Fact, Level
 from ..pddl.world import World
 from ..search.effort import Budget, Outcome
-from ..search.planning import find_plan
+from ..search.planning import find_plan, improved
 from ..search.polish import in_telling_order, price_of, trimmed
 from ..search.reach import Reach
 from ..search.realtime import walk
@@ -67,21 +67,25 @@ class Teller:
         states = self.settings.states or min(_MOST_STATES, _MOST_WORK // (100 + len(relaxation.needs)))
         budget = Budget(most or (max(states // _ASIDE_SHARE, min(states, 200)) if aside else states), self.progress)
         state = task.state_of(world.facts)
-        outcome = find_plan(relaxation, state, search, budget, self.seed)
+        outcome = find_plan(relaxation, state, search, budget, self.seed, polish=False)
         self.evaluated += budget.used
         if outcome.verdict != "solved" or search == "realtime":
             return outcome
-        plan = outcome.plan
-        if search == "fast" and any(task.operators[index].bias > 1 for index in plan):
-            # A greedy search takes what a style avoids too readily, so try without.
-            kept = [index for index, operator in enumerate(task.operators) if operator.bias <= 1]
-            strict = Relaxation(task.with_operators(task.operators[index] for index in kept))
-            other = find_plan(strict, state, search, budget.share(2 * budget.used), self.seed)
-            plans = [plan, *[tuple(kept[index] for index in other.plan)] * (other.verdict == "solved")]
-            plan = min(plans, key=lambda plan: price_of(task, plan))
+        plan = self._bettered(relaxation, state, outcome.plan, budget) if search == "fast" else outcome.plan
         return Outcome(
             "solved", in_telling_order(task, state, plan, lambda index: means(task.operators[index].step[0], "wait"))
         )
+
+    def _bettered(self, relaxation: Relaxation, state: int, plan: tuple[int, ...], budget: Budget) -> tuple[int, ...]:
+        """A greedy search takes what a style avoids too readily, so it gets a try without."""
+        task = relaxation.task
+        if any(task.operators[index].bias > 1 for index in plan):
+            kept = [index for index, operator in enumerate(task.operators) if operator.bias <= 1]
+            strict = Relaxation(task.with_operators(task.operators[index] for index in kept))
+            other = find_plan(strict, state, "fast", budget.share(800 + 2 * budget.used), self.seed)
+            if other.verdict == "solved" and price_of(strict.task, other.plan) < price_of(task, plan):
+                return tuple(kept[index] for index in other.plan)
+        return improved(relaxation, state, plan, budget)
 
     def tell(self, script: Sequence[Entry] = (), earlier: Sequence[Fact] = (), aside: bool = False) -> Story:
         """The script, which must be possible, and then a plan. The `earlier` ending stands if it is still as good."""
