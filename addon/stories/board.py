@@ -134,7 +134,7 @@ def _hang(board: Board, collection: bpy.types.Collection) -> None:
         "Animatic"
     )
     if not cameras.get(OWN):
-        cameras[OWN], cameras.hide_select = True, True
+        cameras[OWN], cameras.hide_viewport = True, True
         collection.children.link(cameras)
     for marker in _markers(scene):
         scene.timeline_markers.remove(marker)

@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Euler
 
 from ..scene.viewport import look_down_on
-from .board import PANEL
+from .board import OWN, PANEL
 from .rehearsal import keep_direction
 from .stage import build_stage
 from .staging import set_shading
@@ -67,13 +67,22 @@ def show_board(board: Board) -> None:
     board.scene.view_layers[0].objects.active = None
     for member in board.scene.view_layers[0].objects:
         member.select_set(False, view_layer=board.scene.view_layers[0])
+    _show_cameras(board, False)
     show_on(_enter(board, board.scene), board)
 
 
 def show_animatic(board: Board) -> None:
     show_board(board)
+    _show_cameras(board, True)
     for space in _spaces([window.screen for window in _windows(board)]):
         space.region_3d.view_perspective = "CAMERA"
+
+
+def _show_cameras(board: Board, shown: bool) -> None:
+    """Their outlines would cross the panels, but a hidden camera does not black out what is around its frame."""
+    for collection in board.scene.collection.children_recursive:
+        if collection.get(OWN) and all(member.type == "CAMERA" for member in collection.objects):
+            collection.hide_viewport = not shown
 
 
 def open_panel(board: Board, keep: bool = True) -> None:
