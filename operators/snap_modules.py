@@ -147,5 +147,6 @@ class LEVELSMITH_OT_cycle_module(_SnapOperator):
 
     def act(self, bench: _Bench, context: bpy.types.Context) -> str:
         piece = context.view_layer.objects.active
-        frame = np.reshape(piece[_JOINED_AT], (4, 4))
+        # A copy, since the property's memory goes with the piece that is replaced.
+        frame = np.reshape(piece[_JOINED_AT].to_list(), (4, 4))
         return bench.attach(piece[_JOINED_PLUG], frame, piece[_CHOICE] + self.step, piece)

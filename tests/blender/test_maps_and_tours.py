@@ -11,6 +11,8 @@ from levelsmith.__main__ import main
 from levelsmith.addon.properties import GROUPS
 from levelsmith.addon.scene.current import traced_map
 from levelsmith.addon.scene.results import record_of
+from levelsmith.engine.commands.dungeon import DUNGEON
+from levelsmith.engine.commands.story import STORY
 from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
 from levelsmith.engine.results import read_result
@@ -57,9 +59,10 @@ def test_the_panel_and_the_command_line_agree(settings, traced, tmp_path):
 
 def test_every_setting_has_a_property_with_its_default(settings):
     shown = {name: value for group in GROUPS for name, value in getattr(settings, group).read().items()}
-    assert shown == {"seed": 0} | {
-        name: value for group in TOUR.settings + TERRAIN.settings for name, value in group().values().items()
-    }
+    groups = TOUR.settings + TERRAIN.settings + DUNGEON.settings[1:]
+    assert shown == {"seed": 0} | {name: value for group in groups for name, value in group().values().items()}
+    story = bpy.context.scene.levelsmith_story
+    assert [story.search.read(), story.pictures.read()] == [group().values() for group in STORY.settings[1:]]
 
 
 def test_a_map_mended_in_edit_mode_is_toured_as_mended(traced):
@@ -174,7 +177,7 @@ def test_blend_from_the_command_line_leaves_this_scene_alone(traced, plan, tmp_p
 
 @pytest.mark.parametrize("page", ["blender.md", "commands.md"])
 def test_the_manuals_examples_run(page):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
     names = {}
-    exec(example, names)
-    assert "tour" in names or top_collections() == ["museum Map", "museum Tour", "museum Walls"]
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL):
+        exec(example, names)
+    assert "late" in names or {"museum Tour", "desert Terrain", "stronghold Dungeon"} <= set(top_collections())
