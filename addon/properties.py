@@ -37,7 +37,7 @@ def _forget_points(settings: Any, context: bpy.types.Context) -> None:
     """Points clicked on one plan mean nothing on the next."""
     if settings.plan != settings.previous_plan and settings.previous_plan:
         settings.map.use_pick = settings.map.use_corners = settings.map.use_aspect = False
-        settings.tour.use_start = False
+        settings.tour.use_start = settings.tour.use_end = False
         # Floors of one building share a scale, but not the sample or a file of another kind.
         if Path(settings.plan).suffix.lower() != Path(settings.previous_plan).suffix.lower():
             settings.map.scale = 1

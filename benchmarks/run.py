@@ -19,6 +19,8 @@ GROUPS = {
     "visibility": tours.visibility_rates,
     "roadmap": tours.roadmap,
     "tours": tours.whole,
+    "shortest": tours.shortest,
+    "study": tours.study,
     "worlds": terrain.guarantee,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,

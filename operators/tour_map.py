@@ -21,6 +21,8 @@ class LEVELSMITH_OT_tour_map(MapJobOperator):
         settings = settings_of(context.scene)
         path = self.write_map(context, folder)
         values = settings.tour.read() | settings.tour_display.read() | settings.walls.read()
+        if values["strategy"] != "shortest":
+            values |= {"end": None, "loop": False}
         # Untouched walls follow the artist's corrections to the map.
         walls = replaceable(context.scene, "walls", self.floor())
         values["walls"] = bool(walls)

@@ -27,7 +27,14 @@ class LEVELSMITH_PT_tour_options(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
-        for name in ("roadmap", "target", "granularity"):
+        for name in ("loop", "end") if settings.tour.strategy == "shortest" else ():
+            draw_setting(self.layout, settings.tour, name)
+        for name in (
+            "cameras",
+            "roadmap",
+            "effort" if settings.tour.strategy == "shortest" else "target",
+            "granularity",
+        ):
             draw_setting(self.layout, settings.tour, name)
         draw_setting(self.layout, settings.tour_seed, "seed")
         for name in ("show_roadmap", "show_views"):

@@ -10,10 +10,11 @@ from .job import Request
 from .kit import KIT
 from .map import MAP
 from .story import STORY
+from .study import STUDY
 from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR, TERRAIN, DUNGEON, KIT, STORY)}
+COMMANDS = {command.name: command for command in (MAP, TOUR, STUDY, TERRAIN, DUNGEON, KIT, STORY)}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

@@ -24,7 +24,12 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     path, map_settings = resolve(request.input), MapSettings.among(request.settings)
     loaded = load_map(path, map_settings, portion(progress, 0, 0.1), prefer=settings.start)
     tour = plan_tour(loaded.map, settings, request.seed, portion(progress, 0.1, 0.95))
-    summary = [plural(len(tour.cameras), "camera"), f"{figure(tour.length)} m walked", f"{tour.coverage:.0%} seen"]
+    bound = f", at least {tour.camera_bound:,} needed" if tour.camera_bound not in (None, len(tour.cameras)) else ""
+    summary = [
+        plural(len(tour.cameras), "camera") + bound,
+        f"{figure(tour.length)} m walked",
+        f"{tour.coverage:.0%} seen",
+    ]
 
     progress(0.95, "Writing the result")
     result = write_map(loaded, request, folder)
@@ -41,6 +46,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         "length": tour.length,
         "coverage": tour.coverage,
         "cameras": tour.cameras.tolist(),
+        "camera_bound": tour.camera_bound,
         "camera_headings": tour.camera_headings.tolist(),
         "camera_angles": tour.camera_angles.tolist(),
         "path": tour.path.tolist(),

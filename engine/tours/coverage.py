@@ -4,6 +4,7 @@ Each triangle holds its unseen part as convex pieces. A cone of sight is two hal
 it from a convex piece leaves at most two convex pieces, and no polygon library is needed.
 """
 
+import copy
 import math
 from collections.abc import Iterator
 
@@ -43,6 +44,12 @@ class Coverage:
     def share(self) -> float:
         """The share of the floor seen so far: 1 only when no piece is left, however small."""
         return 1.0 if self.complete else min(self._seen_area / self.total_area, _ALMOST_ALL)
+
+    def copy(self) -> "Coverage":
+        other = copy.copy(self)
+        other.pieces, other._areas = self.pieces.copy(), self._areas.copy()
+        other._open, other._changed = self._open.copy(), self._changed.copy()
+        return other
 
     def take_changed(self) -> list[int]:
         """The triangles whose pieces have changed since this was last called."""

@@ -5,6 +5,7 @@ from ..errors import InputError
 MAX_CORNERS = 20_000
 MAX_ROADMAP_EDGES = 5_000_000
 MAX_TARGET_CONES = 40_000_000
+MAX_SIGHTLINES = 60_000_000
 MAX_OBSERVATIONS = 2_000_000
 
 _ADVICE = "crop it, or trace it with a larger tolerance or smallest feature"

@@ -7,7 +7,7 @@ import shapely
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Floats, Ints, Points, as_pairs, as_points
+from ..arrays import Floats, Ints, Points, as_pairs, as_points, ranges
 from ..errors import InputError
 from .predicates import rounding_bound, turn
 
@@ -31,6 +31,11 @@ class Viewpoints:
     def part(self, start: int, stop: int) -> "Viewpoints":
         first, last = np.searchsorted(self.viewer, [start, stop])
         return Viewpoints(self.points[start:stop], self.viewer[first:last] - start, self.triangle[first:last])
+
+    def among(self, chosen: Ints) -> "Viewpoints":
+        first, last = np.searchsorted(self.viewer, [chosen, chosen + 1])
+        viewer = np.repeat(np.arange(len(chosen)), last - first)
+        return Viewpoints(self.points[chosen], viewer, self.triangle[ranges(first, last - first)])
 
 
 class FloorMesh:

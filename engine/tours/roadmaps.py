@@ -39,7 +39,7 @@ class Roadmap:
         ends = np.concatenate([self.edges, self.edges[:, ::-1]]).astype(np.int32)
         return csr_array((np.tile(self.lengths, 2), tuple(ends.T)), shape=(len(self.points),) * 2)
 
-    def routes_from(self, node: int) -> tuple[Floats, Ints]:
+    def routes_from(self, node: int | Ints) -> tuple[Floats, Ints]:
         """The distance to every node, and the node before each on its shortest route."""
         return dijkstra(self._graph, indices=node, return_predecessors=True)
 

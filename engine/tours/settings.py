@@ -8,10 +8,11 @@ from ..settings import Settings, setting
 @dataclass(frozen=True, kw_only=True)
 class TourSettings(Settings):
     strategy: str = setting(
-        "max-union-distance",
+        "shortest",
         "Strategy",
         "How the walker chooses where to go next",
         choices={
+            "shortest": "Plan the whole route, as short as can be found",
             "max-union-distance": "Go where the most new floor is seen for each metre walked",
             "max-union": "Go where the most new floor is seen, however far that is",
             "nearest": "Go to the nearest target not yet visited",
@@ -26,6 +27,10 @@ class TourSettings(Settings):
         parts=("X", "Y"),
         unit="m",
     )
+    end: tuple[float, float] | None = setting(
+        None, "End", "Where the shortest tour must end", parts=("X", "Y"), unit="m"
+    )
+    loop: bool = setting(False, "Loop", "End the shortest tour where it began, as a patrol")
     roadmap: str = setting(
         "shortest-path",
         "Roadmap",
@@ -49,14 +54,25 @@ class TourSettings(Settings):
         maximum=1000,
     )
     cameras: str = setting(
-        "fisk",
+        "fewest",
         "Cameras",
         "How the cameras are placed",
-        choices={"fisk": "On corners, so that each triangle of the floor has one"},
+        choices={
+            "fewest": "On as few corners as can be found that see everything",
+            "fisk": "On corners, so that each triangle of the floor has one",
+        },
     )
+    effort: float = setting(1.0, "Effort", "How long the shortest route is searched for", minimum=0, maximum=100)
 
 
 @dataclass(frozen=True, kw_only=True)
 class TourDisplaySettings(Settings):
     show_roadmap: bool = setting(False, "Show Roadmap", "In a Blender scene, also add the roadmap as edges")
     show_views: bool = setting(False, "Show Views", "In a Blender scene, also add the floor that each camera sees")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudySettings(Settings):
+    starts: int = setting(
+        100, "Starts", "The most cameras to start from; of more, the seed chooses these", minimum=1, maximum=10_000
+    )

@@ -7,9 +7,12 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, Ints, as_pairs
+from ..progress import Progress
 from .coverage import Coverage
 from .gains import Gains
 from .roadmaps import Roadmap
+from .settings import TourSettings
+from .walker import Walker
 
 
 class Outlook:
@@ -65,3 +68,19 @@ STRATEGIES: dict[str, Strategy] = {
     "max-union": max_union,
     "max-union-distance": max_union_distance,
 }
+
+
+def walk_greedily(
+    walker: Walker, coverage: Coverage, roadmap: Roadmap, settings: TourSettings, progress: Progress
+) -> None:
+    targets = roadmap.cameras if settings.target == "cameras" else np.arange(len(roadmap.points))
+    outlook, choose = Outlook(coverage, roadmap, targets), STRATEGIES[settings.strategy]
+    while not coverage.complete:
+        finished = 1 - len(coverage.pieces) / len(coverage.mesh.triangles)
+        progress(finished**2, f"Walking, {np.floor(100 * coverage.share):.0f}% seen")
+        distances, previous = roadmap.routes_from(walker.node)
+        unvisited = np.flatnonzero(~walker.visited[targets])
+        route = [int(targets[choose(outlook, walker.node, unvisited, distances[targets[unvisited]])])]
+        while route[-1] != walker.node:
+            route.append(int(previous[route[-1]]))
+        walker.follow(route[::-1])

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, Points, as_pairs, as_points
+from ..arrays import Floats, Ints, as_pairs, as_points
 from ..errors import InputError
 from ..maps.model import Map, corner_count
-from ..progress import Progress, silent
+from ..progress import Progress, portion, silent
 from .cameras import fisk_cameras
 from .coverage import Coverage
+from .fewest import fewest_cameras
 from .limits import check_corners
 from .mesh import FloorMesh
 from .roadmaps import ROADMAPS, Roadmap
 from .settings import TourSettings
-from .strategies import STRATEGIES, Outlook
+from .shortest import MOST_TARGETS, shortest_path
+from .strategies import walk_greedily
 from .visibility import Views, views_from
-from .walker import Walker
+from .walker import Walker, look_interval
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Tour:
     mesh: FloorMesh
     camera_corners: Ints
     roadmap: Roadmap
+    camera_bound: int | None = None
+    """No fewer cameras on corners could see the floor. Known for the fewest cameras only."""
 
     @property
     def cameras(self) -> Floats:
@@ -62,27 +66,37 @@ def plan_tour(
     settings = settings or TourSettings()
     floor = (level if isinstance(level, Map) else Map.flat(level)).floor
     check_corners(corner_count(floor))
+    if (settings.end or settings.loop) and (settings.strategy != "shortest" or (settings.end and settings.loop)):
+        raise InputError("A tour has either an end or a loop, and only with the strategy shortest.")
     progress(0, "Placing cameras")
     mesh = FloorMesh(floor)
-    cameras = fisk_cameras(mesh)
-    progress(0.05, "Building the roadmap")
-    roadmap = ROADMAPS[settings.roadmap](mesh, cameras, _start_on_floor(mesh, settings.start))
-    start = roadmap.stops[0] if settings.start else np.random.default_rng(seed).choice(roadmap.cameras)
-
-    coverage = Coverage(mesh)
-    mean_edge = roadmap.lengths.mean() if len(roadmap.edges) else mesh.extent
-    walker = Walker(coverage, roadmap, int(start), float(mean_edge) / settings.granularity)
-    targets = roadmap.cameras if settings.target == "cameras" else np.arange(len(roadmap.points))
-    outlook, choose = Outlook(coverage, roadmap, targets), STRATEGIES[settings.strategy]
-    while not coverage.complete:
-        finished = 1 - len(coverage.pieces) / len(mesh.triangles)
-        progress(0.1 + 0.9 * finished**2, f"Walking, {np.floor(100 * coverage.share):.0f}% seen")
-        distances, previous = roadmap.routes_from(walker.node)
-        unvisited = np.flatnonzero(~walker.visited[targets])
-        route = [int(targets[choose(outlook, walker.node, unvisited, distances[targets[unvisited]])])]
-        while route[-1] != walker.node:
-            route.append(int(previous[route[-1]]))
-        walker.follow(route[::-1])
+    cameras, bound = (
+        (fisk_cameras(mesh), None) if settings.cameras == "fisk" else fewest_cameras(mesh, portion(progress, 0, 0.2))
+    )
+    progress(0.2, "Building the roadmap")
+    is_planned = settings.strategy == "shortest"
+    ends = {name: _on_floor(mesh, name, at) for name, at in (("start", settings.start), ("end", settings.end)) if at}
+    if len(ends) == 2 and ends["start"] == ends["end"]:
+        del ends["end"]
+    stops = _viewpoint_corners(mesh, settings) if is_planned else cameras
+    roadmap = ROADMAPS[settings.roadmap](
+        mesh, np.union1d(stops, cameras) if is_planned else cameras, np.array(list(ends.values()), complex)
+    )
+    on_cameras = roadmap.cameras[np.isin(roadmap.corners[roadmap.cameras], cameras)]
+    start = int(roadmap.stops[0] if settings.start else np.random.default_rng(seed).choice(on_cameras))
+    coverage, stage = Coverage(mesh), portion(progress, 0.25, 1)
+    interval = look_interval(mesh, roadmap, settings.granularity)
+    if is_planned:
+        end = int(roadmap.stops[-1]) if settings.end else start if settings.loop else None
+        points, corners = shortest_path(mesh, roadmap, start, end, settings, seed, stage)
+        nothing = np.empty(0, np.intp)
+        walker = Walker(
+            coverage, Roadmap(points, corners, nothing.reshape(0, 2), nothing, nothing), 0, interval, end is not None
+        )
+        walker.follow(list(range(len(points))))
+    else:
+        walker = Walker(coverage, roadmap, start, interval)
+        walk_greedily(walker, coverage, roadmap, settings, stage)
 
     return Tour(
         path=as_pairs(np.array(walker.path)),
@@ -93,17 +107,24 @@ def plan_tour(
         mesh=mesh,
         camera_corners=cameras,
         roadmap=roadmap,
+        camera_bound=bound,
     )
 
 
-def _start_on_floor(mesh: FloorMesh, start: tuple[float, float] | None) -> Points | None:
-    if start is None:
-        return None
+def _viewpoint_corners(mesh: FloorMesh, settings: TourSettings) -> Ints:
+    """Where a planned route may turn back: a corner of each triangle, and every jutting one if the map is not huge."""
+    corners = fisk_cameras(mesh)
+    if settings.roadmap == "shortest-path" and len(mesh.corners) <= MOST_TARGETS:
+        return np.union1d(corners, np.flatnonzero(mesh.corner_angles() >= np.pi))
+    return corners
+
+
+def _on_floor(mesh: FloorMesh, name: str, point: tuple[float, float]) -> complex:
     try:
-        return mesh.locate(as_points(start)).points
+        return complex(mesh.locate(as_points(point)).points[0])
     except InputError:
         inside = mesh.floor.point_on_surface()
         raise InputError(
-            f"The start {start[0]:.10g}, {start[1]:.10g} is outside the floor; "
+            f"The {name} {point[0]:.10g}, {point[1]:.10g} is outside the floor; "
             f"choose a point on it, such as {inside.x:.8g}, {inside.y:.8g}."
         ) from None

@@ -8,13 +8,22 @@ from ..errors import InputError
 from .coverage import Coverage
 from .expansion import BATCH
 from .limits import MAX_OBSERVATIONS
+from .mesh import FloorMesh
 from .roadmaps import NO_CORNER, Roadmap
+
+
+def look_interval(mesh: FloorMesh, roadmap: Roadmap, granularity: float) -> float:
+    return float(roadmap.lengths.mean() if len(roadmap.edges) else mesh.extent) / granularity
 
 
 class Walker:
     """path and observations are points; reveal has (distance, coverage) for each observation."""
 
-    def __init__(self, coverage: Coverage, roadmap: Roadmap, start: int, interval: float) -> None:
+    def __init__(
+        self, coverage: Coverage, roadmap: Roadmap, start: int, interval: float, goes_on: bool = False
+    ) -> None:
+        """With `goes_on`, it walks each route to its end even once everything is seen."""
+        self._goes_on = goes_on
         self._coverage, self._roadmap, self._interval = coverage, roadmap, interval
         self._points: list[complex] = roadmap.points.tolist()
         self._corners: list[int] = roadmap.corners.tolist()
@@ -27,6 +36,10 @@ class Walker:
         self.observations: list[complex] = []
         self.reveal: list[tuple[float, float]] = []
         self._pass([(self._points[start], 0.0, start)])
+
+    @property
+    def _is_done(self) -> bool:
+        return self._coverage.complete and not self._goes_on
 
     def follow(self, route: list[int]) -> None:
         """Walk these nodes, of which the first is the present one."""
@@ -46,7 +59,7 @@ class Walker:
             walked += length
             stations.append((end, walked, goal))
         for first in range(0, len(stations), BATCH):
-            if not self._coverage.complete:
+            if not self._is_done:
                 self._pass(stations[first : first + BATCH])
 
     def _pass(self, stations: list[tuple[complex, float, int | None]]) -> None:
@@ -65,7 +78,7 @@ class Walker:
             self.reveal.append((walked, self._coverage.share))
             if node is not None:
                 self.node, self.visited[node] = node, True
-            if node is not None or self._coverage.complete:
+            if node is not None or self._is_done:
                 self.path.append(self._looked[place])
-            if self._coverage.complete:
+            if self._is_done:
                 return

@@ -1,3 +1,4 @@
+import csv
 import itertools
 
 import numpy as np
@@ -6,8 +7,11 @@ import shapely
 from shapely import box
 
 from levelsmith.engine.arrays import as_pairs, as_points
+from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
+from levelsmith.engine.maps.load import load_map
 from levelsmith.engine.maps.model import corner_count
+from levelsmith.engine.maps.settings import MapSettings
 from levelsmith.engine.tours import gains, roadmaps
 from levelsmith.engine.tours.coverage import Coverage
 from levelsmith.engine.tours.mesh import FloorMesh
@@ -19,20 +23,20 @@ from support.checker import assert_sees_everything, assert_sound_tour, random_po
 from support.data import POLYGONS, shared, shared_polygon
 from support.plans import HOUSE, random_floor
 
-CHOICES = list(itertools.product(STRATEGIES, roadmaps.ROADMAPS, ("cameras", "all")))
+CHOICES = list(itertools.product([*STRATEGIES, "shortest"], roadmaps.ROADMAPS, ("cameras", "all")))
 
 
 def checked_tour(floor, seed=0, samples=300, **settings):
     tour = plan_tour(floor, TourSettings(**settings), seed)
     keys = ("path", "observations", "reveal", "cameras", "length", "coverage")
     assert_sound_tour(floor, {key: getattr(tour, key) for key in keys}, samples)
-    assert len(tour.cameras) <= (corner_count(floor) + 2 * len(floor.interiors)) // 3
+    assert (tour.camera_bound or 1) <= len(tour.cameras) <= (corner_count(floor) + 2 * len(floor.interiors)) // 3
     return tour
 
 
 @pytest.mark.parametrize("name", POLYGONS)
 def test_nothing_is_unseen_on_real_maps(name):
-    checked_tour(shared_polygon(name), samples=3000)
+    checked_tour(shared_polygon(name), samples=3000, strategy="max-union-distance", cameras="fisk")
 
 
 @pytest.mark.parametrize(("strategy", "roadmap", "target"), CHOICES)
@@ -45,7 +49,15 @@ def test_degenerate_floors(seed):
     strategy, roadmap, target = CHOICES[seed % len(CHOICES)]
     floor = random_floor(seed)
     start = tuple(random_points(floor, 1, seed)[0]) if seed % 3 else None
-    checked_tour(floor, seed, strategy=strategy, roadmap=roadmap, target=target, start=start)
+    checked_tour(
+        floor,
+        seed,
+        strategy=strategy,
+        roadmap=roadmap,
+        target=target,
+        start=start,
+        cameras=("fewest", "fisk")[seed % 5 == 0],
+    )
 
 
 def test_the_checker_notices_a_missing_look():
@@ -150,7 +162,52 @@ def test_limits_are_refused(monkeypatch):
         plan_tour(shapely.Point(0, 0).buffer(1, quad_segs=6000))
     monkeypatch.setattr(gains, "MAX_TARGET_CONES", 10)
     with pytest.raises(InputError, match="10 cones"):
-        plan_tour(HOUSE)
+        plan_tour(HOUSE, TourSettings(strategy="max-union"))
     monkeypatch.setattr(roadmaps, "MAX_ROADMAP_EDGES", 10)
     with pytest.raises(InputError, match="10 roadmap edges"):
         plan_tour(HOUSE)
+
+
+@pytest.mark.parametrize("name", ["crash", "pol01"])
+def test_the_defaults_beat_the_papers_best_on_real_maps(name):
+    floor = shared_polygon(name)
+    greedy = plan_tour(floor, TourSettings(strategy="max-union-distance", cameras="fisk"))
+    planned = checked_tour(floor, samples=3000, start=tuple(greedy.path[0]))
+    assert planned.length < 0.45 * greedy.length and len(planned.cameras) < 0.4 * len(greedy.cameras)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_shortest_route_on_degenerate_floors(seed):
+    checked_tour(random_floor(1000 + seed), seed)
+
+
+def test_a_comb_needs_a_camera_for_each_tooth_and_a_walk_along_its_back():
+    comb = shapely.union_all([box(0, 0, 41, 1), *(box(10 * tooth, 0, 10 * tooth + 1, 30) for tooth in range(5))])
+    tour = checked_tour(comb, start=(0.5, 0.5))
+    assert len(tour.cameras) == tour.camera_bound == 5 and 39.5 <= tour.length < 40
+
+
+@pytest.mark.parametrize("roadmap", roadmaps.ROADMAPS)
+@pytest.mark.parametrize("options", [{"loop": True}, {"end": (700, 230)}, {"end": (100, 100)}])
+def test_a_loop_or_a_fixed_end(options, roadmap):
+    tour = plan_tour(HOUSE, TourSettings(start=(100, 100), roadmap=roadmap, **options))
+    assert tour.path[[0, -1]].tolist() == [[100, 100], list(options.get("end", (100, 100)))]
+    assert HOUSE.covers(shapely.LineString(tour.path)) and tour.length == pytest.approx(
+        shapely.LineString(tour.path).length
+    )
+    assert_sees_everything(HOUSE, tour.observations)
+    with pytest.raises(InputError, match="only with the strategy shortest"):
+        plan_tour(HOUSE, TourSettings(strategy="nearest", **options))
+
+
+def test_the_study_repeats_single_tours(tmp_path):
+    (tmp_path / "house.geojson").write_text(shapely.to_geojson(HOUSE), encoding="utf-8")
+    assert main(["study", str(tmp_path / "house.geojson"), "--starts", "5", "--out", str(tmp_path / "out")]) == 0
+    rows = list(csv.DictReader((tmp_path / "out/study.csv").read_text(encoding="utf-8").splitlines()))
+    assert len(rows) == 5 * 5 * 5 and {row["by_roadmap"] for row in rows} == {"central", "between", "extreme"}
+    for row in (row for row in rows if row["variant"] == "double granularity" and row["by_position"] == "central"):
+        settings = TourSettings(strategy=row["strategy"], cameras="fisk", granularity=2, start=(row["x"], row["y"]))
+        assert plan_tour(load_map(tmp_path / "house.geojson", MapSettings()).map, settings).length == pytest.approx(
+            float(row["length"])
+        )
+        assert float(row["to_50"]) <= float(row["to_90"]) <= float(row["length"])

@@ -36,7 +36,8 @@ def unseen(floor, eyes, points):
     tree, first = KDTree(eyes), 0
     while len(points) and first < len(eyes):
         last = min(len(eyes), 2 * first + 1)
-        nearest = eyes[tree.query(points, range(first + 1, last + 1))[1]]
+        # Eyes that are equally far change places between queries, so the last round tries them all.
+        nearest = eyes[tree.query(points, range(1 if last == len(eyes) else first + 1, last + 1))[1]]
         lines = shapely.linestrings(np.stack(np.broadcast_arrays(points[:, None], nearest), axis=2))
         points, first = points[~shapely.covers(floor, lines).any(axis=1)], last
     return points
