@@ -7,14 +7,19 @@ it from a convex piece leaves at most two convex pieces, and no polygon library 
 import copy
 import math
 from collections.abc import Iterator
+from itertools import pairwise, starmap
 
 import numpy as np
 
-from ..arrays import Points, cross
+from ..arrays import Mask, Points, cross
 from .expansion import Cones, Expansion
 from .mesh import FloorMesh, Viewpoints
 
 Piece = list[complex]
+Sight = tuple[list[int], list[tuple[int, complex, complex]]]
+"""The triangles that a viewer stands on, and each cone's triangle and limits."""
+Memory = dict[tuple[complex, int], Sight]
+_MOST_REMEMBERED = 20_000
 # Unseen floor thinner than this share of the map's size is rounding error.
 TOLERANCE = 1e-12
 _ALMOST_ALL = math.nextafter(1, 0)
@@ -23,8 +28,9 @@ _ALMOST_ALL = math.nextafter(1, 0)
 class Coverage:
     """pieces: the unseen pieces of each triangle that has any, measured from `origin`."""
 
-    def __init__(self, mesh: FloorMesh) -> None:
-        self.mesh = mesh
+    def __init__(self, mesh: FloorMesh, memory: Memory | None = None) -> None:
+        """Many walks on one mesh may share a `memory` of what is seen from where."""
+        self.mesh, self._memory = mesh, memory
         self.origin = complex(mesh.corners[0])
         self._expansion = Expansion(mesh)
         self._tolerance = TOLERANCE * mesh.extent
@@ -58,12 +64,21 @@ class Coverage:
 
     def look(self, viewpoints: Viewpoints) -> Iterator[float]:
         """Look from each viewpoint in turn, and yield the share seen after each."""
-        cones = Cones.join(
-            [
-                step.entering.take(self._open[step.entering.side // 3].nonzero()[0])
-                for step in self._expansion.sweep(viewpoints)
-            ]
+        sights = (
+            self._sights(viewpoints, self._open) if self._memory is None else self._recalled(viewpoints, self._memory)
         )
+        for eye, (own, cones) in zip((viewpoints.points - self.origin).tolist(), sights, strict=True):
+            for triangle in own:
+                if triangle in self.pieces:
+                    self._replace(triangle, [])
+            for triangle, right, left in cones:
+                if triangle in self.pieces:
+                    self._subtract(triangle, eye, right, left)
+            yield self.share
+
+    def _sights(self, viewpoints: Viewpoints, wanted: Mask) -> Iterator[Sight]:
+        steps = self._expansion.sweep(viewpoints)
+        cones = Cones.join([step.entering.take(wanted[step.entering.side // 3].nonzero()[0]) for step in steps])
         cones = cones.take(np.argsort(cones.viewer, kind="stable"))
         viewers = np.arange(len(viewpoints) + 1)
         cone_starts = np.searchsorted(cones.viewer, viewers).tolist()
@@ -72,15 +87,18 @@ class Coverage:
         eyes = viewpoints.points[cones.viewer]
         rights = _unit(self.mesh.corners[cones.right] - eyes).conjugate().tolist()
         lefts = _unit(eyes - self.mesh.corners[cones.left]).conjugate().tolist()
+        for mine, span in zip(pairwise(own_starts), starmap(slice, pairwise(cone_starts)), strict=True):
+            yield own[slice(*mine)], list(zip(triangles[span], rights[span], lefts[span], strict=True))
 
-        for viewer, eye in enumerate((viewpoints.points - self.origin).tolist()):
-            for triangle in own[own_starts[viewer] : own_starts[viewer + 1]]:
-                if triangle in self.pieces:
-                    self._replace(triangle, [])
-            for cone in range(cone_starts[viewer], cone_starts[viewer + 1]):
-                if triangles[cone] in self.pieces:
-                    self._subtract(triangles[cone], eye, rights[cone], lefts[cone])
-            yield self.share
+    def _recalled(self, viewpoints: Viewpoints, memory: Memory) -> list[Sight]:
+        first = viewpoints.triangle[np.searchsorted(viewpoints.viewer, np.arange(len(viewpoints)))]
+        keys = list(zip(viewpoints.points.tolist(), first.tolist(), strict=True))
+        if len(memory) > _MOST_REMEMBERED:
+            memory.clear()
+        if new := [index for index, key in enumerate(keys) if key not in memory]:
+            sights = self._sights(viewpoints.among(np.array(new)), np.ones_like(self._open))
+            memory.update(zip((keys[index] for index in new), sights, strict=True))
+        return [memory[key] for key in keys]
 
     def _subtract(self, triangle: int, eye: complex, right: complex, left: complex) -> None:
         """`right` and `left` turn a vector from the eye so that its y is its depth inside that limit."""

@@ -21,9 +21,10 @@ def fewest_cameras(mesh: FloorMesh, progress: Progress = silent) -> tuple[Ints, 
     corners = np.arange(len(mesh.corners))
     witnesses = Witnesses(mesh, mesh.locate(mesh.corners, corners), mesh.triangles[:, 0])
     chosen, chance = list[int](), random.Random(0)
-    for turn in range(_SEARCHING_ROUNDS + _MENDING_ROUNDS):
-        progress(min(turn / (_SEARCHING_ROUNDS + 3), 1), "Placing cameras")
-        chosen = _Cover(witnesses.seen_by, chosen).improved(chance, turn < _SEARCHING_ROUNDS)
+    searches = 2 if witnesses.is_open else _SEARCHING_ROUNDS
+    for turn in range(searches + _MENDING_ROUNDS):
+        progress(min(turn / (searches + 3), 1), "Placing cameras")
+        chosen = _Cover(witnesses.seen_by, chosen).improved(chance, turn < searches)
         if not witnesses.add_unseen(np.array(chosen)):
             return np.unique(chosen), _lower_bound(witnesses.seen_by, chosen)
     # What is left is too thin for a witness to tell, and gets a corner of its own triangle.

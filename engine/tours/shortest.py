@@ -13,7 +13,7 @@ from .settings import TourSettings
 from .sliding import slid
 from .witnesses import Witnesses
 
-MOST_TARGETS = 6000
+MOST_TARGETS, _MOST_WORK = 6000, 3e8
 _SLACKS = (0.6, 0.4, 0.25, 0.1, 0.0)
 _TRIES_A_STOP, _MOST_TRIES, _MENDING_ROUNDS, _SLIDES = 3, 2500, 12, 9
 
@@ -36,25 +36,30 @@ def shortest_path(
     assert anchors.min() >= 0, "each triangle has one of the roadmap's cameras"
     may_stop = (
         np.arange(len(nodes))
-        if len(nodes) <= MOST_TARGETS
+        if len(nodes) <= min(MOST_TARGETS, _MOST_WORK / (1 + len(roadmap.edges)))
         else np.append(anchors, [start, start if end is None else end])
     )
     progress(0, "Measuring the ways")
     witnesses, itinerary = Witnesses(mesh, nodes, anchors), Itinerary(roadmap, np.unique(may_stop), start, end, seed)
+    slacks = _SLACKS[-2:] if witnesses.is_open else _SLACKS
     for turn in itertools.count():
         itinerary.set_witnesses(witnesses.seen_by)
-        if turn < len(_SLACKS):
+        if turn < len(slacks):
             itinerary.reorder()
             tries = round(effort * min(_TRIES_A_STOP * len(itinerary.stops), _MOST_TRIES))
             for done in range(0, tries, 100):
-                progress(0.1 + 0.65 * (turn + done / tries) / len(_SLACKS), "Shortening the route")
-                itinerary.improve(min(100, tries - done), _SLACKS[turn])
+                progress(0.1 + 0.65 * (turn + done / tries) / len(slacks), "Shortening the route")
+                itinerary.improve(min(100, tries - done), slacks[turn])
         route = np.array(itinerary.nodes())
         # What outlasts the mending is too thin for a witness to tell, and gets a stop on its own triangle.
-        is_short = witnesses.add_unseen(np.unique(route), insist=turn >= len(_SLACKS) + _MENDING_ROUNDS)
-        if not is_short and turn >= len(_SLACKS) - 1:
+        is_short = witnesses.add_unseen(np.unique(route), insist=turn >= len(slacks) + _MENDING_ROUNDS)
+        if not is_short and turn >= len(slacks) - 1:
             break
-    points, corners, passes = nodes.points[route], roadmap.corners[route], round(_SLIDES * effort**0.5) * slides
+    points, corners, passes = (
+        nodes.points[route],
+        roadmap.corners[route],
+        round((0 if witnesses.is_open else _SLIDES) * effort**0.5) * slides,
+    )
     for phase in range(passes if len(route) > 1 else 0):
         progress(0.75 + 0.25 * phase / passes, "Cutting corners")
         points, corners = slid(mesh, points, corners, phase, end is not None)

@@ -11,7 +11,7 @@ from ..arrays import Floats, as_pairs
 from ..maps.model import corner_count
 from ..progress import Progress, silent
 from .cameras import fisk_cameras
-from .coverage import Coverage
+from .coverage import Coverage, Memory
 from .limits import check_corners
 from .mesh import FloorMesh
 from .roadmaps import ROADMAPS
@@ -54,11 +54,12 @@ def study(floor: shapely.Polygon, most_starts: int, seed: int = 0, progress: Pro
     points, ways = as_pairs(mesh.corners[cameras[starts]]), roadmaps["shortest-path"]
     by_position = _kinds(np.linalg.norm(points - np.reshape(floor.bounds, (2, 2)).mean(axis=0), axis=1))
     by_roadmap = _kinds(np.array([ways.routes_from(int(node))[0].mean() for node in ways.cameras[starts]]))
+    memory: Memory = {}
     for number, start in enumerate(starts):
         for variant, changes in VARIANTS.items():
             for strategy in STRATEGIES:
                 progress(number / len(starts), f"Start {number + 1} of {len(starts)}")
-                settings, coverage = TourSettings(strategy=strategy, **changes), Coverage(mesh)
+                settings, coverage = TourSettings(strategy=strategy, **changes), Coverage(mesh, memory)
                 roadmap = roadmaps[settings.roadmap]
                 walker = Walker(
                     coverage, roadmap, int(roadmap.cameras[start]), look_interval(mesh, roadmap, settings.granularity)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import LogLocator, PercentFormatter
 
 from .. import figures
 from .strategies import STRATEGIES
@@ -50,7 +50,11 @@ def _violins(axes: Axes, runs: list[Run], groups: Sequence[str], group_of: Calla
             if lengths:
                 axes.plot(middle, np.median(lengths), "_", color=figures.INK)
     axes.set_xticks(range(len(STRATEGIES)), [name.replace("-", "\n", len(groups) < 5) for name in STRATEGIES])
-    axes.set_ylim(bottom=0)
+    if min(run.length for run in runs) > 0:
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:,g}")
+        axes.yaxis.set_minor_formatter("")
     axes.set_ylabel("Length (m)", color=figures.MUTED)
     axes.set_title(title, loc="left", color=figures.INK, size=11)
     axes.legend(frameon=False, fontsize=9)

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ..arrays import Ints, Points, cross, ranges
+from ..errors import InputError
 from .coverage import Coverage
 from .expansion import Expansion, batches
-from .limits import MAX_SIGHTLINES, too_open
+from .limits import MAX_SIGHTLINES
 from .mesh import FloorMesh, Viewpoints
 
+_OPEN_SIGHTLINES, _OPEN_SEERS, _FEWEST_ADDED = 500_000, 150, 1000
 _TUCK = 0.02
 """How far a witness is moved from a corner of its piece toward the middle."""
 
@@ -42,7 +44,10 @@ def sightlines(mesh: FloorMesh, viewers: Viewpoints, targets: Viewpoints) -> csr
         parts.append(csr_array((np.ones(len(pairs[0]), bool), pairs), shape=(len(batch), len(targets))))
         total += parts[-1].nnz
         if total > MAX_SIGHTLINES:
-            raise too_open(f"{MAX_SIGHTLINES:,} lines of sight")
+            raise InputError(
+                f"So many corners see each other that the search passes its limit of {MAX_SIGHTLINES:,} lines "
+                "of sight; choose the cameras fisk and the strategy nearest."
+            )
     return vstack(parts, format="csr")
 
 
@@ -78,6 +83,9 @@ class Witnesses:
         tucked = mesh.corners + _TUCK * (middles[sides // 3] - mesh.corners)
         self._add(np.concatenate([tucked, middles]), np.concatenate([sides // 3, np.arange(len(shapes))]))
 
+        self.is_open = self.seen_by.nnz > _OPEN_SIGHTLINES and self.seen_by.nnz > _OPEN_SEERS * self.seen_by.shape[0]
+        """Whether so many corners see each other that every exact check is slow, and there must be fewer."""
+
     def add_unseen(self, chosen: Ints, insist: bool = False) -> bool:
         """Whether the chosen candidates leave anything unseen. With `insist`, only its anchor will do for it."""
         coverage = left_unseen(self.mesh, self.candidates.among(chosen))
@@ -92,7 +100,8 @@ class Witnesses:
             self.seen_by = vstack([self.seen_by, rows], format="csr")
         else:
             found = points_in(coverage)
-            self._add(found.points, found.triangle)
+            stride = 1 + len(found) // max(_FEWEST_ADDED, len(self.mesh.corners) // (4 if self.is_open else 1))
+            self._add(found.points[::stride], found.triangle[::stride])
         return True
 
     def _add(self, points: Points, triangles: Ints) -> None:
