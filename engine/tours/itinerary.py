@@ -146,7 +146,7 @@ class Itinerary:
                 gains[cut] = 0
                 other = int(gains.argmax())
                 first, last = sorted((cut, other))
-                better = np.concatenate([route[: first + 1], route[last:first:-1], route[last + 1 :]])
+                better: Ints | None = np.concatenate([route[: first + 1], route[last:first:-1], route[last + 1 :]])
                 if gains[other] <= 1e-5 * (legs[cut] + legs[other]):
                     better = self._with_stretch_moved(route, legs, cut)
                 if better is not None:
