@@ -1,6 +1,7 @@
 """The zip and the wheel, each installed far from the checkout."""
 
 import importlib.metadata
+import json
 import os
 import shutil
 import subprocess
@@ -88,8 +89,11 @@ def test_the_wheel_runs_the_demo_and_plain_blender_opens_it(plain_blender, tmp_p
         """
         import bpy
         bpy.ops.wm.open_mainfile(filepath="demo/scene.blend")
-        print("collections:", sorted(bpy.context.scene.collection.children.keys()), len(bpy.data.cameras) > 20)
+        print("collections:", sorted(bpy.context.scene.collection.children.keys()), len(bpy.data.cameras))
         """,
         tmp_path,
     )
-    assert "collections: ['museum Map', 'museum Tour', 'museum Walls'] True" in output
+    cameras = json.loads((tmp_path / "demo/result.json").read_text(encoding="utf-8"))["cameras"]
+    # The scene also has its overview camera.
+    assert f"collections: ['museum Map', 'museum Tour', 'museum Walls'] {len(cameras) + 1}\n" in output
+    assert (tmp_path / "demo/story/storyboard.pdf").stat().st_size > 100_000
