@@ -64,7 +64,7 @@ class PanelSettings(Settings):
         choices={
             "workbench": "Rendered in 3D with outlines; flat where there is no Blender",
             "line-art": "Rendered in 3D with Grease Pencil lines, which is slower",
-            "flat": "Composed in 2D without Blender, which is quickest",
+            "flat": "Composed in 2D without Blender",
         },
     )
     width: int = setting(960, "Width", "The width of a panel", minimum=320, maximum=3840, unit="px")
