@@ -53,6 +53,11 @@ def publishing(out: Path, source: Path | None = None, numbered: Sequence[str] = 
                 folder.rmdir()
 
 
+def publish_text(path: Path, text: str) -> None:
+    with publishing(path.parent) as staging:
+        (staging / path.name).write_text(text, encoding="utf-8")
+
+
 def published_files(folder: Path) -> list[Path]:
     files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
     return [file for file in files if SCENE_FOLDER not in file.parts]

@@ -13,7 +13,7 @@ from ..addon.paths import plan_path
 from ..addon.stories.quest import fill_quest, quest_table
 from ..addon.stories.state import story_of
 from ..engine.errors import InputError, LevelsmithError
-from ..engine.results import publishing
+from ..engine.results import publish_text
 from ..engine.stories.boards.loading import board_table
 from ..engine.stories.boards.quest import QUEST_KEYS, Quest
 from ..engine.stories.boards.tables import read_toml, record
@@ -96,8 +96,7 @@ class LEVELSMITH_OT_save_quest(bpy.types.Operator, ExportHelper):
 
         path, text = Path(bpy.path.abspath(self.filepath)), tomlkit.dumps(quest_table(story_of(context.scene).quest))
         try:
-            with publishing(path.parent) as staging:
-                (staging / path.name).write_text(text, encoding="utf-8")
+            publish_text(path, text)
         except LevelsmithError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

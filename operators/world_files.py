@@ -10,7 +10,7 @@ from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.worlds import load_tree, tree_text
 from ..engine.errors import LevelsmithError
-from ..engine.results import publishing
+from ..engine.results import publish_text
 from ..engine.templates import resolve, templates
 
 _WORLDS = [
@@ -69,8 +69,7 @@ class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
         path = Path(bpy.path.abspath(self.filepath))
         try:
             text = tree_text(context, settings_of(context.scene).world)
-            with publishing(path.parent) as staging:
-                (staging / path.name).write_text(text, encoding="utf-8")
+            publish_text(path, text)
         except LevelsmithError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -37,15 +37,16 @@ def quest_level(quest: Quest, domain: Path, file: str) -> Level:
 
 def quest_problem(quest: Quest, file: str) -> str:
     problem = _Problem(_with_player(quest), file)
+    start = list(problem.facts())
     # What events touch has a second type, which keeps the library's wait from ranging over every pair of rooms.
-    second = {name: "gated" for fact in problem.facts() if fact[0] in ("bars", "unbars") for name in fact[2:]}
-    second |= {fact[2]: "mover" for fact in problem.facts() if fact[0] == "brings"}
+    second = {name: "gated" for fact in start if fact[0] in ("bars", "unbars") for name in fact[2:]}
+    second |= {fact[2]: "mover" for fact in start if fact[0] == "brings"}
     kinds = {
         name: f"(either {kind} {second[name]})" if name in second else kind for name, kind in problem.kinds.items()
     }
     objects = "".join(f"\n    {name} - {kind}" for name, kind in kinds.items())
     facts, goals = (
-        "".join(f"\n    {written(fact)}" for fact in dict.fromkeys(part)) for part in (problem.facts(), problem.goals())
+        "".join(f"\n    {written(fact)}" for fact in dict.fromkeys(part)) for part in (start, problem.goals())
     )
     return (
         f"(define (problem {pddl_name(Path(file).stem) or 'level'}) (:domain quest)\n"

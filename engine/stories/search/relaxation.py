@@ -32,12 +32,12 @@ class Relaxation:
     def goods(self, state: int) -> list[int]:
         return [self.always, *bits_of((state | ~state << self._count) & self._wanted)]
 
-    def explore(self, state: int, to_the_end: bool = False) -> tuple[list[float], list[int]]:
+    def explore(self, state: int) -> tuple[list[float], list[int]]:
         """For each good, the sum of the steps to what it needs, and the rule that gives it soonest.
 
         This is the fixed point of the paper's value iteration, reached in one sweep by taking the cheapest first.
         """
-        users, gives, goal, missing = self.users, self.gives, -1 if to_the_end else self.goal, self.missing[:]
+        users, gives, goal, missing = self.users, self.gives, self.goal, self.missing[:]
         costs, supporters, sums = [math.inf] * self.size, [FREE] * self.size, self._weights[:]
         buckets: dict[float, list[int]] = {0: self.goods(state)}
         levels: list[float] = [0]
