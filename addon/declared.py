@@ -19,7 +19,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
     def read(self) -> dict[str, Any]:
         """The settings as the engine takes them."""
         values = {}
-        for name, setting in self.declared.declarations().items():
+        for name, setting in _single_values(self.declared).items():
             value = getattr(self, name)
             if setting.default is None and not getattr(self, f"use_{name}"):
                 value = None
@@ -30,7 +30,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
         return values
 
     def write(self, values: Mapping[str, Any]) -> None:
-        for name, setting in self.declared.declarations().items():
+        for name, setting in _single_values(self.declared).items():
             if name not in values:
                 continue
             value = values[name]
@@ -38,6 +38,8 @@ class DeclaredGroup(bpy.types.PropertyGroup):
                 setattr(self, f"use_{name}", value is not None)
             if value is not None and setting.kind is float:
                 value = _each(value, setting, lambda part, unit: part / unit, self._metres(setting))
+            if value is not None and setting.parts:
+                value = (*value, *[0] * (len(setting.parts) - len(value)))
             if value is not None:
                 setattr(self, name, min(value, _LARGEST_INT) if setting.kind is int else value)
 
@@ -49,12 +51,17 @@ class DeclaredGroup(bpy.types.PropertyGroup):
 @cache
 def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     properties = {}
-    for name, setting in settings.declarations().items():
+    for name, setting in _single_values(settings).items():
         properties[name] = _property(setting)
         if setting.default is None:
             properties[f"use_{name}"] = bpy.props.BoolProperty(name=setting.label, description=setting.description)
     members = {"__annotations__": properties, "declared": settings}
     return type(f"LEVELSMITH_PG_{settings.__name__}", (DeclaredGroup,), members)
+
+
+def _single_values(settings: type[Settings]) -> dict[str, Setting]:
+    """A list is no property; its operator takes it from the scene."""
+    return {name: setting for name, setting in settings.declarations().items() if not setting.most}
 
 
 def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:

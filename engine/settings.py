@@ -25,6 +25,10 @@ class Setting:
     """Each allowed value, with its description."""
     parts: tuple[str, ...] = ()
     """The names of the numbers, if the value is several, such as X and Y."""
+    optional_parts: int = 0
+    """How many of the last may be left out."""
+    most: int = 0
+    """If the value is a list of such values, how long it may be."""
     unit: str = ""
     """`m`, `px` or nothing."""
     suggestion: Any = None
@@ -42,8 +46,22 @@ class Setting:
             return self.kind(value)
         if not self.parts:
             return self._checked_number(value)
-        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != len(self.parts):
-            raise InputError(f"{self.label} must be {len(self.parts)} numbers, {','.join(self.parts)}.")
+        if not self.most:
+            return self._checked_parts(value)
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) > self.most:
+            raise InputError(f"{self.label} must be a list of at most {self.most:,}, each {self.layout}.")
+        return tuple(map(self._checked_parts, value))
+
+    @property
+    def layout(self) -> str:
+        """The parts as they are typed, such as X,Y[,Z]."""
+        needed = len(self.parts) - self.optional_parts
+        return ",".join(self.parts[:needed]) + "".join(f"[,{part}]" for part in self.parts[needed:])
+
+    def _checked_parts(self, value: Any) -> tuple[float, ...]:
+        counts = range(len(self.parts) - self.optional_parts, len(self.parts) + 1)
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) not in counts:
+            raise InputError(f"{self.label} must be {' or '.join(map(str, counts))} numbers, {self.layout}.")
         return tuple(self._checked_number(part) for part in value)
 
     def _checked_number(self, value: Any) -> float:

@@ -8,3 +8,8 @@ def plural(count: int, noun: str) -> str:
 def figure(value: float) -> str:
     """A measurement to about three digits, never in scientific notation unless it is minute."""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

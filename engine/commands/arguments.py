@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..errors import InputError
 from ..settings import Settings
@@ -53,7 +53,8 @@ def _add_settings(parser: argparse.ArgumentParser, group: type[Settings], positi
         elif declared.kind is bool:
             parser.add_argument(flag, action="store_true", help=about)
         elif declared.parts:
-            parser.add_argument(flag, type=lambda text: text.split(","), metavar=",".join(declared.parts), help=about)
+            repeats: dict[str, Any] = {"action": "append", "default": []} if declared.most else {}
+            parser.add_argument(flag, type=lambda text: text.split(","), metavar=declared.layout, help=about, **repeats)
         else:
             about += "" if declared.default in (None, "") else f" (default: {declared.default})"
             metavar = "|".join(declared.choices) if declared.choices else name.upper() if declared.kind is str else "N"

@@ -1,78 +1,69 @@
-"""`levelsmith tour`: a plan in, cameras and a tour that see all of it out."""
+"""`levelsmith tour`: a plan or a level in, cameras and a tour that see all of it out."""
 
+import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
-from ..templates import resolve
-from ..tours.settings import TourDisplaySettings, TourSettings
-from ..words import figure, plural
+from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
+from ..words import duration
 from .job import Command, Request
-from .map import PLAN, write_map
 
-if TYPE_CHECKING:
-    from ..tours.tour import Tour
+TOUR_ARRAYS = "tour.npz"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    from ..maps.load import load_map
-    from ..tours.tour import plan_tour
-
-    settings = TourSettings.among(request.settings)
-    path, map_settings = resolve(request.input), MapSettings.among(request.settings)
-    loaded = load_map(path, map_settings, portion(progress, 0, 0.1), prefer=settings.start)
-    tour = plan_tour(loaded.map, settings, request.seed, portion(progress, 0.1, 0.95))
-    bound = f", at least {tour.camera_bound:,} needed" if tour.camera_bound not in (None, len(tour.cameras)) else ""
-    summary = [
-        plural(len(tour.cameras), "camera") + bound,
-        f"{figure(tour.length)} m walked",
-        f"{tour.coverage:.0%} seen",
-    ]
-
-    progress(0.95, "Writing the result")
-    result = write_map(loaded, request, folder)
-    if request.for_scene:
-        _write_scene(tour, TourDisplaySettings.among(request.settings), folder / SCENE_FOLDER)
-    if request.preview:
-        from ..tours.preview import draw_tour_preview
-
-        caption = "   ·   ".join([*summary, settings.strategy])
-        draw_tour_preview(tour, Path(request.input).name, caption, folder / PREVIEW_FILE)
-    return result | {
-        "map_summary": result["summary"],
-        "summary": summary,
-        "length": tour.length,
-        "coverage": tour.coverage,
-        "cameras": tour.cameras.tolist(),
-        "camera_bound": tour.camera_bound,
-        "camera_headings": tour.camera_headings.tolist(),
-        "camera_angles": tour.camera_angles.tolist(),
-        "path": tour.path.tolist(),
-        "observations": tour.observations.tolist(),
-        "reveal": tour.reveal.tolist(),
-    }
-
-
-def _write_scene(tour: "Tour", display: TourDisplaySettings, folder: Path) -> None:
     import numpy as np
 
-    from ..arrays import as_pairs
+    from ..tours.describing import describe, plan_of, scene_arrays
+    from ..tours.export import write_plan
+    from ..tours.exposure import exposure
+    from ..tours.tour import plan_tour
+    from ..tours.walkthrough import walk_through
+    from .tour_input import load_toured
 
-    arrays: dict[str, Any] = {}
-    if display.show_roadmap:
-        arrays |= {"roadmap_points": as_pairs(tour.roadmap.points), "roadmap_edges": tour.roadmap.edges}
-    if display.show_views:
-        views = tour.camera_views()
-        arrays |= {"view_points": as_pairs(views.outlines), "view_starts": views.starts}
-    np.savez(folder / "tour.npz", **arrays)
+    settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
+    settings.check_combination()
+    level, name = load_toured(request, folder, portion(progress, 0, 0.2)), Path(request.input).name
+    planned = 0.75 if walking.walk else 0.95
+    tour = plan_tour(
+        level.map, dataclasses.replace(settings, start=level.start), request.seed, portion(progress, 0.2, planned)
+    )
+    result = level.keys | describe(tour)
+    result |= {"map_summary": level.keys["summary"], "notes": level.keys["notes"] + tour.notes}
+    result |= {"eye_height": level.eye_height, "radius": level.radius}
+
+    walks, exposed = [], None
+    if walking.walk:
+        walks = walk_through(tour, level.eye_height, level.radius, walking.speed, portion(progress, planned, 0.88))
+        progress(0.88, "Timing what is seen")
+        exposed, result["seconds"] = exposure(tour, walks), max(float(walk.times[-1]) for walk in walks)
+        result["summary"].append(f"{duration(result['seconds'])} to walk")
+    progress(0.95, "Writing the result")
+    plan = plan_of(tour, walks, level.eye_height)
+    if walking.export:
+        write_plan(plan, folder / "tour")
+    if request.for_scene:
+        arrays = scene_arrays(tour, level.unreached, TourDisplaySettings.among(request.settings))
+        arrays |= {f"walk_{number}": keys for number, keys in enumerate(plan.walks)}
+        np.savez(folder / SCENE_FOLDER / TOUR_ARRAYS, **arrays, **(vars(exposed) if exposed else {}))
+    if request.preview:
+        from ..tours.preview import draw_heat_maps, draw_tour_preview
+
+        caption = "   ·   ".join([*result["summary"], settings.strategy])
+        draw_tour_preview(tour, level.unreached, name, caption, folder / PREVIEW_FILE)
+        if exposed:
+            draw_heat_maps(level.map, exposed, name, folder / "heat.png")
+    return result
 
 
 TOUR = Command(
     "tour",
     "Place cameras and plan a tour that see the whole floor",
-    PLAN,
-    (MapSettings, TourSettings, WallSettings, TourDisplaySettings),
+    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF or OBJ; a dungeon's result; or the name of a template",
+    (MapSettings, FloorSettings, TourSettings, WalkSettings, WallSettings, TourDisplaySettings),
     _work,
 )

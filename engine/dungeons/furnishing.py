@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .dungeon import Dungeon
+from .geometry import DOOR
 from .graphs.model import words_of
 from .kits.model import Prop
 
@@ -39,7 +40,7 @@ def _doors(dungeon: Dungeon, chance: random.Random) -> Iterator[dict[str, Any]]:
             door = next(connector for connector in room.module.connectors if connector.name == name)
             if prop := _one_of([prop for prop in dungeon.kit.props if prop.plug == door.plug], chance):
                 matrix = _within(room.matrix, door.position, door.frame @ _yaw(180 + prop.angle))
-                yield {"tag": "door", "prop": prop.name, "placement": index, "edge": number, "matrix": matrix}
+                yield {"tag": DOOR, "prop": prop.name, "placement": index, "edge": number, "matrix": matrix}
 
 
 def _one_of(props: list[Prop], chance: random.Random) -> Prop | None:

@@ -35,6 +35,13 @@ def contours(mask: Mask, part_walls: bool = False) -> list[list[Floats]]:
     return list(areas.values())
 
 
+def edge_rings(keys: Ints, width: int) -> list[Floats]:
+    """The same rings from sorted steps: 4 × the number of the first corner, in rows of `width`, + the heading."""
+    corners, heading = np.column_stack(np.divmod(keys // 4, width)[::-1]), keys % 4
+    order, sizes = _cycles(_successors(corners, heading, width, None))
+    return np.split((corners + _STEPS[heading] / 2)[order], np.cumsum(sizes)[:-1])
+
+
 def _edge_steps(mask: Mask) -> tuple[Ints, Ints]:
     """Each unit step with the mask on its left: the (x, y) that it starts from, and its heading."""
     padded = np.pad(mask, 1)

@@ -33,7 +33,7 @@ def load_map(
     path: Path | str,
     settings: MapSettings | None = None,
     progress: Progress = silent,
-    prefer: tuple[float, float] | None = None,
+    prefer: tuple[float, ...] | None = None,
 ) -> LoadedMap:
     """One connected floor, in metres. Without a pick, floor under `prefer` goes before the likeliest."""
     path, settings = Path(path), settings or MapSettings()
@@ -58,7 +58,7 @@ def load_map(
             )
         kept = found
     elif prefer is not None and reading.picture is None and path.suffix.lower() != ".svg":
-        kept = _area_under(areas, prefer) or 0
+        kept = _area_under(areas, (prefer[0], prefer[1])) or 0
     floor, others = areas[kept], [area for index, area in enumerate(areas[: len(reading.areas)]) if index != kept]
     notes = list(reading.notes)
     if reading.picture and settings.pick is None and floor.area < _LIKELY_SHARE * sum(shapely.area(others)):

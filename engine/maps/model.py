@@ -5,41 +5,61 @@ from dataclasses import dataclass
 import shapely
 
 from ..errors import InputError
+from .heights import Heights
+
+Area = shapely.Polygon | shapely.MultiPolygon
 
 
 @dataclass(frozen=True)
 class Layer:
-    walk: shapely.Polygon
-    see: shapely.Polygon
-    height: float = 0.0
+    """A part of a level that never lies over itself."""
+
+    walk: Area
+    """Where the middle of the body can be. It overlaps the layers that it leads to."""
+    see: Area
+    """Where nothing is in the way of an eye whose feet are at a height within `band`."""
+    floor: Area
+    """What is to be seen in this layer."""
+    heights: Heights | None = None
+    band: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
 class Portal:
-    """A stair or ramp: a line of (x, y, z) points from one layer to another."""
+    """The part of a stair or ramp that two layers share."""
 
     layers: tuple[int, int]
-    line: shapely.LineString
+    area: shapely.Polygon
 
 
 @dataclass(frozen=True)
 class Map:
     layers: tuple[Layer, ...]
     portals: tuple[Portal, ...] = ()
+    eye_height: float = 0.0
+    """Above the floor, on a level with heights."""
 
     @classmethod
     def flat(cls, floor: shapely.Polygon) -> "Map":
         if not isinstance(floor, shapely.Polygon) or floor.is_empty or not floor.is_valid:
             raise InputError("A floor must be one valid polygon; `maps.repair.repair` makes such polygons.")
         floor = shapely.orient_polygons(floor)
-        return cls((Layer(floor, floor),))
+        return cls((Layer(floor, floor, floor),))
+
+    @property
+    def is_flat(self) -> bool:
+        return self.layers[0].heights is None
 
     @property
     def floor(self) -> shapely.Polygon:
         """The polygon of a flat map."""
-        if len(self.layers) != 1:
-            raise InputError(f"The map has {len(self.layers)} layers, and this tool takes a flat one.")
-        return self.layers[0].walk
+        if not self.is_flat:
+            raise InputError("The level has heights, and this tool takes a flat map.")
+        return self.layers[0].floor
+
+    @property
+    def bounds(self) -> tuple[float, ...]:
+        return tuple(shapely.total_bounds([layer.floor for layer in self.layers]).tolist())
 
 
 def polygons_of(geometry: shapely.Geometry) -> list[shapely.Polygon]:
@@ -48,5 +68,5 @@ def polygons_of(geometry: shapely.Geometry) -> list[shapely.Polygon]:
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
 
 
-def corner_count(floor: shapely.Polygon) -> int:
-    return int(shapely.get_num_coordinates(floor) - 1 - shapely.get_num_interior_rings(floor))
+def corner_count(area: Area) -> int:
+    return int(shapely.get_num_coordinates(area) - len(shapely.get_rings(shapely.get_parts(area))))

@@ -1,33 +1,51 @@
-"""Cameras that see a whole floor, after Fisk's proof of the art gallery theorem (1978)."""
+"""Fixed cameras that see a map between them."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
-from ..arrays import Ints
-from .mesh import FloorMesh
+from ..arrays import Floats, ranges
+from ..progress import Progress
+from .fewest import fewest, lower_bound
+from .ground import Ground
+from .places import NO_CORNER, Places
+from .sight import Sight
+from .witnesses import Witnesses
 
 
-def fisk_cameras(mesh: FloorMesh) -> Ints:
-    """Corners such that every triangle has one: at most (corners + 2 × holes) / 3.
+@dataclass(frozen=True)
+class Cameras:
+    """Each faces its heading and takes in its angle, both in radians."""
 
-    Cutting the floor along a spanning tree of the shortest diagonals joins every hole to the outside.
-    What remains is a tree of triangles, whose corners take three colours; the rarest is returned.
-    """
-    count = len(mesh.triangles)
-    diagonals = np.flatnonzero(mesh.twin > np.arange(len(mesh.twin)))
-    lengths = np.abs(mesh.corners[mesh.head[diagonals]] - mesh.corners[mesh.tail[diagonals]])
-    # The tree of triangles that keeps the longest diagonals is the one that cuts the shortest.
-    neighbours = coo_array(
-        (2 - lengths / mesh.extent, (diagonals // 3, mesh.twin[diagonals] // 3)), shape=(count, count)
-    )
-    order, parents = breadth_first_order(minimum_spanning_tree(neighbours), 0, directed=False)
+    places: Places
+    headings: Floats
+    angles: Floats
+    bound: int | None = None
+    """No fewer of the candidates could see the floor. Known for the fewest cameras only."""
 
-    # Row t holds the corners of triangle t by colour. A neighbour differs in one corner.
-    triangles = mesh.triangles.tolist()
-    by_colour = [triangles[0]] * count
-    for triangle, parent in zip(order[1:].tolist(), parents[order[1:]].tolist(), strict=True):
-        own, inherited = triangles[triangle], by_colour[parent]
-        fresh = next(corner for corner in own if corner not in inherited)
-        by_colour[triangle] = [corner if corner in own else fresh for corner in inherited]
-    return min((np.unique(corners) for corners in np.array(by_colour).T), key=len)
+
+def place_cameras(
+    ground: Ground, sight: Sight, lookouts: Places, method: str, spread: float, progress: Progress
+) -> Cameras:
+    """Among the ground's corners and the lookouts. With a field of view, a place may hold several."""
+    everywhere = [np.arange(len(mesh.corners)) for mesh in ground.meshes]
+    corners = ground.corners(ground.fisk_corners if method == "fisk" else everywhere)
+    spots = np.concatenate([corners, lookouts])
+    if method == "fisk" and (len(lookouts) or not ground.touches_walls):
+        spots = np.concatenate([spots, ground.corners(everywhere)])
+        spots = spots[np.union1d(np.arange(len(corners)), sight.unseen().helpful(sight.eyes(spots)))]
+    mesh, corner = sight.mesh, spots["corner"]
+    first_wall = np.where(corner == NO_CORNER, 0, np.angle(mesh.corners[mesh.after[corner]] - mesh.corners[corner]))
+    angles = np.where(corner == NO_CORNER, math.tau, mesh.corner_angles()[corner])
+    tiles = np.ceil(angles / spread - 1e-9).clip(1).astype(np.intp)
+    # The fewest may also choose the headings half-way between.
+    counts = tiles if method == "fisk" else 2 * tiles - 1
+    spot, turn = np.repeat(np.arange(len(spots)), counts), ranges(np.zeros_like(counts), counts)
+    lenses = np.minimum(angles, spread)[spot]
+    headings = first_wall[spot] + lenses / 2 + (angles[spot] - lenses) * turn / (counts[spot] - 1).clip(1)
+    if method == "fisk":
+        return Cameras(spots[spot], headings, lenses)
+    witnesses = Witnesses(sight.unseen(), sight.eyes(spots).among(spot).facing(headings, spread))
+    chosen = fewest(witnesses, progress, thorough=sight.reach == math.inf)
+    return Cameras(spots[spot[chosen]], headings[chosen], lenses[chosen], lower_bound(witnesses.seen_by, chosen))

@@ -11,14 +11,14 @@ from itertools import pairwise, starmap
 
 import numpy as np
 
-from ..arrays import Mask, Points, cross
-from .expansion import Cones, Expansion
+from ..arrays import Ints, Mask, Points
+from .clipping import Piece, area_of, split, unseen_parts, wedges
+from .expansion import Cones, Expansion, batches
 from .mesh import FloorMesh, Viewpoints
 
-Piece = list[complex]
-Sight = tuple[list[int], list[tuple[int, complex, complex]]]
+_Sight = tuple[list[int], list[tuple[int, complex, complex]]]
 """The triangles that a viewer stands on, and each cone's triangle and limits."""
-Memory = dict[tuple[complex, int], Sight]
+Memory = dict[tuple[complex, int], _Sight]
 _MOST_REMEMBERED = 20_000
 # Unseen floor thinner than this share of the map's size is rounding error.
 TOLERANCE = 1e-12
@@ -28,18 +28,23 @@ _ALMOST_ALL = math.nextafter(1, 0)
 class Coverage:
     """pieces: the unseen pieces of each triangle that has any, measured from `origin`."""
 
-    def __init__(self, mesh: FloorMesh, memory: Memory | None = None) -> None:
-        """Many walks on one mesh may share a `memory` of what is seen from where."""
-        self.mesh, self._memory = mesh, memory
+    def __init__(self, mesh: FloorMesh, pieces: dict[int, list[Piece]] | None = None) -> None:
+        """Without `pieces`, the whole mesh is to be seen."""
+        self.mesh = mesh
+        self.memory: Memory | None = None
+        """Many walks on one mesh may share what is seen from where."""
         self.origin = complex(mesh.corners[0])
         self._expansion = Expansion(mesh)
         self._tolerance = TOLERANCE * mesh.extent
-        shapes = mesh.corners[mesh.triangles] - self.origin
-        self.pieces: dict[int, list[Piece]] = {index: [shape] for index, shape in enumerate(shapes.tolist())}
-        self._areas = (cross(shapes[:, 1] - shapes[:, 0], shapes[:, 2] - shapes[:, 0]) / 2).tolist()
+        self.is_whole = pieces is None
+        if pieces is None:
+            shapes = (mesh.corners[mesh.triangles] - self.origin).tolist()
+            pieces = {index: [shape] for index, shape in enumerate(shapes)}
+        self.pieces = pieces
+        self._areas = [sum(map(area_of, pieces.get(index, ()))) for index in range(len(mesh.triangles))]
         self.total_area = math.fsum(self._areas)
         self._seen_area = 0.0
-        self._open = np.ones(len(shapes), bool)
+        self._open = np.isin(np.arange(len(mesh.triangles)), list(pieces))
         self._changed = set(self.pieces)
 
     @property
@@ -57,6 +62,20 @@ class Coverage:
         other._open, other._changed = self._open.copy(), self._changed.copy()
         return other
 
+    def after(self, viewpoints: Viewpoints) -> "Coverage":
+        """What would be left."""
+        other = self.copy()
+        other.helpful(viewpoints)
+        return other
+
+    def helpful(self, viewpoints: Viewpoints) -> Ints:
+        """Look from each in turn, and return those that saw anything new."""
+        self._changed, found = set(), []
+        for first, batch in batches(viewpoints):
+            if not self.complete:
+                found += [first + index for index, _ in enumerate(self.look(batch)) if self.take_changed()]
+        return np.array(found, np.intp)
+
     def take_changed(self) -> list[int]:
         """The triangles whose pieces have changed since this was last called."""
         changed, self._changed = sorted(self._changed), set()
@@ -65,20 +84,28 @@ class Coverage:
     def look(self, viewpoints: Viewpoints) -> Iterator[float]:
         """Look from each viewpoint in turn, and yield the share seen after each."""
         sights = (
-            self._sights(viewpoints, self._open) if self._memory is None else self._recalled(viewpoints, self._memory)
+            self._sights(viewpoints, self._open) if self.memory is None else self._recalled(viewpoints, self.memory)
         )
-        for eye, (own, cones) in zip((viewpoints.points - self.origin).tolist(), sights, strict=True):
-            for triangle in own:
-                if triangle in self.pieces:
-                    self._replace(triangle, [])
-            for triangle, right, left in cones:
-                if triangle in self.pieces:
-                    self._subtract(triangle, eye, right, left)
+        is_limited, reach, headings = viewpoints.is_limited, viewpoints.reach, viewpoints.headings
+        for viewer, (eye, (own, cones)) in enumerate(
+            zip((viewpoints.points - self.origin).tolist(), sights, strict=True)
+        ):
+            if is_limited:
+                for wedge in [()] if headings is None else wedges(float(headings[viewer]), viewpoints.spread):
+                    for triangle, *limits in [*((triangle,) for triangle in own), *cones]:
+                        self._subtract_limited(triangle, eye, (*wedge, *limits), reach)
+            else:
+                for triangle in own:
+                    if triangle in self.pieces:
+                        self._replace(triangle, [])
+                for triangle, right, left in cones:
+                    if triangle in self.pieces:
+                        self._subtract(triangle, eye, right, left)
             yield self.share
 
-    def _sights(self, viewpoints: Viewpoints, wanted: Mask) -> Iterator[Sight]:
-        steps = self._expansion.sweep(viewpoints)
-        cones = Cones.join([step.entering.take(wanted[step.entering.side // 3].nonzero()[0]) for step in steps])
+    def _sights(self, viewpoints: Viewpoints, wanted: Mask) -> Iterator[_Sight]:
+        steps = (step.entering for step in self._expansion.sweep(viewpoints))
+        cones = Cones.join([entering.take(wanted[entering.side // 3].nonzero()[0]) for entering in steps])
         cones = cones.take(np.argsort(cones.viewer, kind="stable"))
         viewers = np.arange(len(viewpoints) + 1)
         cone_starts = np.searchsorted(cones.viewer, viewers).tolist()
@@ -90,7 +117,7 @@ class Coverage:
         for mine, span in zip(pairwise(own_starts), starmap(slice, pairwise(cone_starts)), strict=True):
             yield own[slice(*mine)], list(zip(triangles[span], rights[span], lefts[span], strict=True))
 
-    def _recalled(self, viewpoints: Viewpoints, memory: Memory) -> list[Sight]:
+    def _recalled(self, viewpoints: Viewpoints, memory: Memory) -> list[_Sight]:
         first = viewpoints.triangle[np.searchsorted(viewpoints.viewer, np.arange(len(viewpoints)))]
         keys = list(zip(viewpoints.points.tolist(), first.tolist(), strict=True))
         if len(memory) > _MOST_REMEMBERED:
@@ -101,13 +128,12 @@ class Coverage:
         return [memory[key] for key in keys]
 
     def _subtract(self, triangle: int, eye: complex, right: complex, left: complex) -> None:
-        """`right` and `left` turn a vector from the eye so that its y is its depth inside that limit."""
         tolerance = self._tolerance
         remaining, touched = [], False
         for piece in self.pieces[triangle]:
-            inside, beyond_right = _split(piece, eye, right, tolerance)
+            inside, beyond_right = split(piece, eye, right, tolerance)
             if inside:
-                inside, beyond_left = _split(inside, eye, left, tolerance)
+                inside, beyond_left = split(inside, eye, left, tolerance)
             if inside:
                 touched = True
                 remaining += [part for part in (beyond_right, beyond_left) if part]
@@ -116,11 +142,18 @@ class Coverage:
         if touched:
             self._replace(triangle, remaining)
 
+    def _subtract_limited(self, triangle: int, eye: complex, limits: tuple[complex, ...], reach: float) -> None:
+        pieces = self.pieces.get(triangle, [])
+        remaining = [part for piece in pieces for part in unseen_parts(piece, eye, limits, reach, self._tolerance)]
+        if remaining != pieces:
+            self._replace(triangle, remaining)
+
     def _replace(self, triangle: int, pieces: list[Piece]) -> None:
-        area = sum(map(_area, pieces))
+        area = sum(map(area_of, pieces))
         self._seen_area += max(self._areas[triangle] - area, 0.0)
         self._areas[triangle] = area
         self._changed.add(triangle)
+        self.is_whole = False
         if pieces:
             self.pieces[triangle] = pieces
         else:
@@ -130,32 +163,3 @@ class Coverage:
 
 def _unit(vectors: Points) -> Points:
     return vectors / np.abs(vectors)
-
-
-def _area(piece: Piece) -> float:
-    first, twice = piece[0], 0.0
-    for index in range(2, len(piece)):
-        twice += ((piece[index - 1] - first).conjugate() * (piece[index] - first)).imag
-    return twice / 2
-
-
-def _split(piece: Piece, eye: complex, rotation: complex, tolerance: float) -> tuple[Piece, Piece]:
-    """The parts of a convex piece inside and outside a line through the eye. Either may be empty."""
-    depths = [((point - eye) * rotation).imag for point in piece]
-    if min(depths) >= -tolerance:
-        return piece, []
-    if max(depths) <= tolerance:
-        return [], piece
-    inside, outside = [], []
-    previous, previous_depth = piece[-1], depths[-1]
-    for point, depth in zip(piece, depths, strict=True):
-        if depth * previous_depth < 0:
-            crossing = previous + (point - previous) * (previous_depth / (previous_depth - depth))
-            inside.append(crossing)
-            outside.append(crossing)
-        if depth >= 0:
-            inside.append(point)
-        if depth <= 0:
-            outside.append(point)
-        previous, previous_depth = point, depth
-    return inside, outside

@@ -32,7 +32,7 @@ class Cones(NamedTuple):
 
     @staticmethod
     def join(parts: list["Cones"]) -> "Cones":
-        return Cones(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
+        return Cones(*(np.concatenate(columns) for columns in zip(*parts or [np.empty((4, 0), np.intp)], strict=True)))
 
 
 class Step(NamedTuple):
@@ -53,10 +53,12 @@ class Expansion:
         self._beyond_left = self._beyond_right[mesh.next_side]
 
     def sweep(self, viewpoints: Viewpoints) -> Iterator[Step]:
-        """Follow all cones to the walls. The viewers' own triangles are wholly seen and are not reported."""
+        """Follow all cones to the walls, or out of reach. The viewers' own triangles are not reported."""
         mesh, corners = self.mesh, self.mesh.corners
         cones = self._first_cones(viewpoints)
         while len(cones.viewer):
+            if viewpoints.reach < np.inf:
+                cones = cones.take(self._is_near(viewpoints, cones))
             at_wall = cones.side < 0
             stopped = cones.take(at_wall.nonzero()[0])
             np.invert(stopped.side, out=stopped.side)
@@ -76,6 +78,12 @@ class Expansion:
                 np.concatenate([right[rightward], np.where(sees_apex, apex, right)[leftward]]),
                 np.concatenate([np.where(sees_apex, apex, left)[rightward], left[leftward]]),
             )
+
+    def _is_near(self, viewpoints: Viewpoints, cones: Cones) -> Mask:
+        side = np.where(cones.side < 0, ~cones.side, cones.side)
+        start = self.mesh.corners[self.mesh.tail[side]]
+        along, to_eye = self.mesh.corners[self.mesh.head[side]] - start, viewpoints.points[cones.viewer] - start
+        return np.abs(to_eye - (to_eye / along).real.clip(0, 1) * along) <= viewpoints.reach
 
     def _first_cones(self, viewpoints: Viewpoints) -> Cones:
         mesh = self.mesh
@@ -101,4 +109,4 @@ class Expansion:
 def batches(viewpoints: Viewpoints, size: int = BATCH) -> Iterator[tuple[int, Viewpoints]]:
     """The viewpoints in sweep-sized parts, each with the number of its first viewer."""
     for start in range(0, len(viewpoints), size):
-        yield start, viewpoints.part(start, start + size)
+        yield start, viewpoints.among(np.arange(start, min(start + size, len(viewpoints))))

@@ -1,4 +1,4 @@
-"""Few cameras: a set cover of witnesses by corners, with more witnesses until nothing at all is unseen."""
+"""Few cameras: a set cover of witnesses by candidates, with more witnesses until nothing at all is unseen."""
 
 import math
 import random
@@ -9,33 +9,30 @@ from scipy.sparse import csr_array
 
 from ..arrays import Ints, ranges
 from ..progress import Progress, silent
-from .mesh import FloorMesh
-from .witnesses import Witnesses, left_unseen
+from .witnesses import Witnesses
 
 _SEARCHING_ROUNDS, _MENDING_ROUNDS = 16, 12
 _SWAPS_A_CAMERA, _MOST_SWAPS = 12, 2500
 
 
-def fewest_cameras(mesh: FloorMesh, progress: Progress = silent) -> tuple[Ints, int]:
-    """The corners, and a number below which no set of corners sees the floor."""
-    corners = np.arange(len(mesh.corners))
-    witnesses = Witnesses(mesh, mesh.locate(mesh.corners, corners), mesh.triangles[:, 0])
+def fewest(witnesses: Witnesses, progress: Progress = silent, thorough: bool = True) -> Ints:
+    """The candidates that are chosen to see all that the witnesses stand for."""
     chosen, chance = list[int](), random.Random(0)
-    searches = 2 if witnesses.is_open else _SEARCHING_ROUNDS
+    searches = 2 if witnesses.is_open else _SEARCHING_ROUNDS if thorough else 5
     for turn in range(searches + _MENDING_ROUNDS):
         progress(min(turn / (searches + 3), 1), "Placing cameras")
         chosen = _Cover(witnesses.seen_by, chosen).improved(chance, turn < searches)
-        if not witnesses.add_unseen(np.array(chosen)):
-            return np.unique(chosen), _lower_bound(witnesses.seen_by, chosen)
-    # What is left is too thin for a witness to tell, and gets a corner of its own triangle.
-    slivers = list(left_unseen(mesh, witnesses.candidates.among(np.array(chosen))).pieces)
-    return np.union1d(chosen, mesh.triangles[slivers, 0]), _lower_bound(witnesses.seen_by, chosen)
+        if not witnesses.add_unseen(np.array(chosen, np.intp)):
+            return np.unique(np.array(chosen, np.intp))
+    return np.union1d(chosen, witnesses.still_needed(np.array(chosen, np.intp))).astype(np.intp)
 
 
-def _lower_bound(seen_by: csr_array, chosen: list[int]) -> int:
+def lower_bound(seen_by: csr_array, chosen: Ints) -> int:
     """By linear programming, over the witnesses that the fewest cameras see. Any subset of them gives a bound."""
     once = np.flatnonzero(seen_by[:, chosen].sum(axis=1) <= 1)
     rows = seen_by[once[np.argsort(np.diff(seen_by.indptr)[once], kind="stable")[: 12 * len(chosen)]]].astype(float)
+    if not rows.shape[0]:
+        return 1
     solved = linprog(np.ones(rows.shape[1]), -rows, -np.ones(rows.shape[0]), method="highs")
     return max(math.ceil(solved.fun - 1e-6), 1) if solved.success else 1
 
@@ -58,7 +55,7 @@ class _Cover:
         while len(unseen := np.flatnonzero(self._counts == 0)):
             self._change(self._best_for(int(unseen[np.diff(self._seen_by.indptr)[unseen].argmin()]), -1), 1)
         best, added = list(self._chosen), -1
-        while (spare := self._cheapest(-1))[1] == 0:
+        while self._chosen and (spare := self._cheapest(-1))[1] == 0:
             self._change(spare[0], -1)
             best = list(self._chosen)
         for _ in range(min(_SWAPS_A_CAMERA * len(best), _MOST_SWAPS) if searches and len(best) > 1 else 0):

@@ -7,24 +7,25 @@ small, carries at least one witness point, weighted by area and placed anew when
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask, Points, cross, ranges
+from .clipping import SURE_REACH
 from .coverage import Coverage
 from .expansion import Cones, Expansion, batches
 from .limits import MAX_TARGET_CONES, too_open
 from .mesh import Viewpoints
+from .samples import scattered
 
 _WITNESSES_PER_TRIANGLE = 4
 _FEWEST_WITNESSES = 4000
 # Whole-number weights add and subtract without drift, so a target with nothing to see has exactly 0.
 _TOTAL_WEIGHT = 2.0**44
 _TESTS_AT_ONCE = 500_000
-# The R2 sequence spreads any number of points evenly.
-_SPREAD = (0.7548776662466927, 0.5698402909980532)
 
 
 class Gains:
     def __init__(self, coverage: Coverage, targets: Viewpoints) -> None:
         self._coverage = coverage
         mesh = coverage.mesh
+        self._reach = targets.reach * SURE_REACH
         self._eyes = targets.points - coverage.origin
         self._corners = mesh.corners - coverage.origin
         self._cones = _cones_by_triangle(Expansion(mesh), targets)
@@ -58,27 +59,14 @@ class Gains:
         limited = cones.right >= 0
         rights, lefts = ((self._corners[limit] - eyes) * limited for limit in (cones.right, cones.left))
         offsets = points - eyes[cone]
-        return (cross(rights[cone], offsets) >= 0) & (cross(lefts[cone], offsets) <= 0)
+        within = (cross(rights[cone], offsets) >= 0) & (cross(lefts[cone], offsets) <= 0)
+        return within & (np.abs(offsets) <= self._reach) if self._reach < np.inf else within
 
     def _witnesses(self, triangles: Ints) -> tuple[Points, Floats, Ints]:
         """Points in the unseen pieces of these triangles, their weights, and how many each triangle has."""
-        owners, fans = [], []
-        for owner, triangle in enumerate(triangles.tolist()):
-            for piece in self._coverage.pieces.get(triangle, ()):
-                for index in range(2, len(piece)):
-                    owners.append(owner)
-                    fans.append((piece[0], piece[index - 1], piece[index]))
-        base, second, third = np.array(fans, complex).reshape(-1, 3).T
-        areas = np.abs(cross(second - base, third - base)) / 2
-        counts = 1 + (areas / self._area_per_witness).astype(np.intp)
-        fan = np.repeat(np.arange(len(counts)), counts)
-        rank = ranges(np.zeros_like(counts), counts)
-        along, across = ((1 / 3 + rank * step) % 1 for step in _SPREAD)
-        folded = along + across > 1
-        along, across = np.where(folded, 1 - along, along), np.where(folded, 1 - across, across)
-        points = base[fan] + along * (second - base)[fan] + across * (third - base)[fan]
-        weights = 1 + np.floor(areas / counts / self._coverage.total_area * _TOTAL_WEIGHT)
-        return points, weights[fan], np.bincount(np.array(owners, np.intp)[fan], minlength=len(triangles))
+        points, areas, owners = scattered(self._coverage, triangles.tolist(), self._area_per_witness)
+        weights = 1 + np.floor(areas / self._coverage.total_area * _TOTAL_WEIGHT)
+        return points, weights, np.bincount(owners, minlength=len(triangles))
 
 
 def _cones_by_triangle(expansion: Expansion, targets: Viewpoints) -> Cones:

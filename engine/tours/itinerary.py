@@ -9,9 +9,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Ints
-from .roadmaps import Roadmap
+from .roadmaps import Roadmap, way_to
 
 _MOST_TORN = 9
+
+
+def seen_bits(seen_by: csr_array) -> list[int]:
+    """For each column, its rows as the bits of an integer."""
+    sees, sights = seen_by.tocsc(), []
+    for witnesses in np.split(sees.indices, sees.indptr[1:-1]):
+        bits = np.zeros(seen_by.shape[0], bool)
+        bits[witnesses] = True
+        sights.append(int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
+    return sights
 
 
 class Itinerary:
@@ -21,34 +31,49 @@ class Itinerary:
     """
 
     def __init__(self, roadmap: Roadmap, targets: Ints, start: int, end: int | None, seed: int) -> None:
-        self._targets, self._chance, self._noise = targets, random.Random(seed), np.random.default_rng(seed)
+        self.targets, self._chance, self._noise = targets, random.Random(seed), np.random.default_rng(seed)
         # The last row and column stand for the end of the route. They are zeros if it may end anywhere.
-        self._distances = np.zeros((len(targets) + 1,) * 2, np.float32)
+        self.distances = np.zeros((len(targets) + 1,) * 2, np.float32)
         self._previous = np.empty((len(targets), len(roadmap.points)), np.int32)
         for first in range(0, len(targets), 256):
             rows = np.s_[first : min(first + 256, len(targets))]
             distances, self._previous[rows] = roadmap.routes_from(targets[rows])
-            self._distances[rows, :-1] = distances[:, targets]
+            self.distances[rows, :-1] = distances[:, targets]
         self.stops, self._end = [int(np.searchsorted(targets, start))], list[int]()
+        self._is_adopted, self._numbers = False, {node: stop for stop, node in enumerate(targets.tolist())}
         if end is not None:
             self._end = [int(np.searchsorted(targets, end))]
-            self._distances[-1] = self._distances[:, -1] = self._distances[self._end[0]].copy()
+            self.distances[-1] = self.distances[:, -1] = self.distances[self._end[0]].copy()
 
     def set_witnesses(self, seen_by: csr_array) -> None:
-        self._seers, sees = seen_by[:, self._targets].tocsr(), seen_by.tocsc()
-        self._sights, self._legs, self._all = [], dict[tuple[int, int], int](), (1 << seen_by.shape[0]) - 1
-        for witnesses in np.split(sees.indices, sees.indptr[1:-1]):
-            bits = np.zeros(seen_by.shape[0], bool)
-            bits[witnesses] = True
-            self._sights.append(int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
-        self._target_sights = [self._sights[node] for node in self._targets]
-        self.stops = self._thinned(self._mended(self.stops), None)
+        self._seers = seen_by[:, self.targets].tocsr()
+        self._sights, self._legs, self._all = (
+            seen_bits(seen_by),
+            dict[tuple[int, int], int](),
+            (1 << seen_by.shape[0]) - 1,
+        )
+        self._target_sights = [self._sights[node] for node in self.targets]
+        self.stops = self._thinned(self._mended(self.stops), set() if self._is_adopted else None)
 
     def nodes(self) -> list[int]:
         return [
-            int(self._targets[self.stops[0]]),
-            *(node for leg in pairwise(self.stops + self._end) for node in self._way(*leg)[1:]),
+            int(self.targets[self.stops[0]]),
+            *(node for leg in pairwise(self.stops + self._end) for node in self.way(*leg)[1:]),
         ]
+
+    def sufficient_stops(self) -> list[int]:
+        """With those nodes on the way that the route relies on, so that they may be put in any order."""
+        passed = [node for node in dict.fromkeys(self.nodes()) if node in self._numbers]
+        kept = set(self.stops)
+        unseen = self._all & ~reduce(or_, (self._target_sights[stop] for stop in kept))
+        while unseen & self._sights[best := max(passed, key=lambda node: (unseen & self._sights[node]).bit_count())]:
+            kept.add(self._numbers[best])
+            unseen &= ~self._sights[best]
+        return [self._numbers[node] for node in passed if self._numbers[node] in kept]
+
+    def adopt(self, stops: list[int]) -> None:
+        """These stops, with whatever they leave unseen made good. From now on, none is dropped as needless."""
+        self.stops, self._is_adopted = self._mended(stops), True
 
     def reorder(self) -> None:
         self._offer(self._thinned(self._mended(self._untangled(self.stops, self.stops)), None), 0)
@@ -60,7 +85,7 @@ class Itinerary:
             stops = self.stops
             centre, count = chance.randrange(1, max(len(stops), 2)), chance.randint(1, _MOST_TORN)
             if chance.random() < 0.5 and centre < len(stops):
-                torn = {stops[1:][index] for index in np.argsort(self._distances[stops[centre], stops[1:]])[:count]}
+                torn = {stops[1:][index] for index in np.argsort(self.distances[stops[centre], stops[1:]])[:count]}
             else:
                 torn = set(stops[centre : centre + count])
             mended = self._mended([stop for stop in stops if stop not in torn])
@@ -77,24 +102,21 @@ class Itinerary:
             self.stops = stops
 
     def _length(self, stops: list[int]) -> float:
-        return float(self._distances[stops, [*stops[1:], -1]].sum(dtype=float))
+        return float(self.distances[stops, [*stops[1:], -1]].sum(dtype=float))
 
     def _touched(self, before: list[int], after: list[int]) -> list[int]:
         """The ends of the legs that are new."""
         return sorted({stop for leg in set(pairwise(after)).difference(pairwise(before)) for stop in leg})
 
-    def _way(self, first: int, last: int) -> list[int]:
+    def way(self, first: int, last: int) -> list[int]:
         """The same nodes in either direction, where several ways are as short."""
         if first > last:
-            return self._way(last, first)[::-1]
-        way, previous = [int(self._targets[last])], self._previous[first]
-        while way[-1] != self._targets[first]:
-            way.append(int(previous[way[-1]]))
-        return way[::-1]
+            return self.way(last, first)[::-1]
+        return way_to(int(self.targets[last]), self._previous[first])
 
     def _seen_on(self, leg: tuple[int, int]) -> int:
         if leg not in self._legs:
-            self._legs[leg] = reduce(or_, (self._sights[node] for node in self._way(*leg)))
+            self._legs[leg] = reduce(or_, (self._sights[node] for node in self.way(*leg)))
         return self._legs[leg]
 
     def _unseen(self, stops: list[int]) -> int:
@@ -102,7 +124,7 @@ class Itinerary:
 
     def _mended(self, stops: list[int]) -> list[int]:
         """For one unseen witness after another, the stop that sees it and adds the least for what it shows."""
-        stops, greed, distances = stops[:], self._chance.choice((0, 0.3, 0.7)), self._distances
+        stops, greed, distances = stops[:], self._chance.choice((0, 0.3, 0.7)), self.distances
         while unseen := self._unseen(stops):
             while unseen:
                 above = unseen >> (shift := self._chance.randrange(unseen.bit_length()))
@@ -136,7 +158,7 @@ class Itinerary:
 
     def _untangled(self, stops: list[int], around: list[int]) -> list[int]:
         """2-opt, and moves of whole stretches, at these stops and then wherever a move has changed something."""
-        route, waiting, distances = np.array([*stops, -1]), dict.fromkeys(around), self._distances
+        route, waiting, distances = np.array([*stops, -1]), dict.fromkeys(around), self.distances
         while waiting:
             at = int(np.argmax(route == waiting.popitem()[0]))
             tails, heads = route[:-1], route[1:]
@@ -157,7 +179,7 @@ class Itinerary:
 
     def _with_stretch_moved(self, route: Ints, legs: np.ndarray, cut: int) -> Ints | None:
         """Or-opt of any length: the stretch after `cut` goes, either way round, into a leg near its first stop."""
-        distances, tails, heads, first = self._distances, route[:-1], route[1:], route[cut + 1]
+        distances, tails, heads, first = self.distances, route[:-1], route[1:], route[cut + 1]
         if cut + 1 == len(legs):
             return None
         lasts = np.arange(cut + 1, len(legs))
@@ -175,7 +197,7 @@ class Itinerary:
         return np.insert(rest, leg + 1 - len(stretch) * (leg > last), stretch)
 
     def _new_ends(self, before: Ints, after: Ints) -> list[int]:
-        size = len(self._distances)
+        size = len(self.distances)
         old, new = (
             np.minimum(route[:-1] % size, route[1:] % size) * size + np.maximum(route[:-1] % size, route[1:] % size)
             for route in (before, after)

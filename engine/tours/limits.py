@@ -6,6 +6,8 @@ MAX_CORNERS = 20_000
 MAX_ROADMAP_EDGES = 5_000_000
 MAX_TARGET_CONES = 40_000_000
 MAX_SIGHTLINES = 60_000_000
+MAX_SQUARE_RANGES = 3000
+"""The floor's area, in squares with the range of sight as their side."""
 MAX_OBSERVATIONS = 2_000_000
 
 _ADVICE = "crop it, or trace it with a larger tolerance or smallest feature"

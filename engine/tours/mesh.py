@@ -1,6 +1,7 @@
 """A floor as triangles that know their neighbours."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Floats, Ints, Points, as_pairs, as_points, ranges
 from ..errors import InputError
+from ..maps.model import Area
 from .predicates import rounding_bound, turn
 
 WALL = -1
@@ -24,22 +26,34 @@ class Viewpoints:
     points: Points
     viewer: Ints
     triangle: Ints
+    reach: float = math.inf
+    spread: float = math.tau
+    headings: Floats | None = None
+    """In radians, like `spread`, the field of view. Without them, each looks all around."""
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def part(self, start: int, stop: int) -> "Viewpoints":
-        first, last = np.searchsorted(self.viewer, [start, stop])
-        return Viewpoints(self.points[start:stop], self.viewer[first:last] - start, self.triangle[first:last])
+    @property
+    def is_limited(self) -> bool:
+        return self.reach < math.inf or self.headings is not None
 
     def among(self, chosen: Ints) -> "Viewpoints":
         first, last = np.searchsorted(self.viewer, [chosen, chosen + 1])
-        viewer = np.repeat(np.arange(len(chosen)), last - first)
-        return Viewpoints(self.points[chosen], viewer, self.triangle[ranges(first, last - first)])
+        return replace(
+            self,
+            points=self.points[chosen],
+            viewer=np.repeat(np.arange(len(chosen)), last - first),
+            triangle=self.triangle[ranges(first, last - first)],
+            headings=None if self.headings is None else self.headings[chosen],
+        )
+
+    def facing(self, headings: Floats, spread: float) -> "Viewpoints":
+        return replace(self, headings=headings, spread=spread) if spread < math.tau else self
 
 
 class FloorMesh:
-    """The constrained Delaunay triangulation of a valid polygon.
+    """The constrained Delaunay triangulation of a valid area, or of several `sheets` that may lie over each other.
 
     Where rings touch, each wedge of floor has a corner of its own, so that neither sight nor a
     path slips through the point. Side `3 * t + i` of triangle `t` runs anticlockwise from its
@@ -47,26 +61,29 @@ class FloorMesh:
 
     corners    (V,)    positions
     triangles  (T, 3)  corner numbers
+    sheet      (T,)    which area each triangle is of
     tail, head (3T,)   the corners at the ends of each side; `apex` is the one across from it
     twin       (3T,)   the same side in the neighbouring triangle, or WALL
     before, after (V,) the neighbouring corners along the wall, with the floor on the left
     """
 
-    def __init__(self, floor: shapely.Polygon) -> None:
+    def __init__(self, floor: Area, *sheets: Area) -> None:
         self.floor = floor
-        left, bottom, right, top = floor.bounds
+        left, bottom, right, top = shapely.total_bounds([floor, *sheets])
         self.extent = float(np.hypot(right - left, top - bottom))
         self.bound = rounding_bound(self.extent)
 
-        shapes = shapely.get_parts(shapely.constrained_delaunay_triangles(floor))
+        shapes, self.sheet = shapely.get_parts(
+            shapely.constrained_delaunay_triangles([floor, *sheets]), return_index=True
+        )
         positions = as_points(shapely.get_coordinates(shapes)).reshape(-1, 4)[:, :3].copy()
         clockwise = turn(positions[:, 0], positions[:, 1], positions[:, 2], self.bound) < 0
         positions[clockwise] = positions[clockwise, ::-1]
-        self._index = shapely.STRtree(shapes)
+        self.index = shapely.STRtree(shapes)
 
         sides = np.arange(positions.size)
         self.next_side = sides - sides % 3 + (sides + 1) % 3
-        self.twin = _twins(positions.ravel(), self.next_side)
+        self.twin = _twins(positions.ravel(), np.repeat(self.sheet, 3), self.next_side)
         self.tail = _wedges(self.twin, self.next_side)
         self.head = self.tail[self.next_side]
         self.apex = self.head[self.next_side]
@@ -89,20 +106,21 @@ class FloorMesh:
 
         `corners` names the corner that each point stands on, or -1; it picks the wedge where rings touch.
         """
-        viewer, triangle = self._touching(points)
+        viewer, triangle = self.touching(points)
         missed = np.flatnonzero(np.bincount(viewer, minlength=len(points)) == 0)
         if len(missed):
             points = points.copy()
             points[missed] = self._onto_floor(points[missed])
-            viewer, triangle = self._touching(points)
+            viewer, triangle = self.touching(points)
         if corners is not None:
             corner = corners[viewer]
             own = (corner < 0) | (self.triangles[triangle] == corner[:, None]).any(axis=1)
             viewer, triangle = viewer[own], triangle[own]
         return Viewpoints(points, viewer, triangle)
 
-    def _touching(self, points: Points) -> tuple[Ints, Ints]:
-        viewer, triangle = self._index.query(shapely.points(as_pairs(points)))
+    def touching(self, points: Points) -> tuple[Ints, Ints]:
+        """Each pair of a point and a triangle that holds it, on any sheet."""
+        viewer, triangle = self.index.query(shapely.points(as_pairs(points)))
         inside = self._contains(triangle, points[viewer])
         return viewer[inside], triangle[inside]
 
@@ -112,8 +130,8 @@ class FloorMesh:
 
     def _onto_floor(self, points: Points) -> Points:
         shapes = shapely.points(as_pairs(points))
-        triangle = self._index.nearest(shapes)
-        links = shapely.shortest_line(self._index.geometries[triangle], shapes)
+        triangle = self.index.nearest(shapes)
+        links = shapely.shortest_line(self.index.geometries[triangle], shapes)
         nearest = as_points(shapely.get_coordinates(links)[::2])
         far = np.abs(nearest - points) > _WALL_REACH * self.extent + 4 * np.spacing(np.abs(points))
         if far.any():
@@ -126,7 +144,7 @@ class FloorMesh:
         waiting = np.arange(len(points))
         while len(waiting):
             trials = (nearest[waiting, None] + step[waiting] * directions[waiting]).ravel()
-            hits = np.unique(self._touching(trials)[0])
+            hits = np.unique(self.touching(trials)[0])
             placed, first = np.unique(hits // len(_COMPASS), return_index=True)
             nearest[waiting[placed]] = trials[hits[first]]
             waiting, step = np.delete(waiting, placed), 4 * step
@@ -135,8 +153,8 @@ class FloorMesh:
         return nearest
 
 
-def _twins(tails: Points, next_side: Ints) -> Ints:
-    places, tail = np.unique(tails, return_inverse=True)
+def _twins(tails: Points, sheets: Ints, next_side: Ints) -> Ints:
+    places, tail = np.unique(np.unique(tails, return_inverse=True)[1] + len(tails) * sheets, return_inverse=True)
     head = tail[next_side]
     forward, backward = tail * len(places) + head, head * len(places) + tail
     order = np.argsort(forward)

@@ -7,14 +7,16 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
 
 from ..arrays import Floats, Ints, Mask, Points, as_pairs
 from .expansion import Expansion, batches
 from .limits import MAX_ROADMAP_EDGES, too_open
 from .mesh import FloorMesh, Viewpoints
+from .places import NO_CORNER, Places, places
 from .predicates import turn
 
-NO_CORNER = -1
+_ALL_PAIRS, _NEIGHBOURS = 300, 20
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,16 @@ class Roadmap:
     edges: Ints
     cameras: Ints
     stops: Ints
+    heights: Floats | float = 0.0
+
+    @cached_property
+    def places(self) -> Places:
+        return places(self.points, self.heights, self.corners)
 
     @cached_property
     def lengths(self) -> Floats:
-        return np.abs(self.points[self.edges[:, 0]] - self.points[self.edges[:, 1]])
+        (tails, heads), heights = self.edges.T, self.places["z"]
+        return np.hypot(np.abs(self.points[tails] - self.points[heads]), heights[tails] - heights[heads])
 
     @cached_property
     def _graph(self) -> csr_array:
@@ -42,6 +50,14 @@ class Roadmap:
     def routes_from(self, node: int | Ints) -> tuple[Floats, Ints]:
         """The distance to every node, and the node before each on its shortest route."""
         return dijkstra(self._graph, indices=node, return_predecessors=True)
+
+
+def way_to(goal: int, previous: Ints) -> list[int]:
+    """The nodes of a shortest route, by one row of `Roadmap.routes_from`."""
+    way = [goal]
+    while previous[way[-1]] >= 0:
+        way.append(int(previous[way[-1]]))
+    return way[::-1]
 
 
 def shortest_path_roadmap(mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None) -> Roadmap:
@@ -142,12 +158,19 @@ def _grazes(mesh: FloorMesh, corner: Ints, other: Ints) -> Mask:
 
 
 def _stops_in_sight(mesh: FloorMesh, points: Points, nodes: Ints) -> Ints:
-    """Edges between stops that stand on no corner."""
-    first, second = (nodes[ends] for ends in np.triu_indices(len(nodes), 1))
+    """Edges between stops that stand on no corner. Of very many, each is joined only to those around it."""
+    if len(nodes) <= _ALL_PAIRS:
+        first, second = nodes[np.array(np.triu_indices(len(nodes), 1))]
+    else:
+        around = KDTree(as_pairs(points[nodes])).query(as_pairs(points[nodes]), _NEIGHBOURS + 1)[1]
+        pairs = np.column_stack([np.repeat(around[:, 0], _NEIGHBOURS), around[:, 1:].ravel()])
+        first, second = nodes[np.unique(np.sort(pairs), axis=0).T]
     ends = as_pairs(np.stack([points[first], points[second]], axis=1))
     shapely.prepare(mesh.floor)
     lines = shapely.linestrings(ends)
     clear = shapely.covers(mesh.floor, lines)
     # A line through a corner goes by way of that corner's node, or else squeezes between two rings.
-    clear[clear] = ~shapely.intersects(lines[clear], shapely.multipoints(as_pairs(mesh.corners)))
+    corners = shapely.multipoints(as_pairs(mesh.corners))
+    shapely.prepare(corners)
+    clear[clear] = ~shapely.intersects(corners, lines[clear])
     return np.stack([first[clear], second[clear]], axis=1)

@@ -1,8 +1,13 @@
 """What an artist can choose about a tour."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from ..errors import InputError
 from ..settings import Settings, setting
+
+GUARD_COLOURS = ("#1769d6", "#b0339c", "#00969b", "#8a5a18", "#5b4bd1", "#6d8a00")
+_POINT: dict[str, Any] = {"parts": ("X", "Y", "Z"), "optional_parts": 1, "unit": "m"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,17 +25,49 @@ class TourSettings(Settings):
             "farthest": "Go to the farthest target not yet visited",
         },
     )
-    start: tuple[float, float] | None = setting(
+    start: tuple[float, ...] | None = setting(
         None,
         "Start",
         "Where the tour begins, on the floor or against a wall. Otherwise the seed chooses a camera",
-        parts=("X", "Y"),
-        unit="m",
+        **_POINT,
     )
-    end: tuple[float, float] | None = setting(
-        None, "End", "Where the shortest tour must end", parts=("X", "Y"), unit="m"
-    )
+    end: tuple[float, ...] | None = setting(None, "End", "Where the shortest tour must end", **_POINT)
     loop: bool = setting(False, "Loop", "End the shortest tour where it began, as a patrol")
+    visit: tuple[tuple[float, ...], ...] = setting(
+        (), "Visit", "A place that the shortest tour must pass; give it once for each", most=1000, **_POINT
+    )
+    guards: int = setting(
+        1, "Guards", "How many walkers share the tour, each walking about as far", minimum=1, maximum=32
+    )
+    pacing: str = setting(
+        "even",
+        "Pacing",
+        "When the shortest tour reveals the map",
+        choices={
+            "even": "Whenever the shortest route does",
+            "early": "Show the large spaces first and the nooks last, on a longer route",
+            "late": "Hold the large spaces back, on a longer route",
+        },
+    )
+    radius: float | None = setting(
+        None,
+        "Body Radius",
+        "How far the path keeps from walls. Otherwise 0 on a flat map, and enough to pass a door on level geometry",
+        minimum=0,
+        unit="m",
+        suggestion=0.3,
+    )
+    range: float | None = setting(
+        None,
+        "Range",
+        "How far the walker and the cameras see. Otherwise to the walls",
+        minimum=1e-6,
+        unit="m",
+        suggestion=10.0,
+    )
+    fov: float = setting(
+        360.0, "Field of View", "The degrees that the walker and each camera take in at once", minimum=10, maximum=360
+    )
     roadmap: str = setting(
         "shortest-path",
         "Roadmap",
@@ -63,6 +100,32 @@ class TourSettings(Settings):
         },
     )
     effort: float = setting(1.0, "Effort", "How long the shortest route is searched for", minimum=0, maximum=100)
+
+    def check_combination(self) -> None:
+        if self.end and self.loop:
+            raise InputError("A tour has either an end or a loop; turn one of them off.")
+        planned = {
+            "An end": self.end,
+            "A loop": self.loop,
+            "A place to visit": self.visit,
+            "Pacing": self.pacing != "even",
+        }
+        for name, value in planned.items():
+            if value and self.strategy != "shortest":
+                raise InputError(f"{name} works only with the strategy shortest.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkSettings(Settings):
+    walk: bool = setting(False, "Walk", "Also make a camera walk the tour, with a fog of war and heat maps")
+    speed: float | None = setting(
+        None,
+        "Speed",
+        "The metres that the camera walks in a second. Otherwise a stroll, 1.4 for a person",
+        minimum=1e-6,
+        suggestion=1.4,
+    )
+    export: bool = setting(False, "Export", "Also write the cameras, routes and walk as tour.glb and tour.json")
 
 
 @dataclass(frozen=True, kw_only=True)

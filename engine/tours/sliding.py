@@ -1,12 +1,13 @@
 """Shortening a path off the roadmap: each bend slides toward the straight line for as long as all is still seen."""
 
 import numpy as np
-import shapely
 
-from ..arrays import Ints, Mask, Points, as_pairs
-from .mesh import FloorMesh
-from .roadmaps import NO_CORNER
-from .witnesses import left_unseen, points_in, sightlines
+from ..arrays import Ints
+from .ground import Ground
+from .places import Places
+from .samples import points_in
+from .sight import Sight
+from .witnesses import sightlines
 
 # Trial places for a bend, as weights of the bends before and after it. The rest of the weight is its own.
 _TRIALS = np.array(
@@ -19,30 +20,29 @@ _TRIALS = np.array(
 _TUCK = 1e-6
 
 
-def slid(mesh: FloorMesh, points: Points, corners: Ints, phase: int, keeps_end: bool) -> tuple[Points, Ints]:
-    """Moves every third bend but the first. The path's bends see the whole floor, before and after."""
-    places, wedges = np.unique(mesh.corners, return_counts=True)
-    pinches = places[wedges > 1]
+def slid(ground: Ground, sight: Sight, path: Places, moving: Ints) -> Places:
+    """Moves these bends, no two of which are neighbours. The path's bends see the whole floor, before and after."""
     # The last point is drawn back along its leg. Where two walls touch, the way in and out must stay as it is.
-    before, after = np.roll(points, 1), np.append(points[1:], points[-2:-1])
-    moving = np.arange(1 + phase % 3, len(points) - keeps_end, 3)
-    moving = moving[~np.isin([points[moving], before[moving], after[moving]], pinches).any(axis=0)]
-    bend, first, last = (part[moving, None] for part in (points, before, after))
+    mesh, before, after = sight.mesh, np.roll(path, 1), np.append(path[1:], path[-2:-1])
+    moving = moving[~np.isin([part["at"][moving] for part in (path, before, after)], ground.pinches).any(axis=0)]
+    bend, first, last = (part["at"][moving, None] for part in (path, before, after))
     trials = bend + _TRIALS[:, 0] * (first - bend) + _TRIALS[:, 1] * (last - bend)
-    goes_on = (moving < len(points) - 1)[:, None]
+    rises = np.column_stack([part["z"][moving] - path["z"][moving] for part in (before, after)]) @ _TRIALS.T
+    goes_on = (moving < len(path) - 1)[:, None]
     savings = abs(bend - first) - abs(trials - first) + goes_on * (abs(bend - last) - abs(trials - last))
     owner, trial = np.nonzero(savings > 1e-6 * mesh.extent)
-    is_clear = _clear(mesh, first[owner, 0], trials[owner, trial], pinches)
-    is_clear[is_clear] = _clear(mesh, last[owner[is_clear], 0], trials[owner, trial][is_clear], pinches)
-    owner, trial = owner[is_clear], trial[is_clear]
-    if not len(owner):
-        return points, corners
-    movable, owner = np.unique(owner, return_inverse=True)
-    moving, spots, savings = moving[movable], trials[movable[owner], trial], savings[movable[owner], trial]
+    spots = ground.under(trials[owner, trial], path["z"][moving[owner]] + rises[owner, trial])
+    is_clear = ground.is_clear(before[moving[owner]], spots)
+    is_clear[is_clear] = ground.is_clear(after[moving[owner[is_clear]]], spots[is_clear])
+    if not is_clear.any():
+        return path
+    spots, savings = spots[is_clear], savings[owner, trial][is_clear]
+    movable, owner = np.unique(owner[is_clear], return_inverse=True)
+    moving = moving[movable]
 
-    staying, originals = np.delete(np.arange(len(points)), moving), mesh.locate(points[moving], corners[moving])
-    coverage = left_unseen(mesh, mesh.locate(points[staying], corners[staying]))
-    witnesses, viewers = points_in(coverage, _TUCK), mesh.locate(spots)
+    originals, viewers = sight.eyes(path[moving]), sight.eyes(spots)
+    coverage = sight.unseen().after(sight.eyes(np.delete(path, moving)))
+    witnesses, spots["at"] = points_in(coverage, _TUCK), viewers.points
     # Of the bends that see a witness, one must go on seeing it.
     seers = sightlines(mesh, witnesses, originals)
     keeper = np.full(len(witnesses), -1)
@@ -55,22 +55,12 @@ def slid(mesh: FloorMesh, points: Points, corners: Ints, phase: int, keeps_end: 
     best[owner[ranked]] = ranked
 
     while (best >= 0).any():
-        new_points, new_corners, moved = points.copy(), corners.copy(), moving[best >= 0]
-        new_points[moved], new_corners[moved] = viewers.points[best[best >= 0]], NO_CORNER
-        rest = coverage.copy()
-        list(rest.look(mesh.locate(new_points[moving], new_corners[moving])))
+        moved = path.copy()
+        moved[moving[best >= 0]] = spots[best[best >= 0]]
+        rest = coverage.after(sight.eyes(moved[moving]))
         if rest.complete:
-            return new_points, new_corners
+            return moved
         # A shadow can fall between witnesses. Those who used to see into it go back.
         blamed = np.unique(sightlines(mesh, points_in(rest, 0.5), originals).indices)
         best[blamed if (best[blamed] >= 0).any() else slice(None)] = -1
-    return points, corners
-
-
-def _clear(mesh: FloorMesh, starts: Points, ends: Points, pinches: Points) -> Mask:
-    shapely.prepare(mesh.floor)
-    lines = shapely.linestrings(as_pairs(np.stack([starts, ends], axis=1)))
-    clear = shapely.covers(mesh.floor, lines)
-    if len(pinches):
-        clear[clear] = ~shapely.intersects(shapely.multipoints(as_pairs(pinches)), lines[clear])
-    return clear
+    return path

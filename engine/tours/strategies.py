@@ -4,35 +4,32 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-import shapely
 
-from ..arrays import Floats, Ints, as_pairs
+from ..arrays import Floats, Ints
 from ..progress import Progress
 from .coverage import Coverage
 from .gains import Gains
-from .roadmaps import Roadmap
+from .roadmaps import Roadmap, way_to
 from .settings import TourSettings
+from .sight import Sight
 from .walker import Walker
 
 
 class Outlook:
     """What a strategy may ask about the targets. Costly answers are prepared when first asked for."""
 
-    def __init__(self, coverage: Coverage, roadmap: Roadmap, targets: Ints) -> None:
-        self._coverage, self._roadmap, self._targets = coverage, roadmap, targets
+    def __init__(self, sight: Sight, coverage: Coverage, roadmap: Roadmap, targets: Ints) -> None:
+        self._sight, self._coverage, self._roadmap, self._targets = sight, coverage, roadmap, targets
 
     @cached_property
     def _gains(self) -> Gains:
-        points, corners = self._roadmap.points[self._targets], self._roadmap.corners[self._targets]
-        return Gains(self._coverage, self._coverage.mesh.locate(points, corners))
+        return Gains(self._coverage, self._sight.eyes(self._roadmap.places[self._targets]))
 
     def gains(self) -> Floats:
         return self._gains.current()
 
     def in_sight(self, node: int, target: int) -> bool:
-        floor = self._coverage.mesh.floor
-        shapely.prepare(floor)
-        return floor.covers(shapely.LineString(as_pairs(self._roadmap.points[[node, self._targets[target]]])))
+        return self._sight.is_between(self._roadmap.places[[node, self._targets[target]]])
 
 
 Strategy = Callable[[Outlook, int, Ints, Floats], int]
@@ -70,17 +67,15 @@ STRATEGIES: dict[str, Strategy] = {
 }
 
 
-def walk_greedily(
-    walker: Walker, coverage: Coverage, roadmap: Roadmap, settings: TourSettings, progress: Progress
-) -> None:
+def walk_greedily(walker: Walker, roadmap: Roadmap, start: int, settings: TourSettings, progress: Progress) -> None:
     targets = roadmap.cameras if settings.target == "cameras" else np.arange(len(roadmap.points))
-    outlook, choose = Outlook(coverage, roadmap, targets), STRATEGIES[settings.strategy]
-    while not coverage.complete:
+    coverage, visited, node = walker.coverage, np.arange(len(roadmap.points)) == start, start
+    outlook, choose = Outlook(walker.sight, coverage, roadmap, targets), STRATEGIES[settings.strategy]
+    walker.follow(roadmap.places[[start]])
+    while not coverage.complete and len(unvisited := np.flatnonzero(~visited[targets])):
         finished = 1 - len(coverage.pieces) / len(coverage.mesh.triangles)
         progress(finished**2, f"Walking, {np.floor(100 * coverage.share):.0f}% seen")
-        distances, previous = roadmap.routes_from(walker.node)
-        unvisited = np.flatnonzero(~walker.visited[targets])
-        route = [int(targets[choose(outlook, walker.node, unvisited, distances[targets[unvisited]])])]
-        while route[-1] != walker.node:
-            route.append(int(previous[route[-1]]))
-        walker.follow(route[::-1])
+        distances, previous = roadmap.routes_from(node)
+        route = way_to(int(targets[choose(outlook, node, unvisited, distances[targets[unvisited]])]), previous)
+        walker.follow(roadmap.places[route])
+        visited[route], node = True, route[-1]

@@ -8,14 +8,15 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, as_pairs
-from ..maps.model import corner_count
+from ..maps.model import Map, corner_count
 from ..progress import Progress, silent
-from .cameras import fisk_cameras
-from .coverage import Coverage, Memory
+from .coverage import Memory
+from .ground import Ground
 from .limits import check_corners
-from .mesh import FloorMesh
+from .places import distances_along
 from .roadmaps import ROADMAPS
 from .settings import TourSettings
+from .sight import Sight
 from .strategies import STRATEGIES, walk_greedily
 from .walker import Walker, look_interval
 
@@ -47,8 +48,9 @@ class Run:
 
 def study(floor: shapely.Polygon, most_starts: int, seed: int = 0, progress: Progress = silent) -> Iterator[Run]:
     check_corners(corner_count(floor))
-    mesh = FloorMesh(floor)
-    cameras = fisk_cameras(mesh)
+    sight = Sight(Map.flat(floor))
+    mesh, ground = sight.mesh, Ground(sight.level, sight.mesh)
+    cameras = ground.fisk_corners[0]
     roadmaps = {name: build(mesh, cameras, None) for name, build in ROADMAPS.items()}
     starts = np.sort(np.random.default_rng(seed).permutation(len(cameras))[:most_starts])
     points, ways = as_pairs(mesh.corners[cameras[starts]]), roadmaps["shortest-path"]
@@ -59,22 +61,13 @@ def study(floor: shapely.Polygon, most_starts: int, seed: int = 0, progress: Pro
         for variant, changes in VARIANTS.items():
             for strategy in STRATEGIES:
                 progress(number / len(starts), f"Start {number + 1} of {len(starts)}")
-                settings, coverage = TourSettings(strategy=strategy, **changes), Coverage(mesh, memory)
+                settings = TourSettings(strategy=strategy, **changes)
                 roadmap = roadmaps[settings.roadmap]
-                walker = Walker(
-                    coverage, roadmap, int(roadmap.cameras[start]), look_interval(mesh, roadmap, settings.granularity)
-                )
-                walk_greedily(walker, coverage, roadmap, settings, silent)
-                x, y = points[number].tolist()
-                yield Run(
-                    variant,
-                    strategy,
-                    (x, y),
-                    by_position[number],
-                    by_roadmap[number],
-                    walker.length,
-                    np.array(walker.reveal),
-                )
+                walker = Walker(ground, sight, look_interval(ground, roadmap, settings.granularity), memory=memory)
+                walk_greedily(walker, roadmap, int(roadmap.cameras[start]), settings, silent)
+                (x, y), walked = points[number].tolist(), distances_along(walker.stations()[0])
+                kinds, reveal = (by_position[number], by_roadmap[number]), np.column_stack([walked, walker.shares])
+                yield Run(variant, strategy, (x, y), *kinds, float(walked[-1]), reveal)
 
 
 def _kinds(remoteness: Floats) -> list[str]:

@@ -1,130 +1,212 @@
 """Cameras that see a map, and a tour that does."""
 
+import dataclasses
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, as_pairs, as_points
+from ..arrays import Floats, Ints, as_points
 from ..errors import InputError
-from ..maps.model import Map, corner_count
+from ..maps.model import Area, Map, corner_count
 from ..progress import Progress, portion, silent
-from .cameras import fisk_cameras
-from .coverage import Coverage
-from .fewest import fewest_cameras
+from ..words import figure
+from .cameras import Cameras, place_cameras
+from .ground import Ground, with_body
+from .guards import beats
 from .limits import check_corners
+from .lookouts import lookouts
 from .mesh import FloorMesh
-from .roadmaps import ROADMAPS, Roadmap
+from .patrols import Patrol, patrols, revealed
+from .places import NO_CORNER, Places, coordinates, places
+from .roadmaps import Roadmap
 from .settings import TourSettings
-from .shortest import MOST_TARGETS, shortest_path
+from .shortest import MOST_TARGETS, Errand, shortest_path
+from .sight import Sight
 from .strategies import walk_greedily
-from .visibility import Views, views_from
 from .walker import Walker, look_interval
 
 
 @dataclass(frozen=True)
 class Tour:
-    """path and observations are (N, 2); reveal has (distance, coverage) for each observation."""
+    """`path`, `observations` and `length` are the first guard's. Points are (N, 2), or (N, 3) with heights."""
 
-    path: Floats
-    observations: Floats
+    patrols: list[Patrol]
     reveal: Floats
-    length: float
-    coverage: float
-    mesh: FloorMesh
-    camera_corners: Ints
+    """(distance, coverage) for each observation of any guard."""
+    unseen: list[Area]
+    """For each layer."""
+    fixed_cameras: Cameras
+    visits: Places
+    notes: list[str]
+    spread: float
+    """The field of view, in radians."""
+    ground: Ground
+    sight: Sight
     roadmap: Roadmap
-    camera_bound: int | None = None
-    """No fewer cameras on corners could see the floor. Known for the fewest cameras only."""
+
+    @property
+    def mesh(self) -> FloorMesh:
+        return self.sight.mesh
+
+    @property
+    def path(self) -> Floats:
+        return self.points(self.patrols[0].path)
+
+    @property
+    def observations(self) -> Floats:
+        return self.points(self.patrols[0].looks)
+
+    @property
+    def length(self) -> float:
+        return self.patrols[0].length
+
+    @property
+    def coverage(self) -> float:
+        return float(self.reveal[-1, 1])
 
     @property
     def cameras(self) -> Floats:
-        """(N, 2) positions that together see the whole map, whether or not the tour visits them."""
-        return as_pairs(self.mesh.corners[self.camera_corners])
+        """Positions that together see the whole map, whether or not the tour visits them."""
+        return self.points(self.fixed_cameras.places)
+
+    @property
+    def camera_bound(self) -> int | None:
+        return self.fixed_cameras.bound
 
     @property
     def camera_angles(self) -> Floats:
-        """The angle of floor around each camera, in degrees."""
-        return np.degrees(self.mesh.corner_angles()[self.camera_corners])
+        """What each camera takes in, in degrees: the angle of its corner, or the field of view."""
+        return np.degrees(self.fixed_cameras.angles)
 
     @property
     def camera_headings(self) -> Floats:
         """The middle of that angle, in degrees anticlockwise from +X."""
-        corners = self.mesh.corners
-        along_wall = corners[self.mesh.after[self.camera_corners]] - corners[self.camera_corners]
-        return (np.angle(along_wall, deg=True) + self.camera_angles / 2) % 360
+        return np.degrees(self.fixed_cameras.headings) % 360
 
-    def camera_views(self) -> Views:
-        corners = self.camera_corners
-        return views_from(self.mesh, self.mesh.locate(self.mesh.corners[corners], corners))
+    def points(self, spots: Places) -> Floats:
+        return coordinates(spots, not self.sight.level.is_flat)
 
 
 def plan_tour(
     level: Map | shapely.Polygon, settings: TourSettings | None = None, seed: int = 0, progress: Progress = silent
 ) -> Tour:
-    """Place cameras, then walk from target to target until no part of the floor is unseen."""
+    """Place cameras, then walk from target to target until no part of the floor that can be seen is unseen."""
     settings = settings or TourSettings()
-    floor = (level if isinstance(level, Map) else Map.flat(level)).floor
-    check_corners(corner_count(floor))
-    if (settings.end or settings.loop) and (settings.strategy != "shortest" or (settings.end and settings.loop)):
-        raise InputError("A tour has either an end or a loop, and only with the strategy shortest.")
+    level = level if isinstance(level, Map) else Map.flat(level)
+    check_corners(sum(corner_count(layer.walk) for layer in level.layers))
+    settings.check_combination()
     progress(0, "Placing cameras")
-    mesh = FloorMesh(floor)
-    cameras, bound = (
-        (fisk_cameras(mesh), None) if settings.cameras == "fisk" else fewest_cameras(mesh, portion(progress, 0, 0.2))
+    whole, spread, is_planned = (
+        Sight(level, settings.range),
+        math.radians(settings.fov),
+        settings.strategy == "shortest",
     )
+    # On level geometry the layers already leave room for the body. Cameras on a flat map need none.
+    radius = (settings.radius or 0.0) if level.is_flat else 0.0
+    notes: list[str] = []
+    mounts = Ground(level, whole.mesh)
+    ground = Ground(with_body(level, radius, settings.start), whole.mesh) if radius else mounts
+    asked = [("start", settings.start), ("end", settings.end), *(("place to visit", at) for at in settings.visit)]
+    stops = np.concatenate([places(), *(_standing(ground, whole, name, at, notes) for name, at in asked if at)])
+
+    turns = _turning_corners(ground, settings)
+    extra, sight = lookouts(ground, whole, ground.corners(turns), radius)
+    seats, camera_sight = lookouts(mounts, whole, mounts.corners(mounts.fisk_corners), 0) if radius else (extra, sight)
+    cameras = place_cameras(mounts, camera_sight, seats, settings.cameras, spread, portion(progress, 0.02, 0.2))
     progress(0.2, "Building the roadmap")
-    is_planned = settings.strategy == "shortest"
-    ends = {name: _on_floor(mesh, name, at) for name, at in (("start", settings.start), ("end", settings.end)) if at}
-    if len(ends) == 2 and ends["start"] == ends["end"]:
-        del ends["end"]
-    stops = _viewpoint_corners(mesh, settings) if is_planned else cameras
-    roadmap = ROADMAPS[settings.roadmap](
-        mesh, np.union1d(stops, cameras) if is_planned else cameras, np.array(list(ends.values()), complex)
-    )
-    on_cameras = roadmap.cameras[np.isin(roadmap.corners[roadmap.cameras], cameras)]
-    start = int(roadmap.stops[0] if settings.start else np.random.default_rng(seed).choice(on_cameras))
-    coverage, stage = Coverage(mesh), portion(progress, 0.25, 1)
-    interval = look_interval(mesh, roadmap, settings.granularity)
     if is_planned:
-        end = int(roadmap.stops[-1]) if settings.end else start if settings.loop else None
-        points, corners = shortest_path(mesh, roadmap, start, end, settings, seed, stage)
-        nothing = np.empty(0, np.intp)
-        walker = Walker(
-            coverage, Roadmap(points, corners, nothing.reshape(0, 2), nothing, nothing), 0, interval, end is not None
-        )
-        walker.follow(list(range(len(points))))
+        posts = np.concatenate([extra, cameras.places[: 0 if radius else None]])
+    elif radius or spread < math.tau:
+        posts = place_cameras(ground, sight, extra, settings.cameras, math.tau, silent).places
     else:
-        walker = Walker(coverage, roadmap, start, interval)
-        walk_greedily(walker, coverage, roadmap, settings, stage)
+        posts = cameras.places
+    roadmap = _roadmap(ground, settings.roadmap, turns if is_planned else None, stops, posts)
+    start = int(roadmap.stops[0]) if settings.start else _chosen_start(roadmap, cameras.places, seed)
 
-    return Tour(
-        path=as_pairs(np.array(walker.path)),
-        observations=as_pairs(np.array(walker.observations)),
-        reveal=np.array(walker.reveal),
-        length=walker.length,
-        coverage=coverage.share,
-        mesh=mesh,
-        camera_corners=cameras,
-        roadmap=roadmap,
-        camera_bound=bound,
-    )
+    interval, stage = look_interval(ground, roadmap, settings.granularity), portion(progress, 0.25, 0.97)
+    end = int(roadmap.stops[1 if settings.start else 0]) if settings.end else start if settings.loop else None
+    visits = roadmap.stops[len(stops) - len(settings.visit) : len(stops)]
+    walker = Walker(ground, sight, interval, goes_on=end is not None or bool(settings.visit))
+    if is_planned:
+        walker.follow(shortest_path(ground, sight, roadmap, Errand(start, end, visits), settings, seed, stage))
+    else:
+        walk_greedily(walker, roadmap, start, settings, stage)
+
+    team = patrols(ground, sight, beats(ground, walker.stations(), settings, interval), spread)
+    if sight is whole and len(team) == 1 and spread == math.tau:
+        left, reveal = walker.coverage, np.column_stack([team[0].distances, walker.shares])
+    else:
+        left = whole.unseen()
+        reveal = revealed(left, whole, team, spread)
+    unseen = whole.areas(left)
+    if not left.complete:
+        notes.append(_unseen_note(unseen, settings, radius))
+    return Tour(team, reveal, unseen, cameras, roadmap.places[visits], notes, spread, ground, whole, roadmap)
 
 
-def _viewpoint_corners(mesh: FloorMesh, settings: TourSettings) -> Ints:
+def _turning_corners(ground: Ground, settings: TourSettings) -> list[Ints]:
     """Where a planned route may turn back: a corner of each triangle, and every jutting one if the map is not huge."""
-    corners = fisk_cameras(mesh)
-    if settings.roadmap == "shortest-path" and len(mesh.corners) <= MOST_TARGETS:
-        return np.union1d(corners, np.flatnonzero(mesh.corner_angles() >= np.pi))
-    return corners
+    if settings.roadmap != "shortest-path" or sum(len(mesh.corners) for mesh in ground.meshes) > MOST_TARGETS:
+        return ground.fisk_corners
+    jutting = (np.flatnonzero(mesh.corner_angles() >= np.pi) for mesh in ground.meshes)
+    return [np.union1d(*pair) for pair in zip(ground.fisk_corners, jutting, strict=True)]
 
 
-def _on_floor(mesh: FloorMesh, name: str, point: tuple[float, float]) -> complex:
+def _roadmap(ground: Ground, kind: str, turns: list[Ints] | None, stops: Places, posts: Places) -> Roadmap:
+    """Its `stops` begin with these. Its `cameras` are the posts and the turning corners."""
+    on_corner = posts["corner"] != NO_CORNER
+    corners = [
+        np.union1d(posts["corner"][on_corner], some) for some in turns or [np.empty(0, np.intp)] * len(ground.meshes)
+    ]
+    guests = np.concatenate([stops, posts[~on_corner]])
+    _, firsts, number = np.unique(guests, return_index=True, return_inverse=True)
+    made = ground.roadmap(kind, corners, guests[firsts])
+    nodes = made.stops[number]
+    return dataclasses.replace(made, cameras=np.union1d(made.cameras, nodes[len(stops) :]), stops=nodes)
+
+
+def _chosen_start(roadmap: Roadmap, cameras: Places, seed: int) -> int:
+    """At a camera, or as near as the body comes, and on the lowest storey that has one."""
+    lowest = cameras[cameras["z"] <= np.quantile(cameras["z"], 0.25)]
+    camera, spots = lowest[np.random.default_rng(seed).integers(len(lowest))], roadmap.places[roadmap.cameras]
+    apart = np.hypot(np.abs(spots["at"] - camera["at"]), 10 * (spots["z"] - camera["z"]))
+    return int(roadmap.cameras[apart.argmin()])
+
+
+def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...], notes: list[str]) -> Places:
+    """Where the body stands to be at this point."""
+    level, written = sight.level, ", ".join(f"{part:.10g}" for part in point)
     try:
-        return complex(mesh.locate(as_points(point)).points[0])
+        spot = places(sight.mesh.locate(as_points(point[:2])).points) if level.is_flat else None
     except InputError:
-        inside = mesh.floor.point_on_surface()
+        inside = level.floor.point_on_surface()
         raise InputError(
-            f"The {name} {point[0]:.10g}, {point[1]:.10g} is outside the floor; "
-            f"choose a point on it, such as {inside.x:.8g}, {inside.y:.8g}."
+            f"The {name} {written} is outside the floor; choose a point on it, such as {inside.x:.8g}, {inside.y:.8g}."
         ) from None
+    if spot is not None and ground.touches_walls:
+        return spot
+    spot = ground.nearest(point[:2] if level.is_flat else point)
+    moved, drop = abs(spot["at"][0] - complex(*point[:2])), point[2] - spot["z"][0] if point[2:] else 0
+    if level.is_flat:
+        link = shapely.LineString([point[:2], coordinates(spot, False)[0]])
+        is_reached = level.floor.buffer(1e-6 * ground.extent).covers(link)
+    else:
+        is_reached = moved <= level.eye_height and -level.eye_height / 2 <= drop <= 2 * level.eye_height
+    if not is_reached:
+        nearest = ", ".join(f"{part:.6g}" for part in coordinates(spot, not level.is_flat)[0])
+        raise InputError(
+            f"The {name} {written} cannot be walked to; lower the radius, or choose a point such as {nearest}."
+        )
+    if moved > 1e-6 * ground.extent:
+        notes.append(f"Moved the {name} {written} by {figure(moved)} m, to where the body fits.")
+    return spot
+
+
+def _unseen_note(unseen: list[Area], settings: TourSettings, radius: float) -> str:
+    area = f"{figure(sum(part.area for part in unseen))} m², shown in red,"
+    if not radius:
+        return f"{area} cannot be seen from anywhere that the walker can stand."
+    advice = "lower the radius" + " or raise the range" * bool(settings.range)
+    return f"{area} is out of sight from where the body fits; {advice}."

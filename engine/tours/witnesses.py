@@ -3,15 +3,19 @@
 Seeing every witness does not prove that all is seen. `add_unseen` checks exactly, and adds witnesses where it is not.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ..arrays import Ints, Points, cross, ranges
+from ..arrays import Ints, Mask, Points, cross, ranges
 from ..errors import InputError
+from .clipping import SURE_REACH
 from .coverage import Coverage
 from .expansion import Expansion, batches
 from .limits import MAX_SIGHTLINES
 from .mesh import FloorMesh, Viewpoints
+from .samples import points_in, points_over
 
 _OPEN_SIGHTLINES, _OPEN_SEERS, _FEWEST_ADDED = 500_000, 150, 1000
 _TUCK = 0.02
@@ -29,7 +33,7 @@ def sightlines(mesh: FloorMesh, viewers: Viewpoints, targets: Viewpoints) -> csr
             ranges(starts[triangles], counts[triangles])
         ]
 
-    for _, batch in batches(viewers):
+    for _, batch in batches(replace(viewers, reach=min(viewers.reach, targets.reach))):
         pair, target = within(batch.triangle)
         rows, columns = [batch.viewer[pair]], [target]
         for cones, _, _ in Expansion(mesh).sweep(batch):
@@ -41,6 +45,10 @@ def sightlines(mesh: FloorMesh, viewers: Viewpoints, targets: Viewpoints) -> csr
             rows.append(cones.viewer[pair[inside]])
             columns.append(target[inside])
         pairs = np.concatenate(rows).astype(np.int32), np.concatenate(columns).astype(np.int32)
+        if batch.is_limited or targets.is_limited:
+            offsets = targets.points[pairs[1]] - batch.points[pairs[0]]
+            inside = _in_view(batch, pairs[0], offsets) & _in_view(targets, pairs[1], -offsets)
+            pairs = pairs[0][inside], pairs[1][inside]
         parts.append(csr_array((np.ones(len(pairs[0]), bool), pairs), shape=(len(batch), len(targets))))
         total += parts[-1].nnz
         if total > MAX_SIGHTLINES:
@@ -51,61 +59,59 @@ def sightlines(mesh: FloorMesh, viewers: Viewpoints, targets: Viewpoints) -> csr
     return vstack(parts, format="csr")
 
 
-def left_unseen(mesh: FloorMesh, viewpoints: Viewpoints) -> Coverage:
-    coverage = Coverage(mesh)
-    for _, batch in batches(viewpoints):
-        list(coverage.look(batch))
-    return coverage
-
-
-def points_in(coverage: Coverage, tuck: float = _TUCK) -> Viewpoints:
-    """One near each corner of each unseen piece."""
-    points, triangles = [], []
-    for triangle, pieces in coverage.pieces.items():
-        for piece in pieces:
-            middle = sum(piece) / len(piece)
-            points += [corner + tuck * (middle - corner) for corner in piece]
-            triangles += [triangle] * len(piece)
-    return Viewpoints(np.array(points, complex) + coverage.origin, np.arange(len(points)), np.array(triangles, np.intp))
+def _in_view(eyes: Viewpoints, viewer: Ints, offsets: Points) -> Mask:
+    near = np.abs(offsets) <= eyes.reach * SURE_REACH
+    if eyes.headings is None:
+        return near
+    return near & (np.abs(np.angle(offsets * np.exp(-1j * eyes.headings)[viewer])) <= eyes.spread / 2)
 
 
 class Witnesses:
     """`seen_by` has a row for each witness, and a column for each candidate."""
 
-    def __init__(self, mesh: FloorMesh, candidates: Viewpoints, anchors: Ints) -> None:
-        """`anchors` has, for each triangle, a candidate that stands on it and so sees all of it."""
-        self.mesh, self.candidates, self.anchors = mesh, candidates, anchors
+    def __init__(self, unseen: Coverage, candidates: Viewpoints, usable: Ints | None = None) -> None:
+        """The `usable` candidates, by default all, must between them see what is `unseen`."""
+        self._unseen, self._candidates, mesh = unseen, candidates, unseen.mesh
+        self._usable = np.arange(len(candidates)) if usable is None else usable
         self.seen_by = csr_array((0, len(candidates)), dtype=bool)
-        shapes = mesh.corners[mesh.triangles]
-        # What is hardest to see lies in the nooks: one witness is tucked into each corner, and one is mid-triangle.
-        sides = np.unique(mesh.tail, return_index=True)[1]
-        middles = shapes.mean(axis=1)
-        tucked = mesh.corners + _TUCK * (middles[sides // 3] - mesh.corners)
-        self._add(np.concatenate([tucked, middles]), np.concatenate([sides // 3, np.arange(len(shapes))]))
+        if unseen.is_whole:
+            # What is hardest to see lies in the nooks: one witness is tucked into each corner, and one is mid-triangle.
+            sides, middles = np.unique(mesh.tail, return_index=True)[1], mesh.corners[mesh.triangles].mean(axis=1)
+            points = np.concatenate([mesh.corners + _TUCK * (middles[sides // 3] - mesh.corners), middles])
+            self._add(Viewpoints(points, np.arange(len(points)), np.append(sides // 3, np.arange(len(middles)))))
+        else:
+            self._add_some(points_in(unseen, _TUCK), 2 * len(mesh.corners))
+        if candidates.reach < np.inf:
+            self._add(points_over(unseen, unseen.total_area / (candidates.reach / 3) ** 2))
 
         self.is_open = self.seen_by.nnz > _OPEN_SIGHTLINES and self.seen_by.nnz > _OPEN_SEERS * self.seen_by.shape[0]
         """Whether so many corners see each other that every exact check is slow, and there must be fewer."""
 
-    def add_unseen(self, chosen: Ints, insist: bool = False) -> bool:
-        """Whether the chosen candidates leave anything unseen. With `insist`, only its anchor will do for it."""
-        coverage = left_unseen(self.mesh, self.candidates.among(chosen))
-        if coverage.complete:
-            return False
-        if insist:
-            anchors = np.unique(self.anchors[list(coverage.pieces)])
-            rows = csr_array(
-                (np.ones(len(anchors), bool), anchors, np.arange(len(anchors) + 1)),
-                (len(anchors), len(self.candidates)),
-            )
-            self.seen_by = vstack([self.seen_by, rows], format="csr")
-        else:
-            found = points_in(coverage)
-            stride = 1 + len(found) // max(_FEWEST_ADDED, len(self.mesh.corners) // (4 if self.is_open else 1))
-            self._add(found.points[::stride], found.triangle[::stride])
-        return True
+    def add_unseen(self, chosen: Ints) -> bool:
+        """Whether the chosen candidates leave anything unseen."""
+        left = self._unseen.after(self._candidates.among(chosen))
+        if not left.complete:
+            self._add_some(points_in(left, _TUCK), len(left.mesh.corners) // (4 if self.is_open else 1))
+        return not left.complete
 
-    def _add(self, points: Points, triangles: Ints) -> None:
-        rows, count = np.arange(len(points)), len(self.candidates)
-        anchored = csr_array((np.ones(len(points), bool), (rows, self.anchors[triangles])), shape=(len(points), count))
-        seen = sightlines(self.mesh, Viewpoints(points, rows, triangles), self.candidates) + anchored
-        self.seen_by = vstack([self.seen_by, seen], format="csr")
+    def still_needed(self, chosen: Ints) -> Ints:
+        """Candidates that see exactly what the chosen ones leave, for when that is too thin for a witness to tell."""
+        left, usable = self._unseen.after(self._candidates.among(chosen)), self._candidates.among(self._usable)
+        if left.complete:
+            return chosen[:0]
+        order = np.argsort(-sightlines(left.mesh, points_in(left, 0.5), usable).sum(axis=0), kind="stable")
+        return self._usable[order[left.helpful(usable.among(order))]]
+
+    def require(self, candidates: Ints) -> None:
+        """For each, a witness that no other sees."""
+        count = len(candidates)
+        rows = csr_array((np.ones(count, bool), candidates, np.arange(count + 1)), (count, len(self._candidates)))
+        self.seen_by = vstack([self.seen_by, rows], format="csr")
+
+    def _add_some(self, found: Viewpoints, about: int) -> None:
+        self._add(found.among(np.arange(0, len(found), 1 + len(found) // max(_FEWEST_ADDED, about))))
+
+    def _add(self, witnesses: Viewpoints) -> None:
+        seen = sightlines(self._unseen.mesh, witnesses, self._candidates)
+        is_usable = np.isin(np.arange(len(self._candidates)), self._usable)
+        self.seen_by = vstack([self.seen_by, seen[np.flatnonzero(seen @ is_usable)]], format="csr")

@@ -9,7 +9,7 @@ import pytest
 
 from levelsmith.addon.scene.kit_reading import read_scene_kit
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
-from levelsmith.engine.dungeons.kits.meshes import gltf_triangles
+from levelsmith.engine.maps.geometry.reading import read_triangles
 from levelsmith.engine.templates import resolve
 from support.data import shared
 from support.kits import random_kit
@@ -47,7 +47,7 @@ def test_a_kit_survives_the_scene_and_saving(tmp_path, name, scale):
     assert_alike(saved, original)
     room = original.modules[0]
     copy = next(module for module in saved.modules if module.name == room.name)
-    old, new = (gltf_triangles(tmp_path / module.geometry).reshape(-1, 3) for module in (room, copy))
+    old, new = (read_triangles(tmp_path / module.geometry).reshape(-1, 3) for module in (room, copy))
     assert np.allclose([old.min(0), old.max(0)], [new.min(0), new.max(0)], atol=1e-3)
 
 

@@ -10,14 +10,16 @@ from levelsmith.engine.arrays import as_pairs, as_points
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
 from levelsmith.engine.maps.load import load_map
-from levelsmith.engine.maps.model import corner_count
+from levelsmith.engine.maps.model import Map, corner_count
 from levelsmith.engine.maps.settings import MapSettings
 from levelsmith.engine.tours import gains, roadmaps
 from levelsmith.engine.tours.coverage import Coverage
 from levelsmith.engine.tours.mesh import FloorMesh
 from levelsmith.engine.tours.settings import TourSettings
+from levelsmith.engine.tours.sight import Sight
 from levelsmith.engine.tours.strategies import STRATEGIES, Outlook
 from levelsmith.engine.tours.tour import plan_tour
+from levelsmith.engine.tours.views import camera_views
 from levelsmith.engine.tours.visibility import visibility
 from support.checker import assert_sees_everything, assert_sound_tour, random_points, seen_by_shadows
 from support.data import POLYGONS, shared, shared_polygon
@@ -118,7 +120,10 @@ def test_each_strategy_makes_its_own_choice():
     start, targets = roadmap.stops[0], roadmap.stops[1:]
     coverage = Coverage(mesh)
     list(coverage.look(mesh.locate(stops[:1])))
-    outlook, distances = Outlook(coverage, roadmap, targets), roadmap.routes_from(start)[0][targets]
+    outlook, distances = (
+        Outlook(Sight(Map.flat(HOUSE)), coverage, roadmap, targets),
+        roadmap.routes_from(start)[0][targets],
+    )
 
     views = [seen_by_shadows(HOUSE, eye) for eye in as_pairs(stops)]
     true_gains = np.array([view.difference(views[0]).area for view in views[1:]]) / HOUSE.area
@@ -154,7 +159,7 @@ def test_camera_headings_bisect_their_corners():
         bearing = np.radians(tour.camera_headings + turn_by * tour.camera_angles)
         probes = tour.cameras + np.column_stack([np.cos(bearing), np.sin(bearing)])
         assert (shapely.contains_xy(HOUSE, probes) == inside).all()
-    assert tour.camera_views().areas == pytest.approx(visibility(tour.mesh, tour.cameras).areas)
+    assert shapely.area(camera_views(tour)) == pytest.approx(visibility(tour.mesh, tour.cameras).areas)
 
 
 def test_limits_are_refused(monkeypatch):

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
+from ...maps.geometry.reading import checked_triangles
 from ...progress import Progress, silent
 from .kit_file import misspelt_keys, read_kit
-from .meshes import GLTF_SUFFIXES, checked_triangles
+from .meshes import GLTF_SUFFIXES, MAX_TRIANGLES
 from .model import Kit
 
 
@@ -30,7 +31,9 @@ def load_kit(path: Path | str, progress: Progress = silent) -> tuple[Kit, list[s
             return kit_from_folder(path, progress)
         with np.load(path) as archive:
             names = archive["names"].tolist()
-            meshes = {name: checked_triangles(name, archive[str(number)]) for number, name in enumerate(names)}
+            meshes = {
+                name: checked_triangles(name, archive[str(number)], MAX_TRIANGLES) for number, name in enumerate(names)
+            }
     except (OSError, KeyError, zipfile.BadZipFile) as error:
         raise InputError(f"{path.name} cannot be read: {error}.") from None
     return propose_kit(meshes, progress)

@@ -13,10 +13,11 @@ import shapely
 
 from ...arrays import Floats
 from ...errors import InputError
+from ...maps.geometry.reading import read_triangles
 from ...progress import Progress, portion, silent
 from .checking import is_straight_along_x
 from .footprints import convex_plans
-from .meshes import gltf_files, gltf_triangles
+from .meshes import MAX_TRIANGLES, gltf_files
 from .model import MAX_CONNECTORS, Connector, Kit, Module, Prop
 from .openings import Opening, openings_of
 
@@ -43,7 +44,7 @@ def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, lis
     files, meshes = gltf_files(folder), {}
     for done, (name, file) in enumerate(files.items()):
         progress(0.3 * done / len(files), f"Reading {file.name}")
-        meshes[name] = gltf_triangles(file)
+        meshes[name] = read_triangles(file, MAX_TRIANGLES)
     kit, notes = propose_kit(meshes, portion(progress, 0.3, 1))
     modules, props = (
         tuple(dataclasses.replace(item, geometry=str(files[item.name].resolve())) for item in items)

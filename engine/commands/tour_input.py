@@ -1,0 +1,123 @@
+"""What `levelsmith tour` walks on: a plan, level geometry, or a dungeon that was built before."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..files import MEGABYTE
+from ..json_files import read_json
+from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_triangles
+from ..maps.geometry.settings import SUFFIXES, FloorSettings
+from ..maps.settings import MapSettings, WallSettings
+from ..progress import Progress
+from ..results import RESULT_FILE, SCENE_FOLDER
+from ..templates import resolve
+from ..tours.settings import TourSettings
+from ..words import figure, plural
+from .job import Request
+from .map import write_map
+
+if TYPE_CHECKING:
+    from ..maps.model import Map
+
+EYE_LEVEL = 0.6
+"""On a flat map, as a share of the walls' height."""
+DUNGEON_FILE = "dungeon.json"
+
+
+@dataclass(frozen=True)
+class Toured:
+    map: "Map"
+    keys: dict[str, Any]
+    """What a result says about it."""
+    start: tuple[float, ...] | None
+    eye_height: float
+    radius: float
+    unreached: list[tuple[Any, float]] = field(default_factory=list)
+
+
+def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
+    """Also writes the map's own files."""
+    path, tour = resolve(request.input), TourSettings.among(request.settings)
+    if path.suffix.lower() in (".blend", ".fbx", ".stl", ".ply", ".usd", ".usdz"):
+        raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF.")
+    if path.name == RESULT_FILE or (path / RESULT_FILE).is_file():
+        return _dungeon(request, path / RESULT_FILE if path.is_dir() else path, folder, progress)
+    if path.suffix.lower() in SUFFIXES or path.name.endswith(ARCHIVE_SUFFIX):
+        progress(0, "Reading the level")
+        return _geometry(request, read_triangles(path), tour.start, folder, progress)
+    from ..maps.blockout import storey_height
+    from ..maps.load import load_map
+
+    loaded = load_map(path, MapSettings.among(request.settings), progress, prefer=tour.start)
+    eye = EYE_LEVEL * (WallSettings.among(request.settings).wall_height or storey_height(loaded.map.floor))
+    return Toured(loaded.map, write_map(loaded, request, folder), tour.start, eye, tour.radius or 0)
+
+
+def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> Toured:
+    from ..dungeons.geometry import dungeon_triangles, entrance
+    from ..dungeons.kits.kit_file import KIT_FILE, kit_text
+    from ..dungeons.kits.loading import load_kit
+
+    result = read_json(path, 64 * MEGABYTE)
+    if (
+        not isinstance(result, dict)
+        or result.get("command") != "dungeon"
+        or not isinstance(result.get("settings"), dict)
+    ):
+        raise InputError(f"{path} is not the result of a dungeon; to tour another result's map, give its map.geojson.")
+    if MapSettings.among(request.settings).scale != 1:
+        raise InputError(
+            "A dungeon has its kit's size; leave the scale at 1, and set the walker's headroom and eye height."
+        )
+    kit, _ = load_kit(resolve(str(result["settings"].get("kit"))))
+    triangles = dungeon_triangles(result, kit)
+    if request.for_scene:
+        (folder / SCENE_FOLDER / KIT_FILE).write_text(kit_text(kit), encoding="utf-8")
+        (folder / SCENE_FOLDER / DUNGEON_FILE).write_text(json.dumps(result), encoding="utf-8")
+    return _geometry(
+        request, triangles, TourSettings.among(request.settings).start or entrance(result), folder, progress
+    )
+
+
+def _geometry(
+    request: Request, triangles: Floats, start: tuple[float, ...] | None, folder: Path, progress: Progress
+) -> Toured:
+    import shapely
+
+    from ..maps.geojson import geojson_text
+    from ..maps.geometry.floors import find_floors
+    from ..maps.model import corner_count, polygons_of
+
+    settings, reading = FloorSettings.among(request.settings), MapSettings.among(request.settings)
+    triangles = triangles if reading.scale == 1 else triangles * reading.scale
+    floors = find_floors(
+        triangles, settings, TourSettings.among(request.settings).radius, start or reading.pick, progress
+    )
+    layers, eye = floors.map.layers, settings.eye_height
+    plan = shapely.MultiPolygon(polygons_of(shapely.union_all([layer.floor for layer in layers])))
+    (folder / "map.geojson").write_text(geojson_text(plan), encoding="utf-8")
+    area = sum(layer.floor.area for layer in layers)
+    heights = [limit(layer.heights.values) for layer in layers if layer.heights for limit in (np.min, np.max)]
+    keys = {
+        "summary": [f"{figure(area)} m² of floor in {plural(len(layers), 'layer')}"],
+        "notes": floors.notes,
+        "area": area,
+        "bounds": floors.map.bounds,
+        "corners": sum(corner_count(layer.walk) for layer in layers),
+        "heights": [float(min(heights)), float(max(heights))],
+        "cell_size": floors.cell,
+        "layers": [
+            {"floor": shapely.geometry.mapping(layer.floor), "sight": [feet + eye for feet in layer.band]}
+            for layer in layers
+        ],
+        "unreached": [
+            {"height": height, "polygon": shapely.geometry.mapping(part)} for part, height in floors.unreached
+        ],
+    }
+    return Toured(floors.map, keys, start, eye, floors.radius, floors.unreached)

@@ -1,0 +1,1 @@
+"""Level geometry: from any triangles to the layers that can be walked and seen."""

@@ -1,0 +1,140 @@
+"""The floor of level geometry that can be walked to, as a map."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ...arrays import Floats, Ints
+from ...errors import InputError
+from ...progress import Progress, portion, silent
+from ...words import figure
+from ..model import Layer, Map, Portal, polygons_of
+from .areas import Areas
+from .bands import bands_of
+from .columns import columns_of
+from .footing import Footing
+from .layers import Layering, walk_tolerance
+from .outlines import outline_of
+from .settings import FloorSettings
+
+_WALL_IN_CELL = 1.21
+"""The cells by which a wall and the floor's edge may together be nearer than the middles of their cells are."""
+_USUAL_CLEARANCE, _FINE_ENOUGH = 1 / 6, 1 / 15
+"""As shares of the headroom."""
+_MOST_CLEARANCE = 100
+
+
+@dataclass(frozen=True)
+class Floors:
+    map: Map
+    unreached: list[tuple[shapely.Polygon, float]]
+    """Floor that cannot be walked to, in pieces, each with its height."""
+    cell: float
+    radius: float
+    """How far the layers keep from every wall and edge, at least."""
+    notes: list[str]
+
+
+def find_floors(
+    triangles: Floats,
+    settings: FloorSettings | None = None,
+    radius: float | None = None,
+    start: Sequence[float] | None = None,
+    progress: Progress = silent,
+) -> Floors:
+    """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor."""
+    settings = settings or FloorSettings()
+    settings.check_combination()
+    if not len(triangles):
+        raise InputError("The level has no faces; choose meshes that do.")
+    columns = columns_of(triangles, settings, portion(progress, 0, 0.5))
+    cell, eye = columns.grid.cell, columns.ticks(settings.eye_height)
+    margin = _WALL_IN_CELL + walk_tolerance(settings.headroom / cell)
+    clearance = max(_USUAL_CLEARANCE * settings.headroom / cell, margin) if radius is None else radius / cell + margin
+    if clearance > _MOST_CLEARANCE:
+        least = figure(1.03 * clearance * cell / _MOST_CLEARANCE)
+        raise InputError(f"A radius of {radius:g} m needs a cell size of {least} m or more.")
+    progress(0.5, "Finding the floor")
+    footing = Footing(columns, settings, clearance + 1e-9)
+    if not footing.room.any():
+        size = " × ".join(map(figure, np.ptp(triangles, axis=(0, 1))))
+        raise InputError(
+            f"Nowhere in this level of {size} m is there room to stand; "
+            "check its scale, or lower the radius or the headroom."
+        )
+    progress(0.65, "Finding the floor")
+    areas = Areas(footing)
+    chosen = areas.chosen(start)
+    reached = footing.areas == chosen
+
+    layering, bands = Layering(footing, reached, eye), bands_of(footing, np.flatnonzero(reached), eye)
+    layers, treads = [], []
+    for band in bands:
+        progress(0.75 + 0.25 * len(layers) / len(bands), "Finding what blocks sight")
+        layer, own = layering.layer(band)
+        layers.append(layer)
+        treads.append(own)
+    level, cut_off = _connected(layers, layering.portals(layers, treads), settings.eye_height)
+    unreached = cut_off + _patches(footing, areas.others(chosen))
+
+    notes = []
+    if unreached:
+        area = figure(sum(patch.area for patch, _ in unreached))
+        notes.append(
+            f"{area} m² of floor, shown in purple, cannot be walked to. "
+            "If it should be, raise the step height or the slope, or lower the radius or the headroom."
+        )
+    if cell > _FINE_ENOUGH * settings.headroom:
+        gap = figure((2 * int(clearance) + 2) * cell)
+        notes.append(
+            f"At a cell size of {cell:g} m, gaps under {gap} m are closed; lower it, or leave out distant scenery."
+        )
+    return Floors(level, unreached, cell, (clearance - margin) * cell, notes)
+
+
+def _connected(
+    layers: list[Layer], portals: list[Portal], eye_height: float
+) -> tuple[Map, list[tuple[shapely.Polygon, float]]]:
+    """Outlines may part at a passage one cell wide. The largest set of pieces that portals join is kept."""
+    pieces, owner = shapely.get_parts([layer.walk for layer in layers], return_index=True)
+    portal, piece = shapely.STRtree(pieces).query(
+        [gate.area.point_on_surface() for gate in portals] or np.empty(0, object), "within"
+    )
+    joins = np.array([owner[one] in portals[gate].layers for gate, one in zip(portal, piece, strict=True)], bool)
+    size = len(pieces) + len(portals)
+    links = coo_array((np.ones(joins.sum()), (piece[joins], len(pieces) + portal[joins])), shape=(size, size))
+    groups = connected_components(links, directed=False)[1]
+    kept = groups == np.bincount(groups[: len(pieces)], shapely.area(pieces)).argmax()
+    is_kept, numbers, result, lost = kept[: len(pieces)], dict[int, int](), [], []
+    for index, layer in enumerate(layers):
+        gone = shapely.MultiPolygon(list(pieces[(owner == index) & ~is_kept]))
+        if not gone.is_empty:
+            lost += [
+                (part, layer.band[1]) for part in polygons_of(layer.floor & gone) if part.area > eye_height**2 / 10
+            ]
+            walk = shapely.MultiPolygon(list(pieces[(owner == index) & is_kept]))
+            layer = dataclasses.replace(layer, walk=walk, floor=shapely.MultiPolygon(polygons_of(layer.floor & walk)))
+        if not layer.walk.is_empty:
+            numbers[index] = len(result)
+            result.append(layer)
+    if not any(layer.floor.area for layer in result):
+        raise InputError("The only floor with room to stand is too small to tour; check the level's scale.")
+    gates = [gate for gate, stays in zip(portals, kept[len(pieces) :], strict=True) if stays]
+    renumbered = (Portal((numbers[gate.layers[0]], numbers[gate.layers[1]]), gate.area) for gate in gates)
+    return Map(tuple(result), tuple(renumbered), eye_height), lost
+
+
+def _patches(footing: Footing, treads: Ints) -> list[tuple[shapely.Polygon, float]]:
+    columns, patches = footing.columns, []
+    terraces = (footing.heights[treads] + footing.step // 2) // max(footing.step, 1)
+    order = np.argsort(terraces, kind="stable")
+    for own in np.split(treads[order], np.flatnonzero(np.diff(terraces[order])) + 1) if len(treads) else ():
+        height = float(columns.metres(np.quantile(footing.heights[own], 0.9)))
+        shape = outline_of(footing.cells[own], columns.grid, 1.6)
+        patches += [(part, height) for part in polygons_of(shape)]
+    return patches

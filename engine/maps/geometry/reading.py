@@ -1,0 +1,62 @@
+"""The triangles of a file: (N, 3, 3) metres, with Z up."""
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import InputError
+from ...files import MEGABYTE, check_file
+
+MAX_TRIANGLES, _MAX_BYTES = 10_000_000, 1024 * MEGABYTE
+ARCHIVE_SUFFIX = ".triangles.npz"
+"""As the add-on hands a level over: an archive with the one array `triangles`."""
+
+
+def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
+    """From glTF or OBJ, which both have Y up, with every instance in its place."""
+    check_file(path, _MAX_BYTES)
+    if path.name.endswith(ARCHIVE_SUFFIX):
+        try:
+            with np.load(path) as archive:
+                return checked_triangles("The level", archive["triangles"].reshape(-1, 3, 3), limit)
+        except (OSError, KeyError, ValueError, zipfile.BadZipFile):
+            raise InputError(f"{path.name} does not hold the array triangles.") from None
+    import trimesh
+
+    kind = path.suffix.lower()[1:]
+    try:
+        scene = trimesh.load_scene(path, file_type=kind, skip_materials=True, process=False)
+        placed = [(scene.geometry[name], matrix) for matrix, name in map(scene.graph.get, scene.graph.nodes_geometry)]
+        meshes = [(mesh, matrix) for mesh, matrix in placed if isinstance(mesh, trimesh.Trimesh)]
+        check_count(path.name, sum(len(mesh.faces) for mesh, _ in meshes), limit)
+        parts = [transformed(np.asarray(mesh.vertices)[mesh.faces], matrix) for mesh, matrix in meshes]
+    except InputError:
+        raise
+    # trimesh has no error of its own, and a damaged file may raise anything.
+    except Exception as error:
+        name = "OBJ" if kind == "obj" else "glTF"
+        raise InputError(f"{path.name} cannot be read as {name} ({str(error)[:80]}); export it again.") from None
+    triangles = np.concatenate([np.empty((0, 3, 3)), *parts])[..., [0, 2, 1]] * [1, -1, 1]
+    if len(triangles) and not triangles.any():
+        raise InputError(f"{path.name} has compressed meshes; export it without compression.")
+    return checked_triangles(path.name, triangles, limit)
+
+
+def transformed(triangles: Floats, matrix: Floats) -> Floats:
+    """A mirror would turn each triangle inside out, so its corners are then reversed."""
+    moved = (triangles.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
+    return moved[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else moved
+
+
+def check_count(name: str, count: int, limit: int = MAX_TRIANGLES) -> None:
+    if count > limit:
+        raise InputError(f"{name} has {count:,} triangles, past the limit of {limit:,}.")
+
+
+def checked_triangles(name: str, triangles: Floats, limit: int = MAX_TRIANGLES) -> Floats:
+    check_count(name, len(triangles), limit)
+    if not np.isfinite(triangles).all():
+        raise InputError(f"{name} has vertices that are not numbers; export it again.")
+    return triangles
