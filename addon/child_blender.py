@@ -25,7 +25,7 @@ class ChildBlender:
             raise InputError(f"Blender could not render the scene: {failure}.")
 
     def studio(self) -> tuple[list[str], str]:
-        return command(self.program, "addon.stories.studio", "work"), _font_folder()
+        return command(self.program, "addon.studio", "work"), _font_folder()
 
     def _call(self, function: str, *arguments: str) -> str | None:
         """Why the call failed, if it did."""

@@ -8,6 +8,7 @@ from mathutils import Vector, geometry
 
 from .job_operator import allowed
 from .scene.current import current_map, traced_map
+from .scene.levels import surface_under
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")
 _COLOUR = (1.0, 0.1, 0.7, 1.0)
@@ -27,6 +28,11 @@ class ClickOperator(bpy.types.Operator):
         ready = traced_map(context.scene) if cls.needs_traced_map else current_map(context.scene)
         return allowed(cls, None if ready else "Trace a plan first")
 
+    @classmethod
+    def is_on_surfaces(cls, context: bpy.types.Context) -> bool:
+        """Whether a click lands on whatever is under it, in place of the map's plane."""
+        return False
+
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         if context.area is None or context.area.type != "VIEW_3D":
             self.report({"ERROR"}, "Run this from a 3D viewport.")
@@ -45,7 +51,7 @@ class ClickOperator(bpy.types.Operator):
             return {"CANCELLED"}
         if event.type.startswith(_NAVIGATION) or event.alt:
             return {"PASS_THROUGH"}
-        self._hover = _on_map(context, event)
+        self._hover = _under_pointer(context, event, self.is_on_surfaces(context))
         context.area.tag_redraw()
         if event.type == "LEFTMOUSE" and event.value == "PRESS" and self._hover is not None:
             self._points.append(self._hover)
@@ -81,14 +87,19 @@ class ClickOperator(bpy.types.Operator):
         )
 
 
-def _on_map(context: bpy.types.Context, event: bpy.types.Event) -> Vector | None:
-    """Where the pointer meets the map's plane. The button was in the sidebar, so look for the view itself."""
+def _under_pointer(context: bpy.types.Context, event: bpy.types.Event, on_surfaces: bool) -> Vector | None:
+    """The button was in the sidebar, so look for the view itself."""
     floor = current_map(context.scene)
     for region in context.area.regions:
         pointer = (event.mouse_x - region.x, event.mouse_y - region.y)
-        if floor and region.type == "WINDOW" and 0 <= pointer[0] < region.width and 0 <= pointer[1] < region.height:
-            origin = view3d_utils.region_2d_to_origin_3d(region, region.data, pointer, clamp=1.0)
+        if region.type == "WINDOW" and 0 <= pointer[0] < region.width and 0 <= pointer[1] < region.height:
+            origin = view3d_utils.region_2d_to_origin_3d(
+                region, region.data, pointer, clamp=None if on_surfaces else 1.0
+            )
             ray = view3d_utils.region_2d_to_vector_3d(region, region.data, pointer)
-            on_floor = floor.matrix_world @ Vector(floor.bound_box[0])
-            return geometry.intersect_line_plane(origin, origin + ray * max(1, origin.length), on_floor, (0, 0, 1))
+            if on_surfaces:
+                return surface_under(context, origin, ray) if event.type == "LEFTMOUSE" else None
+            if floor:
+                on_floor = floor.matrix_world @ Vector(floor.bound_box[0])
+                return geometry.intersect_line_plane(origin, origin + ray * max(1, origin.length), on_floor, (0, 0, 1))
     return None

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..engine.settings import Setting, Settings
+from ..engine.settings import LARGEST_NUMBER, Setting, Settings
 
 _LARGEST_INT = 2**31 - 1
 
@@ -52,7 +52,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
 def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     properties = {}
     for name, setting in _single_values(settings).items():
-        properties[name] = _property(setting)
+        properties[name] = _property(name, setting)
         if setting.default is None:
             properties[f"use_{name}"] = bpy.props.BoolProperty(name=setting.label, description=setting.description)
     members = {"__annotations__": properties, "declared": settings}
@@ -68,7 +68,7 @@ def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:
     return tuple(convert(part, unit) for part in value) if setting.parts else convert(value, unit)
 
 
-def _property(setting: Setting) -> Any:
+def _property(name: str, setting: Setting) -> Any:
     common: dict[str, Any] = {"name": setting.label, "description": setting.description, "options": set()}
     default = setting.suggestion if setting.default is None else setting.default
     if setting.choices:
@@ -76,6 +76,8 @@ def _property(setting: Setting) -> Any:
         return bpy.props.EnumProperty(items=items, default=default, **common)
     if setting.kind is bool:
         return bpy.props.BoolProperty(default=default, **common)
+    if setting.kind is str:
+        return bpy.props.StringProperty(default=default, **common)
     if setting.kind is int:
         limits = max(int(setting.minimum), -_LARGEST_INT), min(int(setting.maximum), _LARGEST_INT)
         return bpy.props.IntProperty(default=default, min=limits[0], max=limits[1], **common)
@@ -87,4 +89,18 @@ def _property(setting: Setting) -> Any:
         )
     subtype = {"m": "DISTANCE", "px": "PIXEL"}.get(setting.unit, "FACTOR" if setting.maximum == 1 else "NONE")
     common |= {"subtype": subtype, "precision": 4 if setting.minimum == 1e-6 and not setting.unit else 2}
-    return bpy.props.FloatProperty(default=default, **common)
+    return bpy.props.FloatProperty(
+        default=default, **common | (_in_metres(name, default) if setting.unit == "m" else {})
+    )
+
+
+def _in_metres(name: str, default: float) -> dict[str, Any]:
+    """A length is stored in metres and shown in the scene's units, so that its default suits any unit scale."""
+
+    def get(group: Any) -> float:
+        return group.get(f"{name}_metres", default) / group.id_data.unit_settings.scale_length
+
+    def put(group: Any, value: float) -> None:
+        group[f"{name}_metres"] = value * group.id_data.unit_settings.scale_length
+
+    return {"get": get, "set": put, "min": 0, "max": LARGEST_NUMBER}

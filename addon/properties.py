@@ -9,11 +9,14 @@ from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
+from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
-from ..engine.tours.settings import TourDisplaySettings, TourSettings
+from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
 from .declared import group_for
 from .kit_parts import LEVELSMITH_PG_part
+from .scene.levels import DOOR_MARK
+from .scene.walks import OVERLAYS, show_overlay
 from .stories import properties as stories
 from .versions import RELATIVE_PATHS
 
@@ -21,6 +24,10 @@ GROUPS = {
     "map": group_for(MapSettings),
     "walls": group_for(WallSettings),
     "tour": group_for(TourSettings),
+    "floors": group_for(FloorSettings),
+    "walk": group_for(WalkSettings),
+    "film": group_for(FilmSettings),
+    "study": group_for(StudySettings),
     "tour_display": group_for(TourDisplaySettings),
     "tour_seed": group_for(SeedSettings),
     "terrain": group_for(TerrainSettings),
@@ -86,6 +93,29 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         poll=lambda settings, candidate: "levelsmith_kit" in candidate,
     )
     previous_plan: StringProperty(options={"HIDDEN"})
+    tour_kind: EnumProperty(
+        name="Tour",
+        items=[
+            ("MAP", "Map", "A traced map, or any closed curve or flat mesh"),
+            ("SELECTED", "Selected", "The selected meshes and instances, with their children"),
+            ("LEVEL", "Level", "All that is visible in a collection"),
+        ],
+    )
+    level: PointerProperty(
+        name="Level",
+        description="The collection to tour. Without one, the last dungeon, or else the whole scene",
+        type=bpy.types.Collection,
+    )
+    visits: PointerProperty(
+        name="Places to Visit",
+        description="The tour passes the origin of each object in this collection",
+        type=bpy.types.Collection,
+    )
+    overlay: EnumProperty(
+        name="Floor",
+        items=[(key, *words) for key, words in OVERLAYS.items()],
+        update=lambda settings, context: show_overlay(settings.id_data, settings.overlay),
+    )
     map_object: PointerProperty(
         name="Map",
         description="The floor to tour: a traced map, or any closed curve or flat mesh",
@@ -108,6 +138,13 @@ def register() -> None:
     types: Any = bpy.types
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
     types.Object.levelsmith_part = PointerProperty(type=LEVELSMITH_PG_part)
+    types.Object.levelsmith_door = bpy.props.BoolProperty(
+        name="Door",
+        description="Tours walk and look through this object, and videos leave it out",
+        options=set(),
+        get=lambda member: bool(member.get(DOOR_MARK)),
+        set=lambda member, value: member.__setitem__(DOOR_MARK, value),
+    )
     types.Collection.levelsmith_keep = bpy.props.BoolProperty(
         name="Keep", description="Never replace this result when its tool runs again", options=set()
     )
@@ -116,6 +153,11 @@ def register() -> None:
 def unregister() -> None:
     types: Any = bpy.types
     stories.unregister()
-    del types.Scene.levelsmith, types.Collection.levelsmith_keep, types.Object.levelsmith_part
+    del (
+        types.Scene.levelsmith,
+        types.Collection.levelsmith_keep,
+        types.Object.levelsmith_part,
+        types.Object.levelsmith_door,
+    )
     for group in (LEVELSMITH_PG_part, LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
         bpy.utils.unregister_class(group)

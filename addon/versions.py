@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 RELATIVE_PATHS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 
 
 def with_nodes(owner: bpy.types.Material | bpy.types.World) -> Any:
@@ -31,3 +32,12 @@ def write_video(scene: Any) -> None:
     scene.render.image_settings.file_format = "FFMPEG"
     video = scene.render.ffmpeg
     video.format, video.codec, video.constant_rate_factor, video.ffmpeg_preset = "MPEG4", "H264", "HIGH", "REALTIME"
+
+
+def curves_of(block: Any) -> list[Any]:
+    """The F-curves that animate a datablock."""
+    action = getattr(getattr(block, "animation_data", None), "action", None)
+    if action is None or bpy.app.version < (4, 4):
+        return list(action.fcurves) if action else []
+    bags = (strip.channelbag(block.animation_data.action_slot) for layer in action.layers for strip in layer.strips)
+    return [curve for bag in bags if bag for curve in bag.fcurves] if block.animation_data.action_slot else []

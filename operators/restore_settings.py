@@ -9,6 +9,7 @@ from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
 from ..addon.scene.results import made_from, results_in
 from ..addon.terrain_state import restore_terrain
+from ..addon.tour_state import SELECTION
 
 
 class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
@@ -33,10 +34,19 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             restore = restore_dungeon if record.kind == "dungeon" else restore_terrain
             restore(context.scene, bpy.data.collections[self.collection], record)
             return {"FINISHED"}
-        settings.map_object = made_from(bpy.data.collections[self.collection]) or settings.map_object
+        source = made_from(bpy.data.collections[self.collection])
+        if record.details.get("is_flat", True):
+            settings.tour_kind, settings.map_object = "MAP", source or settings.map_object
+        else:
+            settings.tour_kind, settings.level = (
+                "SELECTED" if record.source == SELECTION and not source else "LEVEL",
+                source,
+            )
+            settings.floors.write(record.settings)
         settings.walls.write({"wall_height": record.settings["wall_height"]})
         if record.kind == "tour":
             settings.tour.write(record.settings)
+            settings.walk.write({"speed": record.settings["speed"]})
             settings.tour_display.write(record.settings)
             settings.tour_seed.write({"seed": record.seed})
             if settings.tour_seed.seed != record.seed:

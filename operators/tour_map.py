@@ -1,37 +1,94 @@
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
+from ..addon.scene.frame import Frame
+from ..addon.scene.kit_geometry import matrix_of
+from ..addon.scene.levels import write_level
 from ..addon.scene.maps import place_walls
-from ..addon.scene.results import record_of, replaceable
+from ..addon.scene.results import Source, record_of, replaceable, results_of
 from ..addon.scene.tours import place_tour
+from ..addon.scene.walks import show_overlay
+from ..addon.tour_state import level_objects, tour_source
 from ..engine.commands.job import Request
+from ..engine.errors import InputError
+from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..engine.results import read_result
 
 
-class LEVELSMITH_OT_tour_map(MapJobOperator):
-    """Place cameras that see the whole map, and draw a walk that does too"""
+class _TourOperator(MapJobOperator):
+    walks = False
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        kind = settings_of(context.scene).tour_kind
+        if kind == "SELECTED" and not context.view_layer.objects.selected:
+            return "Select the level's meshes"
+        return super().obstacle(context) if kind == "MAP" else None
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        settings = settings_of(context.scene)
+        values = (
+            settings.tour.read()
+            | settings.tour_display.read()
+            | {"walk": self.walks, "speed": settings.walk.read()["speed"]}
+        )
+        values["visit"] = [
+            (matrix_of(place).translation * context.scene.unit_settings.scale_length).to_tuple()
+            for place in (settings.visits.all_objects if settings.visits else ())
+        ]
+        if values["strategy"] != "shortest":
+            values |= {"end": None, "loop": False, "visit": [], "pacing": "even"}
+        source = tour_source(context.scene)
+        self._source = source if isinstance(source, str) else source.session_uid
+        self._is_flat = settings.tour_kind == "MAP"
+        if self._is_flat:
+            path = self.write_map(context, folder)
+            values |= self._walls(context.scene)
+        else:
+            path, self.frame = str(folder / f"level{ARCHIVE_SUFFIX}"), Frame(context.scene.unit_settings.scale_length)
+            write_level(context, level_objects(context), Path(path))
+            values |= settings.floors.read()
+        return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        result, source = read_result(folder), self._toured()
+        if self._is_flat:
+            place_walls(scene, folder, result, self.floor(), self.frame)
+        place_tour(scene, folder, result, source, self.frame)
+        show_overlay(scene, settings_of(scene).overlay)
+        return f"Toured {getattr(source, 'name', source)}: {'; '.join(result['summary'])}"
+
+    def _walls(self, scene: bpy.types.Scene) -> dict[str, Any]:
+        """Untouched walls follow the artist's corrections to the map, and a walk-through needs some."""
+        values, walls = settings_of(scene).walls.read(), replaceable(scene, "walls", self.floor())
+        values["walls"] = bool(walls) or (self.walks and not results_of(scene, "walls", self.floor()))
+        if walls and values["wall_height"] is None:
+            values["wall_height"] = record_of(walls[-1]).settings["wall_height"]
+        return values
+
+    def _toured(self) -> Source:
+        if self._is_flat or isinstance(self._source, str):
+            return self.floor() if self._is_flat else str(self._source)
+        found = next((one for one in bpy.data.collections if one.session_uid == self._source), None)
+        if found is None:
+            raise InputError("The level's collection was deleted while the job ran.")
+        return found
+
+
+class LEVELSMITH_OT_tour_map(_TourOperator):
+    """Place cameras that see the whole floor, and draw a walk that does too"""
 
     bl_idname = "levelsmith.tour_map"
     bl_label = "Tour"
 
-    def request(self, context: bpy.types.Context, folder: Path) -> Request:
-        settings = settings_of(context.scene)
-        path = self.write_map(context, folder)
-        values = settings.tour.read() | settings.tour_display.read() | settings.walls.read()
-        if values["strategy"] != "shortest":
-            values |= {"end": None, "loop": False}
-        # Untouched walls follow the artist's corrections to the map.
-        walls = replaceable(context.scene, "walls", self.floor())
-        values["walls"] = bool(walls)
-        if walls and values["wall_height"] is None:
-            values["wall_height"] = record_of(walls[-1]).settings["wall_height"]
-        return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
 
-    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result = read_result(folder)
-        place_walls(scene, folder, result, self.floor(), self.frame)
-        place_tour(scene, folder, result, self.floor(), self.frame)
-        return f"Toured {self.floor().name}: {'; '.join(result['summary'])}"
+class LEVELSMITH_OT_walk_through(_TourOperator):
+    """Plan the tour and make a camera walk it, with a fog of war and heat maps on the floor"""
+
+    bl_idname = "levelsmith.walk_through"
+    bl_label = "Walk Through"
+    walks = True

@@ -9,6 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..versions import curves_of
+
 # Named one by one, so that the digest is the same in every Blender version. Selecting and hiding are no edits.
 _SETTINGS = {
     "Collection": "name color_tag instance_offset",
@@ -57,7 +59,11 @@ def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
 
 
 def _block(block: Any) -> Iterator[Any]:
-    for path in _SETTINGS.get(block.bl_rna.identifier, "").split():
+    curves = curves_of(block)
+    yield from (_values(curve.keyframe_points, "co", 2, np.float32) for curve in curves)
+    # What is animated changes with the frame, so its keys stand for it.
+    animated = {curve.data_path for curve in curves}
+    for path in (path for path in _SETTINGS.get(block.bl_rna.identifier, "").split() if path not in animated):
         value = functools.reduce(lambda owner, name: getattr(owner, name, 0), path.split("."), block)
         yield value if isinstance(value, (str, int, float)) else tuple(value)
     yield [len(getattr(block, name, ())) for name in _ATTACHMENTS]

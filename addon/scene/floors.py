@@ -24,13 +24,15 @@ def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path)
     if floor.type == "CURVE" and not any(modifier.show_viewport for modifier in floor.modifiers):
         points, triangles, edges = _outline(floor)
     else:
-        points, triangles, edges = _arrays(evaluated)
+        points, triangles, edges = mesh_arrays(evaluated)
     if not len(points):
         raise InputError(f"{floor.name} is empty; draw a closed outline in it, or choose another map.")
     points = points @ matrix[:3, :3].T + matrix[:3, 3]
     *extent, rise = np.ptp(points, axis=0)
     if rise > _FLATNESS * max(extent):
-        raise InputError(f"{floor.name} is not flat; choose a closed curve or a mesh that lies level.")
+        raise InputError(
+            f"{floor.name} is not flat, so it is no map; tour it under Selected, or choose one that lies level."
+        )
     metres = context.scene.unit_settings.scale_length
     np.savez(path, points=points[:, :2] * metres, triangles=triangles, edges=edges)
     return Frame(metres, elevation=float(points[:, 2].max()))
@@ -43,12 +45,12 @@ def _outline(floor: bpy.types.Object) -> tuple[np.ndarray, ...]:
     bare.bevel_depth = bare.extrude = bare.offset = 0
     holder = bpy.data.objects.new("Outline", bare)
     try:
-        return _arrays(holder)
+        return mesh_arrays(holder)
     finally:
         bpy.data.batch_remove([holder, bare])
 
 
-def _arrays(source: bpy.types.Object) -> tuple[np.ndarray, ...]:
+def mesh_arrays(source: bpy.types.Object) -> tuple[np.ndarray, ...]:
     mesh = source.to_mesh()
     if mesh is None:
         return np.empty((0, 3)), np.empty((0, 3), int), np.empty((0, 2), int)

@@ -30,6 +30,11 @@ class Frame:
         flat = (np.reshape(points, (-1, 2)) - self.origin) / self.metres_per_unit
         return np.column_stack([flat, np.broadcast_to(self.elevation + self.length(height), len(flat))])
 
+    def placed(self, points: Any, above: float = 0.0) -> Floats:
+        """Points of two or three coordinates, raised by `above` metres, as (N, 3)."""
+        points = np.asarray(points, float)
+        return self.to_scene(points[..., :2], above + (points[..., 2].ravel() if points.shape[-1] == 3 else 0))
+
     def to_map(self, x: float, y: float) -> tuple[float, float]:
         return x * self.metres_per_unit + self.origin[0], y * self.metres_per_unit + self.origin[1]
 

@@ -37,7 +37,7 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
     made = (known for known in bpy.data.collections if known.get(_DIGEST) == digest and known.all_objects)
     collection = next(made, None)
     if collection is None:
-        members = _imported(Path(item.geometry)) if item.geometry else []
+        members = imported(Path(item.geometry)) if item.geometry else []
         collection = bpy.data.collections.new(f"Module {item.name}")
         collection[_DIGEST] = digest
         for member in members:
@@ -68,7 +68,7 @@ def hull_mesh(name: str, hulls: list[Floats]) -> bpy.types.Mesh:
     return mesh
 
 
-def _imported(path: Path) -> list[bpy.types.Object]:
+def imported(path: Path) -> list[bpy.types.Object]:
     """The file's objects, in no collection."""
     kinds: list[Any] = [bpy.data.objects, bpy.data.materials, bpy.data.images, bpy.data.collections]
     before = [set(blocks) for blocks in kinds]

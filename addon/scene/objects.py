@@ -45,6 +45,11 @@ def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints 
     return mesh
 
 
+def loose_triangles(name: str, corners: Floats) -> bpy.types.Mesh:
+    """From (3N, 3) corners."""
+    return new_mesh(name, corners, [np.arange(len(corners)).reshape(-1, 3)])
+
+
 def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Curve:
     """Straight-sided splines through (N, 3) points."""
     curve = bpy.data.curves.new(name, "CURVE")

@@ -92,7 +92,7 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
         return False
     viewers = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
     users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
-    offspring = {user for user in users if record_of(user) and made_from(user) in members}
+    offspring = {user for user in users if record_of(user) and made_from(user) in own}
     return all(isinstance(user, viewers) for user in users - offspring) and not members & _cameras_in_use()
 
 
@@ -106,7 +106,9 @@ def _cameras_in_use() -> set[bpy.types.Object]:
 
 def remove(collection: bpy.types.Collection) -> None:
     members = list(collection.all_objects)
-    data = {member.data for member in members if isinstance(member.data, _DATA_KINDS)}
+    data: set[Any] = {member.data for member in members if isinstance(member.data, _DATA_KINDS)}
+    actions = {member.animation_data.action for member in members if member.animation_data} - {None}
+    data |= {action for action in actions if action.users == 1}
     bpy.data.batch_remove([*members, *data, *collection.children_recursive, collection])
 
 
@@ -121,6 +123,10 @@ def new_result(
         holders = scene.collection.children_recursive
         parent = next((holder for holder in holders if earlier in holder.children.values()), parent)
         hidden = [getattr(*switch) for switch in _switches(scene, earlier)]
+        # A tour of a dungeon goes with it.
+        for dependant, made in results_in(scene):
+            if made_from(dependant) == earlier and is_untouched(dependant, made):
+                remove(dependant)
         remove(earlier)
     collection = bpy.data.collections.new(name)
     yield collection

@@ -1,30 +1,37 @@
 """A result as a file of its own, which plain Blender opens. These run in a child Blender."""
 
 import dataclasses
+import json
 import math
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Euler, Vector
+from mathutils import Euler, Matrix, Vector
 
 from ...engine.arrays import Floats
+from ...engine.commands.tour_input import DUNGEON_FILE
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
+from ...engine.dungeons.kits.meshes import GLTF_SUFFIXES
 from ...engine.dungeons.kits.model import Module, Prop
+from ...engine.maps.geometry.reading import read_triangles
 from ...engine.results import SCENE_FOLDER, read_result
 from .. import properties
 from ..stories.board import place_story
 from ..stories.views import show_on
 from ..versions import with_nodes
 from .dungeon import place_dungeon
-from .kit_geometry import geometry_of
+from .frame import Frame
+from .kit_geometry import geometry_of, imported
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
-from .objects import add_object
+from .objects import add_object, loose_triangles
+from .results import results_in
 from .terrain import place_terrains
 from .tours import place_tour
 from .viewport import look_down_on, show_colours
+from .walks import show_overlay
 
 _BLEND_FILE, _RENDER_FILE = "scene.blend", "render.png"
 _STUDIO = (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0)))
@@ -43,9 +50,14 @@ def write_blend(folder_name: str) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
         return
     builders = {"terrain": _build_terrain, "dungeon": _build_dungeon, "kit": _build_kit}
+    if "layers" in result:
+        builders["tour"] = _build_level
     corners = builders.get(result["command"], _build_map)(scene, folder, result)
     _set_stage(scene, corners, outdoors=result["command"] == "terrain")
     look_down_on(list(bpy.data.screens), corners)
+    show_overlay(scene, "FOG")
+    if scene.use_preview_range:
+        scene.frame_end, scene.use_preview_range = scene.frame_preview_end, False
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
 
 
@@ -60,6 +72,30 @@ def _build_map(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> 
     if is_tour:
         place_tour(scene, folder, result, floor, frame)
     return frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
+
+
+def _build_level(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
+    source, dungeon = Path(result["input"]), folder / SCENE_FOLDER / DUNGEON_FILE
+    if dungeon.is_file():
+        _build_dungeon(scene, folder, json.loads(dungeon.read_text(encoding="utf-8")))
+        level = results_in(scene, "dungeon")[0][0]
+    else:
+        level = bpy.data.collections.new(source.stem[:40])
+        scene.collection.children.link(level)
+        show_colours(list(bpy.data.screens), "TEXTURE")
+        if source.suffix.lower() in GLTF_SUFFIXES:
+            members = imported(source)
+        else:
+            mesh = loose_triangles(level.name, read_triangles(source).reshape(-1, 3))
+            members = [bpy.data.objects.new(level.name, mesh)]
+        for member in members:
+            level.objects.link(member)
+            if member.parent is None:
+                member.matrix_basis = Matrix.Scale(result["settings"]["scale"], 4) @ member.matrix_basis
+    place_tour(scene, folder, result, level, Frame(1.0))
+    return np.column_stack(
+        [np.reshape(result["bounds"], (2, 2)), np.add(result["heights"], [0, 3 * result["eye_height"]])]
+    )
 
 
 def _build_terrain(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:

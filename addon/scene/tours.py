@@ -1,4 +1,4 @@
-"""A tour in the scene: cameras, the path with its two ends, and on request the roadmap and views."""
+"""A tour in the scene: cameras, each guard's path with its two ends, and floor that is unseen or out of reach."""
 
 import colorsys
 import math
@@ -8,54 +8,76 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Color
 
 from ...engine.arrays import Floats
+from ...engine.commands.tour import TOUR_ARRAYS
+from ...engine.commands.tour_input import EYE_LEVEL
 from ...engine.results import SCENE_FOLDER
+from ...engine.tours.export import WIDEST_LENS
+from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
-from .maps import map_arrays
-from .objects import add_object, new_curve, new_mesh, paint
-from .results import new_result, record_for
+from .objects import add_object, loose_triangles, new_curve, new_mesh, paint
+from .results import Source, new_result, record_for
+from .walks import add_walk, cameras_in, walk_frames
 
-_EYE_LEVEL = 0.6
-"""As a share of the walls' height, like every size here."""
-_PATH, _CAMERA = (0.01, 0.16, 0.85, 1.0), (1.0, 0.33, 0.0, 1.0)
-_START, _END = (0.01, 0.55, 0.08, 1.0), (0.85, 0.02, 0.02, 1.0)
-_WIDEST_LENS = math.radians(110)
+ROUTE = "levelsmith_route"
+"""A custom property of each path: its guard's number."""
+_CAMERA, _START, _END = (1.0, 0.33, 0.0, 1.0), (0.01, 0.55, 0.08, 1.0), (0.85, 0.02, 0.02, 1.0)
+_PATCHES = {"unseen": ("Unseen", (0.85, 0.02, 0.02, 1.0)), "unreached": ("Out of Reach", (0.33, 0.1, 0.68, 1.0))}
 _VIEW_HUES = 12
 
 
 def place_tour(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], floor: bpy.types.Object, frame: Frame
-) -> None:
-    source = floor.name
-    height = float(map_arrays(folder)["height"])
-    storey, eye = frame.length(height), _EYE_LEVEL * height
-    with np.load(folder / SCENE_FOLDER / "tour.npz") as file:
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: Source, frame: Frame
+) -> bpy.types.Collection:
+    """The marks' sizes are shares of a storey that suits the eye height."""
+    name, eye = source if isinstance(source, str) else source.name, result["eye_height"]
+    storey = frame.length(eye / EYE_LEVEL)
+    reach = 2 * frame.length(math.dist(result["bounds"][:2], result["bounds"][2:])) + storey
+    with np.load(folder / SCENE_FOLDER / TOUR_ARRAYS) as file:
         arrays = dict(file)
-    with new_result(scene, f"{source} Tour", record_for("tour", source, result), floor) as collection:
-        path = frame.to_scene(result["path"], eye)
-        curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
-        curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"
-        paint(curve, "Tour", _PATH)
-        add_object(collection, f"{source} Path", curve)
-        for name, point, colour in (("Start", path[0], _START), ("End", path[-1], _END)):
-            pin = _pins(name, np.zeros((1, 3)), 0.3 * storey, 1.1 * storey)
-            paint(pin, name, colour)
-            add_object(collection, f"{source} {name}", pin).location = point
-
-        positions = frame.to_scene(result["cameras"], eye)
+    record = record_for("tour", name, result, eye_height=eye, is_flat="layers" not in result)
+    with new_result(scene, f"{name} Tour", record, None if isinstance(source, str) else source) as collection:
+        for number, guard in enumerate([result, *result["further_guards"]]):
+            _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)
+        positions = frame.placed(result["cameras"], eye)
         marks = _pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
         paint(marks, "Camera", _CAMERA)
-        add_object(collection, f"{source} Camera Marks", marks)
-        reach = 2 * frame.length(math.dist(result["bounds"][:2], result["bounds"][2:]))
-        _add_cameras(_group(collection, "Cameras"), source, positions, result, storey, reach)
-
+        add_object(collection, f"{name} Camera Marks", marks)
+        _add_cameras(_group(collection, "Cameras"), name, positions, result, storey, reach)
+        for key, (title, colour) in _PATCHES.items():
+            if len(arrays[key]):
+                patch = loose_triangles(title, frame.placed(arrays[key], 0.09 * eye))
+                paint(patch, title, colour)
+                add_object(collection, f"{name} {title}", patch)
         if "roadmap_edges" in arrays:
-            points = frame.to_scene(arrays["roadmap_points"], 0.03 * height)
-            roadmap = new_mesh("Roadmap", points, edges=arrays["roadmap_edges"])
-            add_object(collection, f"{source} Roadmap", roadmap).show_in_front = "view_starts" in arrays
-        if "view_starts" in arrays:
-            _add_views(_group(collection, "Views"), source, arrays, frame, height)
+            roadmap = new_mesh(
+                "Roadmap", frame.placed(arrays["roadmap_points"], 0.05 * eye), edges=arrays["roadmap_edges"]
+            )
+            add_object(collection, f"{name} Roadmap", roadmap).show_in_front = "views" in arrays
+        if "views" in arrays:
+            _add_views(_group(collection, "Views"), name, arrays, frame, eye)
+        if "first_seen" in arrays:
+            add_walk(scene, _group(collection, "Walk"), name, arrays, frame, eye, reach)
+    if ends := [walk_frames(walker)[1] for walker in cameras_in(collection, walkers=True)]:
+        # The preview range, so that the range to render stays the artist's.
+        scene.use_preview_range = True
+        scene.frame_preview_start, scene.frame_preview_end = scene.frame_start, math.ceil(max(ends))
+    return collection
+
+
+def _add_route(collection: bpy.types.Collection, name: str, guard: int, path: Floats, storey: float) -> None:
+    shade, suffix = guard % len(GUARD_COLOURS), f" {guard + 1}" * bool(guard)
+    colour = Color([byte / 255 for byte in bytes.fromhex(GUARD_COLOURS[shade][1:])]).from_srgb_to_scene_linear()
+    curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
+    curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"
+    paint(curve, "Tour" + f" {shade + 1}" * bool(shade), (colour.r, colour.g, colour.b, 1.0))
+    add_object(collection, f"{name} Path{suffix}", curve)[ROUTE] = guard + 1
+    for end, point, tint in (("Start", path[0], _START), ("End", path[-1], _END)):
+        pin = _pins(end, np.zeros((1, 3)), 0.3 * storey, 1.1 * storey)
+        paint(pin, end, tint)
+        add_object(collection, f"{name} {end}{suffix}", pin).location = point
 
 
 def _braced(path: Floats, reach: float) -> Floats:
@@ -82,25 +104,25 @@ def _group(collection: bpy.types.Collection, name: str) -> bpy.types.Collection:
 def _add_cameras(
     group: bpy.types.Collection, source: str, positions: Floats, result: dict[str, Any], storey: float, reach: float
 ) -> None:
-    """Each is a panorama of its corner's whole angle. Where panoramas are not drawn, it has a wide lens."""
+    """Each is a panorama of its whole angle. Where panoramas are not drawn, it has a wide lens."""
     poses = zip(positions, result["camera_headings"], np.radians(result["camera_angles"]), strict=True)
     for number, (position, heading, angle) in enumerate(poses, 1):
         camera = bpy.data.cameras.new(f"{source} Camera {number:03}")
-        camera.angle = float(np.clip(angle, 0.2, _WIDEST_LENS))
+        camera.angle = float(np.clip(angle, 0.2, math.radians(WIDEST_LENS)))
         camera.type, camera.panorama_type = "PANO", "EQUIRECTANGULAR"
         camera.longitude_min, camera.longitude_max = -angle / 2, angle / 2
         camera.latitude_min, camera.latitude_max = -math.pi / 4, math.pi / 4
-        camera.clip_start, camera.clip_end, camera.display_size = storey / 100, reach + storey, 0.25 * storey
+        camera.clip_start, camera.clip_end, camera.display_size = storey / 100, reach, 0.25 * storey
         holder = add_object(group, camera.name, camera)
         holder.location, holder.rotation_euler = position, (math.pi / 2, 0, math.radians(heading - 90))
 
 
-def _add_views(group: bpy.types.Collection, source: str, arrays: dict[str, Any], frame: Frame, height: float) -> None:
+def _add_views(group: bpy.types.Collection, source: str, arrays: dict[str, Any], frame: Frame, eye: float) -> None:
     count = len(arrays["view_starts"]) - 1
     for index, (start, end) in enumerate(pairwise(arrays["view_starts"])):
         # Each at its own height, or they would flicker against one another.
-        points = frame.to_scene(arrays["view_points"][start:end], height * (0.01 + 0.05 * index / count))
-        mesh = new_mesh(f"{source} View {index + 1:03}", points, [np.arange(len(points))[None]])
+        points = frame.placed(arrays["views"][start:end], eye * (0.02 + 0.08 * index / count))
+        mesh = loose_triangles(f"{source} View {index + 1:03}", points)
         hue = index * 5 % _VIEW_HUES
         paint(mesh, f"View {hue + 1}", (*colorsys.hsv_to_rgb(hue / _VIEW_HUES, 0.9, 1), 0.15))
         add_object(group, mesh.name, mesh)

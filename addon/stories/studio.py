@@ -1,27 +1,20 @@
 """Runs in a child Blender: renders the panels, or the video, that a folder's order asks for."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ...engine.errors import LevelsmithError
-from ...engine.stories.pictures.layout import FRAMES_A_SECOND, ORDER_FILE, REFUSAL_FILE
+from ...engine.stories.pictures.layout import FRAMES_A_SECOND
 from ...engine.stories.pictures.shot import shot_from
+from ...engine.studio import ORDER_FILE
 from ..versions import top_strips, write_video
 from .staging import set_look, stage_shot
 
 
-def work(folder_name: str) -> None:
-    """The folder is removed when its job is cancelled, and the next write then ends this process."""
-    folder = Path(folder_name)
-    order = json.loads((folder / ORDER_FILE).read_text(encoding="utf-8"))
+def render_story(order: dict[str, Any], folder: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    try:
-        (_render_video if "video" in order else _render_panels)(bpy.context.scene, order, folder)
-    except LevelsmithError as error:
-        (folder / REFUSAL_FILE).write_text(str(error), encoding="utf-8")
+    (_render_video if "video" in order else _render_panels)(bpy.context.scene, order, folder)
 
 
 def _render_panels(scene: Any, order: dict[str, Any], folder: Path) -> None:

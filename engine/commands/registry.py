@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import InputError
 from ..progress import Progress, silent
 from .dungeon import DUNGEON
+from .film import FILM
 from .job import Request
 from .kit import KIT
 from .map import MAP
@@ -14,7 +15,7 @@ from .study import STUDY
 from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR, STUDY, TERRAIN, DUNGEON, KIT, STORY)}
+COMMANDS = {command.name: command for command in (MAP, TOUR, STUDY, FILM, TERRAIN, DUNGEON, KIT, STORY)}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     _write_plan(folder / "plan.txt", [entry for entry in result["story"] if isinstance(entry, str)])
     if has_pictures:
         from ..stories.pictures.storyboard import make_storyboard
-        from ..stories.pictures.studio import Studio
+        from ..studio import Studio
 
         studio = Studio(request.renderer, request.fonts, Path(request.earlier) if request.earlier else None)
         looks = PanelSettings.among(request.settings)

@@ -22,7 +22,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..tours.export import write_plan
     from ..tours.exposure import exposure
     from ..tours.tour import plan_tour
-    from ..tours.walkthrough import walk_through
+    from ..tours.walkthrough import Walk, walk_through
     from .tour_input import load_toured
 
     settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
@@ -36,9 +36,11 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     result |= {"map_summary": level.keys["summary"], "notes": level.keys["notes"] + tour.notes}
     result |= {"eye_height": level.eye_height, "radius": level.radius}
 
-    walks, exposed = [], None
+    walks, exposed = list[Walk](), None
     if walking.walk:
-        walks = walk_through(tour, level.eye_height, level.radius, walking.speed, portion(progress, planned, 0.88))
+        walks, result["pictured"] = walk_through(
+            tour, level.eye_height, level.radius, walking.speed, portion(progress, planned, 0.88)
+        )
         progress(0.88, "Timing what is seen")
         exposed, result["seconds"] = exposure(tour, walks), max(float(walk.times[-1]) for walk in walks)
         result["summary"].append(f"{duration(result['seconds'])} to walk")

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..files import MEGABYTE
 from ..json_files import read_json
-from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_triangles
+from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_archive, read_triangles
 from ..maps.geometry.settings import SUFFIXES, FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress
@@ -48,9 +48,11 @@ def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
         raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF.")
     if path.name == RESULT_FILE or (path / RESULT_FILE).is_file():
         return _dungeon(request, path / RESULT_FILE if path.is_dir() else path, folder, progress)
-    if path.suffix.lower() in SUFFIXES or path.name.endswith(ARCHIVE_SUFFIX):
+    if path.name.endswith(ARCHIVE_SUFFIX):
+        return _geometry(request, *read_archive(path), folder, progress)
+    if path.suffix.lower() in SUFFIXES:
         progress(0, "Reading the level")
-        return _geometry(request, read_triangles(path), tour.start, folder, progress)
+        return _geometry(request, read_triangles(path), np.empty((0, 3)), folder, progress)
     from ..maps.blockout import storey_height
     from ..maps.load import load_map
 
@@ -60,7 +62,7 @@ def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
 
 
 def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> Toured:
-    from ..dungeons.geometry import dungeon_triangles, entrance
+    from ..dungeons.geometry import dungeon_triangles, entrances
     from ..dungeons.kits.kit_file import KIT_FILE, kit_text
     from ..dungeons.kits.loading import load_kit
 
@@ -80,14 +82,10 @@ def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> 
     if request.for_scene:
         (folder / SCENE_FOLDER / KIT_FILE).write_text(kit_text(kit), encoding="utf-8")
         (folder / SCENE_FOLDER / DUNGEON_FILE).write_text(json.dumps(result), encoding="utf-8")
-    return _geometry(
-        request, triangles, TourSettings.among(request.settings).start or entrance(result), folder, progress
-    )
+    return _geometry(request, triangles, entrances(result), folder, progress)
 
 
-def _geometry(
-    request: Request, triangles: Floats, start: tuple[float, ...] | None, folder: Path, progress: Progress
-) -> Toured:
+def _geometry(request: Request, triangles: Floats, entrances: Floats, folder: Path, progress: Progress) -> Toured:
     import shapely
 
     from ..maps.geojson import geojson_text
@@ -95,10 +93,9 @@ def _geometry(
     from ..maps.model import corner_count, polygons_of
 
     settings, reading = FloorSettings.among(request.settings), MapSettings.among(request.settings)
+    tour = TourSettings.among(request.settings)
     triangles = triangles if reading.scale == 1 else triangles * reading.scale
-    floors = find_floors(
-        triangles, settings, TourSettings.among(request.settings).radius, start or reading.pick, progress
-    )
+    floors = find_floors(triangles, settings, tour.radius, tour.start or reading.pick, progress)
     layers, eye = floors.map.layers, settings.eye_height
     plan = shapely.MultiPolygon(polygons_of(shapely.union_all([layer.floor for layer in layers])))
     (folder / "map.geojson").write_text(geojson_text(plan), encoding="utf-8")
@@ -120,4 +117,5 @@ def _geometry(
             {"height": height, "polygon": shapely.geometry.mapping(part)} for part, height in floors.unreached
         ],
     }
+    start = tour.start or next((floors.map.nearest(point)[1] for point in entrances), None)
     return Toured(floors.map, keys, start, eye, floors.radius, floors.unreached)

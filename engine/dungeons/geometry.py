@@ -40,9 +40,11 @@ def dungeon_triangles(result: dict[str, Any], kit: Kit) -> Floats:
     return np.concatenate([np.empty((0, 3, 3)), *(transformed(*part) for part in parts)])
 
 
-def entrance(result: dict[str, Any]) -> tuple[float, ...] | None:
-    """The middle of the room that is labelled as the start, if one is."""
-    for item in result["placements"]:
-        if "s" in [word.strip() for word in str(item.get("label") or "").split(",")]:
-            return tuple(row[3] for row in item["matrix"][:3])
-    return None
+def entrances(result: dict[str, Any]) -> Floats:
+    """The (N, 3) origins of the rooms that are labelled as the start."""
+    rooms = [item["matrix"] for item in result["placements"] if is_entrance(item.get("label"))]
+    return np.reshape(rooms, (-1, 4, 4))[:, :3, 3].astype(float)
+
+
+def is_entrance(label: Any) -> bool:
+    return "s" in (word.strip() for word in str(label).split(","))

@@ -1,13 +1,17 @@
 """A map is layers joined by portals. A traced plan is one layer, walked and seen alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
+import numpy as np
 import shapely
 
+from ..arrays import as_points
 from ..errors import InputError
 from .heights import Heights
 
-Area = shapely.Polygon | shapely.MultiPolygon
+Area: TypeAlias = shapely.Polygon | shapely.MultiPolygon
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,21 @@ class Map:
     @property
     def bounds(self) -> tuple[float, ...]:
         return tuple(shapely.total_bounds([layer.floor for layer in self.layers]).tolist())
+
+    def nearest(self, point: Sequence[float]) -> tuple[int, tuple[float, float, float]]:
+        """The layer and the place to stand that are nearest to X, Y and Z. Without a Z, the lowest floor is meant."""
+        links = shapely.shortest_line([layer.walk for layer in self.layers], shapely.Point(point[:2]))
+        ends = as_points(shapely.get_coordinates(links)[::2])
+        heights = np.array(
+            [
+                layer.heights.at(end[None])[0] if layer.heights else 0
+                for layer, end in zip(self.layers, ends, strict=True)
+            ]
+        )
+        # A point is more often set above its floor than under it.
+        rises = heights - point[2] if len(point) > 2 else 0.01 * (heights - heights.min())
+        best = int(np.hypot(shapely.length(links), np.maximum(rises, -rises / 3)).argmin())
+        return best, (float(ends[best].real), float(ends[best].imag), float(heights[best]))
 
 
 def polygons_of(geometry: shapely.Geometry) -> list[shapely.Polygon]:

@@ -10,8 +10,11 @@ from ..progress import Progress
 from .fewest import fewest, lower_bound
 from .ground import Ground
 from .places import NO_CORNER, Places
+from .samples import points_over
 from .sight import Sight
-from .witnesses import Witnesses
+from .witnesses import Witnesses, sightlines
+
+_SAMPLES = 5000
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,23 @@ def place_cameras(
     lenses = np.minimum(angles, spread)[spot]
     headings = first_wall[spot] + lenses / 2 + (angles[spot] - lenses) * turn / (counts[spot] - 1).clip(1)
     if method == "fisk":
-        return Cameras(spots[spot], headings, lenses)
+        return _aimed(Cameras(spots[spot], headings, lenses), sight)
     witnesses = Witnesses(sight.unseen(), sight.eyes(spots).among(spot).facing(headings, spread))
     chosen = fewest(witnesses, progress, thorough=sight.reach == math.inf)
-    return Cameras(spots[spot[chosen]], headings[chosen], lenses[chosen], lower_bound(witnesses.seen_by, chosen))
+    bound = lower_bound(witnesses.seen_by, chosen)
+    return _aimed(Cameras(spots[spot[chosen]], headings[chosen], lenses[chosen], bound), sight)
+
+
+def _aimed(cameras: Cameras, sight: Sight) -> Cameras:
+    """A camera that takes in all around is turned to where it sees the most."""
+    free = np.flatnonzero(cameras.angles >= math.tau)
+    if len(free):
+        samples, turns = (
+            points_over(sight.unseen(), _SAMPLES),
+            np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False)),
+        )
+        seen = sightlines(sight.mesh, sight.eyes(cameras.places[free]), samples)
+        for camera, own in zip(free, np.split(seen.indices, seen.indptr[1:-1]), strict=True):
+            bearings = np.angle((samples.points[own, None] - cameras.places["at"][camera]) / turns)
+            cameras.headings[camera] = np.angle(turns[(1 - np.abs(bearings)).clip(0).sum(axis=0).argmax()])
+    return cameras

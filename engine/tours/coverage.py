@@ -92,8 +92,10 @@ class Coverage:
         ):
             if is_limited:
                 for wedge in [()] if headings is None else wedges(float(headings[viewer]), viewpoints.spread):
-                    for triangle, *limits in [*((triangle,) for triangle in own), *cones]:
-                        self._subtract_limited(triangle, eye, (*wedge, *limits), reach)
+                    for triangle in own:
+                        self._subtract_limited(triangle, eye, wedge, reach)
+                    for triangle, right, left in cones:
+                        self._subtract_limited(triangle, eye, (*wedge, right, left), reach)
             else:
                 for triangle in own:
                     if triangle in self.pieces:

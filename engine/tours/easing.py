@@ -11,16 +11,23 @@ import shapely
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Mask, Points, as_points, cross
+from ..arrays import Floats, Ints, Mask, Points, as_points, cross
 from .ground import Ground
-from .places import Places, coordinates, distances_along
+from .places import Places, coordinates
 
-STEP, _BULB, _BULB_LENGTH = 1 / 8, 0.28, 0.9
+STEP, _BULB, _BULB_LENGTH = 1 / 6, 0.4, 1.0
 """In eye heights: between points, and the radius and length of the loop in which the walker turns back."""
-_ROUNDS, _SETTLING, _MOST_WALL_POINTS = 50, 6, 500_000
-_PULL, _PUSH, _TETHER = 0.6, 0.2, 0.05
+_ROUNDS, _SETTLING, _MOST_WALL_POINTS = 36, 3, 500_000
+_PULL, _PUSH, _TETHER, _SLACK_TETHER = 0.9, 0.15, 0.25, 0.008
 _SHARP = np.radians(115)
 _COMPASS = np.exp(0.25j * np.pi * (np.arange(8) + 0.3))
+Route = tuple[Places, Floats]
+"""Places, and how far along the tour each of them is."""
+
+
+def subdivided(ground: Ground, route: Route, interval: float) -> Route:
+    spots, is_bend = ground.stations(route[0], interval)
+    return spots, np.interp(np.arange(len(spots)), np.flatnonzero(is_bend), route[1])
 
 
 class Easing:
@@ -28,27 +35,28 @@ class Easing:
         """`comfort` is how far from the edge of the ground the walker likes to be."""
         self._ground, self._eye, self._comfort, self._step = ground, eye, comfort, STEP * eye
 
-    def eased(self, path: Places) -> tuple[Places, Floats]:
-        """Close-set places, and how far along the tour each of them is."""
-        spots, _ = self._ground.stations(path, self._step)
-        walked = distances_along(spots)
-        walked *= distances_along(path)[-1] / (walked[-1] or 1)
-        if len(spots) < 3:
-            return spots, walked
-        source, goals = self._with_bulbs(spots["at"])
-        spots, walked = spots[source], walked[source]
+    def eased(self, path: Places, walked: Floats) -> Route:
+        spots, walked = subdivided(self._ground, (path, walked), self._step)
+        # Crowded points would make the band stiffer there.
+        is_apart = np.abs(np.diff(spots["at"], prepend=np.inf)) > self._step / 100
+        spots, walked = spots[is_apart], walked[is_apart]
+        source, goals, tethers = self._with_bulbs(spots["at"])
+        spots, walked, last = spots[source], walked[source], len(source) - 1
         self._off_the_walls(spots)
         for turn in range(_ROUNDS + _SETTLING):
-            for moving in (np.arange(first, len(spots) - 1, 2) for first in (1, 2)):
+            for moving in (np.arange(first, len(spots), 2) for first in (0, 1)):
                 here, (room, away) = spots["at"][moving], self._room(spots[moving])
-                shift = _PULL * ((spots["at"][moving - 1] + spots["at"][moving + 1]) / 2 - here)
+                sides = [spots[(moving + side).clip(0, last)] for side in (-1, 1)]
+                shift = _PULL * ((sides[0]["at"] + sides[1]["at"]) / 2 - here) * (moving % max(last, 1) > 0)
                 if turn < _ROUNDS:
-                    shift += _PUSH * (self._comfort - room).clip(0) * away + _TETHER * (goals[moving] - here)
-                self._move(spots, moving, here + shift, room)
+                    shift += _PUSH * (self._comfort - room).clip(0) * away + tethers[moving] * (goals[moving] - here)
+                goal = self._ground.under(here + shift, spots["z"][moving])
+                is_safe = self._is_safe(goal, [spots[moving], *sides], room)
+                spots[moving[is_safe]] = goal[is_safe]
         return spots, walked
 
-    def _with_bulbs(self, points: Points) -> tuple[np.ndarray, Points]:
-        """Where the path doubles back, more points, led round a loop. Returns each point's source and its goal."""
+    def _with_bulbs(self, points: Points) -> tuple[Ints, Points, Floats]:
+        """Where the path doubles back, more points, led round a loop. Each point's source, goal and tether."""
         index = np.arange(len(points))
         inward, outward = points - points[(index - 3).clip(0)], points[(index + 3).clip(max=len(points) - 1)] - points
         turns = np.abs(np.angle(outward * inward.conjugate())) * (np.abs(inward * outward) > 0)
@@ -58,13 +66,16 @@ class Easing:
         counts[tips] = round(np.pi * _BULB / STEP)
         source = np.repeat(index, counts)
         goals, reach = points[source], round(2 * _BULB_LENGTH / STEP)
+        tethers = np.full(len(goals), _SLACK_TETHER)
+        tethers[[0, -1]] = _TETHER / 3
         for tip, first in zip(tips.tolist(), (np.cumsum(counts) - counts)[tips].tolist(), strict=True):
             side, ahead = 1 if cross(inward[tip], outward[tip]) >= 0 else -1, inward[tip] - outward[tip]
             near = np.arange(max(first - reach, 0), min(first + counts[tip] + reach, len(goals)))
             around = ((near - first) / (counts[tip] - 1)).clip(0, 1) - 0.5
             fading = np.exp(-(((source[near] - tip) * STEP / _BULB_LENGTH) ** 2))
             goals[near] += _BULB * self._eye * fading * ahead / abs(ahead) * np.exp(1j * side * np.pi * around)
-        return source, goals
+            tethers[near] = np.maximum(tethers[near], _TETHER * fading)
+        return source, goals, tethers
 
     def _off_the_walls(self, spots: Places) -> None:
         """On a wall, the nearest point of it tells no direction. Each tries the ways that there are."""
@@ -85,15 +96,21 @@ class Easing:
             moved[blocked], moved[blocked + 1] = spots[blocked], spots[blocked + 1]
         spots[:] = moved
 
-    def _move(self, spots: Places, moving: np.ndarray, points: Points, room: Floats) -> None:
-        goals = self._ground.under(points, spots["z"][moving])
-        others = [spots[moving + side] for side in (0, -1, 1)]
-        is_safe: Mask = ~np.isnan(goals["z"])
-        doubtful = is_safe & (room < self._step + sum(np.abs(other["at"] - points) for other in others))
-        for other in others:
-            tested = np.flatnonzero(doubtful & is_safe)
-            is_safe[tested] = self._ground.is_clear(other[tested], goals[tested])
-        spots[moving[is_safe]] = goals[is_safe]
+    def _is_safe(self, goals: Places, others: list[Places], room: Floats) -> Mask:
+        """Whether each goal has a clear way to each of its others. Far from any edge, it must have."""
+        is_safe = ~np.isnan(goals["z"])
+        doubtful = np.flatnonzero(
+            is_safe
+            & (
+                room
+                < self._step / 4 + np.max([np.abs(other["at"] - others[0]["at"]) for other in (goals, *others)], axis=0)
+            )
+        )
+        clear = self._ground.is_clear(
+            np.concatenate([other[doubtful] for other in others]), np.tile(goals[doubtful], len(others))
+        )
+        is_safe[doubtful] = clear.reshape(len(others), -1).all(axis=0)
+        return is_safe
 
     def _room(self, spots: Places) -> tuple[Floats, Points]:
         """How far the nearest edge is, and the direction away from it."""

@@ -32,7 +32,8 @@ class Cones(NamedTuple):
 
     @staticmethod
     def join(parts: list["Cones"]) -> "Cones":
-        return Cones(*(np.concatenate(columns) for columns in zip(*parts or [np.empty((4, 0), np.intp)], strict=True)))
+        parts = parts or [Cones(*np.empty((4, 0), np.intp))]
+        return Cones(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
 
 
 class Step(NamedTuple):

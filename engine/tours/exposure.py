@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, Points, as_pairs, as_points
+from ..arrays import Floats, Ints, Points, as_points
 from ..maps.model import Area, polygons_of
 from .expansion import batches
 from .ground import Ground
 from .mesh import Viewpoints
 from .patrols import Patrol
-from .places import Places, distances_along
+from .places import Places, coordinates, distances_along
 from .tour import Tour
 from .walkthrough import Walk
 from .witnesses import sightlines
@@ -33,7 +33,7 @@ def exposure(tour: Tour, walks: list[Walk]) -> Exposure:
     """By the tour's own looks, with more looks ahead between them."""
     sight, ground, layers = tour.sight, tour.ground, tour.sight.level.layers
     size = math.sqrt(sum(layer.floor.area for layer in layers) / _TILES)
-    corners, middles, sheets, tiles = [], [], [], []
+    corners, middles, sheets, tiles = [], list[Points](), [], []
     for index, layer in enumerate(layers):
         triangles, tile, inside = _tiled(layer.floor, size)
         corners.append(ground.on_layer(index, triangles.ravel()))
@@ -54,8 +54,7 @@ def exposure(tour: Tour, walks: list[Walk]) -> Exposure:
             seen = sightlines(sight.mesh, batch, samples).tocoo()
             np.minimum.at(first_seen, seen.col, times[first + seen.row])
             in_sight += np.bincount(seen.col, spans[first + seen.row], len(points))
-    triangles = np.column_stack([as_pairs(spots["at"]), spots["z"]]).reshape(-1, 3, 3)
-    return Exposure(triangles, first_seen[tile], in_sight[tile])
+    return Exposure(coordinates(spots).reshape(-1, 3, 3), first_seen[tile], in_sight[tile])
 
 
 def _looks(ground: Ground, patrol: Patrol, count: int) -> tuple[Places, Floats, Floats]:

@@ -80,16 +80,9 @@ class Ground:
         return places(points, 0.0 if heights is None else heights.at(points))
 
     def nearest(self, point: Sequence[float]) -> Places:
-        """The one place nearest to X, Y and Z. Without a Z, the lowest floor there is meant."""
-        spot, found = shapely.Point(point[:2]), []
-        for index, mesh in enumerate(self.meshes):
-            end = shapely.shortest_line(mesh.floor, spot).coords[0]
-            found.append(self.on_layer(index, mesh.locate(as_points(end)).points))
-        spots = np.concatenate(found)
-        apart = np.abs(spots["at"] - complex(*point[:2]))
-        # A point is more often set above its floor than under it.
-        rises = spots["z"] - point[2] if len(point) > 2 else 0.01 * (spots["z"] - spots["z"].min())
-        return spots[[np.hypot(apart, np.maximum(rises, -rises / 3)).argmin()]]
+        """The one place that is nearest to X, Y and perhaps Z."""
+        index, (x, y, _) = self.level.nearest(point)
+        return self.on_layer(index, self.meshes[index].locate(as_points((x, y))).points)
 
     def under(self, points: Points, heights: Floats) -> Places:
         """On the floor at about these heights. `z` is NaN where there is none."""

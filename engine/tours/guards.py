@@ -36,7 +36,8 @@ def beats(ground: Ground, walk: Beat, settings: TourSettings, interval: float) -
         parts = [(cuts[[first]], [True]), (stations[inner], bends[inner]), (cuts[[last]], [True])]
         if settings.loop:
             back = roadmap.places[way_to(int(roadmap.stops[first]), previous[last])]
-            parts.append(tuple(column[1:] for column in ground.stations(back, interval)))
+            spots, turns = ground.stations(back, interval)
+            parts.append((spots[1:], turns[1:]))
         spots, turns = map(np.concatenate, zip(*parts, strict=True))
         if settings.loop:
             spots[-1] = spots[0]

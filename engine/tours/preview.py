@@ -52,8 +52,8 @@ class _Plans:
         bottom = page.get_size_inches()[1] - 0.75 - (row + 1) * self.row_height + 0.05
         axes = figures.new_axes(page, 0.9 + column * (self.width + _GAP), bottom, self.width, self.row_height - _GAP)
         axes.set_facecolor(figures.SOLID)
-        names = [title, "" if self.level.is_flat else f"Floor at {round(self.heights[storey], 1) + 0:g} m"]
-        axes.set_title(", ".join(filter(None, names)), loc="left", size=10, color=figures.MUTED, pad=3)
+        names = ["" if self.level.is_flat else f"Floor at {round(self.heights[storey], 1) + 0:g} m", title]
+        axes.set_title(": ".join(filter(None, names)), loc="left", size=10, color=figures.MUTED, pad=3)
         frame(axes, self.bounds)
         return axes
 

@@ -139,3 +139,30 @@ class StudySettings(Settings):
     starts: int = setting(
         100, "Starts", "The most cameras to start from; of more, the seed chooses these", minimum=1, maximum=10_000
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilmSettings(Settings):
+    only: str = setting(
+        "both",
+        "Render",
+        "What is rendered",
+        choices={"both": "All that the scene has", "video": "The walk-through", "sheet": "The contact sheet"},
+    )
+    look: str = setting(
+        "solid",
+        "Look",
+        "How the level is shaded",
+        choices={
+            "solid": "Quick, evenly lit, with textures",
+            "lit": "With the scene's own engine and lights. Where it has none, the walker carries a lantern",
+        },
+    )
+    samples: int = setting(16, "Samples", "For the lit look, the samples of each pixel", minimum=1, maximum=4096)
+    width: int = setting(1280, "Width", "The video's width in pixels; it is 16 to 9", minimum=64, maximum=7680)
+    fps: int = setting(24, "Frame Rate", "The video's frames a second", minimum=1, maximum=120)
+    seconds: float | None = setting(
+        None, "Seconds", "Render only the first so many seconds. Otherwise the whole walk", minimum=0.1, suggestion=20.0
+    )
+    guard: int = setting(1, "Guard", "Which guard's walk is shown", minimum=1, maximum=32)
+    tour: str = setting("", "Tour", "The name of the tour's collection. Otherwise the latest")

@@ -83,5 +83,5 @@ class Sight:
                 shapely.multipoints(as_pairs(np.array(piece) + coverage.origin)) for piece in pieces
             ]
         seam = _SEAM * self.mesh.extent + 8 * np.spacing(abs(coverage.origin))
-        grown = (shapely.buffer(shapely.convex_hull(group), seam, quad_segs=1) if group else [] for group in shapes)
+        grown = (shapely.buffer(shapely.convex_hull(np.array(group, object)), seam, quad_segs=1) for group in shapes)
         return [shapely.MultiPolygon(polygons_of(shapely.union_all(group))) for group in grown]

@@ -177,7 +177,7 @@ def _chosen_start(roadmap: Roadmap, cameras: Places, seed: int) -> int:
 
 def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...], notes: list[str]) -> Places:
     """Where the body stands to be at this point."""
-    level, written = sight.level, ", ".join(f"{part:.10g}" for part in point)
+    level, written = sight.level, ", ".join(f"{part:.10g}" for part in point[: 2 if sight.level.is_flat else 3])
     try:
         spot = places(sight.mesh.locate(as_points(point[:2])).points) if level.is_flat else None
     except InputError:
@@ -193,7 +193,7 @@ def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...],
         link = shapely.LineString([point[:2], coordinates(spot, False)[0]])
         is_reached = level.floor.buffer(1e-6 * ground.extent).covers(link)
     else:
-        is_reached = moved <= level.eye_height and -level.eye_height / 2 <= drop <= 2 * level.eye_height
+        is_reached = moved <= level.eye_height and -level.eye_height / 2 <= drop <= 1.5 * level.eye_height
     if not is_reached:
         nearest = ", ".join(f"{part:.6g}" for part in coordinates(spot, not level.is_flat)[0])
         raise InputError(

@@ -2,6 +2,7 @@ import math
 import re
 
 import bpy
+import numpy as np
 import pytest
 import shapely
 from mathutils import Vector
@@ -12,7 +13,9 @@ from levelsmith.addon.properties import GROUPS
 from levelsmith.addon.scene.current import traced_map
 from levelsmith.addon.scene.results import record_of
 from levelsmith.engine.commands.dungeon import DUNGEON
+from levelsmith.engine.commands.film import FILM
 from levelsmith.engine.commands.story import STORY
+from levelsmith.engine.commands.study import STUDY
 from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
 from levelsmith.engine.results import read_result
@@ -59,8 +62,9 @@ def test_the_panel_and_the_command_line_agree(settings, traced, tmp_path):
 
 def test_every_setting_has_a_property_with_its_default(settings):
     shown = {name: value for group in GROUPS for name, value in getattr(settings, group).read().items()}
-    groups = TOUR.settings + TERRAIN.settings + DUNGEON.settings[1:]
-    assert shown == {"seed": 0} | {name: value for group in groups for name, value in group().values().items()}
+    groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + DUNGEON.settings[1:]
+    declared = {name: value for group in groups for name, value in group().values().items()}
+    assert shown | {"visit": ()} == {"seed": 0} | declared
     story = bpy.context.scene.levelsmith_story
     assert [story.search.read(), story.pictures.read()] == [group().values() for group in STORY.settings[1:]]
 
@@ -107,7 +111,9 @@ def test_roadmap_and_views_come_on_request(settings, traced):
     ops.tour_map()
     assert len(bpy.data.objects["house Roadmap"].data.edges) > 50
     views = [
-        shapely.Polygon([vertex.co.xy for vertex in view.data.vertices]).buffer(0)
+        shapely.union_all(
+            shapely.buffer(shapely.polygons(np.reshape([vertex.co.xy for vertex in view.data.vertices], (-1, 3, 2))), 0)
+        )
         for view in bpy.data.collections["house Tour Views"].objects
     ]
     assert len(views) == len(bpy.data.cameras) and overlap(shapely.union_all(views), HOUSE) > 0.9999

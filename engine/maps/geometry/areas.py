@@ -39,7 +39,7 @@ class Areas:
         apart = np.abs(columns.grid.centres(footing.cells[self._treads]) - complex(*point[:2]))
         near = np.flatnonzero(apart < headroom / 3 + footing.clearance * columns.grid.cell)
         drops = point[2] - columns.metres(footing.heights[self._treads[near]]) if point[2:] else np.zeros(len(near))
-        fits = (drops > -headroom / 2.5) & (drops < 1.7 * headroom)
+        fits = (drops > -headroom / 2.5) & (drops < 1.3 * headroom)
         if not fits.any():
             own = self._treads[self._area == self._likelihood.argmax()]
             tread = own[np.abs(columns.grid.centres(footing.cells[own]) - complex(*point[:2])).argmin()]

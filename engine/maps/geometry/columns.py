@@ -66,7 +66,7 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
     normals = np.cross(local[:, 1] - local[:, 0], local[:, 2] - local[:, 0], axis=0)
     sizes = np.linalg.norm(normals, axis=0)
     is_walkable = np.abs(normals[2]) >= sizes * (math.cos(math.radians(settings.slope)) - 1e-4)
-    outline = sum(np.ptp(local[axis], axis=0) for axis in (0, 1))
+    outline = np.ptp(local[0], axis=0) + np.ptp(local[1], axis=0)
     cell = _cell_size(np.abs(normals[2]) / 2, is_walkable, outline, high - corner, settings)
     tick = (
         settings.headroom

@@ -73,7 +73,7 @@ def find_floors(
     reached = footing.areas == chosen
 
     layering, bands = Layering(footing, reached, eye), bands_of(footing, np.flatnonzero(reached), eye)
-    layers, treads = [], []
+    layers, treads = list[Layer](), []
     for band in bands:
         progress(0.75 + 0.25 * len(layers) / len(bands), "Finding what blocks sight")
         layer, own = layering.layer(band)
@@ -110,7 +110,7 @@ def _connected(
     links = coo_array((np.ones(joins.sum()), (piece[joins], len(pieces) + portal[joins])), shape=(size, size))
     groups = connected_components(links, directed=False)[1]
     kept = groups == np.bincount(groups[: len(pieces)], shapely.area(pieces)).argmax()
-    is_kept, numbers, result, lost = kept[: len(pieces)], dict[int, int](), [], []
+    is_kept, numbers, result, lost = kept[: len(pieces)], dict[int, int](), list[Layer](), []
     for index, layer in enumerate(layers):
         gone = shapely.MultiPolygon(list(pieces[(owner == index) & ~is_kept]))
         if not gone.is_empty:

@@ -11,8 +11,8 @@ from ...arrays import Ints, Mask
 from .columns import TOP, Columns
 from .settings import FloorSettings
 
-_STRIDE = 1 / 9
-"""As a share of the headroom: within this, there is one step at most."""
+_STRIDE, _CRACK, _BEVEL = 1 / 9, 1 / 14, 1 / 18
+"""As shares of the headroom: the least length of a step, the widest gap in a floor, and the widest slanted edge."""
 
 
 class Footing:
@@ -26,20 +26,17 @@ class Footing:
         self.columns, self.clearance = columns, clearance
         self.step, self.headroom = columns.ticks(settings.step_height), columns.ticks(settings.headroom)
         ceilings = np.append(np.where(columns.cells[1:] == columns.cells[:-1], columns.lows[1:], TOP), TOP)
-        spans = np.flatnonzero(
-            (ceilings - columns.highs >= self.headroom) & (columns.highs - columns.walkable <= self.step)
-        )
-        self.none = len(spans)
-        self.cells, self.heights, self.ceilings = (
-            np.append(values[spans], last).astype(np.int32)
-            for values, last in ((columns.cells, 2**31 - 1), (columns.highs, 0), (ceilings, 0))
-        )
-        self.faces_up = np.append(columns.faces_up[spans], False)
+        spans = np.flatnonzero(ceilings - columns.highs >= self.headroom)
         self.offsets = (1, columns.grid.width, -1, -columns.grid.width)
-        self._keys = self.cells.astype(np.int64) << 16 | self.heights
-        self.links = np.full((4, self.none + 1), self.none, np.int32)
-        for side in (0, 1):
-            self._link(side)
+        fields: list[np.ndarray] = [
+            values[spans] for values in (columns.cells, columns.highs, ceilings, columns.walkable, columns.faces_up)
+        ]
+        self._set_treads(*fields)
+        if len(bridges := self._bridges()):
+            places = np.searchsorted(self._keys, bridges[0].astype(np.int64) << 16 | bridges[1])
+            added = *bridges, bridges[1], True
+            self._set_treads(*(np.insert(old, places, new) for old, new in zip(fields, added, strict=True)))
+        self._unlink(self._is_steep())
         self.room = self._eroded(self._is_ladder(settings))
 
     def below(self, cells: Ints, heights: Ints) -> Ints:
@@ -59,6 +56,58 @@ class Footing:
         areas[treads] = connected_components(graph, directed=False)[1]
         return areas
 
+    def _set_treads(self, cells: Ints, heights: Ints, ceilings: Ints, walkable: Ints, faces_up: Mask) -> None:
+        self.none = len(cells)
+        self.cells, self.heights, self.ceilings = (
+            np.append(values, np.int32(last)).astype(np.int32, copy=False)
+            for values, last in ((cells, 2**31 - 1), (heights, 0), (ceilings, 0))
+        )
+        self._is_level, self.faces_up = np.append(heights - walkable <= self.step, False), np.append(faces_up, False)
+        self._keys = self.cells.astype(np.int64) << 16 | self.heights
+        self.links = np.full((4, self.none + 1), self.none, np.int32)
+        for side in (0, 1):
+            self._link(side)
+
+    def _cells_in(self, headrooms: float) -> int:
+        return int(headrooms * self.headroom * self.columns.tick / self.columns.grid.cell + 0.5)
+
+    def _bridges(self) -> Ints:
+        """The cells, heights and ceilings of treads for cracks that a foot spans, such as those between planks."""
+        found = [np.empty((3, 0), np.int64)]
+        for link, offset in zip(self.links[:2], self.offsets, strict=False):
+            brink = np.flatnonzero((link == self.none) & self._is_level)
+            for width in range(1, self._cells_in(_CRACK) + 1):
+                heights = self.heights[brink]
+                gap = self.cells[brink] + width * offset
+                brink = brink[~self.columns.is_solid(gap, heights - self.step, heights + self.headroom)]
+                beyond = self.below(
+                    self.cells[brink] + (width + 1) * offset, (self.heights[brink] + self.step).clip(max=TOP)
+                )
+                spans = self._is_level[beyond] & (self.heights[beyond] >= self.heights[brink] - self.step)
+                near = brink[spans]
+                found += [
+                    np.array([self.cells[near] + cell * offset, self.heights[near], self.ceilings[near]], np.int64)
+                    for cell in range(1, width + 1)
+                ]
+        bridges = np.concatenate(found, axis=1)
+        bridges = bridges[:, np.lexsort(bridges[1::-1])]
+        bridges = bridges[:, np.diff(bridges[0] << 17 | bridges[1], prepend=-TOP) > self.headroom]
+        return bridges if bridges.size else bridges[:0]
+
+    def _is_steep(self) -> Mask:
+        """A steep face is no floor, unless it is only a bevel beside one."""
+        steep = np.flatnonzero(~self._is_level[:-1])
+        is_steep = ~self._is_level
+        for _ in range(max(self._cells_in(_BEVEL), 1)):
+            is_steep[steep] = is_steep[self.links[:, steep]].all(axis=0)
+        return is_steep
+
+    def _unlink(self, cut: Mask) -> None:
+        treads = np.flatnonzero(cut)
+        for side in range(4):
+            self.links[side - 2, self.links[side, treads]] = self.none
+        self.links[:, treads] = self.none
+
     def _link(self, side: int) -> None:
         heights, ceilings, wanted = self.heights[:-1], self.ceilings[:-1], self._keys[:-1] + (self.offsets[side] << 16)
         other = np.searchsorted(self._keys, wanted - np.minimum(self.step, heights))
@@ -69,7 +118,7 @@ class Footing:
     def _is_ladder(self, settings: FloorSettings) -> Mask:
         """Narrow ledges, one above the other, are each a step high but are no stair."""
         cell = self.columns.grid.cell
-        hops = max(round(_STRIDE * settings.headroom / cell), 1)
+        hops = max(self._cells_in(_STRIDE), 1)
         most = self.step + self.columns.ticks(hops * cell * math.tan(math.radians(settings.slope)))
         is_ladder = np.zeros(self.none + 1, bool)
         for link in self.links[:2]:

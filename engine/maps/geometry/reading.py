@@ -11,18 +11,13 @@ from ...files import MEGABYTE, check_file
 
 MAX_TRIANGLES, _MAX_BYTES = 10_000_000, 1024 * MEGABYTE
 ARCHIVE_SUFFIX = ".triangles.npz"
-"""As the add-on hands a level over: an archive with the one array `triangles`."""
+"""As the add-on hands a level over: the meshes' `triangles` end to end, with their `sizes`; which mesh is `placed` by
+each of the `matrices`; and any `entrances`."""
 
 
 def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
     """From glTF or OBJ, which both have Y up, with every instance in its place."""
     check_file(path, _MAX_BYTES)
-    if path.name.endswith(ARCHIVE_SUFFIX):
-        try:
-            with np.load(path) as archive:
-                return checked_triangles("The level", archive["triangles"].reshape(-1, 3, 3), limit)
-        except (OSError, KeyError, ValueError, zipfile.BadZipFile):
-            raise InputError(f"{path.name} does not hold the array triangles.") from None
     import trimesh
 
     kind = path.suffix.lower()[1:]
@@ -42,6 +37,21 @@ def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
     if len(triangles) and not triangles.any():
         raise InputError(f"{path.name} has compressed meshes; export it without compression.")
     return checked_triangles(path.name, triangles, limit)
+
+
+def read_archive(path: Path) -> tuple[Floats, Floats]:
+    """The triangles, and the (N, 3) entrances."""
+    check_file(path, _MAX_BYTES)
+    try:
+        with np.load(path) as archive:
+            meshes, placed = np.split(archive["triangles"], np.cumsum(archive["sizes"])[:-1]), archive["placed"]
+            check_count("The level", int(archive["sizes"][placed].sum()))
+            parts = [
+                transformed(meshes[mesh], matrix) for mesh, matrix in zip(placed, archive["matrices"], strict=True)
+            ]
+            return checked_triangles("The level", np.concatenate(parts)), archive["entrances"].reshape(-1, 3)
+    except (OSError, KeyError, IndexError, ValueError, zipfile.BadZipFile):
+        raise InputError(f"{path.name} is not a level that Levelsmith wrote.") from None
 
 
 def transformed(triangles: Floats, matrix: Floats) -> Floats:

@@ -8,12 +8,12 @@ from pathlib import Path
 from PIL import Image
 
 from ...progress import Progress
+from ...studio import Studio, StudioFailed
 from .composing import compose
 from .flat import draw_flat
 from .layout import PANEL_FOLDER
 from .lettering import Fonts
 from .shot import Shot
-from .studio import Studio, StudioFailed
 
 DIGEST_KEY = "Levelsmith shot"
 

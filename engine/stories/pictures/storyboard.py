@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...figures import INK, MUTED, SOLID
 from ...progress import Progress, portion
 from ...results import PREVIEW_FILE, SCENE_FOLDER
+from ...studio import Studio, StudioFailed
 from ..boards.model import Direction
 from ..boards.tableau import Tableau
 from ..settings import MOST_PANELS, PanelSettings
@@ -23,7 +24,6 @@ from .painter import DIGEST_KEY, Painter
 from .sheet import write_sheet
 from .shot import ASPECT, Shot
 from .staging import Staging
-from .studio import Studio, StudioFailed
 
 _PREVIEW_PANELS, _THUMBNAIL = 60, (192, 108)
 

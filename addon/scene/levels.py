@@ -1,0 +1,82 @@
+"""Level geometry, written out for the engine as it stands: with modifiers, instances and transforms applied."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.dungeons.geometry import DOOR, is_entrance
+from ...engine.errors import InputError
+from ...engine.maps.geometry.reading import check_count
+from .floors import mesh_arrays
+from .results import results_in
+
+DOOR_MARK = "levelsmith_is_door"
+"""A plain custom property, which a child Blender reads without the extension."""
+_SOLID_TYPES, _GUIDES = ("MESH", "CURVE", "SURFACE", "FONT", "META"), ("WIRE", "BOUNDS")
+
+
+def is_door(member: Any) -> bool:
+    return member.get("tag") == DOOR or bool(member.get(DOOR_MARK))
+
+
+def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object], path: Path) -> None:
+    """Each mesh is written once, with a matrix for each place where it stands."""
+    marks = _tour_marks(context.scene)
+    wanted = {member for member in chosen if member not in marks and not is_door(member)}
+    scale = context.scene.unit_settings.scale_length
+    numbers, meshes, placed, matrices, count = dict[Any, int](), list[np.ndarray](), [], [], 0
+    for instance in context.evaluated_depsgraph_get().object_instances:
+        solid: Any = instance.object
+        owner = (instance.parent if instance.is_instance else solid).original
+        if owner not in wanted or solid.type not in _SOLID_TYPES or not _is_solid(instance):
+            continue
+        key = solid.data.as_pointer() if solid.type == "MESH" else solid.original.as_pointer()
+        if key not in numbers:
+            points, triangles, _ = mesh_arrays(solid)
+            numbers[key] = len(meshes)
+            meshes.append(points.astype(np.float32)[triangles])
+        count += len(meshes[numbers[key]])
+        check_count("The level", count)
+        placed.append(numbers[key])
+        matrices.append(np.array(instance.matrix_world) * [[scale], [scale], [scale], [1]])
+    if not count:
+        raise InputError("There are no visible faces to tour; choose the level's meshes, and unhide them.")
+    entrances = [
+        np.array(member.matrix_world)[:3, 3] * scale
+        for member in wanted
+        if member.get("node") and is_entrance(member.get("label"))
+    ]
+    sizes = list(map(len, meshes))
+    np.savez(
+        path,
+        triangles=np.concatenate(meshes),
+        sizes=sizes,
+        placed=placed,
+        matrices=matrices,
+        entrances=np.reshape(entrances, (-1, 3)),
+    )
+
+
+def surface_under(context: bpy.types.Context, origin: Any, ray: Any) -> Any:
+    """Where a ray first meets anything but the marks of a tour, or None."""
+    scene: Any = context.scene
+    graph, marks = context.evaluated_depsgraph_get(), _tour_marks(scene)
+    while True:
+        is_hit, point, _, _, member, _ = scene.ray_cast(graph, origin, ray)
+        if not is_hit or member.original not in marks:
+            return point if is_hit else None
+        origin = point + ray * 1e-4 * max(1, point.length)
+
+
+def _tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    return {member for collection, _ in results_in(scene, "tour") for member in collection.all_objects}
+
+
+def _is_solid(instance: Any) -> bool:
+    """Not a door, a boolean's cutter, or an emitter that only its instances show."""
+    original = instance.object.original
+    is_guide = original.display_type in _GUIDES and original.hide_render
+    return instance.show_self and not is_guide and not is_door(original)

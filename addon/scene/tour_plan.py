@@ -1,0 +1,59 @@
+"""A tour read back from the scene, with the artist's changes, for export."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.tours.export import Plan
+from ..versions import curves_of
+from .kit_geometry import matrix_of
+from .objects import has
+from .results import Record
+from .tours import ROUTE
+from .walks import cameras_in
+
+
+def read_plan(scene: bpy.types.Scene, tour: bpy.types.Collection, record: Record) -> Plan:
+    scale, eye = scene.unit_settings.scale_length, record.details["eye_height"]
+    cameras = []
+    for camera in cameras_in(tour, walkers=False):
+        lens: Any = camera.data
+        angle = lens.longitude_max - lens.longitude_min if lens.type == "PANO" else lens.angle
+        cameras.append([*_poses(np.array(matrix_of(camera))[None], scale)[0], np.degrees(angle)])
+    routes = []
+    for route in sorted(
+        (member for member in tour.all_objects if has(member, ROUTE)), key=lambda member: member[ROUTE]
+    ):
+        line: Any = route.data
+        own = [point.co.xyz for spline in line.splines for point in (*spline.points, *spline.bezier_points)]
+        if own:
+            routes.append(np.array([matrix_of(route) @ point for point in own]) * scale - np.array([0, 0, eye]))
+    walks = [_keys(scene, walker) for walker in cameras_in(tour, walkers=True) if curves_of(walker)]
+    return Plan(np.reshape(cameras, (-1, 6)), routes, walks, eye)
+
+
+def _poses(matrices: Floats, scale: float) -> Floats:
+    """x, y, z, heading and pitch of cameras with these matrices."""
+    x, y, z = -matrices[:, :3, 2].T
+    return np.column_stack(
+        [matrices[:, :3, 3] * scale, np.degrees(np.arctan2(y, x)) % 360, np.degrees(np.arctan2(z, np.hypot(x, y)))]
+    )
+
+
+def _keys(scene: bpy.types.Scene, walker: bpy.types.Object) -> Floats:
+    tracks = {}
+    for curve in curves_of(walker):
+        keys = np.empty((len(curve.keyframe_points), 2), np.float32)
+        curve.keyframe_points.foreach_get("co", keys.ravel())
+        tracks[curve.data_path, curve.array_index] = keys.T
+    frames = np.unique(np.concatenate([track[0] for track in tracks.values()])).astype(float)
+    x, y, z, tilt, _, turn = (
+        np.interp(frames, *tracks.get((path, index), ([0], [getattr(walker, path)[index]])))
+        for path in ("location", "rotation_euler")
+        for index in range(3)
+    )
+    seconds = (frames - frames[0]) * scene.render.fps_base / scene.render.fps
+    eyes = np.column_stack([x, y, z]) * scene.unit_settings.scale_length
+    return np.column_stack([seconds, eyes, np.degrees(turn) + 90, np.degrees(tilt) - 90])

@@ -1,0 +1,46 @@
+"""`levelsmith film`: a scene with a tour in, its walk-through as a video and its cameras as a contact sheet out."""
+
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import MEGABYTE, check_file
+from ..progress import Progress
+from ..results import PREVIEW_FILE
+from ..studio import Studio
+from ..tours.film import SHEET_FILES, render_film
+from ..tours.settings import FilmSettings
+from ..words import duration, plural
+from .job import Command, Request
+
+
+def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    blend = Path(request.input) / "scene.blend" if Path(request.input).is_dir() else Path(request.input)
+    if blend.suffix.lower() != ".blend":
+        raise InputError(f"{blend.name} is no .blend; make one with `levelsmith tour --walk --blend`.")
+    check_file(blend, 64 * 1024 * MEGABYTE)
+    if request.for_scene:
+        raise InputError("A film is made from a scene and writes none; leave out --blend.")
+    if not request.renderer:
+        raise InputError(
+            'A film needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]".'
+        )
+    counts = render_film(blend, FilmSettings.among(request.settings), Studio(request.renderer), folder, progress)
+    if request.preview and counts["cameras"]:
+        from PIL import Image
+
+        with Image.open(folder / SHEET_FILES.replace("*", "1")) as sheet:
+            sheet.save(folder / PREVIEW_FILE, compress_level=1)
+    summary = [f"{duration(counts['seconds'])} of video"] * bool(counts["seconds"])
+    summary += [plural(len(counts["cameras"]), "camera")] * bool(counts["cameras"])
+    return counts | {"summary": summary}
+
+
+FILM = Command(
+    "film",
+    "Render a tour's walk-through as a video, and its cameras as a contact sheet",
+    "a .blend with a tour in it, or the folder that `tour --blend` wrote",
+    (FilmSettings,),
+    _work,
+    numbered=(SHEET_FILES,),
+)

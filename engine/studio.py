@@ -1,0 +1,60 @@
+"""Having a Blender render for us. It is given a folder with ORDER_FILE in it, and leaves its pictures there."""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .progress import Progress
+
+ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
+"""What a Blender is asked to render, and why it would not."""
+
+
+class StudioFailed(Exception):
+    """Blender ended before its work was done, as it does where there is no graphics driver."""
+
+
+@dataclass(frozen=True)
+class Studio:
+    command: Sequence[str] = ()
+    fonts: str = ""
+    earlier: Path | None = None
+    """A result whose panels may be used again."""
+
+    def deliveries(
+        self, order: dict[str, Any], names: list[str], folder: Path, progress: Progress, step: str
+    ) -> Generator[Path, None, None]:
+        """Each of the files as soon as it is there."""
+        with self.working(order, folder) as wait_for:
+            for number, name in enumerate(names):
+                yield wait_for(name, partial(progress, number / len(names), step.format(number + 1, len(names))))
+
+    @contextmanager
+    def working(self, order: dict[str, Any], folder: Path) -> Iterator[Callable[[str, Callable[[], None]], Path]]:
+        """Gives a function that waits for the file of a name, and calls its second argument meanwhile."""
+
+        def wait_for(name: str, meanwhile: Callable[[], None]) -> Path:
+            while (is_running := blender.poll() is None) and not (folder / name).exists():
+                meanwhile()
+                time.sleep(0.02)
+            if (folder / REFUSAL_FILE).exists():
+                raise InputError((folder / REFUSAL_FILE).read_text(encoding="utf-8"))
+            if not is_running and not (folder / name).exists():
+                raise StudioFailed
+            return folder / name
+
+        (folder / ORDER_FILE).write_text(json.dumps(order), encoding="utf-8")
+        quiet, flags = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        command = [*self.command, str(folder.resolve())]
+        with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=flags) as blender:
+            try:
+                yield wait_for
+            finally:
+                blender.kill()

@@ -1,0 +1,146 @@
+# mypy: disable-error-code="valid-type"
+import math
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..addon.child_blender import find_blender
+from ..addon.folder_job import FolderJobOperator, folder_property, new_folder
+from ..addon.job_operator import allowed
+from ..addon.map_job import MapJobOperator
+from ..addon.properties import settings_of
+from ..addon.scene.tour_plan import read_plan
+from ..addon.scene.walks import cameras_in, walk_frames
+from ..addon.tour_state import current_tour
+from ..engine.commands.job import Request
+from ..engine.errors import LevelsmithError
+from ..engine.results import PREVIEW_FILE, publishing, read_result
+from ..engine.tours.export import write_plan
+
+_NO_TOUR, _NO_WALK = "Make a tour first", "Press Walk Through first"
+
+
+def _walkers(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    tour = current_tour(scene)
+    return cameras_in(tour[0], walkers=True) if tour else []
+
+
+class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
+    """Play the walk-through in this viewport, or stop and look from outside again"""
+
+    bl_idname = "levelsmith.watch_walk"
+    bl_label = "Watch"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if context.area is None or context.area.type != "VIEW_3D":
+            return allowed(cls, "Run this from a 3D viewport")
+        return allowed(cls, None if _walkers(context.scene) else _NO_WALK)
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        space: Any = context.area.spaces.active
+        walkers = _walkers(context.scene)
+        leaves = space.region_3d.view_perspective == "CAMERA" and space.camera in walkers
+        if context.screen.is_animation_playing == leaves:
+            bpy.ops.screen.animation_play()
+        # The viewport's own camera, so that the scene's stays the artist's.
+        space.use_local_camera, space.region_3d.view_perspective = not leaves, "PERSP" if leaves else "CAMERA"
+        space.camera = (
+            context.scene.camera if leaves else walkers[min(settings_of(context.scene).film.guard, len(walkers)) - 1]
+        )
+        for mark in [member for member in current_tour(context.scene)[0].all_objects if member.type != "CAMERA"]:
+            if mark.name in context.view_layer.objects:
+                mark.hide_set(not leaves)
+        if not leaves and context.scene.frame_current >= math.floor(walk_frames(space.camera)[1]):
+            context.scene.frame_set(math.floor(walk_frames(space.camera)[0]))
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_film_tour(FolderJobOperator):
+    """Render the walk-through as an mp4, or a contact sheet from the cameras, in a new folder"""
+
+    bl_idname = "levelsmith.film_tour"
+    bl_label = "Render"
+
+    directory: folder_property()
+    only: EnumProperty(
+        name="Render",
+        items=[
+            ("video", "Video", "The walk-through as an mp4"),
+            ("sheet", "Contact Sheet", "A picture from each camera"),
+        ],
+    )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        what = "the walk-through as an mp4" if properties.only == "video" else "a contact sheet from the cameras"
+        return f"Render {what}, in a new folder. You can go on working meanwhile"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        return None if current_tour(context.scene) else _NO_TOUR
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        self._name, blend, blender = current_tour(context.scene)[0].name, folder / "copy.blend", find_blender()
+        if self.only == "video" and not _walkers(context.scene):
+            raise LevelsmithError(f"{_NO_WALK}.")
+        bpy.ops.wm.save_as_mainfile(filepath=str(blend), copy=True, compress=False)
+        values = settings_of(context.scene).film.read() | {"only": self.only, "tour": self._name}
+        return Request("film", str(blend), values, preview=False, renderer=blender.studio()[0])
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        result = read_result(folder)
+        target = self.deliver(f"{self._name} {self.only}", [*folder.glob("*.mp4"), *folder.glob("*.jpg")])
+        return " ".join([f"Rendered {result['summary'][0]} to {target}.", *result["notes"]])
+
+
+class LEVELSMITH_OT_export_tour(bpy.types.Operator):
+    """Write the cameras, routes and walk-through as they now stand, as glTF and JSON in a new folder"""
+
+    bl_idname = "levelsmith.export_tour"
+    bl_label = "Export"
+
+    directory: folder_property()
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, None if current_tour(context.scene) else _NO_TOUR)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        tour, record = current_tour(context.scene)
+        try:
+            target = new_folder(self.directory, tour.name)
+            with publishing(target) as staging:
+                write_plan(read_plan(context.scene, tour, record), staging / "tour")
+        except LevelsmithError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        self.report({"INFO"}, f"Exported to {target}")
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_study_map(FolderJobOperator, MapJobOperator):
+    """Compare the five greedy strategies from every camera of the map, and write a table and charts in a new folder"""
+
+    bl_idname = "levelsmith.study_map"
+    bl_label = "Study"
+
+    directory: folder_property()
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        settings = settings_of(context.scene)
+        return Request("study", self.write_map(context, folder), settings.study.read(), settings.tour_seed.seed)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        summary = "; ".join(read_result(folder)["summary"])
+        target = self.deliver(f"{self.floor().name} study", [folder / "study.csv", folder / PREVIEW_FILE])
+        return f"{summary}. The table and charts are in {target}"
+
+
+CLASSES = (LEVELSMITH_OT_watch_walk, LEVELSMITH_OT_film_tour, LEVELSMITH_OT_export_tour, LEVELSMITH_OT_study_map)
