@@ -50,9 +50,12 @@ class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
         space.camera = (
             context.scene.camera if leaves else walkers[min(settings_of(context.scene).film.guard, len(walkers)) - 1]
         )
-        for mark in [member for member in current_tour(context.scene)[0].all_objects if member.type != "CAMERA"]:
+        for mark in [member for member in current_tour(context.scene)[0].all_objects if member != space.camera]:
             if mark.name in context.view_layer.objects:
                 mark.hide_set(not leaves)
+        if not leaves:
+            with context.temp_override(region=context.area.regions[-1]):
+                bpy.ops.view3d.view_center_camera()
         if not leaves and context.scene.frame_current >= math.floor(walk_frames(space.camera)[1]):
             context.scene.frame_set(math.floor(walk_frames(space.camera)[0]))
         return {"FINISHED"}

@@ -19,6 +19,7 @@ from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
 from .objects import add_object, loose_triangles, new_curve, new_mesh, paint
 from .results import Source, new_result, record_for
+from .viewport import fit_timelines
 from .walks import add_walk, cameras_in, walk_frames
 
 ROUTE = "levelsmith_route"
@@ -40,7 +41,8 @@ def place_tour(
     record = record_for("tour", name, result, eye_height=eye, is_flat="layers" not in result)
     with new_result(scene, f"{name} Tour", record, None if isinstance(source, str) else source) as collection:
         for number, guard in enumerate([result, *result["further_guards"]]):
-            _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)
+            route = _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)
+            route.show_in_front = "layers" in result
         positions = frame.placed(result["cameras"], eye)
         marks = _pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
         paint(marks, "Camera", _CAMERA)
@@ -64,20 +66,25 @@ def place_tour(
         # The preview range, so that the range to render stays the artist's.
         scene.use_preview_range = True
         scene.frame_preview_start, scene.frame_preview_end = scene.frame_start, math.ceil(max(ends))
+        fit_timelines(scene)
     return collection
 
 
-def _add_route(collection: bpy.types.Collection, name: str, guard: int, path: Floats, storey: float) -> None:
+def _add_route(
+    collection: bpy.types.Collection, name: str, guard: int, path: Floats, storey: float
+) -> bpy.types.Object:
     shade, suffix = guard % len(GUARD_COLOURS), f" {guard + 1}" * bool(guard)
     colour = Color([byte / 255 for byte in bytes.fromhex(GUARD_COLOURS[shade][1:])]).from_srgb_to_scene_linear()
     curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
     curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"
     paint(curve, "Tour" + f" {shade + 1}" * bool(shade), (colour.r, colour.g, colour.b, 1.0))
-    add_object(collection, f"{name} Path{suffix}", curve)[ROUTE] = guard + 1
+    route = add_object(collection, f"{name} Path{suffix}", curve)
+    route[ROUTE] = guard + 1
     for end, point, tint in (("Start", path[0], _START), ("End", path[-1], _END)):
         pin = _pins(end, np.zeros((1, 3)), 0.3 * storey, 1.1 * storey)
         paint(pin, end, tint)
         add_object(collection, f"{name} {end}{suffix}", pin).location = point
+    return route
 
 
 def _braced(path: Floats, reach: float) -> Floats:

@@ -43,3 +43,10 @@ def show_colours(screens: list[bpy.types.Screen], source: str = "VERTEX") -> Non
         space: Any = area.spaces.active
         if space.shading.color_type in ("MATERIAL", "VERTEX", "TEXTURE"):
             space.shading.color_type = source
+
+
+def fit_timelines(scene: bpy.types.Scene) -> None:
+    for window in bpy.context.window_manager.windows if not bpy.app.background else ():
+        for area in (area for area in window.screen.areas if area.ui_type == "TIMELINE" and window.scene == scene):
+            with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+                bpy.ops.anim.scene_range_frame()

@@ -21,7 +21,7 @@ OVERLAYS = {
     "RARE": ("Rare", "How long each spot is in sight: yellow is long, and dark is only in passing"),
     "NONE": ("None", "The bare floor"),
 }
-_FOG, _NEVER, _FOG_NODES, _SEEN = (0.006, 0.008, 0.016, 1.0), (0.7, 0.02, 0.02, 1.0), "Levelsmith Fog", "first_seen"
+_FOG, _NEVER, _FOG_NODES, _SEEN = (0.13, 0.24, 0.36, 1.0), (0.7, 0.02, 0.02, 1.0), "Levelsmith Fog", "first_seen"
 _HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
 _SHADES, _LINEAR, _LAST_FRAME = 16, 1, 1_048_574
 

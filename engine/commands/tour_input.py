@@ -99,7 +99,7 @@ def _geometry(request: Request, triangles: Floats, entrances: Floats, folder: Pa
     layers, eye = floors.map.layers, settings.eye_height
     plan = shapely.MultiPolygon(polygons_of(shapely.union_all([layer.floor for layer in layers])))
     (folder / "map.geojson").write_text(geojson_text(plan), encoding="utf-8")
-    area = sum(layer.floor.area for layer in layers)
+    area = floors.area
     heights = [limit(layer.heights.values) for layer in layers if layer.heights for limit in (np.min, np.max)]
     keys = {
         "summary": [f"{figure(area)} m² of floor in {plural(len(layers), 'layer')}"],

@@ -30,10 +30,10 @@ class Layer:
 
 @dataclass(frozen=True)
 class Portal:
-    """The part of a stair or ramp that two layers share."""
+    """A point of a stair or ramp that is on two layers."""
 
     layers: tuple[int, int]
-    area: shapely.Polygon
+    at: complex
 
 
 @dataclass(frozen=True)

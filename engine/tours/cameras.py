@@ -50,7 +50,7 @@ def place_cameras(
     if method == "fisk":
         return _aimed(Cameras(spots[spot], headings, lenses), sight)
     witnesses = Witnesses(sight.unseen(), sight.eyes(spots).among(spot).facing(headings, spread))
-    chosen = fewest(witnesses, progress, thorough=sight.reach == math.inf)
+    chosen = fewest(witnesses, progress, thorough=sight.reach == math.inf and sight.level.is_flat)
     bound = lower_bound(witnesses.seen_by, chosen)
     return _aimed(Cameras(spots[spot[chosen]], headings[chosen], lenses[chosen], bound), sight)
 

@@ -23,7 +23,7 @@ GLANCE = 0.25
 _HEADINGS, _HORIZON, _LEAD = 36, 14, 4
 _TURNS = np.arange(-3, 4)
 """In headings at each glance, so 120° a second at most."""
-_CURIOSITY, _FORWARD, _OPENNESS, _TURNING = 3.0, 0.7, 0.7, 0.13
+_CURIOSITY, _FORWARD, _BACKWARD, _OPENNESS, _TURNING = 3.0, 0.7, 2.0, 0.7, 0.13
 _ROOMFUL = 14.0
 """In square eye heights."""
 _FADING, _LEISURE = 0.45, 14
@@ -72,7 +72,8 @@ class Gaze:
     def _plain_worth(self, bins: Ints, onward: float) -> Floats:
         """Of each heading where nothing is new: the way ahead, and not a wall."""
         depth = np.sqrt(_IN_VIEW @ np.bincount(bins, minlength=_HEADINGS) * self._roomfuls).clip(max=0.6) / 0.6
-        return _OPENNESS * depth + _FORWARD * np.cos(_BEARINGS - onward)
+        forward = np.cos(_BEARINGS - onward)
+        return _OPENNESS * depth + _FORWARD * forward + _BACKWARD * (forward + 0.1).clip(max=0)
 
     def _views(self, spots: Places) -> Iterator[tuple[Ints, Ints]]:
         """For each place, the samples in sight and the heading of each. The floor underfoot is out of the picture."""

@@ -17,9 +17,6 @@ from .mesh import FloorMesh
 from .places import NO_CORNER, Places, places
 from .roadmaps import ROADMAPS, Roadmap
 
-_PORTAL_SPACING = 1.0
-"""In eye heights."""
-
 
 def with_body(level: Map, radius: float, near: Sequence[float] | None) -> Map:
     """A flat map on which to walk this far from every wall: in the part `near` a point, or else in the largest."""
@@ -61,12 +58,8 @@ class Ground:
     @cached_property
     def portals(self) -> Places:
         """Points at which a walk passes from layer to layer."""
-        found = [places()]
-        for portal in self.level.portals:
-            middle = as_points(portal.area.point_on_surface().coords)
-            points = np.append(middle, lattice(portal.area, _PORTAL_SPACING * self.level.eye_height))
-            found.append(self.on_layer(portal.layers[0], points))
-        return np.concatenate(found)
+        portals = self.level.portals
+        return np.concatenate([places(), *(self.on_layer(one.layers[0], np.array([one.at])) for one in portals)])
 
     def corners(self, chosen: Sequence[Ints]) -> Places:
         """These corners of each layer's mesh."""

@@ -11,11 +11,13 @@ MAX_SQUARE_RANGES = 3000
 MAX_OBSERVATIONS = 2_000_000
 
 _ADVICE = "crop it, or trace it with a larger tolerance or smallest feature"
+_LEVEL_ADVICE = "tour a part of it, or raise the cell size or the radius"
 
 
-def check_corners(count: int) -> None:
+def check_corners(count: int, is_flat: bool = True) -> None:
     if count > MAX_CORNERS:
-        raise InputError(f"The map has {count:,} corners and a tour takes {MAX_CORNERS:,} at most; {_ADVICE}.")
+        advice = _ADVICE if is_flat else _LEVEL_ADVICE
+        raise InputError(f"The map has {count:,} corners and a tour takes {MAX_CORNERS:,} at most; {advice}.")
 
 
 def too_open(limit: str) -> InputError:

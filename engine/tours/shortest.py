@@ -51,7 +51,9 @@ def shortest_path(
     witnesses = Witnesses(sight.unseen(), nodes, may_stop)
     witnesses.require(errand.visits)
     itinerary = Itinerary(roadmap, may_stop, errand.start, errand.end, seed)
-    slacks = _SLACKS[-2:] if witnesses.is_open else _SLACKS[::2] if nodes.is_limited else _SLACKS
+    slacks = (
+        _SLACKS[-2:] if witnesses.is_open else _SLACKS[::2] if nodes.is_limited or not sight.level.is_flat else _SLACKS
+    )
     for turn in itertools.count():
         itinerary.set_witnesses(witnesses.seen_by)
         if turn < len(slacks):

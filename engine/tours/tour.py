@@ -95,7 +95,7 @@ def plan_tour(
     """Place cameras, then walk from target to target until no part of the floor that can be seen is unseen."""
     settings = settings or TourSettings()
     level = level if isinstance(level, Map) else Map.flat(level)
-    check_corners(sum(corner_count(layer.walk) for layer in level.layers))
+    check_corners(sum(corner_count(layer.walk) for layer in level.layers), level.is_flat)
     settings.check_combination()
     progress(0, "Placing cameras")
     whole, spread, is_planned = (

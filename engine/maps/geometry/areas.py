@@ -9,8 +9,8 @@ from ...errors import InputError
 from .columns import TOP
 from .footing import Footing
 
-_SMALLEST, _NARROWEST = 0.3, 0.08
-"""An area's size in square headrooms, and that size over its outline in headrooms."""
+_SMALLEST, _WALL_TOP = 0.3, 0.2
+"""An area's size in square headrooms; and, under the sky, that size over its outline in headrooms."""
 
 
 class Areas:
@@ -57,10 +57,10 @@ class Areas:
         """The treads of other floors, without roofs, ledges, table tops and the insides of solids."""
         footing, treads = self._footing, self._treads
         headroom = footing.headroom * footing.columns.tick / footing.columns.grid.cell
-        is_sizeable = (self._counts >= _SMALLEST * headroom**2) & (
-            self._counts >= _NARROWEST * headroom * self._outlines
-        )
         is_open = self._shares(footing.ceilings[treads] == TOP) > 0.8
+        is_sizeable = self._counts >= np.maximum(
+            _SMALLEST * headroom**2, is_open * _WALL_TOP * headroom * self._outlines
+        )
         is_over_floor = (
             self._shares((footing.cells[treads - 1] == footing.cells[treads]) & footing.room[treads - 1]) > 0.3
         )

@@ -53,10 +53,12 @@ def bands_of(footing: Footing, treads: Ints, eye: int) -> list[Band]:
             low, high = take(max(height - dip, taken.max(initial=-1) + 1), height + min(step + 2, thickness - dip))
             bands.append(Band(low, high, low))
     # Stairs, ramps and rubble are also seen from a little lower down, so that not all of them need be climbed.
-    drop = max(min(eye - step - thickness - flatness, step + 2 * flatness), 0)
     while len(bands) <= MAX_LAYERS and len(rest := np.flatnonzero(left)):
-        low, high = take(rest[0], rest[0] + thickness)
-        bands.append(Band(low, high, low - drop))
+        # With no floor over floor nearby, a band may be as thick as lets its lowest eye see over its highest step.
+        low, thickest = rest[0], eye - step - 1
+        is_single = ceilings[max(low - headroom // 3, 0) : low + thickest].min() > low + thickest + headroom // 3
+        low, high = take(low, low + (thickest if is_single else thickness))
+        bands.append(Band(low, high, low - max(min(eye - step - (high - low) - flatness, step + 2 * flatness), 0)))
     if len(bands) > MAX_LAYERS:
         raise InputError(f"The floor has more than {MAX_LAYERS} bands of height; tour a part of the level at a time.")
     return sorted(bands, key=lambda band: band.low)

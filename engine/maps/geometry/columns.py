@@ -22,6 +22,8 @@ TOP = 2**16 - 1
 _USUAL_WORK, MAX_WORK, _MOST_CELLS = 22e6, 70e6, 2**29
 _FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
 """As shares of the headroom."""
+_SLOPE_WORK = 200
+"""Sloping floor is cut into layers, and each cell of a contour line costs about this many fragments."""
 _FRAGMENTS_AT_ONCE, _BORDER = 400_000, 4
 
 
@@ -67,7 +69,14 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
     sizes = np.linalg.norm(normals, axis=0)
     is_walkable = np.abs(normals[2]) >= sizes * (math.cos(math.radians(settings.slope)) - 1e-4)
     outline = np.ptp(local[0], axis=0) + np.ptp(local[1], axis=0)
-    cell = _cell_size(np.abs(normals[2]) / 2, is_walkable, outline, high - corner, settings)
+    rises = float(np.hypot(*normals[:2, is_walkable]).sum(dtype=float)) / 2 / settings.headroom
+    cell = _cell_size(
+        np.abs(normals[2]) / 2,
+        is_walkable,
+        float(outline.sum(dtype=float)) + _SLOPE_WORK * rises,
+        high - corner,
+        settings,
+    )
     tick = (
         settings.headroom
         / 360
@@ -104,9 +113,9 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
     return Columns(grid, float(corner[2]), tick, *_merged(keys))
 
 
-def _cell_size(areas: Floats, is_walkable: Mask, outline: Floats, extent: Floats, settings: FloorSettings) -> float:
+def _cell_size(areas: Floats, is_walkable: Mask, length: float, extent: Floats, settings: FloorSettings) -> float:
     """Work is counted in fragments, and a cell that may be floor costs as much again."""
-    area, length = float(areas.sum(dtype=float) + areas[is_walkable].sum(dtype=float)), float(outline.sum(dtype=float))
+    area = float(areas.sum(dtype=float) + areas[is_walkable].sum(dtype=float))
 
     def least(work: float) -> float:
         return max(

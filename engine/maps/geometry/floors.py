@@ -1,25 +1,23 @@
 """The floor of level geometry that can be walked to, as a map."""
 
-import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
 from ...progress import Progress, portion, silent
 from ...words import figure
-from ..model import Layer, Map, Portal, polygons_of
+from ..model import Layer, Map, polygons_of
 from .areas import Areas
 from .bands import bands_of
 from .columns import columns_of
 from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
+from .portals import joined
 from .settings import FloorSettings
 
 _WALL_IN_CELL = 1.21
@@ -34,6 +32,7 @@ class Floors:
     map: Map
     unreached: list[tuple[shapely.Polygon, float]]
     """Floor that cannot be walked to, in pieces, each with its height."""
+    area: float
     cell: float
     radius: float
     """How far the layers keep from every wall and edge, at least."""
@@ -73,13 +72,16 @@ def find_floors(
     reached = footing.areas == chosen
 
     layering, bands = Layering(footing, reached, eye), bands_of(footing, np.flatnonzero(reached), eye)
-    layers, treads = list[Layer](), []
-    for band in bands:
-        progress(0.75 + 0.25 * len(layers) / len(bands), "Finding what blocks sight")
-        layer, own = layering.layer(band)
+    layers, seams, sides, lows = list[Layer](), [], [], [band.low for band in bands]
+    for number, band in enumerate(bands):
+        progress(0.75 + 0.25 * number / len(bands), "Finding what blocks sight")
+        layer, beside = layering.layer(band)
+        beside = beside[footing.heights[beside] > band.high]
         layers.append(layer)
-        treads.append(own)
-    level, cut_off = _connected(layers, layering.portals(layers, treads), settings.eye_height)
+        seams.append(columns.grid.centres(footing.cells[beside]))
+        above = np.searchsorted(lows, footing.heights[beside], side="right") - 1
+        sides.append(np.column_stack([np.full(len(beside), number), above]))
+    level, cut_off = joined(layers, np.concatenate(seams), np.concatenate(sides), settings.eye_height)
     unreached = cut_off + _patches(footing, areas.others(chosen))
 
     notes = []
@@ -94,39 +96,7 @@ def find_floors(
         notes.append(
             f"At a cell size of {cell:g} m, gaps under {gap} m are closed; lower it, or leave out distant scenery."
         )
-    return Floors(level, unreached, cell, (clearance - margin) * cell, notes)
-
-
-def _connected(
-    layers: list[Layer], portals: list[Portal], eye_height: float
-) -> tuple[Map, list[tuple[shapely.Polygon, float]]]:
-    """Outlines may part at a passage one cell wide. The largest set of pieces that portals join is kept."""
-    pieces, owner = shapely.get_parts([layer.walk for layer in layers], return_index=True)
-    portal, piece = shapely.STRtree(pieces).query(
-        [gate.area.point_on_surface() for gate in portals] or np.empty(0, object), "within"
-    )
-    joins = np.array([owner[one] in portals[gate].layers for gate, one in zip(portal, piece, strict=True)], bool)
-    size = len(pieces) + len(portals)
-    links = coo_array((np.ones(joins.sum()), (piece[joins], len(pieces) + portal[joins])), shape=(size, size))
-    groups = connected_components(links, directed=False)[1]
-    kept = groups == np.bincount(groups[: len(pieces)], shapely.area(pieces)).argmax()
-    is_kept, numbers, result, lost = kept[: len(pieces)], dict[int, int](), list[Layer](), []
-    for index, layer in enumerate(layers):
-        gone = shapely.MultiPolygon(list(pieces[(owner == index) & ~is_kept]))
-        if not gone.is_empty:
-            lost += [
-                (part, layer.band[1]) for part in polygons_of(layer.floor & gone) if part.area > eye_height**2 / 10
-            ]
-            walk = shapely.MultiPolygon(list(pieces[(owner == index) & is_kept]))
-            layer = dataclasses.replace(layer, walk=walk, floor=shapely.MultiPolygon(polygons_of(layer.floor & walk)))
-        if not layer.walk.is_empty:
-            numbers[index] = len(result)
-            result.append(layer)
-    if not any(layer.floor.area for layer in result):
-        raise InputError("The only floor with room to stand is too small to tour; check the level's scale.")
-    gates = [gate for gate, stays in zip(portals, kept[len(pieces) :], strict=True) if stays]
-    renumbered = (Portal((numbers[gate.layers[0]], numbers[gate.layers[1]]), gate.area) for gate in gates)
-    return Map(tuple(result), tuple(renumbered), eye_height), lost
+    return Floors(level, unreached, float(reached.sum()) * cell**2, cell, (clearance - margin) * cell, notes)
 
 
 def _patches(footing: Footing, treads: Ints) -> list[tuple[shapely.Polygon, float]]:

@@ -1,6 +1,4 @@
-"""A layer for each band of height, and portals where layers share floor."""
-
-import itertools
+"""A layer for each band of height."""
 
 import numpy as np
 import shapely
@@ -9,7 +7,7 @@ from scipy import ndimage
 from ...arrays import Ints, Mask
 from ..contours import cell_areas
 from ..heights import Heights
-from ..model import Layer, Portal, polygons_of
+from ..model import Layer, polygons_of
 from .bands import Band
 from .footing import Footing
 from .outlines import CORNER_CUT, outline_of
@@ -37,7 +35,7 @@ class Layering:
         self._hops = np.zeros(len(reached), np.int16)
 
     def layer(self, band: Band) -> tuple[Layer, Ints]:
-        """The layer, and the treads that can be walked in it."""
+        """The layer, and the treads that are next to its own."""
         footing, columns, grid = self._footing, self._footing.columns, self._footing.columns.grid
         first, last = np.searchsorted(self._heights, [band.low, band.high + 1])
         treads, hops = self._with_collar(self._by_height[first:last], band)
@@ -49,23 +47,7 @@ class Layering:
         floor = shapely.MultiPolygon(polygons_of((walk - elsewhere) & see))
         heights = Heights(grid, cells, columns.metres(footing.heights[treads]))
         feet = float(columns.metres(band.lowest_eye - 0.5)), float(columns.metres(band.high + 0.5))
-        return Layer(walk, see, floor, heights, feet), treads
-
-    def portals(self, layers: list[Layer], treads: list[Ints]) -> list[Portal]:
-        footing, found = self._footing, []
-        spans = [(footing.heights[own].min(), footing.heights[own].max()) for own in treads]
-        for first, second in itertools.combinations(range(len(layers)), 2):
-            if spans[first][1] < spans[second][0] or spans[second][1] < spans[first][0]:
-                continue
-            few, many = sorted((treads[first], treads[second]), key=len)
-            shared = few[many[np.searchsorted(many, few).clip(max=len(many) - 1)] == few]
-            area = outline_of(footing.cells[shared], footing.columns.grid, 0) & layers[first].walk & layers[second].walk
-            found += [
-                Portal((first, second), part)
-                for part in polygons_of(area)
-                if part.area > (footing.columns.grid.cell / 4) ** 2
-            ]
-        return found
+        return Layer(walk, see, floor, heights, feet), treads[hops == 1]
 
     def _with_collar(self, own: Ints, band: Band) -> tuple[Ints, Ints]:
         """These treads and those a short way on, above and below, in order; and how many cells away each is."""
