@@ -1,19 +1,38 @@
 """Visibility, roadmaps and whole tours, beside pyvispoly and extremitypathfinder."""
 
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pyvispoly
 import shapely
 from extremitypathfinder import PolygonEnvironment
 from measuring import DATA, Row, command, timed
 
+from levelsmith.engine.commands.cli import main
+from levelsmith.engine.dungeons.geometry import dungeon_triangles
+from levelsmith.engine.dungeons.kits.kit_file import read_kit
+from levelsmith.engine.results import read_result
+from levelsmith.engine.templates import resolve
 from levelsmith.engine.tours.mesh import FloorMesh
 from levelsmith.engine.tours.roadmaps import shortest_path_roadmap
 from levelsmith.engine.tours.settings import TourSettings
 from levelsmith.engine.tours.tour import plan_tour
 from levelsmith.engine.tours.visibility import visibility
 from support.checker import assert_sound_tour, random_points
+from support.levels import hills
 
 VIEWPOINTS = 2000
+_FIND_FLOORS = """
+import re, sys, time, numpy, pathlib
+from levelsmith.engine.maps.geometry.floors import find_floors
+triangles, start = numpy.load(sys.argv[1] + "/level.npy"), time.perf_counter()
+cell = find_floors(triangles).cell
+peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]
+print(time.perf_counter() - start, int(peak) / 1024, cell)
+"""
 
 
 def _floor(name):
@@ -90,6 +109,29 @@ def shortest():
             share <= 0.4,
         )
     yield Row("`shortest`, on average", f"{np.mean(ratios):.2f} as long", "0.45", np.mean(ratios) <= 0.45)
+
+
+def floors():
+    """A million triangles of two kinds. The time and memory are those of a process that only finds the floor."""
+    with tempfile.TemporaryDirectory() as folder:
+        assert main(["dungeon", "random", "--rooms=80", "--no-preview", "--out", folder]) == 0
+        dungeon = dungeon_triangles(read_result(Path(folder)), read_kit(resolve("crypt")))
+        for name, triangles in (("80 rooms of `crypt`", dungeon), ("200 m of hills", hills(709, 200, 6))):
+            np.save(Path(folder, "level.npy"), triangles)
+            runs = [subprocess.check_output([sys.executable, "-c", _FIND_FLOORS, folder]).split() for _ in range(3)]
+            seconds, megabytes, cell = np.median(np.array(runs, float), axis=0)
+            result = f"{len(triangles):,} triangles in {seconds:.1f} s, {megabytes:.0f} MB; cells of {cell:g} m"
+            met = len(triangles) >= 10**6 and seconds <= 10 and megabytes <= 2048
+            yield Row(f"Floors, {name}", result, "10 s, 2 GB", met)
+
+
+def walk():
+    with tempfile.TemporaryDirectory() as folder:
+        assert main(["dungeon", "stronghold", "--no-preview", "--out", folder]) == 0
+        plain, _, _ = command("tour", folder, "--no-preview", repeats=1)
+        seconds, _, result = command("tour", folder, "--no-preview", "--walk", repeats=1)
+    figures = f"{plain:.0f} s; with `--walk` {seconds:.0f} s, and {result['pictured']:.0%} of the floor in the picture"
+    yield Row("`tour`, the 16 rooms of `stronghold`", figures, "", True)
 
 
 def study():

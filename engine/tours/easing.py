@@ -53,7 +53,18 @@ class Easing:
                 goal = self._ground.under(here + shift, spots["z"][moving])
                 is_safe = self._is_safe(goal, [spots[moving], *sides], room)
                 spots[moving[is_safe]] = goal[is_safe]
-        return spots, walked
+        return self._rounded(*self._rounded(spots, walked))
+
+    def _rounded(self, spots: Places, walked: Floats) -> Route:
+        """Chaikin's corner cutting, wherever the cut is clear."""
+        if len(spots) < 3:
+            return spots, walked
+        corner = np.arange(1, len(spots) - 1)
+        cuts = [self._ground.along(spots[corner], spots[corner + side], np.full(len(corner), 0.25)) for side in (-1, 1)]
+        is_cut = np.pad(self._ground.is_clear(*cuts), 1)
+        rounded = np.repeat(spots, 1 + is_cut)
+        rounded[np.repeat(is_cut, 1 + is_cut)] = np.column_stack(cuts)[is_cut[1:-1]].ravel()
+        return rounded, np.repeat(walked, 1 + is_cut)
 
     def _with_bulbs(self, points: Points) -> tuple[Ints, Points, Floats]:
         """Where the path doubles back, more points, led round a loop. Each point's source, goal and tether."""

@@ -81,7 +81,7 @@ def walk_through(
 def _walk(spots: Places, walked: Floats, gaze: Gaze, eye: float, speed: float) -> tuple[Walk, Ints]:
     """Also how often each of the gaze's samples is in the picture."""
     gliding = spots.copy()
-    gliding["z"] = gaussian_filter1d(spots["z"], _RISE_LENGTH / STEP, mode="nearest")
+    gliding["z"] = gaussian_filter1d(spots["z"], 4 * _RISE_LENGTH / STEP, mode="nearest")
     along = distances_along(gliding)
     # Where all is seen from the start, the walker stands and looks around.
     seconds = along[-1] / speed or _STANDING_SECONDS

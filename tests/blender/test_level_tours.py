@@ -17,7 +17,18 @@ from levelsmith.engine.dungeons.kits.loading import load_kit
 from levelsmith.engine.results import read_result
 from levelsmith.engine.templates import resolve
 from support.data import shared
-from support.levels import Rays, assert_sound_level_tour, block, house, room, tower, turned, write_level
+from support.levels import (
+    Rays,
+    assert_sound_level_tour,
+    block,
+    hills,
+    house,
+    random_level,
+    room,
+    tower,
+    turned,
+    write_level,
+)
 from support.plans import HOUSE
 from support.scenes import inventory, splines, top_collections
 
@@ -55,6 +66,7 @@ def assert_smooth_walk(rays, keys, speed=1.4, room=0.15):
         (house(), ["--strategy=max-union-distance", "--cameras=fisk", "--roadmap=triangulation"]),
         (house(), ["--strategy=nearest-non-visible", "--radius=0.2", "--cell=0.04"]),
         (tower(), []),
+        (hills(30, 30, 2.5), ["--cell=0.1"]),
     ],
 )
 def test_the_guarantee_holds_by_ray_casts(level, options, tmp_path):
@@ -64,6 +76,13 @@ def test_the_guarantee_holds_by_ray_casts(level, options, tmp_path):
     for walk in json.loads((tmp_path / "tour.json").read_text(encoding="utf-8"))["walks"]:
         assert_smooth_walk(rays, walk["keys"])
     assert min(rays.room(np.add(point, [0, 0, 1.2])) for point in result["path"]) >= result["radius"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_guarantee_holds_in_a_jumble(seed, tmp_path):
+    options = ([], ["--loop", "--guards=3"], ["--range=3"], ["--radius=0"], ["--eye-height=1"])[seed % 5]
+    level = random_level(seed)
+    assert_sound_level_tour(level, toured(write_level(level, tmp_path / "l.glb"), tmp_path, "--effort=0.2", *options))
 
 
 def test_the_ray_casts_notice_a_missing_look(tmp_path):

@@ -136,7 +136,8 @@ def test_a_walk_through_never_leaves_a_degenerate_floor(seed):
 
 def test_the_walker_turns_to_a_room_as_it_passes_its_door():
     floor = box(0, 0, 40, 2) | box(19, 2, 21, 3) | box(14, 3, 26, 12) | box(38, -9, 40, 0)
-    (walk,), _ = walk_through(plan_tour(floor, TourSettings(start=(1, 1), end=(39, -8))), 1.6, 0, None)
+    (walk,), pictured = walk_through(plan_tour(floor, TourSettings(start=(1, 1), end=(39, -8))), 1.6, 0, None)
+    assert pictured > 0.9
     northward, x = np.sin(walk.headings), walk.eyes[:, 0]
     assert northward[abs(x - 20) < 1].max() > 0.8 and np.abs(northward[(x < 10) | (abs(x - 30) < 1)]).max() < 0.35
 

@@ -65,6 +65,13 @@ def tower(turns=2.5):
     return np.concatenate([quad(a[i], b[i], b[i + 1], a[i + 1]) for a, b in sides for i in range(len(angles) - 1)])
 
 
+def hills(samples, size, height):
+    x, y = np.meshgrid(*[np.linspace(0, size, samples)] * 2)
+    points = np.stack([x, y, height * (np.sin(x / 13) * np.cos(y / 17) + 0.3 * np.sin(x / 4 + y / 5))], axis=-1)
+    a, b, c, d = points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]
+    return np.concatenate([np.stack([a, b, c], 2), np.stack([a, c, d], 2)]).reshape(-1, 3, 3)
+
+
 def turned(triangles, degrees, shift=(0, 0, 0)):
     return triangles @ trimesh.transformations.rotation_matrix(np.radians(degrees), (0, 0, 1))[:3, :3].T + shift
 
@@ -131,3 +138,31 @@ def assert_sound_level_tour(triangles, result, samples=400):
             for share in (0, 0.3, 0.6):
                 assert abs(rays.drop(start + share * (end - start) + eye) - eye[2]) <= step + 0.1
     return rays
+
+
+def random_level(seed):
+    """A yard of platforms, ramps, stairs, walls and beams that run through one another at any angle."""
+    chance, parts = np.random.default_rng(seed), [slab(0, 0, 14, 12, 0), walls(0, 0, 14, 12, 0, 7)]
+    for _ in range(chance.integers(3, 12)):
+        (length, width), height = (
+            chance.uniform(0.2, 6, 2),
+            chance.choice([0.2, 0.4, 0.8, 1.5, 2.2, 3]) * chance.uniform(0.9, 1.1),
+        )
+        landing, count = slab(length, 0, length + 3, width, height), int(height / 0.25) + 1
+        part = [
+            [block(0, 0, 0, length, width, height)],
+            [wall(0, 0, length, 0, 0, height + 1)],
+            [block(0, 0, height + 1, length, 0.3, height + 1.3)],
+            [quad((0, 0, 0), (length, 0, height), (length, width, height), (0, width, 0)), landing],
+            [
+                *(
+                    slab(length * n / count, 0, length * (n + 1) / count, width, height * (n + 1) / count)
+                    for n in range(count)
+                ),
+                landing,
+            ],
+        ][chance.integers(5)]
+        parts.append(
+            turned(np.concatenate(part), chance.choice([0, 90, chance.uniform(0, 360)]), (*chance.uniform(1, 10, 2), 0))
+        )
+    return turned(np.concatenate(parts), chance.choice([0, chance.uniform(0, 90)]))
