@@ -20,6 +20,8 @@ GROUPS = {
     "roadmap": tours.roadmap,
     "tours": tours.whole,
     "shortest": tours.shortest,
+    "floors": tours.floors,
+    "walk": tours.walk,
     "study": tours.study,
     "worlds": terrain.guarantee,
     "terrain": terrain.speed,

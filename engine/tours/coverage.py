@@ -65,7 +65,11 @@ class Coverage:
     def after(self, viewpoints: Viewpoints) -> "Coverage":
         """What would be left."""
         other = self.copy()
-        other.helpful(viewpoints)
+        if viewpoints.is_limited:
+            other.helpful(viewpoints)
+        else:
+            for _, batch in batches(viewpoints):
+                other._look_at_once(batch)
         return other
 
     def helpful(self, viewpoints: Viewpoints) -> Ints:
@@ -105,9 +109,34 @@ class Coverage:
                         self._subtract(triangle, eye, right, left)
             yield self.share
 
-    def _sights(self, viewpoints: Viewpoints, wanted: Mask) -> Iterator[_Sight]:
+    def _look_at_once(self, viewpoints: Viewpoints) -> None:
+        """When the order is free, the cones that light most of their triangle go first, and leave less to cut."""
+        for triangle in np.unique(viewpoints.triangle[self._open[viewpoints.triangle]]).tolist():
+            self._replace(triangle, [])
+        cones, corners = self._cones(viewpoints, self._open), self.mesh.corners
+        eyes, triangles = viewpoints.points[cones.viewer], cones.side // 3
+        rights, lefts = _unit(corners[cones.right] - eyes).conjugate(), _unit(eyes - corners[cones.left]).conjugate()
+        offsets = corners[self.mesh.triangles[triangles]].T - eyes
+        depths = [(offsets * limit).imag for limit in (rights, lefts)]
+        outside = sum(
+            (-depth.min(axis=0) - self._tolerance).clip(0) / np.ptp(depth, axis=0).clip(1e-300) for depth in depths
+        )
+        for triangle in np.unique(triangles[outside == 0]).tolist():
+            self._replace(triangle, [])
+        rest = np.flatnonzero(self._open[triangles])
+        rest = rest[np.argsort(np.take(outside, rest), kind="stable")]
+        for cone in zip(
+            *(values[rest].tolist() for values in (triangles, eyes - self.origin, rights, lefts)), strict=True
+        ):
+            if cone[0] in self.pieces:
+                self._subtract(*cone)
+
+    def _cones(self, viewpoints: Viewpoints, wanted: Mask) -> Cones:
         steps = (step.entering for step in self._expansion.sweep(viewpoints))
-        cones = Cones.join([entering.take(wanted[entering.side // 3].nonzero()[0]) for entering in steps])
+        return Cones.join([entering.take(wanted[entering.side // 3].nonzero()[0]) for entering in steps])
+
+    def _sights(self, viewpoints: Viewpoints, wanted: Mask) -> Iterator[_Sight]:
+        cones = self._cones(viewpoints, wanted)
         cones = cones.take(np.argsort(cones.viewer, kind="stable"))
         viewers = np.arange(len(viewpoints) + 1)
         cone_starts = np.searchsorted(cones.viewer, viewers).tolist()
