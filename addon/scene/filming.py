@@ -92,11 +92,16 @@ def _dress(scene: Any, tours: list[bpy.types.Collection], order: dict[str, Any],
     if render.engine == "CYCLES":
         scene.cycles.samples = order["samples"]
         scene.cycles.use_denoising = _has_denoiser()
-    if order["look"] == "lit" and any(member.type == "LIGHT" and not member.hide_render for member in scene.objects):
+    if order["look"] == "lit" and any(map(_is_lamp, scene.objects)):
         return None
     lantern: Any = bpy.data.lights.new("Lantern", "POINT")
     lantern.energy = _LANTERN_WATTS * eye**2
     return add_object(scene.collection, "Lantern", lantern)
+
+
+def _is_lamp(member: Any) -> bool:
+    """The sun does not reach under a roof."""
+    return member.type == "LIGHT" and member.data.type != "SUN" and not member.hide_render
 
 
 def _has_denoiser() -> bool:

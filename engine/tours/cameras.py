@@ -9,12 +9,13 @@ from ..arrays import Floats, ranges
 from ..progress import Progress
 from .fewest import fewest, lower_bound
 from .ground import Ground
-from .places import NO_CORNER, Places
+from .mesh import FloorMesh
+from .places import NO_CORNER, Places, places
 from .samples import points_over
 from .sight import Sight
 from .witnesses import Witnesses, sightlines
 
-_SAMPLES = 5000
+_SAMPLES, _MOST_CORNERS = 5000, 6000
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def place_cameras(
     everywhere = [np.arange(len(mesh.corners)) for mesh in ground.meshes]
     corners = ground.corners(ground.fisk_corners if method == "fisk" else everywhere)
     spots = np.concatenate([corners, lookouts])
+    if method == "fewest" and spread == math.tau and not len(lookouts) and ground.touches_walls:
+        spots = np.concatenate([spots, _in_the_open(sight.mesh)])
     if method == "fisk" and (len(lookouts) or not ground.touches_walls):
         spots = np.concatenate([spots, ground.corners(everywhere)])
         spots = spots[np.union1d(np.arange(len(corners)), sight.unseen().helpful(sight.eyes(spots)))]
@@ -53,6 +56,12 @@ def place_cameras(
     chosen = fewest(witnesses, progress, thorough=sight.reach == math.inf and sight.level.is_flat)
     bound = lower_bound(witnesses.seen_by, chosen)
     return _aimed(Cameras(spots[spot[chosen]], headings[chosen], lenses[chosen], bound), sight)
+
+
+def _in_the_open(mesh: FloorMesh) -> Places:
+    """The middles of the triangulation's diagonals, which save about a tenth of the cameras."""
+    sides = np.flatnonzero(mesh.twin > np.arange(len(mesh.twin)))[: None if len(mesh.corners) <= _MOST_CORNERS else 0]
+    return places(mesh.locate((mesh.corners[mesh.tail[sides]] + mesh.corners[mesh.head[sides]]) / 2).points)
 
 
 def _aimed(cameras: Cameras, sight: Sight) -> Cameras:

@@ -11,7 +11,7 @@ from ..arrays import Ints, ranges
 from ..progress import Progress, silent
 from .witnesses import Witnesses
 
-_SEARCHING_ROUNDS, _MENDING_ROUNDS = 16, 12
+_SEARCHING_ROUNDS, _MENDING_ROUNDS = 30, 12
 _SWAPS_A_CAMERA, _MOST_SWAPS = 12, 2500
 
 

@@ -1,5 +1,7 @@
 """Sharing one walk among several guards, so that each walks about as far."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..arrays import Floats, Mask
@@ -14,46 +16,57 @@ Beat = tuple[Places, Mask]
 
 
 def beats(ground: Ground, walk: Beat, settings: TourSettings, interval: float) -> list[Beat]:
-    """Between them they keep every station. On a loop, each comes back by the shortest way."""
+    """Between them they keep every station, and the first begins at the start."""
     stations, bends = walk
-    walked = distances_along(stations)
+    walked, count = distances_along(stations), _CUTS_A_GUARD * settings.guards
     if settings.guards == 1 or not walked[-1]:
         return [walk] * settings.guards
-    marks = np.linspace(0, walked[-1], _CUTS_A_GUARD * settings.guards + 1)[1:-1]
+    marks = np.linspace(0, walked[-1], count + 1)[1:-1]
     after = np.searchsorted(walked, marks)
     shares = (marks - walked[after - 1]) / (walked[after] - walked[after - 1])
-    cuts = np.concatenate([stations[:1], ground.along(stations[after - 1], stations[after], shares), stations[-1:]])
-    cuts[1:-1] = ground.secured(cuts[1:-1])
-    marks, after = np.concatenate([[0], marks, walked[-1:]]), np.concatenate([[1], after, [len(stations) - 1]])
-    lengths = marks - marks[:, None]
-    if settings.loop:
-        roadmap = ground.roadmap(settings.roadmap, ground.fisk_corners, cuts)
-        distances, previous = roadmap.routes_from(roadmap.stops)
-        lengths += distances[:, roadmap.stops]
-    shared = []
-    for first, last in _most_even(lengths, settings.guards):
-        inner = np.s_[after[first] : after[last]]
-        parts = [(cuts[[first]], [True]), (stations[inner], bends[inner]), (cuts[[last]], [True])]
-        if settings.loop:
-            back = roadmap.places[way_to(int(roadmap.stops[first]), previous[last])]
-            spots, turns = ground.stations(back, interval)
-            parts.append((spots[1:], turns[1:]))
-        spots, turns = map(np.concatenate, zip(*parts, strict=True))
-        if settings.loop:
-            spots[-1] = spots[0]
-        shared.append((spots, turns.astype(bool)))
-    return shared
+    inner = ground.secured(ground.along(stations[after - 1], stations[after], shares))
+    cuts, after = np.concatenate([stations[:1], inner, stations[-1:]]), np.concatenate([[1], after, [len(walked) - 1]])
+
+    def stretch(first: int, last: int) -> Beat:
+        own = slice(after[first], after[last])
+        spots = np.concatenate([cuts[[first]], stations[own], cuts[[last]]])
+        return spots, np.pad(bends[own], 1, constant_values=True)
+
+    if not settings.loop:
+        return [stretch(first, first + _CUTS_A_GUARD) for first in range(0, count, _CUTS_A_GUARD)]
+    roadmap = ground.roadmap(settings.roadmap, ground.fisk_corners, cuts[:-1])
+    distances, previous = roadmap.routes_from(roadmap.stops)
+
+    def way_back(last: int, first: int) -> Beat:
+        return ground.stations(roadmap.places[way_to(int(roadmap.stops[first]), previous[last % count])], interval)
+
+    ends = _most_even(distances[:, roadmap.stops] * count / walked[-1], settings.guards)
+    # The first guard's round is the one that the start is in.
+    rounds = [[stretch(0, ends[0]), way_back(ends[0], ends[-1]), stretch(ends[-1], count)]]
+    rounds += [[stretch(first, last), way_back(last, first)] for first, last in pairwise(ends)]
+    return list(map(_closed, rounds))
 
 
-def _most_even(lengths: Floats, count: int) -> list[tuple[int, int]]:
-    """Runs from cut to cut, by dynamic programming. A high power of each length lets the longest decide."""
-    costs = np.where(np.triu(np.ones(lengths.shape, bool), 1), (lengths / lengths.max()) ** 8, np.inf)
-    best, choices = costs[0], []
-    for _ in range(count - 1):
-        totals = best[:, None] + costs
-        choices.append(totals.argmin(axis=0))
-        best = totals.min(axis=0)
-    ends = [len(lengths) - 1]
+def _closed(parts: list[Beat]) -> Beat:
+    spots, bends = (np.concatenate([part[column][:-1] for part in parts]) for column in (0, 1))
+    return np.append(spots, spots[:1]), np.append(bends, True)
+
+
+def _most_even(ways_back: Floats, guards: int) -> list[int]:
+    """Where to cut a loop, by dynamic programming. A high power of each round's length lets the longest decide.
+
+    `ways_back` has the distance between each two cuts, in steps from one cut to the next.
+    """
+    count = len(ways_back)
+    steps = np.arange(count) - np.arange(count)[:, None]
+    costs = ((steps % count + ways_back) / count) ** 8
+    onward, firsts = np.where(steps > 0, costs, np.inf), np.arange(0, min(2 * _CUTS_A_GUARD, count - guards), 2)
+    best, choices = onward[firsts], []
+    for _ in range(guards - 2):
+        choices.append(np.array([(row[:, None] + onward).argmin(axis=0) for row in best]))
+        best = np.take_along_axis(best, choices[-1], axis=1) + onward[choices[-1], np.arange(count)]
+    row, last = np.unravel_index((best + costs.T[firsts]).argmin(), best.shape)
+    ends = [int(last)]
     for choice in reversed(choices):
-        ends.append(int(choice[ends[-1]]))
-    return list(zip([0, *ends[:0:-1]], ends[::-1], strict=True))
+        ends.append(int(choice[row, ends[-1]]))
+    return [int(firsts[row]), *ends[::-1]]

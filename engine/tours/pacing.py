@@ -16,7 +16,7 @@ from .witnesses import sightlines
 _SAMPLES, _WORK, _MOST_TRIES, _MOST_MOVED = 1500, 1_500_000, 30_000, 12
 _HASTE = 15
 """For an early reveal, a metre walked with everything unseen costs this many more."""
-_THRIFT = 0.35
+_THRIFT = 0.2
 """For a late one, the mean share seen is weighed against the length to this power."""
 
 
@@ -26,18 +26,22 @@ def pace(itinerary: Itinerary, sight: Sight, nodes: Viewpoints, early: bool, eff
     distances, count = itinerary.distances, max(len(samples), 1)
 
     @cache
-    def leg(first: int, last: int) -> tuple[float, int]:
+    def leg(first: int, last: int) -> tuple[float, int, int]:
+        """Its length, what is seen on its first half, and on all of it."""
         way = itinerary.way(first, last) if last >= 0 else []
-        return float(distances[first, last]), reduce(or_, (sights[node] for node in way), 0)
+        along = np.append(0, np.cumsum(np.abs(np.diff(nodes.points[way]))))
+        halfway, shown = (
+            reduce(or_, (sights[node] for node in part), 0)
+            for part in (way[: np.searchsorted(along, along[-1] / 2, side="right")], way)
+        )
+        return float(distances[first, last]), halfway, shown
 
     def cost(stops: list[int]) -> float:
-        seen = sights[itinerary.targets[stops[0]]]
-        length, dwelling, before = 0.0, 0.0, seen.bit_count()
+        seen, length, dwelling = sights[itinerary.targets[stops[0]]], 0.0, 0.0
         for ends in pairwise([*stops, -1]):
-            span, shown = leg(*ends)
+            span, halfway, shown = leg(*ends)
+            length, dwelling = length + span, dwelling + span * (seen | halfway).bit_count() / count
             seen |= shown
-            after = seen.bit_count()
-            length, dwelling, before = length + span, dwelling + span * (before + after) / 2 / count, after
         return length + _HASTE * (length - dwelling) if early else dwelling / (length or 1) ** (1 - _THRIFT)
 
     def eagerly(stops: list[int]) -> list[int]:
@@ -46,7 +50,7 @@ def pace(itinerary: Itinerary, sight: Sight, nodes: Viewpoints, early: bool, eff
         while rest:
             gains = np.array([(sights[itinerary.targets[stop]] & ~seen).bit_count() + 0.5 for stop in rest])
             order.append(rest.pop(int((gains / (distances[order[-1], rest] + 1e-9) ** 2).argmax())))
-            seen |= leg(*order[-2:])[1]
+            seen |= leg(*order[-2:])[2]
         return order
 
     orders = [stops := itinerary.stops if early else itinerary.sufficient_stops(), eagerly(stops)]

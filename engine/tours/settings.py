@@ -155,7 +155,7 @@ class FilmSettings(Settings):
         "How the level is shaded",
         choices={
             "solid": "Quick, evenly lit, with textures",
-            "lit": "With the scene's own engine and lights. Where it has none, the walker carries a lantern",
+            "lit": "With the scene's own engine and lights. Where it has no lamps, the walker carries a lantern",
         },
     )
     samples: int = setting(16, "Samples", "For the lit look, the samples of each pixel", minimum=1, maximum=4096)

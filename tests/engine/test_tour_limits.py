@@ -117,6 +117,7 @@ def test_guards_share_the_walk_evenly(loop):
     team, alone = checked(floor, guards=3, loop=loop), plan_tour(floor, TourSettings(loop=loop))
     lengths = [patrol.length for patrol in team.patrols]
     assert max(lengths) < (1.3 if loop else 1.05) * min(lengths) and max(lengths) < 0.55 * alone.length
+    assert team.path[0].tolist() == alone.path[0].tolist()
     assert all((patrol.path[0] == patrol.path[-1]) == loop for patrol in team.patrols)
 
 
@@ -124,7 +125,8 @@ def test_pacing_moves_the_reveal():
     floor = shared_polygon("crash")
     early, even, late = (checked(floor, pacing=pacing).reveal for pacing in ("early", "even", "late"))
     halfway = [reveal[np.argmax(reveal[:, 1] >= 0.5), 0] for reveal in (early, even, late)]
-    assert halfway[0] < 0.85 * halfway[1] and halfway[2] / late[-1, 0] > 1.15 * halfway[1] / even[-1, 0]
+    means = [np.average(reveal[:-1, 1], weights=np.diff(reveal[:, 0])) for reveal in (early, even, late)]
+    assert halfway[0] < 0.7 * halfway[1] < 0.5 * halfway[2] and means[0] > means[1] > means[2]
 
 
 @pytest.mark.parametrize("seed", range(12))

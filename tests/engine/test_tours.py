@@ -154,7 +154,7 @@ def test_the_shortest_path_roadmap_has_only_bitangents():
 
 
 def test_camera_headings_bisect_their_corners():
-    tour = plan_tour(HOUSE)
+    tour = plan_tour(HOUSE, TourSettings(cameras="fisk"))
     for turn_by, inside in ((0.49, True), (-0.49, True), (0.51, False), (-0.51, False)):
         bearing = np.radians(tour.camera_headings + turn_by * tour.camera_angles)
         probes = tour.cameras + np.column_stack([np.cos(bearing), np.sin(bearing)])
