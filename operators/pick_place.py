@@ -4,7 +4,7 @@ from mathutils import Vector
 from ..addon.click_operator import ClickOperator
 from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.objects import add_object
+from ..addon.tour_state import add_place
 
 
 class _PlaceOperator(ClickOperator):
@@ -52,10 +52,4 @@ class LEVELSMITH_OT_add_visit(_PlaceOperator):
     prompts = ("Click a place to visit",)
 
     def clicked(self, context: bpy.types.Context, points: list[Vector]) -> None:
-        settings = settings_of(context.scene)
-        if settings.visits is None:
-            settings.visits = bpy.data.collections.new("Places to Visit")
-            context.scene.collection.children.link(settings.visits)
-        place = add_object(settings.visits, "Visit", None)
-        place.location, place.empty_display_type, place.show_name = points[0], "SPHERE", True
-        place.empty_display_size = 0.4 / context.scene.unit_settings.scale_length
+        add_place(context.scene, points[0])

@@ -9,7 +9,7 @@ from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
 from ..addon.scene.results import made_from, results_in
 from ..addon.terrain_state import restore_terrain
-from ..addon.tour_state import SELECTION
+from ..addon.tour_state import restore_tour
 
 
 class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
@@ -34,21 +34,12 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             restore = restore_dungeon if record.kind == "dungeon" else restore_terrain
             restore(context.scene, bpy.data.collections[self.collection], record)
             return {"FINISHED"}
-        source = made_from(bpy.data.collections[self.collection])
-        if record.details.get("is_flat", True):
-            settings.tour_kind, settings.map_object = "MAP", source or settings.map_object
-        else:
-            settings.tour_kind, settings.level = (
-                "SELECTED" if record.source == SELECTION and not source else "LEVEL",
-                source,
-            )
-            settings.floors.write(record.settings)
+        collection = bpy.data.collections[self.collection]
         settings.walls.write({"wall_height": record.settings["wall_height"]})
-        if record.kind == "tour":
-            settings.tour.write(record.settings)
-            settings.walk.write({"speed": record.settings["speed"]})
-            settings.tour_display.write(record.settings)
-            settings.tour_seed.write({"seed": record.seed})
+        if record.kind != "tour":
+            settings.map_object = made_from(collection) or settings.map_object
+        else:
+            restore_tour(context.scene, collection, record)
             if settings.tour_seed.seed != record.seed:
                 self.report({"WARNING"}, f"The seed {record.seed} is too large for the panel.")
         return {"FINISHED"}

@@ -6,13 +6,12 @@ import bpy
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
-from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.levels import write_level
 from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
 from ..addon.scene.tours import place_tour
 from ..addon.scene.walks import show_overlay
-from ..addon.tour_state import level_objects, tour_source
+from ..addon.tour_state import SELECTION, level_objects, places_to_visit, selection_source, tour_source
 from ..engine.commands.job import Request
 from ..engine.errors import InputError
 from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
@@ -36,13 +35,11 @@ class _TourOperator(MapJobOperator):
             | settings.tour_display.read()
             | {"walk": self.walks, "speed": settings.walk.read()["speed"]}
         )
-        values["visit"] = [
-            (matrix_of(place).translation * context.scene.unit_settings.scale_length).to_tuple()
-            for place in (settings.visits.all_objects if settings.visits else ())
-        ]
+        values["visit"] = places_to_visit(context.scene)
         if values["strategy"] != "shortest":
             values |= {"end": None, "loop": False, "visit": [], "pacing": "even"}
         source = tour_source(context.scene)
+        source = selection_source(level_objects(context)) if source == SELECTION else source
         self._source = source if isinstance(source, str) else source.session_uid
         self._is_flat = settings.tour_kind == "MAP"
         if self._is_flat:
@@ -58,9 +55,9 @@ class _TourOperator(MapJobOperator):
         result, source = read_result(folder), self._toured()
         if self._is_flat:
             place_walls(scene, folder, result, self.floor(), self.frame)
-        place_tour(scene, folder, result, source, self.frame)
+        tour = place_tour(scene, folder, result, source, self.frame)
         show_overlay(scene, settings_of(scene).overlay)
-        return f"Toured {getattr(source, 'name', source)}: {'; '.join(result['summary'])}"
+        return f"Made {tour.name}: {'; '.join(result['summary'])}" + ". See the panel's notes" * bool(result["notes"])
 
     def _walls(self, scene: bpy.types.Scene) -> dict[str, Any]:
         """Untouched walls follow the artist's corrections to the map, and a walk-through needs some."""

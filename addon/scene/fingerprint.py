@@ -60,7 +60,14 @@ def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
 
 def _block(block: Any) -> Iterator[Any]:
     curves = curves_of(block)
-    yield from (_values(curve.keyframe_points, "co", 2, np.float32) for curve in curves)
+    for curve in curves:
+        yield (
+            _values(curve.keyframe_points, "co", 2, np.float32),
+            _values(curve.keyframe_points, "interpolation", 1, np.int32),
+        )
+        yield len(curve.modifiers), curve.mute, curve.extrapolation
+    if curves:
+        yield len(block.animation_data.drivers), len(block.animation_data.nla_tracks)
     # What is animated changes with the frame, so its keys stand for it.
     animated = {curve.data_path for curve in curves}
     for path in (path for path in _SETTINGS.get(block.bl_rna.identifier, "").split() if path not in animated):

@@ -19,19 +19,25 @@ _SOLID_TYPES, _GUIDES = ("MESH", "CURVE", "SURFACE", "FONT", "META"), ("WIRE", "
 
 
 def is_door(member: Any) -> bool:
-    return member.get("tag") == DOOR or bool(member.get(DOOR_MARK))
+    """A door's children, such as its handle, go with it."""
+    return member is not None and (member.get("tag") == DOOR or bool(member.get(DOOR_MARK)) or is_door(member.parent))
 
 
 def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object], path: Path) -> None:
     """Each mesh is written once, with a matrix for each place where it stands."""
-    marks = _tour_marks(context.scene)
+    marks, cutters = _tour_marks(context.scene), _cutters()
     wanted = {member for member in chosen if member not in marks and not is_door(member)}
     scale = context.scene.unit_settings.scale_length
     numbers, meshes, placed, matrices, count = dict[Any, int](), list[np.ndarray](), [], [], 0
     for instance in context.evaluated_depsgraph_get().object_instances:
         solid: Any = instance.object
         owner = (instance.parent if instance.is_instance else solid).original
-        if owner not in wanted or solid.type not in _SOLID_TYPES or not _is_solid(instance):
+        if (
+            owner not in wanted
+            or solid.type not in _SOLID_TYPES
+            or not _is_solid(instance)
+            or solid.original in cutters
+        ):
             continue
         key = solid.data.as_pointer() if solid.type == "MESH" else solid.original.as_pointer()
         if key not in numbers:
@@ -75,8 +81,16 @@ def _tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {member for collection, _ in results_in(scene, "tour") for member in collection.all_objects}
 
 
+def _cutters() -> set[bpy.types.Object]:
+    """What booleans cut with. Their holes are in the objects that they cut."""
+    modifiers: list[Any] = [modifier for member in bpy.data.objects for modifier in member.modifiers]
+    cuts = [one for one in modifiers if one.type == "BOOLEAN" and one.show_viewport and one.operation != "UNION"]
+    groups = [one.collection.all_objects for one in cuts if one.operand_type == "COLLECTION" and one.collection]
+    return {one.object for one in cuts if one.operand_type == "OBJECT"}.union(*groups)
+
+
 def _is_solid(instance: Any) -> bool:
-    """Not a door, a boolean's cutter, or an emitter that only its instances show."""
+    """Not a door, a guide, or an emitter that only its instances show."""
     original = instance.object.original
     is_guide = original.display_type in _GUIDES and original.hide_render
     return instance.show_self and not is_guide and not is_door(original)

@@ -13,9 +13,7 @@ from mathutils import Euler, Matrix, Vector
 from ...engine.arrays import Floats
 from ...engine.commands.tour_input import DUNGEON_FILE
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
-from ...engine.dungeons.kits.meshes import GLTF_SUFFIXES
 from ...engine.dungeons.kits.model import Module, Prop
-from ...engine.maps.geometry.reading import read_triangles
 from ...engine.results import SCENE_FOLDER, read_result
 from .. import properties
 from ..stories.board import place_story
@@ -26,7 +24,7 @@ from .frame import Frame
 from .kit_geometry import geometry_of, imported
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
-from .objects import add_object, loose_triangles
+from .objects import add_object
 from .results import results_in
 from .terrain import place_terrains
 from .tours import place_tour
@@ -83,16 +81,13 @@ def _build_level(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
         level = bpy.data.collections.new(source.stem[:40])
         scene.collection.children.link(level)
         show_colours(list(bpy.data.screens), "TEXTURE")
-        if source.suffix.lower() in GLTF_SUFFIXES:
-            members = imported(source)
-        else:
-            mesh = loose_triangles(level.name, read_triangles(source).reshape(-1, 3))
-            members = [bpy.data.objects.new(level.name, mesh)]
-        for member in members:
+        for member in imported(source):
             level.objects.link(member)
             if member.parent is None:
                 member.matrix_basis = Matrix.Scale(result["settings"]["scale"], 4) @ member.matrix_basis
     place_tour(scene, folder, result, level, Frame(1.0))
+    properties.register()
+    scene.levelsmith.tour_kind, scene.levelsmith.level = "LEVEL", level
     return np.column_stack(
         [np.reshape(result["bounds"], (2, 2)), np.add(result["heights"], [0, 3 * result["eye_height"]])]
     )

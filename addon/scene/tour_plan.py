@@ -1,5 +1,6 @@
 """A tour read back from the scene, with the artist's changes, for export."""
 
+import math
 from typing import Any
 
 import bpy
@@ -21,7 +22,7 @@ def read_plan(scene: bpy.types.Scene, tour: bpy.types.Collection, record: Record
     for camera in cameras_in(tour, walkers=False):
         lens: Any = camera.data
         angle = lens.longitude_max - lens.longitude_min if lens.type == "PANO" else lens.angle
-        cameras.append([*_poses(np.array(matrix_of(camera))[None], scale)[0], np.degrees(angle)])
+        cameras.append([*_poses(np.array(matrix_of(camera))[None], scale)[0], min(np.degrees(angle), 360)])
     routes = []
     for route in sorted(
         (member for member in tour.all_objects if has(member, ROUTE)), key=lambda member: member[ROUTE]
@@ -30,8 +31,9 @@ def read_plan(scene: bpy.types.Scene, tour: bpy.types.Collection, record: Record
         own = [point.co.xyz for spline in line.splines for point in (*spline.points, *spline.bezier_points)]
         if own:
             routes.append(np.array([matrix_of(route) @ point for point in own]) * scale - np.array([0, 0, eye]))
-    walks = [_keys(scene, walker) for walker in cameras_in(tour, walkers=True) if curves_of(walker)]
-    return Plan(np.reshape(cameras, (-1, 6)), routes, walks, eye)
+    walkers: list[Any] = [walker for walker in cameras_in(tour, walkers=True) if curves_of(walker)]
+    lenses = [math.degrees(walker.data.angle) for walker in walkers]
+    return Plan(np.reshape(cameras, (-1, 6)), routes, [_keys(scene, walker) for walker in walkers], lenses, eye)
 
 
 def _poses(matrices: Floats, scale: float) -> Floats:
@@ -55,5 +57,11 @@ def _keys(scene: bpy.types.Scene, walker: bpy.types.Object) -> Floats:
         for index in range(3)
     )
     seconds = (frames - frames[0]) * scene.render.fps_base / scene.render.fps
-    eyes = np.column_stack([x, y, z]) * scene.unit_settings.scale_length
-    return np.column_stack([seconds, eyes, np.degrees(turn) + 90, np.degrees(tilt) - 90])
+    matrices = np.tile(np.eye(4), (len(frames), 1, 1))
+    matrices[:, :3, 3] = np.column_stack([x, y, z])
+    matrices[:, :3, 2] = np.column_stack([np.sin(turn) * np.sin(tilt), -np.cos(turn) * np.sin(tilt), np.cos(tilt)])
+    if walker.parent:
+        matrices = np.array(matrix_of(walker.parent) @ walker.matrix_parent_inverse) @ matrices
+    poses = _poses(matrices, scene.unit_settings.scale_length)
+    poses[:, 3] = np.unwrap(poses[:, 3], period=360)
+    return np.column_stack([seconds, poses])

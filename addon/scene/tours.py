@@ -33,12 +33,14 @@ def place_tour(
     scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: Source, frame: Frame
 ) -> bpy.types.Collection:
     """The marks' sizes are shares of a storey that suits the eye height."""
-    name, eye = source if isinstance(source, str) else source.name, result["eye_height"]
+    name, eye = source.partition(":")[0] if isinstance(source, str) else source.name, result["eye_height"]
     storey = frame.length(eye / EYE_LEVEL)
     reach = 2 * frame.length(math.dist(result["bounds"][:2], result["bounds"][2:])) + storey
     with np.load(folder / SCENE_FOLDER / TOUR_ARRAYS) as file:
         arrays = dict(file)
-    record = record_for("tour", name, result, eye_height=eye, is_flat="layers" not in result)
+    record = record_for(
+        "tour", source if isinstance(source, str) else name, result, eye_height=eye, is_flat="layers" not in result
+    )
     with new_result(scene, f"{name} Tour", record, None if isinstance(source, str) else source) as collection:
         for number, guard in enumerate([result, *result["further_guards"]]):
             route = _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
-from ..results import published_files, publishing
+from ..results import RESULT_FILE, published_files, publishing
 from ..words import figure
 from . import templates
 from .arguments import parse
@@ -70,7 +70,9 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     report = []
     renderer, fonts = blender.studio() if blender else ((), "")
     numbered = [f"{name}/{pattern}" for name, one in requests.items() for pattern in COMMANDS[one.command].numbered]
-    with publishing(options.out, Path(requests["."].input), numbered) as staging, _progress_bar() as progress:
+    source = Path(requests["."].input)
+    source = source / RESULT_FILE if source.is_dir() and COMMANDS[requests["."].command].reads_results else source
+    with publishing(options.out, source, numbered) as staging, _progress_bar() as progress:
         for number, (name, request) in enumerate(requests.items()):
             (staging / name).mkdir(exist_ok=True)
             request = dataclasses.replace(request, earlier=str(options.out / name), renderer=renderer, fonts=fonts)

@@ -43,4 +43,5 @@ FILM = Command(
     (FilmSettings,),
     _work,
     numbered=(SHEET_FILES,),
+    reads_results=True,
 )

@@ -46,6 +46,8 @@ class Command:
     """The setting that the command line takes as a second file."""
     numbered: tuple[str, ...] = ()
     """Patterns of files whose number varies, so that a longer run's must not outlive it."""
+    reads_results: bool = False
+    """Whether a folder as the input is an earlier result."""
 
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
         settings = {

@@ -65,7 +65,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
 TOUR = Command(
     "tour",
     "Place cameras and plan a tour that see the whole floor",
-    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF or OBJ; a dungeon's result; or the name of a template",
+    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF; a dungeon's result; or the name of a template",
     (MapSettings, FloorSettings, TourSettings, WalkSettings, WallSettings, TourDisplaySettings),
     _work,
+    reads_results=True,
 )

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..files import MEGABYTE
 from ..json_files import read_json
 from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_archive, read_triangles
-from ..maps.geometry.settings import SUFFIXES, FloorSettings
+from ..maps.geometry.settings import GLTF_SUFFIXES, FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress
 from ..results import RESULT_FILE, SCENE_FOLDER
@@ -44,13 +44,13 @@ class Toured:
 def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
     """Also writes the map's own files."""
     path, tour = resolve(request.input), TourSettings.among(request.settings)
-    if path.suffix.lower() in (".blend", ".fbx", ".stl", ".ply", ".usd", ".usdz"):
+    if path.suffix.lower() in (".blend", ".obj", ".fbx", ".stl", ".ply", ".usd", ".usdz"):
         raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF.")
     if path.name == RESULT_FILE or (path / RESULT_FILE).is_file():
         return _dungeon(request, path / RESULT_FILE if path.is_dir() else path, folder, progress)
     if path.name.endswith(ARCHIVE_SUFFIX):
         return _geometry(request, *read_archive(path), folder, progress)
-    if path.suffix.lower() in SUFFIXES:
+    if path.suffix.lower() in GLTF_SUFFIXES:
         progress(0, "Reading the level")
         return _geometry(request, read_triangles(path), np.empty((0, 3)), folder, progress)
     from ..maps.blockout import storey_height

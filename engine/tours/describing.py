@@ -10,7 +10,7 @@ import shapely
 from ..arrays import Floats
 from ..maps.model import Area, polygons_of
 from ..words import figure, plural
-from .export import Plan
+from .export import WALK_LENS, Plan
 from .patrols import Patrol
 from .places import coordinates
 from .settings import TourDisplaySettings
@@ -66,6 +66,7 @@ def plan_of(tour: Tour, walks: Sequence[Walk], eye: float) -> Plan:
             np.column_stack([walk.times, walk.eyes, np.degrees(walk.headings), np.degrees(walk.pitches)])
             for walk in walks
         ],
+        [WALK_LENS] * len(walks),
         eye,
     )
 

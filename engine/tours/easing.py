@@ -19,6 +19,8 @@ STEP, _BULB, _BULB_LENGTH = 1 / 6, 0.4, 1.0
 """In eye heights: between points, and the radius and length of the loop in which the walker turns back."""
 _ROUNDS, _SETTLING, _MOST_WALL_POINTS = 36, 3, 500_000
 _PULL, _PUSH, _TETHER, _SLACK_TETHER = 0.9, 0.15, 0.25, 0.008
+_CLOSEST = 0.6
+"""As a share of the comfortable distance."""
 _SHARP = np.radians(115)
 _COMPASS = np.exp(0.25j * np.pi * (np.arange(8) + 0.3))
 Route = tuple[Places, Floats]
@@ -50,6 +52,9 @@ class Easing:
                 shift = _PULL * ((sides[0]["at"] + sides[1]["at"]) / 2 - here) * (moving % max(last, 1) > 0)
                 if turn < _ROUNDS:
                     shift += _PUSH * (self._comfort - room).clip(0) * away + tethers[moving] * (goals[moving] - here)
+                # However hard a turn pulls, no point comes closer than it must, and one that is too close backs off.
+                stride = self._step / 4 * max(1 - turn / _ROUNDS, 0)
+                shift += away * (np.minimum(_CLOSEST * self._comfort - room, stride) - (shift / away).real).clip(0)
                 goal = self._ground.under(here + shift, spots["z"][moving])
                 is_safe = self._is_safe(goal, [spots[moving], *sides], room)
                 spots[moving[is_safe]] = goal[is_safe]

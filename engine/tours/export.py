@@ -26,6 +26,7 @@ class Plan:
     """For each guard, (N, 3) points on the floor."""
     walks: list[Floats]
     """For each guard, (N, 6): the seconds, then the eye's x, y and z, its heading and pitch."""
+    walk_lenses: list[float]
     eye_height: float
 
 
@@ -41,12 +42,12 @@ def write_plan(plan: Plan, path: Path) -> None:
         "routes": [{"points": _listed(route)} for route in plan.routes],
         "walks": [
             {
-                "fov": WALK_LENS,
+                "fov": round(lens, 3),
                 "keys": [
                     {"time": row[0], "position": row[1:4], "heading": row[4], "pitch": row[5]} for row in _listed(walk)
                 ],
             }
-            for walk in plan.walks
+            for walk, lens in zip(plan.walks, plan.walk_lenses, strict=True)
         ],
     }
     path.with_suffix(".json").write_text(json.dumps(document, allow_nan=False) + "\n", encoding="utf-8")
@@ -95,7 +96,7 @@ class _Gltf:
                 self._add("nodes", name=f"Route {number}", mesh=self._add("meshes", primitives=[line]), children=stops)
             )
         for number, walk in enumerate(plan.walks, 1):
-            roots.append(self._camera(f"Walker {number}", walk[0, 1:], WALK_LENS))
+            roots.append(self._camera(f"Walker {number}", walk[0, 1:], plan.walk_lenses[number - 1]))
             times, tracks = self._array(walk[:, :1]), (_y_up(walk[:, 1:4]), _rotations(*walk.T[4:]))
             self._add(
                 "animations",

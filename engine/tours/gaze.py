@@ -45,9 +45,7 @@ class Gaze:
         for own, _ in self._views(spots):
             chances[own] += 1
         points = spots["at"]
-        onward = np.angle(
-            points[(np.arange(len(points)) + _LEAD).clip(max=len(points) - 1)] - np.append(points[:1], points[:-1])
-        )
+        onward = points[(np.arange(len(points)) + _LEAD).clip(max=len(points) - 1)] - np.append(points[:1], points[:-1])
         coming = (
             (own, bins, self._plain_worth(bins, way))
             for (own, bins), way in zip(self._views(spots), onward, strict=True)
@@ -69,10 +67,10 @@ class Gaze:
             ahead.extend(islice(coming, 1))
         return np.array(chosen) * math.tau / _HEADINGS, shown
 
-    def _plain_worth(self, bins: Ints, onward: float) -> Floats:
+    def _plain_worth(self, bins: Ints, onward: complex) -> Floats:
         """Of each heading where nothing is new: the way ahead, and not a wall."""
         depth = np.sqrt(_IN_VIEW @ np.bincount(bins, minlength=_HEADINGS) * self._roomfuls).clip(max=0.6) / 0.6
-        forward = np.cos(_BEARINGS - onward)
+        forward = np.cos(_BEARINGS - np.angle(onward)) * bool(onward)
         return _OPENNESS * depth + _FORWARD * forward + _BACKWARD * (forward + 0.1).clip(max=0)
 
     def _views(self, spots: Places) -> Iterator[tuple[Ints, Ints]]:

@@ -196,9 +196,8 @@ def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...],
         is_reached = moved <= level.eye_height and -level.eye_height / 2 <= drop <= 1.5 * level.eye_height
     if not is_reached:
         nearest = ", ".join(f"{part:.6g}" for part in coordinates(spot, not level.is_flat)[0])
-        raise InputError(
-            f"The {name} {written} cannot be walked to; lower the radius, or choose a point such as {nearest}."
-        )
+        advice = "lower the radius, or choose" if level.is_flat else "choose"
+        raise InputError(f"The {name} {written} cannot be walked to; {advice} a point such as {nearest}.")
     if moved > 1e-6 * ground.extent:
         notes.append(f"Moved the {name} {written} by {figure(moved)} m, to where the body fits.")
     return spot

@@ -17,12 +17,12 @@ from .samples import points_over
 from .tour import Tour
 
 KEYS_A_SECOND, MAX_SECONDS, _MAX_STEPS = 24, 7200, 100_000
-_PACE, _ELBOW_ROOM, _LEAST_ROOM = 0.875, 0.55, 0.2
-"""In eye heights, the first a second."""
+_PACE, _FASTEST, _ELBOW_ROOM, _LEAST_ROOM = 0.875, 5, 0.55, 0.2
+"""In eye heights, the first two a second."""
 _TURN_SECONDS, _RISE_LENGTH, _DIP = 0.4, 0.2, np.radians(-5)
 _SAMPLE, _WORTH_A_DETOUR = 0.15, 2.5
 """In square eye heights."""
-_ROUNDS, _MOST_SAMPLES, _STANDING_SECONDS = 3, 30_000, 8.0
+_ROUNDS, _MOST_SAMPLES, _LEAST_SECONDS = 3, 30_000, 8.0
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ def walk_through(
         raise InputError(
             f"A tour of {figure(length)} m is too long to walk through; set the map's scale, or tour a part."
         )
+    if speed > _FASTEST * eye:
+        raise InputError(f"The camera would cut corners; keep its speed under {figure(_FASTEST * eye)} m a second.")
     if length > MAX_SECONDS * speed:
         least = figure(1.01 * length / MAX_SECONDS)
         raise InputError(
@@ -83,18 +85,15 @@ def _walk(spots: Places, walked: Floats, gaze: Gaze, eye: float, speed: float) -
     gliding = spots.copy()
     gliding["z"] = gaussian_filter1d(spots["z"], 4 * _RISE_LENGTH / STEP, mode="nearest")
     along = distances_along(gliding)
-    # Where all is seen from the start, the walker stands and looks around.
-    seconds = along[-1] / speed or _STANDING_SECONDS
-    keys, glances = (
-        np.linspace(0, 1, max(round(seconds * KEYS_A_SECOND), 1) + 1),
-        np.linspace(0, 1, int(seconds / GLANCE) + 2),
-    )
-    eyes = np.column_stack([np.interp(keys * along[-1], along, values) for values in coordinates(gliding).T])
-    chosen, shown = gaze.along(spots[np.searchsorted(along, glances * along[-1]).clip(max=len(spots) - 1)])
+    # After a very short walk, or none, the walker stands and looks around.
+    seconds = max(along[-1] / speed, _LEAST_SECONDS)
+    keys, glances = np.arange(int(seconds * KEYS_A_SECOND) + 2) / KEYS_A_SECOND, np.arange(0, seconds + GLANCE, GLANCE)
+    eyes = np.column_stack([np.interp(keys * speed, along, values) for values in coordinates(gliding).T])
+    chosen, shown = gaze.along(spots[np.searchsorted(along, glances * speed).clip(max=len(spots) - 1)])
     headings = gaussian_filter1d(np.interp(keys, glances, chosen), _TURN_SECONDS * KEYS_A_SECOND, mode="nearest")
     # On stairs the head tips toward the steps to come.
     onward = eyes[(np.arange(len(eyes)) + 3 * KEYS_A_SECOND // 2).clip(max=len(eyes) - 1)] - eyes
     slopes = np.arctan2(onward[:, 2], np.hypot(*onward.T[:2]) + 1e-9 * eye)
     facing = np.cos(headings - np.arctan2(onward[:, 1], onward[:, 0]))
     pitches = _DIP + 0.65 * gaussian_filter1d(slopes * facing, _TURN_SECONDS * KEYS_A_SECOND, mode="nearest")
-    return Walk(eyes + np.array([0, 0, eye]), headings, pitches, np.interp(keys * along[-1], along, walked)), shown
+    return Walk(eyes + np.array([0, 0, eye]), headings, pitches, np.interp(keys * speed, along, walked)), shown

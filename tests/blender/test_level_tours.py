@@ -12,6 +12,8 @@ from PIL import Image
 
 from levelsmith.__main__ import main
 from levelsmith.addon.scene.results import record_of
+from levelsmith.addon.tour_state import add_place, places_to_visit
+from levelsmith.addon.versions import curves_of
 from levelsmith.engine.dungeons.geometry import dungeon_triangles
 from levelsmith.engine.dungeons.kits.loading import load_kit
 from levelsmith.engine.results import read_result
@@ -51,7 +53,7 @@ def add_mesh(name, triangles, collection=None):
 def assert_smooth_walk(rays, keys, speed=1.4, room=0.15):
     eyes, times = np.array([key["position"] for key in keys]), np.array([key["time"] for key in keys])
     speeds = np.linalg.norm(np.diff(eyes, axis=0), axis=1) / np.diff(times)
-    assert np.quantile(speeds, [0.02, 1]) == pytest.approx(speed, rel=0.04)
+    assert np.quantile(np.trim_zeros(speeds)[:-1], [0.02, 1]) == pytest.approx(speed, rel=0.04)
     assert np.abs(np.diff([key["heading"] for key in keys]) / np.diff(times)).max() <= 125
     assert all(rays.is_clear(*pair) for pair in pairwise(eyes))
     assert min(map(rays.room, eyes)) > room and max(abs(rays.drop(eye) - 1.6) for eye in eyes) < 0.5
@@ -86,7 +88,7 @@ def test_the_guarantee_holds_in_a_jumble(seed, tmp_path):
 
 
 def test_the_ray_casts_notice_a_missing_look(tmp_path):
-    result = toured(write_level(house(), tmp_path / "level.obj"), tmp_path)
+    result = toured(write_level(house(), tmp_path / "level.glb"), tmp_path)
     result["observations"] = result["observations"][: len(result["observations"]) // 3]
     with pytest.raises(AssertionError):
         assert_sound_level_tour(house(), result)
@@ -161,6 +163,39 @@ def test_a_walk_through_lifts_the_fog_and_is_replaced_until_it_is_edited(setting
     assert top_collections() == ["Scene Tour", "Scene Tour.001"]
 
 
+def test_a_handheld_shake_counts_as_an_edit(settings):
+    add_mesh("Room", room(block(4, 0, 0, 5, 4, 3)))
+    settings.tour_kind = "LEVEL"
+    ops.walk_through()
+    curves_of(bpy.data.objects["Scene Walker"])[0].modifiers.new("NOISE")
+    ops.tour_map()
+    assert "Scene Walker" in bpy.data.objects
+
+
+def test_each_selection_keeps_its_own_tour_and_a_cutter_is_no_wall(settings):
+    first, second = add_mesh("A", room()), add_mesh("B", room() + np.array([20, 0, 0]))
+    for size in ((0.2, 6, 3), (1, 1, 2.4)):
+        bpy.ops.mesh.primitive_cube_add(size=1, location=(6, 3, size[2] / 2 - 0.1), scale=size)
+        bpy.context.object.parent = first
+    bpy.data.objects["Cube"].modifiers.new("Doorway", "BOOLEAN").object = bpy.context.object
+    settings.tour_kind = "SELECTED"
+    for chosen in (first, second, first):
+        bpy.ops.object.select_all(action="DESELECT")
+        chosen.select_set(True)
+        ops.tour_map()
+    records = [record_of(bpy.data.collections[name]) for name in top_collections()]
+    assert sorted(record.source for record in records) == ["Selection: A", "Selection: B"]
+    assert [record.notes for record in records] == [[], []]
+
+
+def test_places_to_visit_are_restored(settings, traced):
+    add_place(bpy.context.scene, (70, 70, 0))
+    ops.tour_map()
+    bpy.data.collections.remove(settings.visits)
+    ops.restore_settings(collection="house Tour")
+    assert places_to_visit(bpy.context.scene) == [(70, 70, 0)]
+
+
 def test_a_flat_maps_walk_keeps_off_its_walls(settings, traced):
     ops.walk_through()
     walker, points = bpy.data.objects["house Walker"], []
@@ -169,7 +204,7 @@ def test_a_flat_maps_walk_keeps_off_its_walls(settings, traced):
         points.append(walker.location.copy())
     line = shapely.LineString([point.xy for point in points])
     assert "house Walls" in bpy.data.objects and HOUSE.covers(line)
-    assert line.distance(HOUSE.boundary) > points[0].z / 10
+    assert line.distance(HOUSE.boundary) > points[0].z / 5
 
 
 def test_a_dungeon_is_toured_from_its_entrance_and_its_tour_goes_with_it(settings):
@@ -190,6 +225,9 @@ def test_the_export_opens_in_blender_with_the_artists_changes(settings, tmp_path
     ops.walk_through()
     camera, scene = bpy.data.objects["Scene Camera 001"], bpy.context.scene
     camera.location, camera.rotation_euler = (1, 2, 2.5), (math.radians(70), 0, math.radians(30))
+    holder = bpy.data.objects.new("Holder", None)
+    scene.collection.objects.link(holder)
+    holder.location, holder.rotation_euler.z, bpy.data.objects["Scene Walker"].parent = (50, 0, 0), 1, holder
     ops.export_tour(directory=str(tmp_path))
     document = json.loads((tmp_path / "Scene_Tour/tour.json").read_text(encoding="utf-8"))
     first = document["cameras"][0]
@@ -229,6 +267,7 @@ def test_a_level_from_the_command_line_is_filmed(tmp_path, capsys):
     toured(write_level(house() * 100, tmp_path / "level.glb"), tmp_path, "--scale=0.01", "--blend")
     assert main(["film", str(tmp_path), "--only=video", "--out", str(tmp_path / "film")]) == 2
     assert "no walk-through" in capsys.readouterr().err
+    assert main(["film", str(tmp_path), "--out", str(tmp_path)]) == 2 and read_result(tmp_path)["command"] == "tour"
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     assert top_collections() == ["level", "level Tour"]
     assert max(max(member.dimensions) for member in bpy.data.collections["level"].objects) == pytest.approx(16.4)

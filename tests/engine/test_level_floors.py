@@ -100,10 +100,32 @@ def test_doubled_flipped_and_overlapping_faces_change_nothing():
 
 def test_a_sealed_room_is_shown_and_a_roof_is_not():
     floors = find_floors(house())
-    ((patch, height),) = [(patch, height) for patch, height in floors.unreached if height > 0]
+    ((patch, height),) = floors.unreached
     assert height == pytest.approx(3) and shapely.box(12, 0, 16, 4).covers(patch) and patch.area > 10
     assert "cannot be walked to" in floors.notes[0]
     assert plan_of(find_floors(house(), start=(14, 2, 4.6))).symmetric_difference(patch).area < 0.5
+
+
+def test_solid_buildings_and_their_roofs_are_not_floor():
+    hut = [
+        wall(0, 0, 8, 0),
+        wall(8, 0, 8, 8),
+        wall(8, 8, 0, 8),
+        wall(0, 8, 0, 1.2),
+        block(-0.5, -0.5, 3, 8.5, 8.5, 3.2),
+    ]
+    floors = find_floors(np.concatenate([slab(-20, -20, 20, 20, 0), block(-17, -17, 0, -3, -3, 5), *hut]))
+    assert floors.area > 1300 and floors.unreached == []
+
+
+def test_a_room_made_of_one_cube_is_toured_inside():
+    (layer,) = find_floors(block(0, 0, 0, 6, 6, 3)).map.layers
+    assert layer.band[1] < 0.1
+
+
+def test_a_terrace_without_stairs_is_shown():
+    ((_, height),) = find_floors(room(block(0, 0, 0, 4, 6, 2.2), walls(0, 0, 12, 6, 0, 6))).unreached
+    assert height == pytest.approx(2.2)
 
 
 def test_a_gallery_without_stairs_is_shown():
@@ -131,13 +153,15 @@ def test_refusals_say_what_to_change(level, options, complaint, tmp_path, capsys
     assert complaint in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 
-def test_files_of_either_kind_give_the_same_floor_and_damaged_ones_are_named(tmp_path, capsys):
-    results = []
-    for name in ("level.glb", "level.obj"):
-        path = write_level(house(), tmp_path / name).rename(tmp_path / f"Étage {name.upper()}")
-        assert main(["tour", str(path), "--out", str(tmp_path), "--walk"]) == 0
-        results.append(read_result(tmp_path))
-    assert results[0]["area"] == pytest.approx(results[1]["area"], rel=1e-3) and (tmp_path / "heat.png").is_file()
+def test_a_file_with_any_name_is_read_and_damaged_ones_are_named(tmp_path, capsys):
+    path = write_level(house(), tmp_path / "level.gltf").rename(tmp_path / "Étage un.GLTF")
+    assert main(["tour", str(path), "--out", str(tmp_path), "--walk"]) == 0
+    assert (
+        read_result(tmp_path)["area"] == pytest.approx(find_floors(house()).area, rel=1e-2)
+        and (tmp_path / "heat.png").is_file()
+    )
+    next(tmp_path.glob("*.bin")).unlink()
+    assert main(["tour", str(path), "--out", str(tmp_path)]) == 2 and ".bin beside it" in capsys.readouterr().err
     (tmp_path / "bad.glb").write_bytes(b"glTF and no more")
     assert main(["tour", str(tmp_path / "bad.glb"), "--out", str(tmp_path)]) == 2
     assert "bad.glb cannot be read as glTF" in capsys.readouterr().err

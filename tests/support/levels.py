@@ -77,7 +77,7 @@ def turned(triangles, degrees, shift=(0, 0, 0)):
 
 
 def write_level(triangles, path):
-    """As glTF or OBJ, with Y up."""
+    """As glTF, with Y up."""
     points = triangles.reshape(-1, 3)[:, [0, 2, 1]] * [1, 1, -1]
     trimesh.Trimesh(points, np.arange(len(points)).reshape(-1, 3), process=False).export(path)
     return path

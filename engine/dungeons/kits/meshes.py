@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ...errors import InputError
+from ...maps.geometry.settings import GLTF_SUFFIXES
 from .model import MAX_MODULES
 
-GLTF_SUFFIXES = (".glb", ".gltf")
 MAX_TRIANGLES = 500_000
 
 

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from .columns import TOP
 from .footing import Footing
+from .insides import are_inside
 
 _SMALLEST, _WALL_TOP = 0.3, 0.2
 """An area's size in square headrooms; and, under the sky, that size over its outline in headrooms."""
+_EAVES = 0.6
+"""How far a roof may overhang its walls, in headrooms."""
 
 
 class Areas:
     """Each array has an entry for each of the footing's areas."""
 
-    def __init__(self, footing: Footing) -> None:
+    def __init__(self, footing: Footing, triangles: Floats) -> None:
         self._footing, self._treads = footing, np.flatnonzero(footing.room)
         self._area = footing.areas[self._treads]
         self._counts = np.bincount(self._area)
@@ -26,9 +29,10 @@ class Areas:
         )
         self._outlines = np.bincount(self._rim_area, minlength=len(self._counts)).clip(1)
         self._walled = np.bincount(self._rim_area, is_wall, len(self._counts)) / self._outlines
-        self._faces_up = self._shares(footing.faces_up[self._treads])
-        # A roof is as large as the level under it, but ends in drops. The inside of a solid has its floor face down.
-        self._likelihood = self._counts * (0.03 + self._walled) ** 2 * (0.1 + self._faces_up)
+        self._is_open = self._shares(footing.ceilings[self._treads] == TOP) > 0.8
+        self._is_inside = self._insides(triangles)
+        # A roof is as large as the level under it, but ends in drops. It must lose even to a room made of one cube.
+        self._likelihood = self._counts * (0.03 + self._walled) ** 2 * np.where(self._is_inside, 0.01, 1)
 
     def chosen(self, point: Sequence[float] | None) -> int:
         """The area at this X, Y and Z; without a Z, the likeliest there; without a point, the likeliest of all."""
@@ -57,20 +61,42 @@ class Areas:
         """The treads of other floors, without roofs, ledges, table tops and the insides of solids."""
         footing, treads = self._footing, self._treads
         headroom = footing.headroom * footing.columns.tick / footing.columns.grid.cell
-        is_open = self._shares(footing.ceilings[treads] == TOP) > 0.8
         is_sizeable = self._counts >= np.maximum(
-            _SMALLEST * headroom**2, is_open * _WALL_TOP * headroom * self._outlines
+            _SMALLEST * headroom**2, self._is_open * _WALL_TOP * headroom * self._outlines
         )
         is_over_floor = (
             self._shares((footing.cells[treads - 1] == footing.cells[treads]) & footing.room[treads - 1]) > 0.3
         )
-        # A gallery is open to the sky and over floor as well, but looks down into the level.
-        landing = footing.below(self._rim_cells + self._rim_offsets * (int(footing.clearance) + 2), self._rim_heights)
-        looks_in = (footing.areas[landing] == chosen) & (footing.ceilings[landing] > self._rim_heights)
-        overlooks = np.bincount(self._rim_area, looks_in, len(self._counts)) > 0.1 * self._outlines
-        shown = is_sizeable & (self._faces_up > 0.5) & (~is_open | overlooks | (~is_over_floor | (self._walled > 0.9)))
+        # Unlike a roof, a gallery looks down on the level and is open below, or has walls.
+        cells, heights, offsets = self._rim_cells, self._rim_heights, self._rim_offsets
+        landing = footing.below(cells + offsets * (int(footing.clearance) + 2), heights)
+        looks_in = (footing.areas[landing] == chosen) & (footing.ceilings[landing] > heights)
+        is_open_below, waist = looks_in.copy(), footing.heights[landing] + footing.headroom // 2
+        for inward in range(int(_EAVES * headroom) + 1):
+            rims = np.flatnonzero(is_open_below)
+            is_open_below[rims] = ~footing.columns.is_solid(
+                cells[rims] - inward * offsets[rims], waist[rims], waist[rims]
+            )
+        looking, open_below = (
+            np.bincount(self._rim_area, flags, len(self._counts)) / self._outlines
+            for flags in (looks_in, is_open_below)
+        )
+        is_gallery = (looking > 0.1) & ((open_below > looking / 2) | (self._walled > 0.4))
+        shown = is_sizeable & ~self._is_inside & ~(self._is_open & is_over_floor & ~is_gallery)
         shown[chosen] = False
         return treads[shown[self._area]]
+
+    def _insides(self, triangles: Floats) -> Mask:
+        footing, columns = self._footing, self._footing.columns
+        sealed = np.flatnonzero((self._walled > 0.9) & ~self._is_open)
+        sealed = sealed[np.argsort(-self._counts[sealed], kind="stable")]
+        treads = np.empty(len(self._counts), np.intp)
+        treads[self._area] = self._treads
+        at = columns.grid.centres(footing.cells[treads[sealed]])
+        heights = columns.metres(footing.heights[treads[sealed]] + footing.headroom // 2)
+        is_inside = np.zeros(len(self._counts), bool)
+        is_inside[sealed] = are_inside(triangles, np.column_stack([at.real, at.imag, heights]))
+        return is_inside
 
     def _shares(self, flags: np.ndarray) -> Floats:
         return np.bincount(self._area[flags], minlength=len(self._counts)) / self._counts

@@ -1,7 +1,7 @@
 """Triangles as solid spans in upright columns, after Recast's height field.
 
 A span holds every point of a triangle that lies in its column, so nothing is ever thinner than it really is.
-Which way a face points matters to nothing but a guess at what is floor, so meshes may be open, doubled or overlap.
+Which way a face points does not matter, so meshes may be open, doubled or overlap.
 """
 
 import math
@@ -41,7 +41,6 @@ class Columns:
     lows: Ints
     highs: Ints
     walkable: Ints
-    faces_up: Mask
 
     def metres(self, ticks: Ints | float) -> Floats:
         return self.base + self.tick * np.asarray(ticks, float)
@@ -102,7 +101,7 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
         along_y = np.abs(normals[0, group]) > np.abs(normals[1, group])
         for axes, chosen in (([0, 1, 2], group[~along_y]), ([1, 0, 2], group[along_y])):
             chosen = chosen[sizes[chosen] > 0]
-            flags = is_walkable[chosen] * (1 + 2 * (normals[2, chosen] > 0))
+            flags = is_walkable[chosen].astype(np.int64)
             strides = (1, grid.width) if axes[0] == 0 else (grid.width, 1)
             fragments.append(_fragments(local[:, :, chosen][axes], normals[:, chosen][axes], flags, strides))
     keys = np.concatenate(fragments)
@@ -137,7 +136,7 @@ def _cell_size(areas: Floats, is_walkable: Mask, length: float, extent: Floats, 
 
 
 def _fragments(corners: Floats, normals: Floats, flags: Ints, strides: tuple[int, int]) -> Ints:
-    """Each part of a triangle in a cell, as one number: cell, bottom, top, flags.
+    """Each part of a triangle in a cell, as one number: cell, bottom, top, and whether it is walkable.
 
     `corners` is (axis, corner, triangle) in cells and ticks, with the axes u, v and z.
     """
@@ -175,7 +174,7 @@ def _fragments(corners: Floats, normals: Floats, flags: Ints, strides: tuple[int
     return (heads | lows << 18 | highs << 2).view(np.uint64)
 
 
-def _merged(keys: Ints) -> tuple[Ints, Ints, Ints, Ints, Mask]:
+def _merged(keys: Ints) -> tuple[Ints, ...]:
     """Fragments that touch become one span."""
     parts, count = [], len(keys) // (4 * _FRAGMENTS_AT_ONCE)
     for some in np.split(
@@ -189,6 +188,5 @@ def _merged(keys: Ints) -> tuple[Ints, Ints, Ints, Ints, Mask]:
         walkable = np.maximum.reduceat(np.where(tails & 1, tails, -(2**20)), firsts)
         heads = floors[firsts]
         fields = heads >> 16, heads & TOP, tops[np.append(firsts[1:], len(some)) - 1] & TOP, walkable >> 2
-        parts.append((*(field.astype(np.int32) for field in fields), walkable & 2 > 0))
-    cells, lows, highs, walkable, faces_up = map(np.concatenate, zip(*parts, strict=True))
-    return cells, lows, highs, walkable, faces_up
+        parts.append([field.astype(np.int32) for field in fields])
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))

@@ -67,7 +67,7 @@ def find_floors(
             "check its scale, or lower the radius or the headroom."
         )
     progress(0.65, "Finding the floor")
-    areas = Areas(footing)
+    areas = Areas(footing, triangles)
     chosen = areas.chosen(start)
     reached = footing.areas == chosen
 

@@ -28,13 +28,11 @@ class Footing:
         ceilings = np.append(np.where(columns.cells[1:] == columns.cells[:-1], columns.lows[1:], TOP), TOP)
         spans = np.flatnonzero(ceilings - columns.highs >= self.headroom)
         self.offsets = (1, columns.grid.width, -1, -columns.grid.width)
-        fields: list[np.ndarray] = [
-            values[spans] for values in (columns.cells, columns.highs, ceilings, columns.walkable, columns.faces_up)
-        ]
+        fields = [values[spans] for values in (columns.cells, columns.highs, ceilings, columns.walkable)]
         self._set_treads(*fields)
         if len(bridges := self._bridges()):
             places = np.searchsorted(self._keys, bridges[0].astype(np.int64) << 16 | bridges[1])
-            added = *bridges, bridges[1], True
+            added = *bridges, bridges[1]
             self._set_treads(*(np.insert(old, places, new) for old, new in zip(fields, added, strict=True)))
         self._unlink(self._is_steep())
         self.room = self._eroded(self._is_ladder(settings))
@@ -56,13 +54,13 @@ class Footing:
         areas[treads] = connected_components(graph, directed=False)[1]
         return areas
 
-    def _set_treads(self, cells: Ints, heights: Ints, ceilings: Ints, walkable: Ints, faces_up: Mask) -> None:
+    def _set_treads(self, cells: Ints, heights: Ints, ceilings: Ints, walkable: Ints) -> None:
         self.none = len(cells)
         self.cells, self.heights, self.ceilings = (
             np.append(values, np.int32(last)).astype(np.int32, copy=False)
             for values, last in ((cells, 2**31 - 1), (heights, 0), (ceilings, 0))
         )
-        self._is_level, self.faces_up = np.append(heights - walkable <= self.step, False), np.append(faces_up, False)
+        self._is_level = np.append(heights - walkable <= self.step, False)
         self._keys = self.cells.astype(np.int64) << 16 | self.heights
         self.links = np.full((4, self.none + 1), self.none, np.int32)
         for side in (0, 1):

@@ -16,7 +16,7 @@ each of the `matrices`; and any `entrances`."""
 
 
 def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
-    """From glTF or OBJ, which both have Y up, with every instance in its place."""
+    """From glTF, with every instance in its place."""
     check_file(path, _MAX_BYTES)
     import trimesh
 
@@ -29,10 +29,11 @@ def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
         parts = [transformed(np.asarray(mesh.vertices)[mesh.faces], matrix) for mesh, matrix in meshes]
     except InputError:
         raise
+    except FileNotFoundError as error:
+        raise InputError(f"{path.name} needs the file {error} beside it; put it back, or export one .glb.") from None
     # trimesh has no error of its own, and a damaged file may raise anything.
     except Exception as error:
-        name = "OBJ" if kind == "obj" else "glTF"
-        raise InputError(f"{path.name} cannot be read as {name} ({str(error)[:80]}); export it again.") from None
+        raise InputError(f"{path.name} cannot be read as glTF ({str(error)[:80]}); export it again.") from None
     triangles = np.concatenate([np.empty((0, 3, 3)), *parts])[..., [0, 2, 1]] * [1, -1, 1]
     if len(triangles) and not triangles.any():
         raise InputError(f"{path.name} has compressed meshes; export it without compression.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...errors import InputError
 from ...settings import Settings, setting
 
-SUFFIXES = (".glb", ".gltf", ".obj")
+GLTF_SUFFIXES = (".glb", ".gltf")
 
 
 @dataclass(frozen=True, kw_only=True)
