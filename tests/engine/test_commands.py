@@ -86,7 +86,7 @@ def test_a_start_chooses_among_the_areas_of_an_outline(folder):
         (png_claiming(100_000), [], "8192"),
         (None, ["--start", "1000,0"], "outside the floor"),
         (None, ["--pick", "1000,0"], "no floor at"),
-        (None, ["--start", "1"], "2 numbers"),
+        (None, ["--start", "1"], "2 or 3 numbers"),
         (None, ["--start", "nan,1"], "Start"),
         (None, ["--scale", "0"], "Scale"),
         (None, ["--seed", "-1"], "Seed"),

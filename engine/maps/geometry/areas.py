@@ -10,8 +10,8 @@ from .columns import TOP
 from .footing import Footing
 from .insides import are_inside
 
-_SMALLEST, _WALL_TOP = 0.3, 0.2
-"""An area's size in square headrooms; and, under the sky, that size over its outline in headrooms."""
+_SMALLEST, _TABLE_TOP, _WALL_TOP = 0.3, 1.2, 0.2
+"""The least size to show, in square headrooms; the same for what ends in drops; and its size over its outline."""
 _EAVES = 0.6
 """How far a roof may overhang its walls, in headrooms."""
 
@@ -61,9 +61,9 @@ class Areas:
         """The treads of other floors, without roofs, ledges, table tops and the insides of solids."""
         footing, treads = self._footing, self._treads
         headroom = footing.headroom * footing.columns.tick / footing.columns.grid.cell
-        is_sizeable = self._counts >= np.maximum(
-            _SMALLEST * headroom**2, self._is_open * _WALL_TOP * headroom * self._outlines
-        )
+        is_top = self._walled < 0.5
+        is_sizeable = self._counts >= np.where(is_top, _TABLE_TOP, _SMALLEST) * headroom**2
+        is_sizeable &= ~is_top | (self._counts >= _WALL_TOP * headroom * self._outlines)
         is_over_floor = (
             self._shares((footing.cells[treads - 1] == footing.cells[treads]) & footing.room[treads - 1]) > 0.3
         )

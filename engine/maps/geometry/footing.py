@@ -31,9 +31,13 @@ class Footing:
         fields = [values[spans] for values in (columns.cells, columns.highs, ceilings, columns.walkable)]
         self._set_treads(*fields)
         if len(bridges := self._bridges()):
-            places = np.searchsorted(self._keys, bridges[0].astype(np.int64) << 16 | bridges[1])
+            # What lay under the crack now has the bridge for its ceiling.
+            under = self.below(bridges[0], bridges[1])
+            kept = np.ones(self.none + 1, bool)
+            kept[under[bridges[1] - self.heights[under] < self.headroom]] = kept[-1] = False
+            places = np.searchsorted(self._keys[kept], bridges[0] << 16 | bridges[1])
             added = *bridges, bridges[1]
-            self._set_treads(*(np.insert(old, places, new) for old, new in zip(fields, added, strict=True)))
+            self._set_treads(*(np.insert(old[kept[:-1]], places, new) for old, new in zip(fields, added, strict=True)))
         self._unlink(self._is_steep())
         self.room = self._eroded(self._is_ladder(settings))
 

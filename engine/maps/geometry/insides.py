@@ -28,7 +28,7 @@ def _backs(triangles: Floats, axis: int) -> list[bool]:
     flat = triangles[..., axis - 2] + 1j * triangles[..., axis - 1]
     weights = cross(np.roll(flat, -1, axis=1), np.roll(flat, -2, axis=1))
     facing = weights.sum(axis=1)
-    hit = (weights * facing[:, None] >= 0).all(axis=1) & (facing != 0)
+    hit = (weights * facing[:, None] >= -1e-9 * facing[:, None] ** 2).all(axis=1) & (facing != 0)
     along, facing = (weights * triangles[..., axis]).sum(axis=1)[hit] / facing[hit], facing[hit]
     found = []
     for way in (1, -1):
