@@ -19,6 +19,8 @@ from ..engine.errors import LevelsmithError
 from ..engine.results import PREVIEW_FILE, publishing, read_result
 from ..engine.tours.export import write_plan
 
+_views_left: dict[int, tuple[str, Any]] = {}
+"""How each viewport that is watching looked before."""
 _NO_TOUR, _NO_WALK = "Make a tour first", "Press Walk Through first"
 
 
@@ -46,7 +48,16 @@ class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
         if context.screen.is_animation_playing == leaves:
             bpy.ops.screen.animation_play()
         # The viewport's own camera, so that the scene's stays the artist's.
-        space.use_local_camera, space.region_3d.view_perspective = not leaves, "PERSP" if leaves else "CAMERA"
+        space.use_local_camera, view = not leaves, space.region_3d
+        if leaves:
+            view.view_perspective, view.view_rotation = _views_left.pop(
+                space.as_pointer(), ("PERSP", view.view_rotation)
+            )
+        else:
+            _views_left[space.as_pointer()], view.view_perspective = (
+                (view.view_perspective, view.view_rotation.copy()),
+                "CAMERA",
+            )
         space.camera = (
             context.scene.camera if leaves else walkers[min(settings_of(context.scene).film.guard, len(walkers)) - 1]
         )
