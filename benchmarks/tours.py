@@ -11,10 +11,10 @@ import shapely
 from extremitypathfinder import PolygonEnvironment
 from measuring import DATA, Row, command, timed
 
-from levelsmith.engine.commands.cli import main
+from levelsmith.engine.commands.job import Request
+from levelsmith.engine.commands.registry import run
 from levelsmith.engine.dungeons.geometry import dungeon_triangles
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
-from levelsmith.engine.results import read_result
 from levelsmith.engine.templates import resolve
 from levelsmith.engine.tours.mesh import FloorMesh
 from levelsmith.engine.tours.roadmaps import shortest_path_roadmap
@@ -114,9 +114,9 @@ def shortest():
 def floors():
     """A million triangles of two kinds. The time and memory are those of a process that only finds the floor."""
     with tempfile.TemporaryDirectory() as folder:
-        assert main(["dungeon", "random", "--rooms=80", "--no-preview", "--out", folder]) == 0
-        dungeon = dungeon_triangles(read_result(Path(folder)), read_kit(resolve("crypt")))
-        for name, triangles in (("80 rooms of `crypt`", dungeon), ("200 m of hills", hills(709, 200, 6))):
+        built = run(Request("dungeon", "random", {"rooms": 86}, preview=False), Path(folder))
+        dungeon = dungeon_triangles(built, read_kit(resolve("crypt")))
+        for name, triangles in (("86 rooms of `crypt`", dungeon), ("200 m of hills", hills(709, 200, 6))):
             np.save(Path(folder, "level.npy"), triangles)
             runs = [subprocess.check_output([sys.executable, "-c", _FIND_FLOORS, folder]).split() for _ in range(3)]
             seconds, megabytes, cell = np.median(np.array(runs, float), axis=0)
@@ -127,7 +127,7 @@ def floors():
 
 def walk():
     with tempfile.TemporaryDirectory() as folder:
-        assert main(["dungeon", "stronghold", "--no-preview", "--out", folder]) == 0
+        run(Request("dungeon", "stronghold", preview=False), Path(folder))
         plain, _, _ = command("tour", folder, "--no-preview", repeats=1)
         seconds, _, result = command("tour", folder, "--no-preview", "--walk", repeats=1)
     figures = f"{plain:.0f} s; with `--walk` {seconds:.0f} s, and {result['pictured']:.0%} of the floor in the picture"
