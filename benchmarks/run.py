@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import dungeons
+import grids
 import maps
 import stories
 import terrain
@@ -23,6 +24,9 @@ GROUPS = {
     "floors": tours.floors,
     "walk": tours.walk,
     "study": tours.study,
+    "grid-paths": grids.paths,
+    "grid-speed": grids.speed,
+    "grid-table": grids.table,
     "worlds": terrain.guarantee,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,

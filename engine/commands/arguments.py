@@ -22,10 +22,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     about = "Run each tool on a bundled sample, and write a .blend and a rendered picture of each"
     _add_run_options(commands.add_parser("demo", help=about, description=about), "demo")
+    about = "Read, make, solve and measure MovingAI grid maps"
+    grid = commands.add_parser("grid", help=about, description=about).add_subparsers(required=True, metavar="ACTION")
     for command in COMMANDS.values():
-        options = commands.add_parser(command.name, help=command.description, description=command.description)
+        family, _, name = command.name.rpartition(" ")
+        options = (grid if family else commands).add_parser(
+            name, help=command.description, description=command.description
+        )
+        options.set_defaults(command=command.name, further_inputs=[])
         options.add_argument("input", metavar="INPUT", help=command.input_description)
-        _add_run_options(options, command.name)
+        if command.takes_many:
+            options.add_argument("further_inputs", nargs="*", default=[], metavar="MORE", help="further inputs")
+        _add_run_options(options, command.name.replace(" ", "-"))
         for group in command.settings:
             _add_settings(options, group, command.second_input)
     about = "List the bundled templates, or copy one out for editing"

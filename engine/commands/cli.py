@@ -65,7 +65,8 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     else:
         names = [name for group in COMMANDS[options.command].settings for name in group.declarations()]
         settings = {name: getattr(options, name) for name in names}
-        requests = {".": Request(options.command, options.input, settings, seed, options.preview, options.blend)}
+        request = Request(options.command, options.input, settings, seed, options.preview, options.blend)
+        requests = {".": dataclasses.replace(request, further_inputs=options.further_inputs)}
 
     report = []
     renderer, fonts = blender.studio() if blender else ((), "")

@@ -19,8 +19,6 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     if blend.suffix.lower() != ".blend":
         raise InputError(f"{blend.name} is no .blend; make one with `levelsmith tour --walk --blend`.")
     check_file(blend, 64 * 1024 * MEGABYTE)
-    if request.for_scene:
-        raise InputError("A film is made from a scene and writes none; leave out --blend.")
     if not request.renderer:
         raise InputError(
             'A film needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]".'

@@ -32,6 +32,7 @@ class Request:
     """The command that starts a Blender to render with, where there is one."""
     fonts: str = ""
     """The folder of Blender's fonts."""
+    further_inputs: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Command:
     """Patterns of files whose number varies, so that a longer run's must not outlive it."""
     reads_results: bool = False
     """Whether a folder as the input is an earlier result."""
+    takes_many: bool = False
+
+    @property
+    def has_scene(self) -> bool:
+        return not self.name.startswith(("grid", "film"))
 
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
         settings = {
@@ -56,6 +62,8 @@ class Command:
         if unknown := set(request.settings).difference(settings):
             raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(settings)}.")
         seed = SeedSettings(seed=request.seed).seed
+        if request.for_scene and not self.has_scene:
+            raise InputError(f"{self.name} writes no scene; leave out --blend.")
         if request.for_scene:
             (folder / SCENE_FOLDER).mkdir()
         heading = {"format": FORMAT, "command": self.name, "input": request.input, "settings": settings, "seed": seed}

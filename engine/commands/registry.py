@@ -7,6 +7,8 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from .dungeon import DUNGEON
 from .film import FILM
+from .grid import GRID_COMMANDS
+from .grid_metrics import METRICS_COMMANDS
 from .job import Request
 from .kit import KIT
 from .map import MAP
@@ -15,7 +17,10 @@ from .study import STUDY
 from .terrain import TERRAIN
 from .tour import TOUR
 
-COMMANDS = {command.name: command for command in (MAP, TOUR, STUDY, FILM, TERRAIN, DUNGEON, KIT, STORY)}
+COMMANDS = {
+    command.name: command
+    for command in (MAP, TOUR, STUDY, FILM, TERRAIN, DUNGEON, KIT, STORY, *GRID_COMMANDS, *METRICS_COMMANDS)
+}
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:

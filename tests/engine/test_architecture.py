@@ -15,6 +15,7 @@ BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras"}
 LEVELS = {
     "engine.maps": 1,
     "engine.tours": 2,
+    "engine.grids": 2,
     "engine.terrain": 2,
     "engine.dungeons": 2,
     "engine.stories": 2,

@@ -9,6 +9,18 @@ import shapely
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
 POLYGONS = ("gallery-100", "crash", "pol01", "2p01", "2p01-touching", "endmaps")
+GAME_GRIDS = ("arena", "den312d", "brc202d", "AR0011SR", "IceFloes")
+GRIDS = (
+    *GAME_GRIDS,
+    "Berlin_0_256",
+    "8room_000",
+    "64room_000",
+    "maze512-1-0",
+    "maze512-32-0",
+    "random512-10-0",
+    "random512-40-0",
+)
+"""Those whose scenarios are exact."""
 GRAPHS = (
     *(f"edgar-{name}.json" for name in ("9", "11-wow", "13", "15-tree", "17", "22-dragon-age", "41")),
     "levelsyn-17-fig1.json",

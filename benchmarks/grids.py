@@ -1,0 +1,88 @@
+"""Grids: published lengths beside scipy's Dijkstra, the paper's Table I, and sizes."""
+
+import tarfile
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from measuring import DATA, Row, command, timed
+from scipy.sparse.csgraph import dijkstra
+
+from levelsmith.engine.grids.analyses import mean_of
+from levelsmith.engine.grids.generators import generate
+from levelsmith.engine.grids.grid import Grid, grid_bytes, read_grid
+from levelsmith.engine.grids.metrics import measure
+from levelsmith.engine.grids.published import PUBLISHED
+from levelsmith.engine.grids.scenarios import read_scenario
+from levelsmith.engine.grids.settings import GeneratorSettings
+from levelsmith.engine.grids.solving import solve
+from support.data import GAME_GRIDS, GRIDS
+
+_FAMILIES = {"Rooms": ("rooms", "room"), "Mazes": ("maze", "corridor"), "Random": ("random", "blocked")}
+_GENERATED = [name for name in PUBLISHED if "-" in name]
+
+
+def _generated(name, seed):
+    family, size = name.split("-")
+    kind, option = _FAMILIES[family]
+    return generate(kind, GeneratorSettings(**{option: int(size)}), seed)
+
+
+def paths():
+    """Ours is the whole file with its preprocessing. The peer's graph is built untimed, and it runs 20 of the queries."""
+    for name in GRIDS:
+        grid, scenario = read_grid(DATA / f"grids/{name}.map"), read_scenario(DATA / f"grids/{name}.map.scen")
+        ours, (lengths, _, _) = timed(solve, Grid(grid.cells), scenario, repeats=1)
+        graph, (x, y) = grid.graph, scenario.starts[:: len(lengths) // 20][:20].T
+        theirs = np.mean([timed(dijkstra, graph, True, start, repeats=1)[0] for start in grid.states[y, x]])
+        ratio, error = theirs * len(lengths) / ours, np.abs(lengths - scenario.lengths).max()
+        target = 10 if name in GAME_GRIDS else 1
+        result = (
+            f"{len(lengths):,} problems within {error:.0e}, {1000 * ours / len(lengths):.2g} ms each; {ratio:.1f} ×"
+        )
+        yield Row(f"`{name}`", result, f"{target} ×", ratio >= target and error <= 0.01)
+
+
+def speed():
+    games = (*GAME_GRIDS, "lak203d", "battleground", "divideandconquer")
+    seconds = [timed(measure, read_grid(DATA / f"grids/{name}.map"), repeats=1)[0] for name in games]
+    yield Row("Metrics, eight game maps", f"{np.mean(seconds):.1f} s on average", "2 s", np.mean(seconds) <= 2)
+    slowest = max(timed(_generated, name, 0, repeats=1)[0] for name in _GENERATED)
+    yield Row("The slowest generator at 512²", f"{slowest:.2f} s", "1 s", slowest <= 1)
+    with tempfile.TemporaryDirectory() as folder:
+        grid, path = (
+            generate("random", GeneratorSettings(width=4096, height=4096, blocked=20)),
+            Path(folder, "large.map"),
+        )
+        path.write_bytes(grid_bytes(grid))
+        ends = np.random.default_rng(0).choice(grid.places, (5, 2)).reshape(5, 4)
+        Path(f"{path}.scen").write_text(
+            "".join(f"0 large.map 4096 4096 {' '.join(map(str, row))} 0\n" for row in ends), encoding="utf-8"
+        )
+        seconds, megabytes, result = command("grid", "solve", path, repeats=1)
+    met = megabytes <= 4096 and result["solved"] == 5
+    yield Row("`grid solve`, five problems on a random 4096² map", f"{seconds:.0f} s, {megabytes:.0f} MB", "4 GB", met)
+
+
+def table():
+    """Ten maps of each generated set, as the paper has."""
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(DATA / "grids/bgmaps.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+        yield _table_row("BG", [read_grid(path) for path in sorted(Path(folder).rglob("*.map"))])
+    for name in _GENERATED:
+        yield _table_row(name, (_generated(name, seed) for seed in range(10)))
+
+
+def _table_row(name, grids):
+    ours, theirs = mean_of([measure(grid, seed) for seed, grid in enumerate(grids)]), PUBLISHED[name]
+    limits = {
+        "states": {"BG": 0, "Random-40": 0.1}.get(name, 0.01),
+        "max_path": 0.1,
+        "transit_10": 0.25,
+        "transit_40": 0.25,
+    }
+    misses = [key for key, limit in limits.items() if abs(getattr(ours, key) / getattr(theirs, key) - 1) > limit]
+    misses += ["dimension"] * (abs(ours.dimension - theirs.dimension) > 0.1)
+    pairs = zip(vars(ours).values(), vars(theirs).values(), (0, 0, 2, 1, 1, 2, 0), strict=True)
+    result = "; ".join(f"{own:,.{digits}f} ({paper:,.{digits}f})" for own, paper, digits in pairs if paper is not None)
+    return Row(name, result, ", ".join(misses) or "all", not misses)

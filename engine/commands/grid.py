@@ -1,0 +1,132 @@
+"""`levelsmith grid`: making, changing and solving MovingAI maps."""
+
+import csv
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..grids.settings import EditSettings, GeneratorSettings, ScenarioSettings, SolveSettings
+from ..progress import Progress, portion
+from ..results import PREVIEW_FILE
+from ..words import plural
+from .job import Command, Request
+
+if TYPE_CHECKING:
+    from ..grids.grid import Grid
+    from ..grids.scenarios import Scenario
+
+GRID_FILE, A_MAP = "grid.map", "a MovingAI .map"
+_AGREEMENT, _MOST_DRAWN_STATES = 0.01, 1_000_000
+
+
+def _generate(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    from ..grids.generators import generate
+
+    return _write(generate(request.input, GeneratorSettings.among(request.settings), request.seed), request, folder)
+
+
+def _edit(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    from ..grids.editing import edited
+    from ..grids.grid import read_grid
+
+    return _write(edited(read_grid(Path(request.input)), EditSettings.among(request.settings)), request, folder)
+
+
+def _write(grid: "Grid", request: Request, folder: Path) -> dict[str, Any]:
+    from ..grids.grid import grid_bytes
+
+    (folder / GRID_FILE).write_bytes(grid_bytes(grid))
+    (height, width), states = grid.cells.shape, int(grid.passable.sum())
+    summary = [f"{width} × {height}", plural(states, "passable cell")]
+    _draw(grid, None, request, summary, folder)
+    return {"summary": summary, "notes": [], "width": width, "height": height, "states": states}
+
+
+def _scenarios(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    from ..grids.grid import read_grid
+    from ..grids.scenarios import make_scenario, scenario_text
+
+    grid, name = read_grid(path := Path(request.input)), path.name
+    scenario = make_scenario(grid, ScenarioSettings.among(request.settings).pairs, request.seed, progress)
+    (folder / f"{name}.scen").write_text(scenario_text(scenario, name), encoding="utf-8", newline="\n")
+    first, last = scenario.buckets[[0, -1]].tolist()
+    summary = [plural(len(scenario.buckets), "problem"), f"buckets {first} to {last}"]
+    _draw(grid, (scenario, len(scenario.buckets) - 1), request, summary, folder)
+    return {"summary": summary, "notes": [], "problems": len(scenario.buckets), "buckets": [first, last]}
+
+
+def _solve(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    import numpy as np
+
+    from ..grids.grid import read_grid
+    from ..grids.scenarios import read_scenario
+    from ..grids.solving import solve
+
+    settings, grid = SolveSettings.among(request.settings), read_grid(Path(request.input))
+    scenario = read_scenario(Path(settings.scenario or f"{request.input}.scen"))
+    lengths, expanded, statuses = solve(grid, scenario, settings.search, portion(progress, 0, 0.95))
+    columns = scenario.buckets, *scenario.starts.T, *scenario.goals.T, scenario.lengths
+    with (folder / "paths.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(
+            ["bucket", "start_x", "start_y", "goal_x", "goal_y", "published", "length", "expanded", "status"]
+        )
+        for *given, length, count, status in zip(
+            *(one.tolist() for one in columns), lengths, expanded, statuses, strict=True
+        ):
+            table.writerow([*given, f"{length:.8f}" if status == "ok" else "", count, status])
+    counts, is_solved = Counter(statuses), np.isfinite(lengths)
+    summary = [f"{counts['ok']:,} of {plural(len(statuses), 'problem')} solved"]
+    notes = [f"{plural(count, 'problem')}: {status}." for status, count in counts.items() if status != "ok"]
+    if differing := int((np.abs(lengths - scenario.lengths) > _AGREEMENT)[is_solved].sum()):
+        notes.append(f"The scenario gives another length for {plural(differing, 'problem')}.")
+    if (scenario.sizes != grid.cells.shape[::-1]).any():
+        notes.append("The scenario is for a map of another size; check that they belong together.")
+    longest = (scenario, int(np.where(is_solved, lengths, -1).argmax())) if is_solved.any() else None
+    _draw(grid, longest, request, summary, folder)
+    return {
+        "summary": summary,
+        "notes": notes,
+        "problems": len(statuses),
+        "solved": counts["ok"],
+        "differing": differing,
+    }
+
+
+def _draw(
+    grid: "Grid", problem: "tuple[Scenario, int] | None", request: Request, summary: list[str], folder: Path
+) -> None:
+    """With the path of one problem, unless the map is so large that finding it cell by cell would be slow."""
+    if not request.preview:
+        return
+    import numpy as np
+
+    from ..grids.astar import AStar
+    from ..grids.preview import draw_grid
+
+    way = None
+    if problem and grid.passable.sum() <= _MOST_DRAWN_STATES:
+        (x0, y0), (x1, y1) = problem[0].starts[problem[1]].tolist(), problem[0].goals[problem[1]].tolist()
+        way, summary = np.array(AStar(grid).search((x0, y0), (x1, y1)).path, float), [*summary, "the longest is drawn"]
+    draw_grid(grid, Path(request.input).name, "   ·   ".join(summary), folder / PREVIEW_FILE, way)
+
+
+GRID_COMMANDS = (
+    Command(
+        "grid solve",
+        "Find the optimal length of each problem of a scenario",
+        A_MAP,
+        (SolveSettings,),
+        _solve,
+        "scenario",
+    ),
+    Command(
+        "grid generate",
+        "Make a map of rooms, a maze or random obstacles",
+        "rooms, maze or random",
+        (GeneratorSettings,),
+        _generate,
+    ),
+    Command("grid scenarios", "Make a set of problems in buckets of length", A_MAP, (ScenarioSettings,), _scenarios),
+    Command("grid edit", "Crop, simplify or scale a map", A_MAP, (EditSettings,), _edit),
+)

@@ -1,0 +1,116 @@
+"""`levelsmith grid metrics` and `grid study`: maps in, their measures and what they are like out."""
+
+import csv
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..progress import Progress, portion
+from ..results import PREVIEW_FILE
+from ..words import plural
+from .job import Command, Request
+
+if TYPE_CHECKING:
+    from ..grids.metrics import Metrics
+
+_MAPS = "MovingAI .map files, or folders of them"
+
+
+def _paths(request: Request) -> list[Path]:
+    paths = []
+    for given in map(Path, (request.input, *request.further_inputs)):
+        found = sorted(path for path in given.iterdir() if path.suffix.lower() == ".map") if given.is_dir() else [given]
+        if not found:
+            raise InputError(f"There are no .map files in {given}.")
+        paths += found
+    return paths
+
+
+def _measured(paths: list[Path], seed: int, progress: Progress, side: int = 0) -> list["Metrics"]:
+    """With a `side`, of each map scaled to that square."""
+    from ..grids.grid import read_grid
+    from ..grids.metrics import measure
+
+    # A bad file is refused before the long work on the others.
+    for path in paths:
+        read_grid(path)
+    grids = (read_grid(path).scaled(side, side) if side else read_grid(path) for path in paths)
+    return [
+        measure(grid, seed, portion(progress, n / len(paths), (n + 1) / len(paths))) for n, grid in enumerate(grids)
+    ]
+
+
+def _write_table(path: Path, maps: list[Path], metrics: list["Metrics"]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(["map", *(field.name for field in dataclasses.fields(metrics[0]))])
+        for source, one in zip(maps, metrics, strict=True):
+            # A spreadsheet would run a name that begins like a formula.
+            name = "'" * source.name.startswith(tuple("=+-@\t\r")) + source.name
+            table.writerow([name, *(value and round(value, 6) for value in dataclasses.astuple(one))])
+
+
+def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Metrics"]) -> dict[str, Any]:
+    from ..grids.analyses import mean_of, share_expanded
+    from ..grids.published import likeness
+
+    _write_table(folder / "metrics.csv", paths, metrics)
+    mean, title = mean_of(metrics), paths[0].name if len(paths) == 1 else plural(len(paths), "map")
+    like = likeness(mean)
+    if request.preview:
+        from ..grids.preview import draw_comparison
+
+        draw_comparison(metrics, like.nearest, title, like.words[0], folder / PREVIEW_FILE)
+    each = [
+        {"map": path.name, **dataclasses.asdict(one), "nearest": likeness(one).nearest if one.states else None}
+        for path, one in zip(paths, metrics, strict=True)
+    ]
+    return {
+        "summary": [title, plural(mean.states, "passable cell") + " on average" * (len(paths) > 1)],
+        "notes": like.words if mean.states else [],
+        "mean": dataclasses.asdict(mean),
+        "nearest": like.nearest if mean.states else None,
+        "share_expanded": share_expanded(metrics),
+        "maps": each,
+    }
+
+
+def _metrics(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    paths = _paths(request)
+    return _report(request, folder, paths, _measured(paths, request.seed, progress))
+
+
+def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    from ..grids.analyses import SCALED_SIDE, dimension_line, mean_of, pairings
+    from ..grids.published import PUBLISHED
+
+    paths = _paths(request)
+    before = _measured(paths, request.seed, portion(progress, 0, 0.2))
+    after = _measured(paths, request.seed, portion(progress, 0.2, 0.95), SCALED_SIDE)
+    _write_table(folder / "scaled.csv", paths, after)
+    result, line = _report(request, folder, paths, before), dimension_line(before, after)
+    together = pairings(PUBLISHED | {"Yours": mean_of(before)}, request.seed)
+    partner, _, share = next(pair for pair in together if pair[1] == "Yours")
+    result["notes"].append(f"k-means puts these maps with {partner} most often, in {share:.0%} of its runs.")
+    if line:
+        result["notes"].append(
+            f"Scaled to {SCALED_SIDE} × {SCALED_SIDE}, a dimension x becomes "
+            f"{line['intercept']:.2f} + {line['slope']:.2f} x, with a correlation of {line['correlation']:.2f}."
+        )
+    return result | {"scaled_mean": dataclasses.asdict(mean_of(after)), "dimension_line": line, "pairings": together}
+
+
+METRICS_COMMANDS = (
+    Command(
+        "grid metrics", "Measure maps, and say which published set they are like", _MAPS, (), _metrics, takes_many=True
+    ),
+    Command(
+        "grid study",
+        "Also measure them scaled, and cluster them with the published sets",
+        _MAPS,
+        (),
+        _study,
+        takes_many=True,
+    ),
+)

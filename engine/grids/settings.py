@@ -1,0 +1,67 @@
+"""What can be chosen about grids."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..settings import Settings, setting
+
+MAX_SIDE = 4096
+_SIDE: dict[str, Any] = {"minimum": 2, "maximum": MAX_SIDE}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneratorSettings(Settings):
+    width: int = setting(512, "Width", "How many cells the map is across", **_SIDE)
+    height: int = setting(512, "Height", "How many cells the map is down", **_SIDE)
+    room: int = setting(16, "Room Size", "For rooms, the cells from one wall to the next", **_SIDE)
+    doors: float = setting(0.8, "Doors", "For rooms, the chance that a wall has a door", minimum=0, maximum=1)
+    corridor: int = setting(
+        4, "Corridor Width", "For a maze, how many cells wide its corridors are", minimum=1, maximum=1024
+    )
+    switch: float = setting(
+        0.03, "Branching", "For a maze, the chance at each step that another corridor grows on", minimum=0, maximum=1
+    )
+    blocked: float = setting(
+        25.0, "Blocked", "For a random map, the percentage of cells that are blocked", minimum=0, maximum=90
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveSettings(Settings):
+    scenario: str = setting("", "Scenario", "The .scen file. Otherwise the one beside the map, as in NAME.map.scen")
+    search: str = setting(
+        "fast",
+        "Search",
+        "How the optimal lengths are found",
+        choices={"fast": "On a subgoal graph", "astar": "By plain A*, which also counts the states that it expands"},
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScenarioSettings(Settings):
+    pairs: int = setting(
+        100_000, "Pairs", "How many random pairs of cells the problems are chosen from", minimum=10, maximum=2_000_000
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditSettings(Settings):
+    crop: tuple[int, ...] | None = setting(
+        None,
+        "Crop",
+        "Keep only this box of cells, counted from the top left",
+        parts=("X", "Y", "WIDTH", "HEIGHT"),
+        kind=int,
+        minimum=0,
+    )
+    simplify: int = setting(0, "Simplify", "Remove each obstacle that has no more than this many cells", minimum=0)
+    size: tuple[int, ...] | None = setting(
+        None,
+        "Size",
+        "Scale the map to this many cells",
+        parts=("WIDTH", "HEIGHT"),
+        kind=int,
+        minimum=1,
+        maximum=MAX_SIDE,
+    )
+    largest: bool = setting(False, "Largest Area", "Block all ground but the largest connected area")
