@@ -26,7 +26,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
             elif setting.kind is float:
                 # Blender keeps 0.05 as 0.0500000007.
                 value = _each(value, setting, lambda part, unit: float(f"{part * unit:.7g}"), self._metres(setting))
-            values[name] = value
+            values[name] = tuple(value) if setting.parts and value is not None else value
         return values
 
     def write(self, values: Mapping[str, Any]) -> None:
@@ -41,7 +41,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
             if value is not None and setting.parts:
                 value = (*value, *[0] * (len(setting.parts) - len(value)))
             if value is not None:
-                setattr(self, name, min(value, _LARGEST_INT) if setting.kind is int else value)
+                setattr(self, name, min(value, _LARGEST_INT) if setting.kind is int and not setting.parts else value)
 
     def _metres(self, setting: Setting) -> float:
         scene: Any = self.id_data
@@ -80,6 +80,9 @@ def _property(name: str, setting: Setting) -> Any:
         return bpy.props.StringProperty(default=default, **common)
     if setting.kind is int:
         limits = max(int(setting.minimum), -_LARGEST_INT), min(int(setting.maximum), _LARGEST_INT)
+        if setting.parts:
+            size, default = len(setting.parts), default or (max(limits[0], 0),) * len(setting.parts)
+            return bpy.props.IntVectorProperty(size=size, default=default, min=limits[0], max=limits[1], **common)
         return bpy.props.IntProperty(default=default, min=limits[0], max=limits[1], **common)
     common |= {"min": setting.minimum, "max": setting.maximum}
     if setting.parts:
@@ -90,11 +93,11 @@ def _property(name: str, setting: Setting) -> Any:
     subtype = {"m": "DISTANCE", "px": "PIXEL"}.get(setting.unit, "FACTOR" if setting.maximum == 1 else "NONE")
     common |= {"subtype": subtype, "precision": 4 if setting.minimum == 1e-6 and not setting.unit else 2}
     return bpy.props.FloatProperty(
-        default=default, **common | (_in_metres(name, default) if setting.unit == "m" else {})
+        default=default, **common | (_in_metres(name, default, setting.minimum) if setting.unit == "m" else {})
     )
 
 
-def _in_metres(name: str, default: float) -> dict[str, Any]:
+def _in_metres(name: str, default: float, minimum: float) -> dict[str, Any]:
     """A length is stored in metres and shown in the scene's units, so that its default suits any unit scale."""
 
     def get(group: Any) -> float:
@@ -103,4 +106,4 @@ def _in_metres(name: str, default: float) -> dict[str, Any]:
     def put(group: Any, value: float) -> None:
         group[f"{name}_metres"] = value * group.id_data.unit_settings.scale_length
 
-    return {"get": get, "set": put, "min": 0, "max": LARGEST_NUMBER}
+    return {"get": get, "set": put, "min": min(minimum, 0), "max": LARGEST_NUMBER}

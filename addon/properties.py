@@ -9,12 +9,14 @@ from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
+from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
 from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
 from .declared import group_for
 from .kit_parts import LEVELSMITH_PG_part
+from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
 from .scene.walks import OVERLAYS, show_overlay
 from .stories import properties as stories
@@ -30,6 +32,10 @@ GROUPS = {
     "study": group_for(StudySettings),
     "tour_display": group_for(TourDisplaySettings),
     "tour_seed": group_for(SeedSettings),
+    "grid": group_for(GeneratorSettings),
+    "grid_edit": group_for(EditSettings),
+    "grid_convert": group_for(ConvertSettings),
+    "grid_seed": group_for(SeedSettings),
     "terrain": group_for(TerrainSettings),
     "terrain_output": group_for(TerrainOutputSettings),
     "terrain_seed": group_for(SeedSettings),
@@ -93,6 +99,25 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         poll=lambda settings, candidate: "levelsmith_kit" in candidate,
     )
     previous_plan: StringProperty(options={"HIDDEN"})
+    grid_kind: EnumProperty(
+        name="Grid",
+        items=[
+            ("ROOMS", "Rooms", "Square rooms with doors between them"),
+            ("MAZE", "Maze", "Corridors with one way to everywhere"),
+            ("RANDOM", "Random", "Scattered obstacles"),
+            ("FILE", "From a File", "A MovingAI .map"),
+            ("TOUR", "From the Map or Level", "The map, selection, level or dungeon that is chosen under Tour"),
+            ("TERRAIN", "From the Terrain", "The terrain as it was generated, blocked by water and slope"),
+        ],
+    )
+    grid_file: StringProperty(name="Grid", description="A MovingAI .map", subtype="FILE_PATH", options=RELATIVE_PATHS)
+    grid_start: PointerProperty(name="Start", description="The path begins under this object", type=bpy.types.Object)
+    grid_goal: PointerProperty(name="Goal", description="The path ends under this object", type=bpy.types.Object)
+    grid_heat: EnumProperty(
+        name="Heat Map",
+        items=[(key, *words) for key, words in HEAT_MAPS.items()],
+        update=lambda settings, context: show_heat_map(settings.id_data, settings.grid_heat),
+    )
     tour_kind: EnumProperty(
         name="Tour",
         items=[

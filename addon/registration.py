@@ -17,6 +17,7 @@ from ..operators import (
     generate_terrain,
     import_plan,
     kit_files,
+    make_grid,
     pick_floor,
     pick_place,
     question_story,
@@ -29,11 +30,12 @@ from ..operators import (
     tell_story,
     tour_map,
     trace_plan,
+    use_grid,
     use_sample,
     view_story,
     world_files,
 )
-from ..panels import dungeons, kits, maps, quests, results, stories, story_analysis, terrain, tours, world_editor
+from ..panels import dungeons, grids, kits, maps, quests, results, stories, story_analysis, terrain, tours, world_editor
 from . import properties, world_nodes
 from .jobs import runner
 from .stories import watching
@@ -91,6 +93,10 @@ _CLASSES = (
     maps.LEVELSMITH_PT_view,
     maps.LEVELSMITH_PT_walls,
     *tours.CLASSES,
+    make_grid.LEVELSMITH_OT_make_grid,
+    *use_grid.CLASSES,
+    grids.LEVELSMITH_PT_grid,
+    grids.LEVELSMITH_PT_grid_options,
     terrain.LEVELSMITH_PT_terrain,
     terrain.LEVELSMITH_PT_terrain_options,
     terrain.LEVELSMITH_PT_region_graph,

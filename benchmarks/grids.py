@@ -29,7 +29,7 @@ def _generated(name, seed):
 
 
 def paths():
-    """Ours is the whole file with its preprocessing. The peer's graph is built untimed, and it runs 20 of the queries."""
+    """Ours is the whole file, with preprocessing. The peer's graph is built untimed, and it runs 20 queries."""
     for name in GRIDS:
         grid, scenario = read_grid(DATA / f"grids/{name}.map"), read_scenario(DATA / f"grids/{name}.map.scen")
         ours, (lengths, _, _) = timed(solve, Grid(grid.cells), scenario, repeats=1)

@@ -15,6 +15,8 @@ RESULT_FILE = "result.json"
 PREVIEW_FILE = "preview.png"
 SCENE_FOLDER = "scene"
 """Where a job leaves what only a Blender scene needs. It is never published."""
+HEAT_SHADES = 16
+"""How many steps a heat map in a scene has."""
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from bpy.props import StringProperty
 from ..addon.dungeon_state import restore_dungeon
 from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
-from ..addon.scene.results import made_from, results_in
+from ..addon.scene.results import Record, made_from, results_in
 from ..addon.terrain_state import restore_terrain
 from ..addon.tour_state import restore_tour
 
@@ -34,6 +34,8 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             restore = restore_dungeon if record.kind == "dungeon" else restore_terrain
             restore(context.scene, bpy.data.collections[self.collection], record)
             return {"FINISHED"}
+        if record.kind.startswith("grid"):
+            return self._restore_grid(settings, record)
         collection = bpy.data.collections[self.collection]
         settings.walls.write({"wall_height": record.settings["wall_height"]})
         if record.kind != "tour":
@@ -42,4 +44,16 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             restore_tour(context.scene, collection, record)
             if settings.tour_seed.seed != record.seed:
                 self.report({"WARNING"}, f"The seed {record.seed} is too large for the panel.")
+        return {"FINISHED"}
+
+    def _restore_grid(self, settings: Any, record: Record) -> set[Any]:
+        if "corridor" in record.settings:
+            settings.grid_kind = record.source.upper() if record.source.upper() in ("ROOMS", "MAZE") else "RANDOM"
+            settings.grid_seed.write({"seed": record.seed})
+        elif "crop" in record.settings:
+            settings.grid_kind, settings.grid_file = "FILE", record.source
+        elif "spacing" in record.settings:
+            settings.grid_kind = "TERRAIN" if record.source == "Terrain" else "TOUR"
+        for group in (settings.grid, settings.grid_edit, settings.grid_convert, settings.floors):
+            group.write(record.settings)
         return {"FINISHED"}

@@ -5,11 +5,14 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Color
 
 from ...engine.arrays import Floats, Ints
+from ...engine.results import HEAT_SHADES
 from ..versions import with_nodes
 
 Colour = tuple[float, float, float, float]
+_HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
 
 
 def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.types.Object:
@@ -74,3 +77,15 @@ def paint(data: Any, name: str, colour: Colour, roughness: float = 0.8) -> None:
         shader.inputs["Alpha"].default_value = colour[3]
         shader.inputs["Roughness"].default_value = roughness
     data.materials.append(material)
+
+
+def paint_heat(mesh: bpy.types.Mesh) -> None:
+    """A material for each shade from dark to yellow, since every shading mode and engine shows those."""
+    for number, shade in enumerate(np.linspace(0, len(_HEAT) - 1, HEAT_SHADES), 1):
+        red, green, blue = (float(np.interp(shade, np.arange(len(_HEAT)), channel)) for channel in _HEAT.T)
+        paint(mesh, f"Heat {number:02}", (red, green, blue, 1.0), 1.0)
+
+
+def from_hex(text: str) -> Colour:
+    colour = Color([byte / 255 for byte in bytes.fromhex(text[1:])]).from_srgb_to_scene_linear()
+    return colour.r, colour.g, colour.b, 1.0

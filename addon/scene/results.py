@@ -93,6 +93,8 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
     viewers = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
     users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
     offspring = {user for user in users if record_of(user) and made_from(user) in own}
+    # What is drawn on a result, such as a grid's path, is parented to it.
+    offspring |= {member for result in offspring for member in getattr(result, "all_objects", ())}
     return all(isinstance(user, viewers) for user in users - offspring) and not members & _cameras_in_use()
 
 
@@ -143,9 +145,11 @@ def seal(collection: bpy.types.Collection, record: Record) -> None:
     """Store the record, and take the collection as it stands to be untouched."""
     for member in list(collection.all_objects):
         member[_OWNER] = record.identity
-    collection[_RECORD] = json.dumps(
-        dataclasses.asdict(dataclasses.replace(record, fingerprint=fingerprint(collection)))
-    )
+    rewrite(collection, dataclasses.replace(record, fingerprint=fingerprint(collection)))
+
+
+def rewrite(collection: bpy.types.Collection, record: Record) -> None:
+    collection[_RECORD] = json.dumps(dataclasses.asdict(record))
 
 
 def _switches(scene: bpy.types.Scene, collection: bpy.types.Collection) -> list[tuple[Any, str]]:

@@ -21,7 +21,8 @@ from ..stories.views import show_on
 from ..versions import with_nodes
 from .dungeon import place_dungeon
 from .frame import Frame
-from .kit_geometry import geometry_of, imported
+from .grids import place_grid
+from .kit_geometry import geometry_of, imported, matrix_of
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
 from .objects import add_object
@@ -48,6 +49,8 @@ def write_blend(folder_name: str) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / _BLEND_FILE), compress=True, relative_remap=False)
         return
     builders = {"terrain": _build_terrain, "dungeon": _build_dungeon, "kit": _build_kit}
+    if result["command"].startswith("grid"):
+        builders[result["command"]] = _build_grid
     if "layers" in result:
         builders["tour"] = _build_level
     corners = builders.get(result["command"], _build_map)(scene, folder, result)
@@ -91,6 +94,11 @@ def _build_level(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
     return np.column_stack(
         [np.reshape(result["bounds"], (2, 2)), np.add(result["heights"], [0, 3 * result["eye_height"]])]
     )
+
+
+def _build_grid(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
+    matrix = matrix_of(place_grid(scene, folder, result, Path(result["input"]).stem[:40], result["input"]))
+    return np.array([matrix @ Vector(corner) for corner in ((0, -result["height"], 0), (result["width"], 0, 4))])
 
 
 def _build_terrain(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:

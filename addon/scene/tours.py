@@ -8,7 +8,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Color
 
 from ...engine.arrays import Floats
 from ...engine.commands.tour import TOUR_ARRAYS
@@ -17,7 +16,7 @@ from ...engine.results import SCENE_FOLDER
 from ...engine.tours.export import WIDEST_LENS
 from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
-from .objects import add_object, loose_triangles, new_curve, new_mesh, paint
+from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint
 from .results import Source, new_result, record_for
 from .viewport import fit_timelines
 from .walks import add_walk, cameras_in, walk_frames
@@ -76,10 +75,9 @@ def _add_route(
     collection: bpy.types.Collection, name: str, guard: int, path: Floats, storey: float
 ) -> bpy.types.Object:
     shade, suffix = guard % len(GUARD_COLOURS), f" {guard + 1}" * bool(guard)
-    colour = Color([byte / 255 for byte in bytes.fromhex(GUARD_COLOURS[shade][1:])]).from_srgb_to_scene_linear()
     curve = new_curve("Tour", [_braced(path, 0.1 * storey)], closed=False)
     curve.bevel_depth, curve.bevel_resolution, curve.twist_mode = 0.03 * storey, 2, "Z_UP"
-    paint(curve, "Tour" + f" {shade + 1}" * bool(shade), (colour.r, colour.g, colour.b, 1.0))
+    paint(curve, "Tour" + f" {shade + 1}" * bool(shade), from_hex(GUARD_COLOURS[shade]))
     route = add_object(collection, f"{name} Path{suffix}", curve)
     route[ROUTE] = guard + 1
     for end, point, tint in (("Start", path[0], _START), ("End", path[-1], _END)):

@@ -7,11 +7,12 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...engine.results import HEAT_SHADES
 from ...engine.tours.export import WALK_LENS
 from ..versions import curves_of
 from .frame import Frame
 from .node_building import NodeBuilder, new_tree
-from .objects import add_object, has, loose_triangles, paint
+from .objects import add_object, has, loose_triangles, paint, paint_heat
 
 WALKER, OVERLAY = "levelsmith_walker", "levelsmith_overlay"
 """Custom properties: the mark of a walking camera, and which overlay a mesh is."""
@@ -22,8 +23,7 @@ OVERLAYS = {
     "NONE": ("None", "The bare floor"),
 }
 _FOG, _NEVER, _FOG_NODES, _SEEN = (0.13, 0.24, 0.36, 1.0), (0.7, 0.02, 0.02, 1.0), "Levelsmith Fog", "first_seen"
-_HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
-_SHADES, _LINEAR, _LAST_FRAME = 16, 1, 1_048_574
+_LINEAR, _LAST_FRAME = 1, 1_048_574
 
 
 def add_walk(
@@ -95,14 +95,13 @@ def _animate(walker: bpy.types.Object, frames: Floats, locations: Floats, turns:
 
 
 def _shade(mesh: bpy.types.Mesh, values: Floats, is_seen: np.ndarray) -> None:
-    """In materials, which every shading mode and engine shows as it is set."""
-    for shade in np.linspace(0, len(_HEAT) - 1, _SHADES):
-        red, green, blue = (float(np.interp(shade, np.arange(len(_HEAT)), channel)) for channel in _HEAT.T)
-        paint(mesh, f"Heat {len(mesh.materials) + 1:02}", (red, green, blue, 1.0), 1.0)
+    paint_heat(mesh)
     paint(mesh, "Never Seen", _NEVER, 1.0)
-    shades = np.full(len(values), _SHADES, np.int32)
+    shades = np.full(len(values), HEAT_SHADES, np.int32)
     if is_seen.any():
-        shades[is_seen] = (values[is_seen] - values[is_seen].min()) / (np.ptp(values[is_seen]) or 1) * (_SHADES - 0.01)
+        shades[is_seen] = (
+            (values[is_seen] - values[is_seen].min()) / (np.ptp(values[is_seen]) or 1) * (HEAT_SHADES - 0.01)
+        )
     mesh.polygons.foreach_set("material_index", shades)
 
 

@@ -63,6 +63,8 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     if is_demo:
         requests = demo_requests(seed, options.preview, for_scene=blender is not None)
     else:
+        if options.blend and not COMMANDS[options.command].has_scene:
+            raise InputError(f"{options.command} writes no scene; leave out --blend.")
         names = [name for group in COMMANDS[options.command].settings for name in group.declarations()]
         settings = {name: getattr(options, name) for name in names}
         request = Request(options.command, options.input, settings, seed, options.preview, options.blend)

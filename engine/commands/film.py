@@ -42,4 +42,5 @@ FILM = Command(
     _work,
     numbered=(SHEET_FILES,),
     reads_results=True,
+    has_scene=False,
 )

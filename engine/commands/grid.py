@@ -5,9 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from ..grids.settings import EditSettings, GeneratorSettings, ScenarioSettings, SolveSettings
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE
+from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..words import plural
 from .job import Command, Request
 
@@ -15,26 +16,36 @@ if TYPE_CHECKING:
     from ..grids.grid import Grid
     from ..grids.scenarios import Scenario
 
-GRID_FILE, A_MAP = "grid.map", "a MovingAI .map"
-_AGREEMENT, _MOST_DRAWN_STATES = 0.01, 1_000_000
+GRID_FILE, BLOCKOUT_FILE, A_MAP = "grid.map", "blockout.npz", "a MovingAI .map"
+_AGREEMENT, _MOST_DRAWN_STATES, _MOST_FACES = 0.01, 1_000_000, 2_000_000
 
 
 def _generate(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..grids.generators import generate
 
-    return _write(generate(request.input, GeneratorSettings.among(request.settings), request.seed), request, folder)
+    return write_grid(generate(request.input, GeneratorSettings.among(request.settings), request.seed), request, folder)
 
 
 def _edit(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..grids.editing import edited
     from ..grids.grid import read_grid
 
-    return _write(edited(read_grid(Path(request.input)), EditSettings.among(request.settings)), request, folder)
+    return write_grid(edited(read_grid(Path(request.input)), EditSettings.among(request.settings)), request, folder)
 
 
-def _write(grid: "Grid", request: Request, folder: Path) -> dict[str, Any]:
+def write_grid(grid: "Grid", request: Request, folder: Path) -> dict[str, Any]:
+    import numpy as np
+
+    from ..grids.blockout import blockout
     from ..grids.grid import grid_bytes
 
+    if request.for_scene:
+        faces, kinds = blockout(grid)
+        if len(faces) > _MOST_FACES:
+            raise InputError(
+                f"The blockout would have {len(faces):,} faces, past the limit of {_MOST_FACES:,}; use fewer cells."
+            )
+        np.savez(folder / SCENE_FOLDER / BLOCKOUT_FILE, faces=faces, kinds=kinds)
     (folder / GRID_FILE).write_bytes(grid_bytes(grid))
     (height, width), states = grid.cells.shape, int(grid.passable.sum())
     summary = [f"{width} × {height}", plural(states, "passable cell")]
@@ -119,6 +130,7 @@ GRID_COMMANDS = (
         (SolveSettings,),
         _solve,
         "scenario",
+        has_scene=False,
     ),
     Command(
         "grid generate",
@@ -127,6 +139,13 @@ GRID_COMMANDS = (
         (GeneratorSettings,),
         _generate,
     ),
-    Command("grid scenarios", "Make a set of problems in buckets of length", A_MAP, (ScenarioSettings,), _scenarios),
+    Command(
+        "grid scenarios",
+        "Make a set of problems in buckets of length",
+        A_MAP,
+        (ScenarioSettings,),
+        _scenarios,
+        has_scene=False,
+    ),
     Command("grid edit", "Crop, simplify or scale a map", A_MAP, (EditSettings,), _edit),
 )

@@ -103,7 +103,13 @@ def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]
 
 METRICS_COMMANDS = (
     Command(
-        "grid metrics", "Measure maps, and say which published set they are like", _MAPS, (), _metrics, takes_many=True
+        "grid metrics",
+        "Measure maps, and say which published set they are like",
+        _MAPS,
+        (),
+        _metrics,
+        takes_many=True,
+        has_scene=False,
     ),
     Command(
         "grid study",
@@ -112,5 +118,6 @@ METRICS_COMMANDS = (
         (),
         _study,
         takes_many=True,
+        has_scene=False,
     ),
 )

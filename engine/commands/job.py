@@ -50,10 +50,8 @@ class Command:
     reads_results: bool = False
     """Whether a folder as the input is an earlier result."""
     takes_many: bool = False
-
-    @property
-    def has_scene(self) -> bool:
-        return not self.name.startswith(("grid", "film"))
+    has_scene: bool = True
+    """Whether --blend can make a scene of its result."""
 
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
         settings = {
@@ -62,8 +60,6 @@ class Command:
         if unknown := set(request.settings).difference(settings):
             raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(settings)}.")
         seed = SeedSettings(seed=request.seed).seed
-        if request.for_scene and not self.has_scene:
-            raise InputError(f"{self.name} writes no scene; leave out --blend.")
         if request.for_scene:
             (folder / SCENE_FOLDER).mkdir()
         heading = {"format": FORMAT, "command": self.name, "input": request.input, "settings": settings, "seed": seed}

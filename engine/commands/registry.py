@@ -8,7 +8,9 @@ from ..progress import Progress, silent
 from .dungeon import DUNGEON
 from .film import FILM
 from .grid import GRID_COMMANDS
+from .grid_convert import CONVERT
 from .grid_metrics import METRICS_COMMANDS
+from .grid_path import PATH
 from .job import Request
 from .kit import KIT
 from .map import MAP
@@ -19,7 +21,20 @@ from .tour import TOUR
 
 COMMANDS = {
     command.name: command
-    for command in (MAP, TOUR, STUDY, FILM, TERRAIN, DUNGEON, KIT, STORY, *GRID_COMMANDS, *METRICS_COMMANDS)
+    for command in (
+        MAP,
+        TOUR,
+        STUDY,
+        FILM,
+        TERRAIN,
+        DUNGEON,
+        KIT,
+        STORY,
+        *GRID_COMMANDS,
+        CONVERT,
+        PATH,
+        *METRICS_COMMANDS,
+    )
 }
 
 

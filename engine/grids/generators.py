@@ -34,8 +34,7 @@ def maze(settings: GeneratorSettings, seed: int) -> Grid:
     while growing:
         # A switch is made only when it comes to a corridor that can still grow.
         if is_switching:
-            other = chance.randrange(len(growing))
-            growing[other], growing[-1] = growing[-1], growing[other]
+            growing.append(growing.pop(chance.randrange(len(growing))))
         here = growing[-1]
         if ways := [there for there in (here + 1, here - 1, here + width, here - width) if not is_used[there]]:
             growing.append(chance.choice(ways))

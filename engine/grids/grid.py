@@ -15,7 +15,7 @@ from ..files import check_file
 from ..maps.limits import MAX_TEXT_BYTES
 from ..maps.movingai import PASSABLE, read_cells
 
-GROUND, WALL, TREE = b".@T"
+GROUND, WALL, TREE, WATER = b".@TW"
 MOVES = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (0, -1)])
 """As (x, y), the diagonals first."""
 COSTS = np.hypot(*MOVES.T)

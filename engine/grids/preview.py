@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.colors import to_rgb
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from .. import figures
 from ..arrays import Floats
@@ -12,22 +12,26 @@ from ..maps.preview import MAP_WIDTH, frame, map_height
 from .grid import Grid
 from .metrics import Metrics
 from .published import LABELS, LINEAR, PUBLISHED, values_of
+from .settings import TERRAINS
 
-_TERRAIN = {".G": figures.FLOOR, "S": "#bfe0f2", "W": "#5b9bd5", "T": "#6f9a68", "@O": "#4a525c"}
 _FAMILIES = {"Games": figures.GREEN, "Rooms": figures.ORANGE, "Mazes": figures.RED, "Random": figures.MUTED}
 
 
-def draw_grid(grid: Grid, title: str, summary: str, path: Path, way: Floats | None = None) -> None:
+def draw_grid(
+    grid: Grid, title: str, summary: str, path: Path, way: Floats | None = None, heat: Floats | None = None
+) -> None:
     """`way` is a path to draw on it, as (N, 2) x and y."""
     palette, (rows, columns) = np.zeros((256, 3), np.uint8), grid.cells.shape
-    for letters, colour in _TERRAIN.items():
+    for _, letters, colour, _ in TERRAINS:
         palette[list(letters.encode())] = np.multiply(to_rgb(colour), 255)
     bounds = (-0.5, -0.5, columns - 0.5, rows - 0.5)
     page = figures.new_figure((MAP_WIDTH + 1.2, map_height(bounds) + 1.4), title, summary)
     axes, stride = figures.new_axes(page, 0.9, 0.45, MAP_WIDTH, map_height(bounds)), 1 + max(rows, columns) // 2049
     axes.imshow(palette[grid.cells[::stride, ::stride]], extent=(-0.5, bounds[2], bounds[3], -0.5), aspect="auto")
+    if heat is not None:
+        axes.imshow(heat[::stride, ::stride], vmin=0, vmax=1, extent=(-0.5, bounds[2], bounds[3], -0.5), aspect="auto")
     if way is not None and len(way):
-        axes.plot(*way.T, color=figures.BLUE, linewidth=2)
+        axes.plot(*way.T, color=figures.BLUE if heat is None else figures.RED, linewidth=2)
         for point, colour in ((way[0], figures.GREEN), (way[-1], figures.RED)):
             axes.plot(*point, "o", color=colour, markersize=10, mec="white")
     frame(axes, bounds)
@@ -45,10 +49,9 @@ def draw_comparison(own: list[Metrics], nearest: str, title: str, summary: str, 
     families = [name.partition("-")[0] if "-" in name else "Games" for name in PUBLISHED]
     for column, (name, label) in enumerate(LABELS.items()):
         axes = figures.new_axes(page, 2.3, 8.35 - 1.3 * column, 10.4, 0.92)
-        axes.set_xscale(
-            "linear" if name in LINEAR else "log",
-            **({} if name in LINEAR else {"base": 2 if "transit" in name else 10}),
-        )
+        if name not in LINEAR:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         for row, (family, colour) in enumerate(_FAMILIES.items()):
             sets = np.flatnonzero(np.array(families) == family)
             axes.plot(
@@ -66,10 +69,10 @@ def draw_comparison(own: list[Metrics], nearest: str, title: str, summary: str, 
                     ha="center",
                     color=figures.GREEN,
                 )
-        index = list(PUBLISHED).index(nearest)
+        ringed = list(PUBLISHED).index(nearest)
         axes.plot(
-            published[index, column],
-            -list(_FAMILIES).index(families[index]),
+            published[ringed, column],
+            -list(_FAMILIES).index(families[ringed]),
             "o",
             color="none",
             mec=figures.INK,

@@ -43,6 +43,7 @@ _FAMILIES = {
     "WCIII512": "a Warcraft III map scaled up: open ground with many ways across",
     "Rooms": "a grid of rooms: many doors, and always another way round",
     "Mazes": "a maze: one way to everywhere, and it is long",
+    "Random-40": "obstacles so dense that they leave only winding passages",
     "Random": "a field of scattered obstacles, with no rooms to speak of",
 }
 LABELS = {
@@ -79,7 +80,7 @@ def likeness(metrics: Metrics) -> Likeness:
         list(PUBLISHED)[index] for index in np.argsort(np.nanmean(((values[:-1] - values[-1]) / ranges) ** 2, axis=1))
     ]
     game = next(name for name in order if "-" not in name)
-    words = [f"Most like {order[0]}, {_FAMILIES[order[0].partition('-')[0]]}."]
+    words = [f"Most like {order[0]}, {_FAMILIES.get(order[0]) or _FAMILIES[order[0].partition('-')[0]]}."]
     words += [f"Of the games, most like {game}, {_FAMILIES[game]}."] * (game != order[0])
     if metrics.dimension is not None:
         shape = (

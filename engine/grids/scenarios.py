@@ -29,7 +29,7 @@ class Scenario:
 
 def read_scenario(path: Path) -> Scenario:
     check_file(path, 64 * MEGABYTE)
-    rows, lengths = [], []
+    rows, lengths = list[Ints](), []
     for number, line in enumerate(read_text(path).splitlines(), 1):
         fields = line.split()
         if not fields or (not rows and fields[0].lower() == "version"):

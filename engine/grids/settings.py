@@ -1,12 +1,28 @@
 """What can be chosen about grids."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..settings import Settings, setting
 
 MAX_SIDE = 4096
 _SIDE: dict[str, Any] = {"minimum": 2, "maximum": MAX_SIDE}
+
+
+class Terrain(NamedTuple):
+    name: str
+    letters: str
+    colour: str
+    is_tall: bool = False
+
+
+TERRAINS = (
+    Terrain("Ground", ".G", "#f6f1e7"),
+    Terrain("Shallows", "S", "#bfe0f2"),
+    Terrain("Water", "W", "#5b9bd5"),
+    Terrain("Trees", "T", "#6f9a68", True),
+    Terrain("Wall", "@O", "#5d6672", True),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,3 +81,28 @@ class EditSettings(Settings):
         maximum=MAX_SIDE,
     )
     largest: bool = setting(False, "Largest Area", "Block all ground but the largest connected area")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConvertSettings(Settings):
+    spacing: float | None = setting(
+        None,
+        "Spacing",
+        "The size of the grid's cells. Otherwise its longer side gets 512",
+        minimum=1e-9,
+        unit="m",
+        suggestion=0.25,
+    )
+    storey: float | None = setting(
+        None, "Storey", "Of level geometry, keep only the floor at about this height", unit="m", suggestion=0.0
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PathSettings(Settings):
+    start: tuple[int, ...] | None = setting(
+        None, "Start", "The cell, from the top left. Otherwise one end of the map", parts=("X", "Y"), kind=int
+    )
+    goal: tuple[int, ...] | None = setting(
+        None, "Goal", "The cell to reach. Otherwise the other end", parts=("X", "Y"), kind=int
+    )

@@ -42,7 +42,7 @@ class SubgoalGraph:
         """For (N, 2) x and y. Infinite where there is no path."""
         lengths, areas = np.full(len(starts), np.inf), self._grid.area_at(starts)
         asked = np.flatnonzero((areas > 0) & (areas == self._grid.area_at(goals)))
-        first, last = ((ends[asked] + 1) @ [1, self._width] for ends in (starts, goals))
+        first, last = (ends[asked, 0] + 1 + (ends[asked, 1] + 1) * np.intp(self._width) for ends in (starts, goals))
         is_direct = self._is_direct(first, goals[asked] - starts[asked])
         lengths[asked[is_direct]] = octile(goals - starts)[asked[is_direct]]
         asked, first, last = asked[~is_direct], first[~is_direct], last[~is_direct]

@@ -61,7 +61,12 @@ def test_the_panel_and_the_command_line_agree(settings, traced, tmp_path):
 
 
 def test_every_setting_has_a_property_with_its_default(settings):
-    shown = {name: value for group in GROUPS for name, value in getattr(settings, group).read().items()}
+    shown = {
+        name: value
+        for group in GROUPS
+        if "grid" not in group
+        for name, value in getattr(settings, group).read().items()
+    }
     groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + DUNGEON.settings[1:]
     declared = {name: value for group in groups for name, value in group().values().items()}
     assert shown | {"visit": ()} == {"seed": 0} | declared

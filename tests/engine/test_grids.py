@@ -12,6 +12,7 @@ from scipy import ndimage
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.grids.analyses import mean_of, pairings
 from levelsmith.engine.grids.astar import AStar
+from levelsmith.engine.grids.fields import choke_points
 from levelsmith.engine.grids.generators import generate
 from levelsmith.engine.grids.grid import Grid, grid_bytes, read_grid
 from levelsmith.engine.grids.metrics import Metrics, measure
@@ -21,6 +22,7 @@ from levelsmith.engine.grids.settings import GeneratorSettings
 from levelsmith.engine.grids.subgoals import SubgoalGraph
 from levelsmith.engine.results import read_result
 from support.data import GRIDS, shared
+from support.levels import house, write_level
 
 
 def moves(free):
@@ -150,6 +152,35 @@ def test_editing_crops_simplifies_and_scales(tmp_path):
     assert (tmp_path / "grid.map").read_text().split()[-3:] == ["........SS", "......@@@@", "......@@@@"]
 
 
+def test_a_plan_made_from_a_grid_converts_back_to_it(tmp_path):
+    source = read_grid(shared("grids/den312d.map")).largest_area().passable
+    assert grid_command("convert", shared("grids/den312d.map"), "--spacing=1", "--out", tmp_path) == 0
+    assert np.array_equal(read_grid(tmp_path / "grid.map").passable, source[ndimage.find_objects(source * 1)[0]])
+
+
+def test_a_storey_keeps_its_thin_walls_and_its_doors(tmp_path, capsys):
+    level = write_level(house(), tmp_path / "house.glb")
+    assert grid_command("convert", level, "--storey=3", "--spacing=0.2", "--out", tmp_path, "--no-preview") == 0
+    grid, (left, top) = read_grid(tmp_path / "grid.map"), read_result(tmp_path)["top_left"]
+    south, north = ((int((1 - left) / 0.2), int((top - y) / 0.2)) for y in (4, 6))
+    # Upstairs, a wall of no thickness runs 10 m from the west.
+    assert 0.2 * AStar(grid).search(south, north).length == pytest.approx(19.5, abs=1.5)
+    assert (
+        grid_command("convert", level, "--storey=30", "--out", tmp_path) == 2
+        and "no floor near" in capsys.readouterr().err
+    )
+
+
+def test_terrain_is_blocked_by_water_and_slope(tmp_path):
+    assert main(["terrain", "archipelago", "--size=129", "--out", str(tmp_path / "land"), "--no-preview"]) == 0
+    states = []
+    for slope in (10, 60):
+        assert grid_command("convert", tmp_path / "land", f"--slope={slope}", "--out", tmp_path, "--no-preview") == 0
+        assert np.array_equal(read_grid(tmp_path / "grid.map").cells == ord("W"), np.load(tmp_path / "land/water.npy"))
+        states.append(read_result(tmp_path)["states"])
+    assert 0 < states[0] < states[1]
+
+
 def test_the_baldurs_gate_set_measures_as_published(tmp_path):
     with tarfile.open(shared("grids/bgmaps.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
@@ -206,3 +237,14 @@ def test_a_grid_with_too_many_corners_is_refused_a_tour_until_it_is_simplified(t
     assert main(["tour", str(path), "--out", str(tmp_path)]) == 2 and "grid edit --crop" in capsys.readouterr().err
     assert grid_command("edit", path, "--crop=0,0,100,100", "--simplify=3", "--out", tmp_path, "--no-preview") == 0
     assert main(["tour", str(tmp_path / "grid.map"), "--out", str(tmp_path), "--no-preview"]) == 0
+
+
+def test_the_one_door_is_the_choke_point(tmp_path):
+    free = np.ones((40, 81), bool)
+    free[:, 40], free[7, 40] = False, True
+    assert np.abs(np.argwhere(choke_points(Grid.of(free)) == 1) - [7, 40]).max() <= 4
+    (tmp_path / "a.map").write_bytes(grid_bytes(Grid.of(free)))
+    assert grid_command("path", tmp_path / "a.map", "--start=0,39", "--goal=80,39", "--out", tmp_path) == 0
+    result = read_result(tmp_path)
+    assert result["length"] == pytest.approx(nx.path_weight(moves(free), list(map(tuple, result["path"])), "weight"))
+    assert result["length"] == pytest.approx(nx.dijkstra_path_length(moves(free), (0, 39), (80, 39)))

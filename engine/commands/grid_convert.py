@@ -1,0 +1,89 @@
+"""`levelsmith grid convert`: a plan, a level, a dungeon or a terrain in, a MovingAI map out."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import MEGABYTE
+from ..grids.settings import MAX_SIDE, ConvertSettings
+from ..json_files import read_json
+from ..maps.geometry.settings import FloorSettings
+from ..maps.settings import MapSettings
+from ..progress import Progress
+from ..results import RESULT_FILE, SCENE_FOLDER, read_result
+from .grid import write_grid
+from .job import Command, Request
+from .terrain import TERRAIN
+
+
+def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    source = Path(request.input)
+    source = source / RESULT_FILE if source.is_dir() else source
+    earlier = read_json(source, 64 * MEGABYTE) if source.name == RESULT_FILE else None
+    if isinstance(earlier, dict) and earlier.get("command") == "terrain":
+        return _from_terrain(request, source.parent, earlier, folder)
+    return _from_floor(request, folder, progress)
+
+
+def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folder: Path) -> dict[str, Any]:
+    import numpy as np
+
+    from ..grids.converting import grid_of_terrain
+
+    if "variant" in earlier:
+        source, earlier = _built_again(earlier, folder / SCENE_FOLDER)
+    try:
+        heights, water, cell = np.load(source / "height.npy"), np.load(source / "water.npy"), earlier["cell_size"]
+    except (OSError, ValueError, KeyError, EOFError):
+        raise InputError(f"The terrain in {source} lacks its height.npy or water.npy; build it again.") from None
+    stride = 1 + (len(heights) - 1) // MAX_SIDE
+    steepest = FloorSettings.among(request.settings).slope
+    grid = grid_of_terrain(heights[::stride, ::stride], water[::stride, ::stride], cell * stride, steepest)
+    return write_grid(grid, request, folder) | {"cell_size": cell * stride}
+
+
+def _built_again(made: dict[str, Any], folder: Path) -> tuple[Path, dict[str, Any]]:
+    """The add-on hands over how a terrain was made, and which `variant` of the run it was."""
+    folder.mkdir(exist_ok=True)
+    (folder / "world.toml").write_text(made["world"], encoding="utf-8")
+    settings = made["settings"] | {"worlds": made["variant"] + 1, "export": False}
+    TERRAIN.run(Request("terrain", str(folder / "world.toml"), settings, made["seed"], preview=False), folder)
+    folder = folder / f"world-{made['variant'] + 1}" if made["variant"] else folder
+    return folder, read_result(folder)
+
+
+def _from_floor(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    import numpy as np
+    import shapely
+
+    from ..grids.converting import grid_of_floor
+    from .tour_input import load_toured
+
+    settings = ConvertSettings.among(request.settings)
+    loaded = load_toured(dataclasses.replace(request, settings={**request.settings, "radius": 0}), folder, progress)
+    layers, eye, notes = loaded.map.layers, loaded.eye_height, []
+    heights = np.array([np.median(layer.heights.values) if layer.heights else 0 for layer in layers])
+    if settings.storey is not None and not loaded.map.is_flat:
+        layers = tuple(
+            layer for layer, height in zip(layers, heights, strict=True) if abs(height - settings.storey) <= eye
+        )
+        if not layers:
+            raise InputError(
+                f"There is no floor near a height of {settings.storey:g} m; "
+                f"it runs from {heights.min():.3g} to {heights.max():.3g} m."
+            )
+    elif np.ptp(heights) > eye:
+        notes.append("All storeys are drawn as one, so any that cross now join; choose one with --storey.")
+    grid, corner, cell = grid_of_floor(shapely.union_all([layer.walk for layer in layers]), settings.spacing)
+    return write_grid(grid, request, folder) | {"notes": notes, "cell_size": cell, "top_left": corner}
+
+
+CONVERT = Command(
+    "grid convert",
+    "Turn a plan, a level, a dungeon or a terrain into a map",
+    "whatever can be toured, or a terrain's result",
+    (ConvertSettings, MapSettings, FloorSettings),
+    _work,
+    reads_results=True,
+)

@@ -1,0 +1,83 @@
+import json
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ..addon.map_job import MapJobOperator
+from ..addon.paths import plan_path
+from ..addon.properties import settings_of
+from ..addon.scene.grids import place_grid
+from ..addon.scene.kit_geometry import matrix_of
+from ..addon.scene.levels import write_level
+from ..addon.scene.viewport import look_down_on, select_only
+from ..addon.terrain_state import current_terrain
+from ..addon.tour_state import level_objects, tour_source
+from ..engine.commands.job import Request
+from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
+from ..engine.results import RESULT_FILE, read_result
+
+
+class LEVELSMITH_OT_make_grid(MapJobOperator):
+    """Make a grid map, as a blockout"""
+
+    bl_idname = "levelsmith.make_grid"
+    bl_label = "Make Grid"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        settings = settings_of(context.scene)
+        needs = {
+            "FILE": (settings.grid_file, "Choose a MovingAI .map"),
+            "TOUR": (tour_source(context.scene), "Under Tour, choose a map or a level"),
+            "TERRAIN": (current_terrain(context), "Generate a terrain first"),
+        }
+        present, advice = needs.get(settings.grid_kind, (True, ""))
+        return None if present else advice
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        settings = settings_of(context.scene)
+        kind, values = settings.grid_kind, settings.grid_convert.read() | settings.floors.read()
+        self._name = self._source = kind.title()
+        if kind == "FILE":
+            self._source = plan_path(settings.grid_file)
+            self._name = Path(self._source).stem[:40]
+            return Request("grid edit", self._source, settings.grid_edit.read(), preview=False, for_scene=True)
+        if kind == "TERRAIN":
+            path = self._write_terrain(context, folder)
+        elif kind != "TOUR":
+            return Request("grid generate", kind.lower(), settings.grid.read(), settings.grid_seed.seed, False, True)
+        elif settings.tour_kind == "MAP":
+            path = Path(self.write_map(context, folder))
+        else:
+            write_level(context, level_objects(context), path := folder / f"level{ARCHIVE_SUFFIX}")
+        if kind == "TOUR":
+            source = tour_source(context.scene)
+            self._name = self._source = getattr(source, "name", source)
+        return Request("grid convert", str(path), values, preview=False, for_scene=True)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        result = read_result(folder)
+        blockout = place_grid(scene, folder, result, self._name, self._source)
+        select_only(scene, blockout)
+        corners = np.array(
+            [matrix_of(blockout) @ Vector(corner) for corner in ((0, -result["height"], 0), (result["width"], 0, 0))]
+        )
+        look_down_on([window.screen for window in bpy.context.window_manager.windows], corners)
+        return f"Made {blockout.name}: {'; '.join(result['summary'])}"
+
+    def _write_terrain(self, context: bpy.types.Context, folder: Path) -> Path:
+        """What the engine needs to build it again, since its mesh does not hold the water."""
+        _, record = current_terrain(context)
+        made = {
+            "command": "terrain",
+            "world": record.details["world"],
+            "settings": record.settings,
+            "seed": record.seed,
+        }
+        (folder / "terrain").mkdir()
+        (folder / "terrain" / RESULT_FILE).write_text(
+            json.dumps(made | {"variant": record.details["variant"]}), encoding="utf-8"
+        )
+        return folder / "terrain"

@@ -1,0 +1,97 @@
+# mypy: disable-error-code="valid-type"
+import dataclasses
+from pathlib import Path
+
+import bpy
+
+from ..addon.folder_job import FolderJobOperator, folder_property
+from ..addon.job_operator import JobOperator
+from ..addon.properties import settings_of
+from ..addon.scene.grids import cell_middle, cell_under, current_grid, map_bytes, place_path, show_heat_map
+from ..addon.scene.objects import add_object
+from ..addon.scene.results import record_of, rewrite
+from ..engine.commands.job import Request
+from ..engine.errors import InputError
+from ..engine.results import PREVIEW_FILE, read_result
+
+
+class _GridOperator(JobOperator):
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        return None if current_grid(context.scene) else "Make a grid first"
+
+    def write_grid(self, context: bpy.types.Context, folder: Path) -> str:
+        blockout, self.record = current_grid(context.scene)
+        self._blockout, self.path = blockout.session_uid, folder / f"{bpy.path.clean_name(blockout.name)}.map"
+        self.path.write_bytes(map_bytes(blockout))
+        return str(self.path)
+
+    def blockout(self) -> bpy.types.Object:
+        found = next((member for member in bpy.data.objects if member.session_uid == self._blockout), None)
+        if found is None:
+            raise InputError("The grid was deleted while the job ran.")
+        return found
+
+
+class LEVELSMITH_OT_grid_path(_GridOperator):
+    """Draw the shortest path between two objects, with heat maps. Without them, two empties are put far apart"""
+
+    bl_idname = "levelsmith.grid_path"
+    bl_label = "Find Path"
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        settings, path = settings_of(context.scene), self.write_grid(context, folder)
+        markers = {"start": settings.grid_start, "goal": settings.grid_goal}
+        values = {name: cell_under(self.blockout(), marker) for name, marker in markers.items() if marker}
+        return Request("grid path", path, values, preview=False, for_scene=True)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        result, settings, blockout = read_result(folder), settings_of(scene), self.blockout()
+        place_path(scene, folder, result, blockout, self.record.details["side"])
+        show_heat_map(scene, settings.grid_heat)
+        for name, cell in (("start", result["path"][0]), ("goal", result["path"][-1])):
+            if getattr(settings, f"grid_{name}") is None:
+                marker = add_object(scene.collection, f"Path {name.title()}", None)
+                marker.location, marker.empty_display_type, marker.show_name = (
+                    cell_middle(blockout, cell),
+                    "SPHERE",
+                    True,
+                )
+                marker.empty_display_size = blockout.scale.x * max(self.record.details["side"] / 70, 1)
+                setattr(settings, f"grid_{name}", marker)
+        return f"The path is {result['summary'][0]}"
+
+
+class LEVELSMITH_OT_measure_grid(_GridOperator):
+    """Measure the grid, and say which of the published sets of game maps it plays like"""
+
+    bl_idname = "levelsmith.measure_grid"
+    bl_label = "Measure"
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        return Request("grid metrics", self.write_grid(context, folder), preview=False)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        words = read_result(folder)["notes"] or ["The grid has no passable cell."]
+        for collection in self.blockout().users_collection:
+            if record := record_of(collection):
+                rewrite(collection, dataclasses.replace(record, notes=words))
+        return words[0]
+
+
+class LEVELSMITH_OT_export_grid(FolderJobOperator, _GridOperator):
+    """Write the grid as it was made as a MovingAI .map, with its measures and their chart, in a new folder"""
+
+    bl_idname = "levelsmith.export_grid"
+    bl_label = "Export"
+
+    directory: folder_property()
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        return Request("grid metrics", self.write_grid(context, folder))
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        return f"Exported to {self.deliver(self.path.stem, [self.path, folder / 'metrics.csv', folder / PREVIEW_FILE])}"
+
+
+CLASSES = (LEVELSMITH_OT_grid_path, LEVELSMITH_OT_measure_grid, LEVELSMITH_OT_export_grid)
