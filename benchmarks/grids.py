@@ -1,5 +1,7 @@
 """Grids: published lengths beside scipy's Dijkstra, the paper's Table I, and sizes."""
 
+import contextlib
+import io
 import tarfile
 import tempfile
 from pathlib import Path
@@ -49,6 +51,7 @@ def speed():
     yield Row("Metrics, eight game maps", f"{np.mean(seconds):.1f} s on average", "2 s", np.mean(seconds) <= 2)
     slowest = max(timed(_generated, name, 0, repeats=1)[0] for name in _GENERATED)
     yield Row("The slowest generator at 512²", f"{slowest:.2f} s", "1 s", slowest <= 1)
+    yield _import_row()
     with tempfile.TemporaryDirectory() as folder:
         grid, path = (
             generate("random", GeneratorSettings(width=4096, height=4096, blocked=20)),
@@ -62,6 +65,22 @@ def speed():
         seconds, megabytes, result = command("grid", "solve", path, repeats=1)
     met = megabytes <= 4096 and result["solved"] == 5
     yield Row("`grid solve`, five problems on a random 4096² map", f"{seconds:.0f} s, {megabytes:.0f} MB", "4 GB", met)
+
+
+def _import_row():
+    """The button, with its worker warm, on the published maps that have the most faces."""
+    import bpy
+
+    import levelsmith
+
+    levelsmith.register()
+    settings, seconds = bpy.context.scene.levelsmith, []
+    for name in ("random512-10-0", "random512-40-0", "maze512-1-0"):
+        settings.grid_kind, settings.grid_file = "FILE", str(DATA / f"grids/{name}.map")
+        with contextlib.redirect_stdout(io.StringIO()):
+            seconds.append(timed(bpy.ops.levelsmith.make_grid)[0])
+    levelsmith.unregister()
+    return Row("The slowest import into Blender at 512²", f"{max(seconds):.2f} s", "1 s", max(seconds) <= 1)
 
 
 def table():

@@ -20,7 +20,7 @@ TERRAINS = (
     Terrain("Ground", ".G", "#f6f1e7"),
     Terrain("Shallows", "S", "#bfe0f2"),
     Terrain("Water", "W", "#5b9bd5"),
-    Terrain("Trees", "T", "#6f9a68", True),
+    Terrain("Trees", "T", "#34503a", True),
     Terrain("Wall", "@O", "#5d6672", True),
 )
 
