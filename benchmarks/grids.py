@@ -30,11 +30,15 @@ def _generated(name, seed):
     return generate(kind, GeneratorSettings(**{option: int(size)}), seed)
 
 
+def _solve_afresh(grid, scenario):
+    return solve(Grid(grid.cells), scenario)
+
+
 def paths():
     """Ours is the whole file, with preprocessing. The peer's graph is built untimed, and it runs 20 queries."""
     for name in GRIDS:
         grid, scenario = read_grid(DATA / f"grids/{name}.map"), read_scenario(DATA / f"grids/{name}.map.scen")
-        ours, (lengths, _, _) = timed(solve, Grid(grid.cells), scenario, repeats=1)
+        ours, (lengths, _, _) = timed(_solve_afresh, grid, scenario, repeats=5 if name in GAME_GRIDS else 1)
         graph, (x, y) = grid.graph, scenario.starts[:: len(lengths) // 20][:20].T
         theirs = np.mean([timed(dijkstra, graph, True, start, repeats=1)[0] for start in grid.states[y, x]])
         ratio, error = theirs * len(lengths) / ours, np.abs(lengths - scenario.lengths).max()

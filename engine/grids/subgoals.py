@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints, ranges
 from ..progress import Progress, silent
 from .grid import MOVES, Grid, octile
 
-_DISTANCES_AT_ONCE = 4_000_000
+_DISTANCES_AT_ONCE, _STEPS_AT_ONCE = 4_000_000, 3000
 
 
 class SubgoalGraph:
@@ -31,7 +31,8 @@ class SubgoalGraph:
         self._numbers = np.where(is_subgoal, np.cumsum(is_subgoal, dtype=np.int32) - 1, -1)
         self._runs = self._straight_runs(free & ~is_subgoal.reshape(free.shape))
         subgoals = np.flatnonzero(is_subgoal)
-        self.size, self._links = len(subgoals), self._reached(subgoals)
+        self.size = len(subgoals)
+        self._links = self._reached(subgoals)
 
     @property
     def work(self) -> int:
@@ -47,7 +48,8 @@ class SubgoalGraph:
         lengths[asked[is_direct]] = octile(goals - starts)[asked[is_direct]]
         asked, first, last = asked[~is_direct], first[~is_direct], last[~is_direct]
         (sources, source), (targets, target) = (np.unique(ends, return_inverse=True) for ends in (first, last))
-        graph, arrivals = self._with_sources(sources), self._reached(targets, with_self=True)
+        links = self._reached(np.append(sources, targets), with_self=True)
+        graph, arrivals = self._with_sources(links[: len(sources)]), links[len(sources) :]
         order, chunk = np.argsort(source, kind="stable"), max(_DISTANCES_AT_ONCE // max(graph.shape[0], 1), 1)
         for low in range(0, len(sources), chunk):
             progress(low / len(sources), "Finding paths")
@@ -59,9 +61,9 @@ class SubgoalGraph:
             lengths[asked[own]] = np.minimum.reduceat(totals, np.cumsum(counts) - counts)
         return lengths
 
-    def _with_sources(self, cells: Ints) -> csr_array:
-        """The graph with a node for each cell after its own, from which edges only lead out."""
-        old, new, size = self._links, self._reached(cells, with_self=True), self.size + len(cells)
+    def _with_sources(self, new: csr_array) -> csr_array:
+        """The graph with a node for each row of links after its own, from which edges only lead out."""
+        old, size = self._links, self.size + new.shape[0]
         starts = np.append(old.indptr, old.nnz + new.indptr[1:]).astype(np.int32)
         return csr_array(
             (np.append(old.data, new.data), np.append(old.indices, new.indices).astype(np.int32), starts), (size, size)
@@ -82,60 +84,69 @@ class SubgoalGraph:
 
     def _reached(self, cells: Ints, with_self: bool = False) -> csr_array:
         """The subgoals that each cell reaches, diagonally and then straight, past no other; and how far they are."""
-        rows, numbers, lengths, everyone = [], [], [], np.arange(len(cells), dtype=np.int32)
+        rows, numbers, lengths = (list[np.ndarray]() for _ in range(3))
+        everyone = np.arange(len(cells), dtype=np.int32)
 
-        def note(owners: Ints, ends: Ints, diagonals: int, straights: Ints | int) -> np.ndarray:
+        def note(owners: Ints, ends: Ints, distances: Floats) -> None:
             found = self._numbers[ends]
-            is_subgoal = found >= 0
-            rows.append(owners[is_subgoal])
-            numbers.append(found[is_subgoal])
-            lengths.append(
-                np.broadcast_to(diagonals * np.sqrt(2) + np.float64(1) * straights, ends.shape)[is_subgoal].astype(
-                    float
-                )
-            )
-            return is_subgoal
+            for whole, part in ((rows, owners), (numbers, found), (lengths, distances)):
+                whole.append(part[found >= 0])
 
         if with_self:
-            note(everyone, cells, 0, 0)
-        limits = {}
-        for step, runs in self._runs.items():
-            limits[step] = runs[cells].astype(np.int32)
-            note(everyone, cells + step * limits[step], 0, limits[step].astype(float))
+            note(everyone, cells, np.zeros(len(cells)))
+        limits = {step: runs[cells].astype(np.int32) for step, runs in self._runs.items()}
+        for step, limit in limits.items():
+            note(everyone, cells + step * limit, limit.astype(float))
         for across, down in self._diagonals:
-            owners, at, reach, count = everyone, cells, np.array([limits[across], limits[down]]) - 1, 0
+            owners, at, reach, count = everyone, cells, [limits[across], limits[down]], 0
             while len(at):
-                moves, count = (
-                    self._free[at + across] & self._free[at + down] & self._free[at + across + down],
-                    count + 1,
-                )
-                owners, at, reach = owners[moves], at[moves] + across + down, reach[:, moves]
-                goes_on = ~note(owners, at, count, 0)
-                owners, at, reach = owners[goes_on], at[goes_on], reach[:, goes_on]
+                steps = np.arange(1, _block(len(at)) + 1)
+                block = at[:, None] + (across + down) * steps
+                # A cell is come to if every move so far is free, and no subgoal lay before it.
+                is_met = np.logical_and.accumulate(self._can_enter(block, across, down), axis=1)
+                is_passed = np.logical_and.accumulate(is_met & (self._numbers.take(block, mode="clip") < 0), axis=1)
+                is_met[:, 1:] &= is_passed[:, :-1]
+                row, column = np.nonzero(is_met & ~is_passed)
+                note(owners[row], block[row, column], (count + 1 + column) * np.sqrt(2))
                 for side, step in enumerate((across, down)):
                     # Past a nearer wall or subgoal on an earlier line, the way by that one is as short.
-                    run = self._runs[step][at].astype(np.int32)
-                    near = np.flatnonzero(run <= reach[side] + 1)
-                    note(owners[near], at[near] + step * run[near], count, run[near].astype(float))
-                    reach[side] = np.minimum(reach[side], run - 1)
+                    run = self._runs[step].take(block, mode="clip").astype(np.int32)
+                    nearest = np.minimum(np.minimum.accumulate(run, axis=1), reach[side][:, None])
+                    row, column = np.nonzero(is_passed & (run == nearest))
+                    straights, reach[side] = run[row, column], nearest[is_passed[:, -1], -1]
+                    note(
+                        owners[row],
+                        block[row, column] + step * straights,
+                        (count + 1 + column) * np.sqrt(2) + straights,
+                    )
+                owners, at, count = owners[is_passed[:, -1]], block[is_passed[:, -1], -1], count + len(steps)
         order = np.argsort(row := np.concatenate(rows), kind="stable")
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(cells))))
-        shape = len(cells), max(int(self._numbers.max()) + 1, 1)
-        return csr_array((np.concatenate(lengths)[order], np.concatenate(numbers)[order], starts), shape)
+        return csr_array(
+            (np.concatenate(lengths)[order], np.concatenate(numbers)[order], starts), (len(cells), max(self.size, 1))
+        )
 
     def _is_direct(self, cells: Ints, offsets: Ints) -> np.ndarray:
         """Whether the way that goes diagonally and then straight is free."""
-        is_free, waiting = np.ones(len(cells), bool), np.flatnonzero(offsets.any(axis=1))
-        at, (left_x, left_y) = cells[waiting], offsets[waiting].T
-        while len(waiting):
-            across, down = np.sign(left_x), np.sign(left_y)
-            moves = (
-                self._free[at + across]
-                & self._free[at + down * self._width]
-                & self._free[at + across + down * self._width]
-            )
-            is_free[waiting[~moves]] = False
-            at, left_x, left_y = at + across + down * self._width, left_x - across, left_y - down
-            going = moves & ((left_x != 0) | (left_y != 0))
-            waiting, at, left_x, left_y = waiting[going], at[going], left_x[going], left_y[going]
+        is_free, waiting, count, sizes = np.ones(len(cells), bool), np.arange(len(cells)), 0, np.abs(offsets)
+        strides = np.sign(offsets) * np.array([1, self._width])
+        while len(waiting := waiting[is_free[waiting] & (sizes[waiting].max(axis=1) > count)]):
+            steps = count + np.arange(1, _block(len(waiting)) + 1)
+            size, stride = sizes[waiting].T[..., None], strides[waiting].T[..., None]
+            block = cells[waiting, None] + (np.minimum(steps, size) * stride).sum(axis=0)
+            is_free[waiting], count = self._can_enter(block, *(stride * (steps <= size))).all(axis=1), int(steps[-1])
         return is_free
+
+    def _can_enter(self, cells: Ints, across: Ints | int, down: Ints | int) -> np.ndarray:
+        """By a move of these two parts. What lies beyond the wall around the map does not matter."""
+        free = self._free
+        return (
+            free.take(cells, mode="clip")
+            & free.take(cells - across, mode="clip")
+            & free.take(cells - down, mode="clip")
+        )
+
+
+def _block(walkers: int) -> int:
+    """How many steps to take at once: few walkers would spend their time in calls to numpy."""
+    return min(max(_STEPS_AT_ONCE // walkers, 1), 48)

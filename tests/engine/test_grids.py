@@ -248,3 +248,17 @@ def test_the_one_door_is_the_choke_point(tmp_path):
     result = read_result(tmp_path)
     assert result["length"] == pytest.approx(nx.path_weight(moves(free), list(map(tuple, result["path"])), "weight"))
     assert result["length"] == pytest.approx(nx.dijkstra_path_length(moves(free), (0, 39), (80, 39)))
+
+
+def test_the_study_scales_and_clusters(tmp_path):
+    for blocked in (0, 10, 25):
+        free = np.zeros((60, 60), bool)
+        free[: 6 + blocked // 2, :30] = generate(
+            "random", GeneratorSettings(width=30, height=6 + blocked // 2, blocked=blocked)
+        ).passable
+        (tmp_path / f"{blocked}.map").write_bytes(grid_bytes(Grid.of(free)))
+    assert grid_command("study", tmp_path, "--out", tmp_path, "--no-preview") == 0
+    result = read_result(tmp_path)
+    assert result["scaled_mean"]["states"] == pytest.approx(result["mean"]["states"] * (512 / 60) ** 2, rel=0.03)
+    assert len(rows_of(tmp_path / "scaled.csv")) == 3 and result["dimension_line"]["correlation"] > 0.5
+    assert ["BG", "Yours"] in [pair[:2] for pair in result["pairings"]]
