@@ -57,7 +57,7 @@ def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Me
 
     _write_table(folder / "metrics.csv", paths, metrics)
     mean, title = mean_of(metrics), paths[0].name if len(paths) == 1 else plural(len(paths), "map")
-    like = likeness(mean)
+    like = likeness(mean, share_expanded(metrics))
     if request.preview:
         from ..grids.preview import draw_comparison
 

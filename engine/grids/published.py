@@ -71,7 +71,7 @@ def values_of(metrics: list[Metrics]) -> Floats:
     return np.array([[getattr(one, name) for name in LABELS] for one in metrics], float)
 
 
-def likeness(metrics: Metrics) -> Likeness:
+def likeness(metrics: Metrics, share_expanded: float | None = None) -> Likeness:
     """By the mean squared difference of the measures that both have, each over its range among the sets."""
     values = values_of([*PUBLISHED.values(), metrics])
     values = np.where(np.isin(list(LABELS), LINEAR), values, np.log(values.clip(1)))
@@ -98,7 +98,7 @@ def likeness(metrics: Metrics) -> Likeness:
             + ", so it has choke points." * (ways < 8)
             + "." * (ways >= 8)
         )
-    if metrics.expanded is not None and metrics.heuristic_accuracy:
-        detour, share = 1 / metrics.heuristic_accuracy, math.ceil(100 * metrics.expanded / metrics.states)
+    if share_expanded is not None and metrics.heuristic_accuracy:
+        detour, share = 1 / metrics.heuristic_accuracy, math.ceil(100 * share_expanded)
         words.append(f"A long trip is {detour:.1f} times the direct way, and A* searches {share}% of the map for it.")
     return Likeness(order[0], game, words)

@@ -2,6 +2,7 @@ import csv
 import io
 import itertools
 import math
+import re
 import tarfile
 
 import networkx as nx
@@ -208,6 +209,7 @@ def test_what_is_undefined_stays_empty(tmp_path):
     for name, free in shapes.items():
         (tmp_path / f"{name}.map").write_bytes(grid_bytes(Grid.of(free)))
     assert grid_command("metrics", tmp_path, shared("grids/arena.map"), "--out", tmp_path) == 0
+    assert re.search(r"searches 8[56]% of the map", read_result(tmp_path)["notes"][-1])
     wall, dot, line, arena = (list(row.values()) for row in rows_of(tmp_path / "metrics.csv"))
     assert (
         wall == ["'=wall.map", "0", *[""] * 6] and dot == ["dot.map", "1", "0.0", *[""] * 5] and arena[5:] == [""] * 3
