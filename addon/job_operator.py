@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..engine.commands.job import Request
-from ..engine.errors import LevelsmithError
+from ..engine.errors import InputError, LevelsmithError
 from .jobs import runner
 
 _POLL_SECONDS = 0.05
@@ -95,15 +95,21 @@ class JobOperator(bpy.types.Operator):
         runner.begin(type(self).bl_idname, lambda folder: self.request(context, folder))
 
     def _finish(self, context: bpy.types.Context) -> set[Any]:
-        scene = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene), None)
-        if scene is None or runner.folder is None:
-            raise LevelsmithError("The scene was deleted while the job ran.")
+        scene = still_there(bpy.data.scenes, self._scene, "The scene")
         self.report({"INFO"}, self.place(scene, runner.folder))
         return {"FINISHED"}
 
     def _fail(self, error: LevelsmithError) -> set[Any]:
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
+
+
+def still_there(blocks: Any, session_uid: int, name: str) -> Any:
+    """The datablock that a job began with."""
+    found = next((block for block in blocks if block.session_uid == session_uid), None)
+    if found is None:
+        raise InputError(f"{name} was deleted while the job ran.")
+    return found
 
 
 def allowed(operator: type[bpy.types.Operator], obstacle: str | None) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 
 from ..engine.errors import InputError
-from .job_operator import JobOperator
+from .job_operator import JobOperator, still_there
 from .scene.current import current_map
 from .scene.floors import write_floor
 
@@ -27,7 +27,4 @@ class MapJobOperator(JobOperator):
         return str(path)
 
     def floor(self) -> bpy.types.Object:
-        found = next((member for member in bpy.data.objects if member.session_uid == self._floor), None)
-        if found is None:
-            raise InputError("The map was deleted while the job ran.")
-        return found
+        return still_there(bpy.data.objects, self._floor, "The map")

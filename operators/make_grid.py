@@ -2,14 +2,11 @@ import json
 from pathlib import Path
 
 import bpy
-import numpy as np
-from mathutils import Vector
 
 from ..addon.map_job import MapJobOperator
 from ..addon.paths import plan_path
 from ..addon.properties import settings_of
-from ..addon.scene.grids import place_grid
-from ..addon.scene.kit_geometry import matrix_of
+from ..addon.scene.grids import ground_corners, place_grid
 from ..addon.scene.levels import write_level
 from ..addon.scene.viewport import look_down_on, select_only
 from ..addon.terrain_state import current_terrain
@@ -61,10 +58,7 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
         result = read_result(folder)
         blockout = place_grid(scene, folder, result, self._name, self._source)
         select_only(scene, blockout)
-        corners = np.array(
-            [matrix_of(blockout) @ Vector(corner) for corner in ((0, -result["height"], 0), (result["width"], 0, 0))]
-        )
-        look_down_on([window.screen for window in bpy.context.window_manager.windows], corners)
+        look_down_on([window.screen for window in bpy.context.window_manager.windows], ground_corners(blockout, result))
         return f"Made {blockout.name}: {'; '.join(result['summary'])}"
 
     def _write_terrain(self, context: bpy.types.Context, folder: Path) -> Path:

@@ -3,6 +3,7 @@ from typing import Any
 
 import bpy
 
+from ..addon.job_operator import still_there
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
@@ -13,7 +14,6 @@ from ..addon.scene.tours import place_tour
 from ..addon.scene.walks import show_overlay
 from ..addon.tour_state import SELECTION, level_objects, places_to_visit, selection_source, tour_source
 from ..engine.commands.job import Request
-from ..engine.errors import InputError
 from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..engine.results import read_result
 
@@ -68,12 +68,11 @@ class _TourOperator(MapJobOperator):
         return values
 
     def _toured(self) -> Source:
-        if self._is_flat or isinstance(self._source, str):
-            return self.floor() if self._is_flat else str(self._source)
-        found = next((one for one in bpy.data.collections if one.session_uid == self._source), None)
-        if found is None:
-            raise InputError("The level's collection was deleted while the job ran.")
-        return found
+        if self._is_flat:
+            return self.floor()
+        if isinstance(self._source, str):
+            return self._source
+        return still_there(bpy.data.collections, self._source, "The level's collection")
 
 
 class LEVELSMITH_OT_tour_map(_TourOperator):

@@ -5,13 +5,12 @@ from pathlib import Path
 import bpy
 
 from ..addon.folder_job import FolderJobOperator, folder_property
-from ..addon.job_operator import JobOperator
+from ..addon.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.grids import cell_middle, cell_under, current_grid, map_bytes, place_path, show_heat_map
 from ..addon.scene.objects import add_object
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
-from ..engine.errors import InputError
 from ..engine.results import PREVIEW_FILE, read_result
 
 
@@ -27,10 +26,7 @@ class _GridOperator(JobOperator):
         return str(self.path)
 
     def blockout(self) -> bpy.types.Object:
-        found = next((member for member in bpy.data.objects if member.session_uid == self._blockout), None)
-        if found is None:
-            raise InputError("The grid was deleted while the job ran.")
-        return found
+        return still_there(bpy.data.objects, self._blockout, "The grid")
 
 
 class LEVELSMITH_OT_grid_path(_GridOperator):

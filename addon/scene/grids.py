@@ -77,6 +77,12 @@ def cell_middle(blockout: bpy.types.Object, cell: list[int]) -> Vector:
     return matrix_of(blockout) @ Vector((cell[0] + 0.5, -cell[1] - 0.5, 0))
 
 
+def ground_corners(blockout: bpy.types.Object, result: dict[str, Any], height: float = 0) -> Floats:
+    """Two opposite corners, the second this many cells up."""
+    corners = (0, -result["height"], 0), (result["width"], 0, height)
+    return np.array([matrix_of(blockout) @ Vector(corner) for corner in corners])
+
+
 def place_path(
     scene: bpy.types.Scene, folder: Path, result: dict[str, Any], blockout: bpy.types.Object, side: int
 ) -> None:

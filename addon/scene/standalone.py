@@ -21,8 +21,8 @@ from ..stories.views import show_on
 from ..versions import with_nodes
 from .dungeon import place_dungeon
 from .frame import Frame
-from .grids import place_grid
-from .kit_geometry import geometry_of, imported, matrix_of
+from .grids import ground_corners, place_grid
+from .kit_geometry import geometry_of, imported
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
 from .objects import add_object
@@ -97,8 +97,8 @@ def _build_level(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
 
 
 def _build_grid(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
-    matrix = matrix_of(place_grid(scene, folder, result, Path(result["input"]).stem[:40], result["input"]))
-    return np.array([matrix @ Vector(corner) for corner in ((0, -result["height"], 0), (result["width"], 0, 4))])
+    blockout = place_grid(scene, folder, result, Path(result["input"]).stem[:40], result["input"])
+    return ground_corners(blockout, result, 4)
 
 
 def _build_terrain(scene: Any, folder: Path, result: dict[str, Any]) -> Floats:
