@@ -15,7 +15,7 @@ from ..operators import (
     export_terrain,
     generate_dungeon,
     generate_terrain,
-    import_plan,
+    import_files,
     kit_files,
     make_grid,
     pick_floor,
@@ -35,7 +35,20 @@ from ..operators import (
     view_story,
     world_files,
 )
-from ..panels import dungeons, grids, kits, maps, quests, results, stories, story_analysis, terrain, tours, world_editor
+from ..panels import (
+    dungeons,
+    grids,
+    kits,
+    maps,
+    menus,
+    quests,
+    results,
+    stories,
+    story_analysis,
+    terrain,
+    tours,
+    world_editor,
+)
 from . import properties, world_nodes
 from .jobs import runner
 from .stories import watching
@@ -47,9 +60,7 @@ _CLASSES = (
     roll_terrain.LEVELSMITH_OT_lock_terrain,
     scatter_terrain.LEVELSMITH_OT_scatter_terrain,
     export_terrain.LEVELSMITH_OT_export_terrain,
-    world_files.LEVELSMITH_OT_new_world,
-    world_files.LEVELSMITH_OT_load_world,
-    world_files.LEVELSMITH_OT_save_world,
+    *world_files.CLASSES,
     edit_world.LEVELSMITH_OT_edit_world,
     edit_world.LEVELSMITH_OT_keep_drawing,
     generate_dungeon.LEVELSMITH_OT_generate_dungeon,
@@ -58,10 +69,7 @@ _CLASSES = (
     edit_dungeon.LEVELSMITH_OT_make_dungeon_real,
     edit_dungeon.LEVELSMITH_OT_show_ceilings,
     edit_dungeon.LEVELSMITH_OT_draw_graph,
-    kit_files.LEVELSMITH_OT_make_kit,
-    kit_files.LEVELSMITH_OT_new_kit,
-    kit_files.LEVELSMITH_OT_load_kit,
-    kit_files.LEVELSMITH_OT_save_kit,
+    *kit_files.CLASSES,
     edit_kit.LEVELSMITH_OT_check_kit,
     edit_kit.LEVELSMITH_OT_show_object,
     edit_kit.LEVELSMITH_OT_add_marker,
@@ -73,8 +81,8 @@ _CLASSES = (
     *view_story.CLASSES,
     *edit_quest.CLASSES,
     trace_plan.LEVELSMITH_OT_trace_plan,
-    import_plan.LEVELSMITH_OT_import_plan,
-    import_plan.LEVELSMITH_FH_plan,
+    *import_files.CLASSES,
+    *menus.CLASSES,
     use_sample.LEVELSMITH_OT_use_sample,
     pick_floor.LEVELSMITH_OT_pick_floor,
     set_scale.LEVELSMITH_OT_measure_map,
@@ -118,7 +126,8 @@ def register() -> None:
     properties.register()
     for item in _CLASSES:
         bpy.utils.register_class(item)
-    bpy.types.TOPBAR_MT_file_import.append(import_plan.draw_menu_item)
+    bpy.types.TOPBAR_MT_file_import.append(menus.draw_import)
+    bpy.types.TOPBAR_MT_file_export.append(menus.draw_export)
     bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
     watching.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", main))
@@ -128,7 +137,8 @@ def unregister() -> None:
     runner.shut_down()
     watching.stop()
     bpy.utils.unregister_cli_command(_commands.pop())
-    bpy.types.TOPBAR_MT_file_import.remove(import_plan.draw_menu_item)
+    bpy.types.TOPBAR_MT_file_import.remove(menus.draw_import)
+    bpy.types.TOPBAR_MT_file_export.remove(menus.draw_export)
     bpy.types.NODE_MT_add.remove(world_editor.draw_add_menu)
     for item in reversed(_CLASSES):
         bpy.utils.unregister_class(item)

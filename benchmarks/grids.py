@@ -10,7 +10,7 @@ import numpy as np
 from measuring import DATA, Row, command, timed
 from scipy.sparse.csgraph import dijkstra
 
-from levelsmith.engine.grids.analyses import mean_of
+from levelsmith.engine.grids.analyses import genre, mean_of
 from levelsmith.engine.grids.generators import generate
 from levelsmith.engine.grids.grid import Grid, grid_bytes, read_grid
 from levelsmith.engine.grids.metrics import measure
@@ -94,6 +94,14 @@ def table():
         yield _table_row("BG", [read_grid(path) for path in sorted(Path(folder).rglob("*.map"))])
     for name in _GENERATED:
         yield _table_row(name, (_generated(name, seed) for seed in range(10)))
+
+
+def genres():
+    """The few shared maps of each genre that have long paths, and the scaled Baldur's Gate area."""
+    for name in ("brc202d", "AR0011SR", "IceFloes", "battleground", "divideandconquer"):
+        found = genre([measure(read_grid(DATA / f"grids/{name}.map"))])
+        figures = f"{found['share_expanded']:.0%} expanded, dimension {found['dimension']:.2f}"
+        yield Row(f"`{name}`", f"{figures}, transit {found['transit_10']:.0f}; lean {found['lean']:.2f}", "", True)
 
 
 def _table_row(name, grids):

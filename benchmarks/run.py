@@ -27,6 +27,7 @@ GROUPS = {
     "grid-paths": grids.paths,
     "grid-speed": grids.speed,
     "grid-table": grids.table,
+    "grid-genres": grids.genres,
     "worlds": terrain.guarantee,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,

@@ -9,6 +9,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
+from ..addon.choosing import TakesFile, showing
 from ..addon.paths import plan_path
 from ..addon.stories.quest import fill_quest, quest_table
 from ..addon.stories.state import story_of
@@ -50,21 +51,14 @@ class LEVELSMITH_OT_edit_quest(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class LEVELSMITH_OT_load_quest(bpy.types.Operator):
+class LEVELSMITH_OT_load_quest(TakesFile, bpy.types.Operator):
     """Load a level of rooms from its TOML file, in place of the one here"""
 
     bl_idname = "levelsmith.load_quest"
     bl_label = "Load Level"
     bl_options = {"UNDO"}
 
-    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
-    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    filter_glob: showing([".toml"])
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         path, story = resolve(plan_path(self.filepath)), story_of(context.scene)
@@ -88,7 +82,7 @@ class LEVELSMITH_OT_save_quest(bpy.types.Operator, ExportHelper):
     bl_label = "Save Level"
     filename_ext = ".toml"
 
-    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    filter_glob: showing([".toml"])
     filepath: StringProperty(subtype="FILE_PATH")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
+from ..addon.choosing import TakesFile, drop_handler, showing
 from ..addon.job_operator import JobOperator, allowed, run_job
 from ..addon.properties import settings_of
 from ..addon.scene.kit_geometry import export_geometry, geometry_of, triangles_of
@@ -88,18 +89,13 @@ class LEVELSMITH_OT_new_kit(bpy.types.Operator):
         return run_job(self, "make_kit", self.options.is_invoke, path=str(resolve(self.template)))
 
 
-class LEVELSMITH_OT_load_kit(bpy.types.Operator):
+class LEVELSMITH_OT_load_kit(TakesFile, bpy.types.Operator):
     """Load a kit's JSON file, or make a kit from a folder of glTF files"""
 
     bl_idname = "levelsmith.load_kit"
     bl_label = "Load Kit"
 
-    filter_glob: StringProperty(default="*.json;*.glb;*.gltf", options={"HIDDEN"})
-    filepath: StringProperty(subtype="FILE_PATH")
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    filter_glob: showing([".json", *GLTF_SUFFIXES])
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         path = Path(bpy.path.abspath(self.filepath))
@@ -114,7 +110,7 @@ class LEVELSMITH_OT_save_kit(bpy.types.Operator, ExportHelper):
     bl_label = "Save Kit"
     filename_ext = ".json"
 
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+    filter_glob: showing([".json"])
     filepath: StringProperty(subtype="FILE_PATH")
 
     @classmethod
@@ -150,3 +146,12 @@ class LEVELSMITH_OT_save_kit(bpy.types.Operator, ExportHelper):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+CLASSES = (
+    LEVELSMITH_OT_make_kit,
+    LEVELSMITH_OT_new_kit,
+    LEVELSMITH_OT_load_kit,
+    LEVELSMITH_OT_save_kit,
+    drop_handler(LEVELSMITH_OT_load_kit, [".json"]),
+)

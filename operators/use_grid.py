@@ -90,4 +90,26 @@ class LEVELSMITH_OT_export_grid(FolderJobOperator, _GridOperator):
         return f"Exported to {self.deliver(self.path.stem, [self.path, folder / 'metrics.csv', folder / PREVIEW_FILE])}"
 
 
-CLASSES = (LEVELSMITH_OT_grid_path, LEVELSMITH_OT_measure_grid, LEVELSMITH_OT_export_grid)
+class LEVELSMITH_OT_export_scenarios(FolderJobOperator, _GridOperator):
+    """Write the grid as a pathfinding benchmark, a .map with its .scen of problems, in a new folder"""
+
+    bl_idname = "levelsmith.export_scenarios"
+    bl_label = "Export with Problems"
+
+    directory: folder_property()
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        seed = settings_of(context.scene).grid_seed.seed
+        return Request("grid scenarios", self.write_grid(context, folder), seed=seed, preview=False)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        target = self.deliver(self.path.stem, [self.path, Path(f"{self.path}.scen")])
+        return f"Exported {read_result(folder)['summary'][0]} to {target}"
+
+
+CLASSES = (
+    LEVELSMITH_OT_grid_path,
+    LEVELSMITH_OT_measure_grid,
+    LEVELSMITH_OT_export_grid,
+    LEVELSMITH_OT_export_scenarios,
+)

@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
-from bpy_extras.io_utils import ExportHelper, ImportHelper
+from bpy_extras.io_utils import ExportHelper
 
+from ..addon.choosing import TakesFile, drop_handler, showing
 from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.worlds import load_tree, tree_text
@@ -14,7 +15,9 @@ from ..engine.results import publish_text
 from ..engine.templates import resolve, templates
 
 _WORLDS = [
-    (item.name, item.name.title(), item.description) for item in templates().values() if item.path.suffix == ".toml"
+    (item.name, item.name.title(), item.description)
+    for item in templates().values()
+    if item.path.parent.name == "worlds"
 ]
 
 
@@ -32,15 +35,14 @@ class LEVELSMITH_OT_new_world(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class LEVELSMITH_OT_load_world(bpy.types.Operator, ImportHelper):
+class LEVELSMITH_OT_load_world(TakesFile, bpy.types.Operator):
     """Load a world from a TOML file"""
 
     bl_idname = "levelsmith.load_world"
     bl_label = "Load World"
     bl_options = {"UNDO"}
 
-    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
-    filepath: StringProperty(subtype="FILE_PATH")
+    filter_glob: showing([".toml"])
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         try:
@@ -58,7 +60,7 @@ class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
     bl_label = "Save World"
     filename_ext = ".toml"
 
-    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    filter_glob: showing([".toml"])
     filepath: StringProperty(subtype="FILE_PATH")
 
     @classmethod
@@ -74,3 +76,11 @@ class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+CLASSES = (
+    LEVELSMITH_OT_new_world,
+    LEVELSMITH_OT_load_world,
+    LEVELSMITH_OT_save_world,
+    drop_handler(LEVELSMITH_OT_load_world, [".toml"]),
+)

@@ -29,9 +29,11 @@ class LEVELSMITH_PT_grid(SidebarPanel):
         if not (grid := current_grid(context.scene)):
             return
         draw_figures(layout, context, grid[1])
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        row = column.row(align=True)
         row.operator("levelsmith.measure_grid")
         row.operator("levelsmith.export_grid")
+        column.operator("levelsmith.export_scenarios")
         column = layout.column(align=True)
         column.prop(settings, "grid_start", text="", placeholder="Start")
         column.prop(settings, "grid_goal", text="", placeholder="Goal")

@@ -52,12 +52,12 @@ def _write_table(path: Path, maps: list[Path], metrics: list["Metrics"]) -> None
 
 
 def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Metrics"]) -> dict[str, Any]:
-    from ..grids.analyses import mean_of, share_expanded
+    from ..grids.analyses import genre, genre_words, mean_of, share_expanded
     from ..grids.published import likeness
 
     _write_table(folder / "metrics.csv", paths, metrics)
     mean, title = mean_of(metrics), paths[0].name if len(paths) == 1 else plural(len(paths), "map")
-    like = likeness(mean, share_expanded(metrics))
+    like, kind = likeness(mean), genre(metrics)
     if request.preview:
         from ..grids.preview import draw_comparison
 
@@ -68,10 +68,11 @@ def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Me
     ]
     return {
         "summary": [title, plural(mean.states, "passable cell") + " on average" * (len(paths) > 1)],
-        "notes": like.words if mean.states else [],
+        "notes": (like.words if mean.states else []) + ([genre_words(kind)] if kind else []),
         "mean": dataclasses.asdict(mean),
         "nearest": like.nearest if mean.states else None,
         "share_expanded": share_expanded(metrics),
+        "genre": kind,
         "maps": each,
     }
 

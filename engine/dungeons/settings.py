@@ -6,6 +6,7 @@ from ..settings import Settings, setting
 
 MAX_ROOMS = 3000
 RANDOM_GRAPH = "random"
+GRAPH_SUFFIXES = (".dot", ".gv", ".graphml", ".json")
 
 
 @dataclass(frozen=True, kw_only=True)

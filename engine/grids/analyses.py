@@ -10,6 +10,9 @@ from .metrics import Metrics
 from .published import values_of
 
 SCALED_SIDE = 512
+GENRES = {"share_expanded": (0.5, 0.1), "dimension": (0.07, 0.41), "transit_10": (11.05, 40.11)}
+"""The paper's figures for Dragon Age and StarCraft. The first two are of Dragon Age's maps with long paths."""
+_LONG_PATH = 400
 _RUNS, _CLUSTERS, _PAIRINGS = 1000, (4, 7), 20
 
 
@@ -59,3 +62,38 @@ def share_expanded(metrics: list[Metrics]) -> float | None:
     """Of the states of the maps that have long paths, the share that A* expands for one."""
     long = [one for one in metrics if one.expanded is not None]
     return sum(one.expanded or 0 for one in long) / sum(one.states for one in long) if long else None
+
+
+def genre(metrics: list[Metrics]) -> dict[str, Any] | None:
+    """The paper's comparison of role-playing with strategy maps, which only maps with long paths bear out.
+
+    `lean` runs from 0, as Dragon Age, to 1, as StarCraft: the mean of where each measure lies between the two.
+    """
+    long = [one for one in metrics if one.max_path is not None and one.max_path >= _LONG_PATH]
+    if not long:
+        return None
+    mean = mean_of(long)
+    own = {"share_expanded": share_expanded(long), "dimension": mean.dimension, "transit_10": mean.transit_10}
+    places = [
+        np.log(max(value, 1e-3) / GENRES[name][0]) / np.log(GENRES[name][1] / GENRES[name][0])
+        for name, value in own.items()
+        if value is not None
+    ]
+    return own | {"maps": len(long), "lean": float(np.clip(places, 0, 1).mean())} if places else None
+
+
+def genre_words(found: dict[str, Any]) -> str:
+    lean, share = found["lean"], found["share_expanded"]
+    kind = (
+        "a role-playing level, which is played in a line"
+        if lean < 0.4
+        else "a strategy map, whose space is there to be used"
+        if lean > 0.6
+        else "something between a role-playing level and a strategy map"
+    )
+    searched = (
+        f": A* searches {share:.0%} of it for a long trip, against 50% in Dragon Age and 10% in StarCraft"
+        if share
+        else ""
+    )
+    return f"Over long distances it plays like {kind}{searched}."

@@ -1,6 +1,5 @@
 """The map sets of the paper's Table I, and which of them a map is most like."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,7 +70,7 @@ def values_of(metrics: list[Metrics]) -> Floats:
     return np.array([[getattr(one, name) for name in LABELS] for one in metrics], float)
 
 
-def likeness(metrics: Metrics, share_expanded: float | None = None) -> Likeness:
+def likeness(metrics: Metrics) -> Likeness:
     """By the mean squared difference of the measures that both have, each over its range among the sets."""
     values = values_of([*PUBLISHED.values(), metrics])
     values = np.where(np.isin(list(LABELS), LINEAR), values, np.log(values.clip(1)))
@@ -98,7 +97,6 @@ def likeness(metrics: Metrics, share_expanded: float | None = None) -> Likeness:
             + ", so it has choke points." * (ways < 8)
             + "." * (ways >= 8)
         )
-    if share_expanded is not None and metrics.heuristic_accuracy:
-        detour, share = 1 / metrics.heuristic_accuracy, math.ceil(100 * share_expanded)
-        words.append(f"A long trip is {detour:.1f} times the direct way, and A* searches {share}% of the map for it.")
+    if metrics.heuristic_accuracy:
+        words.append(f"A long trip is {1 / metrics.heuristic_accuracy:.1f} times the direct way.")
     return Likeness(order[0], game, words)

@@ -10,7 +10,10 @@ MAX_SQUARE_RANGES = 3000
 """The floor's area, in squares with the range of sight as their side."""
 MAX_OBSERVATIONS = 2_000_000
 
-_ADVICE = "crop it, trace it with a larger tolerance or smallest feature, or use `grid edit --crop` or `--simplify`"
+_ADVICE = (
+    "crop it, or trace it with a larger tolerance or smallest feature. "
+    "A grid has Crop and Simplify under Grid > Options, or `grid edit --crop` and `--simplify`"
+)
 _LEVEL_ADVICE = "tour a part of it, or raise the cell size or the radius"
 
 

@@ -6,6 +6,7 @@ from mathutils import Vector
 from levelsmith.__main__ import main
 from levelsmith.addon.scene.grids import current_grid, map_bytes
 from levelsmith.engine.grids.grid import read_grid
+from levelsmith.panels import menus
 from support.data import shared
 from support.scenes import inventory, splines, top_collections
 
@@ -14,8 +15,7 @@ ops = bpy.ops.levelsmith
 
 def test_the_blockout_has_the_maps_cells_in_few_faces_and_exports_unchanged(settings, tmp_path):
     path = shared("grids/den312d.map")
-    settings.grid_kind, settings.grid_file = "FILE", str(path)
-    ops.make_grid()
+    ops.import_grid(filepath=str(path))
     blockout, free = bpy.data.objects["den312d Grid"], read_grid(path).passable
     heights = [
         [blockout.ray_cast((x + 0.5, -y - 0.5, 9), (0, 0, -1))[1].z for x in range(free.shape[1])]
@@ -31,6 +31,9 @@ def test_the_blockout_has_the_maps_cells_in_few_faces_and_exports_unchanged(sett
             )
     ops.export_grid(directory=str(tmp_path))
     assert (tmp_path / "den312d_Grid/den312d_Grid.map").read_bytes() == path.read_bytes()
+    ops.export_scenarios(directory=str(tmp_path / "benchmark"))
+    written = sorted((tmp_path / "benchmark").glob("*/*"))
+    assert written[0].read_bytes() == path.read_bytes() and written[1].read_text().count(written[0].name) >= 100
     ops.measure_grid()
     assert current_grid(bpy.context.scene)[1].notes[0].startswith("Most like")
 
@@ -74,3 +77,8 @@ def test_the_command_line_writes_a_scene(tmp_path):
     assert main(["grid", "metrics", str(tmp_path), "--blend", "--out", str(tmp_path)]) == 2
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     assert map_bytes(bpy.data.objects["maze Grid"]) == (tmp_path / "grid.map").read_bytes()
+
+
+def test_the_file_menus_name_real_operators(settings):
+    entries = [name for menu in menus.CLASSES for name in menu.entries]
+    assert len(entries) > 10 and set(entries) <= set(dir(ops))

@@ -11,7 +11,7 @@ import pytest
 from scipy import ndimage
 
 from levelsmith.engine.commands.cli import main
-from levelsmith.engine.grids.analyses import mean_of, pairings
+from levelsmith.engine.grids.analyses import genre, mean_of, pairings
 from levelsmith.engine.grids.astar import AStar
 from levelsmith.engine.grids.fields import choke_points
 from levelsmith.engine.grids.generators import generate
@@ -204,12 +204,17 @@ def test_k_means_pairs_what_the_paper_does():
     assert together["BG512", "WCIII512"] > 0.5 and together["Mazes-2", "Mazes-4"] > 0.8
 
 
+def test_the_genres_are_told_apart_on_maps_with_long_paths():
+    leans = [genre([measure(read_grid(shared(f"grids/{name}.map")))]) for name in ("brc202d", "battleground", "arena")]
+    assert leans[0]["lean"] < 0.4 and leans[1]["lean"] > 0.6 and leans[2] is None
+
+
 def test_what_is_undefined_stays_empty(tmp_path):
     shapes = {"=wall": np.zeros((2, 2), bool), "dot": np.ones((1, 1), bool), "line": np.ones((1, 600), bool)}
     for name, free in shapes.items():
         (tmp_path / f"{name}.map").write_bytes(grid_bytes(Grid.of(free)))
     assert grid_command("metrics", tmp_path, shared("grids/arena.map"), "--out", tmp_path) == 0
-    assert re.search(r"searches 8[56]% of the map", read_result(tmp_path)["notes"][-1])
+    assert re.search(r"role-playing level.*searches 8[56]% of it", read_result(tmp_path)["notes"][-1])
     wall, dot, line, arena = (list(row.values()) for row in rows_of(tmp_path / "metrics.csv"))
     assert (
         wall == ["'=wall.map", "0", *[""] * 6] and dot == ["dot.map", "1", "0.0", *[""] * 5] and arena[5:] == [""] * 3
