@@ -57,6 +57,12 @@ def _forget_points(settings: Any, context: bpy.types.Context) -> None:
     settings.previous_plan = settings.plan
 
 
+def _forget_crop(settings: Any, context: bpy.types.Context) -> None:
+    if settings.grid_file != settings.previous_grid and settings.previous_grid:
+        settings.grid_edit.use_crop = False
+    settings.previous_grid = settings.grid_file
+
+
 class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     plan: StringProperty(
         name="Plan",
@@ -110,7 +116,10 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
             ("TERRAIN", "From the Terrain", "The terrain as it was generated, blocked by water and slope"),
         ],
     )
-    grid_file: StringProperty(name="Grid", description="A MovingAI .map", subtype="FILE_PATH", options=RELATIVE_PATHS)
+    grid_file: StringProperty(
+        name="Grid", description="A MovingAI .map", subtype="FILE_PATH", options=RELATIVE_PATHS, update=_forget_crop
+    )
+    previous_grid: StringProperty(options={"HIDDEN"})
     grid_start: PointerProperty(name="Start", description="The path begins under this object", type=bpy.types.Object)
     grid_goal: PointerProperty(name="Goal", description="The path ends under this object", type=bpy.types.Object)
     grid_heat: EnumProperty(

@@ -6,9 +6,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-INK, MUTED, PAPER = "#22272e", "#6b7480", "#ffffff"
-FLOOR, SOLID = "#f6f1e7", "#c5cad1"
-BLUE, GREEN, RED, ORANGE = "#1769d6", "#1a9c4a", "#d92f2f", "#f08c00"
+from .colours import INK, MUTED, PAPER, SOLID
 
 
 def new_figure(size: tuple[float, float], title: str, subtitle: str) -> Figure:

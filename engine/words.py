@@ -1,5 +1,7 @@
 """Wording that messages share."""
 
+from collections.abc import Iterable
+
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -13,3 +15,12 @@ def figure(value: float) -> str:
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} {joint} {last}" if others else last

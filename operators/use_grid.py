@@ -3,15 +3,19 @@ import dataclasses
 from pathlib import Path
 
 import bpy
+from mathutils import Matrix, Vector
 
 from ..addon.folder_job import FolderJobOperator, folder_property
 from ..addon.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
-from ..addon.scene.grids import cell_middle, cell_under, current_grid, map_bytes, place_path, show_heat_map
+from ..addon.scene.grids import cell_frame, cell_under, current_grid, map_bytes, place_path, show_heat_map
+from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.objects import add_object
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
 from ..engine.results import PREVIEW_FILE, read_result
+
+_ENDS, _MADE_FOR = ("start", "goal"), "levelsmith_made_for"
 
 
 class _GridOperator(JobOperator):
@@ -36,26 +40,31 @@ class LEVELSMITH_OT_grid_path(_GridOperator):
     bl_label = "Find Path"
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
-        settings, path = settings_of(context.scene), self.write_grid(context, folder)
-        markers = {"start": settings.grid_start, "goal": settings.grid_goal}
-        values = {name: cell_under(self.blockout(), marker) for name, marker in markers.items() if marker}
+        path, frame = self.write_grid(context, folder), self._frame()
+        values = {name: cell_under(frame, marker) for name in _ENDS if (marker := self._marker(context.scene, name))}
         return Request("grid path", path, values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result, settings, blockout = read_result(folder), settings_of(scene), self.blockout()
+        result, settings, blockout, frame = read_result(folder), settings_of(scene), self.blockout(), self._frame()
         place_path(scene, folder, result, blockout, self.record.details["side"])
         show_heat_map(scene, settings.grid_heat)
-        for name, cell in (("start", result["path"][0]), ("goal", result["path"][-1])):
-            if getattr(settings, f"grid_{name}") is None:
+        for name, (x, y) in zip(_ENDS, (result["path"][0], result["path"][-1]), strict=True):
+            if self._marker(scene, name) is None:
                 marker = add_object(scene.collection, f"Path {name.title()}", None)
-                marker.location, marker.empty_display_type, marker.show_name = (
-                    cell_middle(blockout, cell),
-                    "SPHERE",
-                    True,
-                )
-                marker.empty_display_size = blockout.scale.x * max(self.record.details["side"] / 70, 1)
+                marker.location, marker[_MADE_FOR] = frame @ Vector((x + 0.5, -y - 0.5, 0)), self.record.source
+                marker.empty_display_type, marker.show_name = "SPHERE", True
+                marker.empty_display_size = frame.median_scale * max(self.record.details["side"] / 70, 1)
                 setattr(settings, f"grid_{name}", marker)
         return f"The path is {result['summary'][0]}"
+
+    def _frame(self) -> Matrix:
+        return matrix_of(self.blockout()) @ cell_frame(self.blockout(), self.record.details["side"])
+
+    def _marker(self, scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
+        """Not one that was deleted, which the setting keeps alive, nor one that was made for another grid."""
+        marker = getattr(settings_of(scene), f"grid_{name}")
+        is_good = marker and scene in marker.users_scene and marker.get(_MADE_FOR) in (None, self.record.source)
+        return marker if is_good else None
 
 
 class LEVELSMITH_OT_measure_grid(_GridOperator):
@@ -68,7 +77,7 @@ class LEVELSMITH_OT_measure_grid(_GridOperator):
         return Request("grid metrics", self.write_grid(context, folder), preview=False)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        words = read_result(folder)["notes"] or ["The grid has no passable cell."]
+        words = read_result(folder)["notes"]
         for collection in self.blockout().users_collection:
             if record := record_of(collection):
                 rewrite(collection, dataclasses.replace(record, notes=words))

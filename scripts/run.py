@@ -56,7 +56,7 @@ def environment(name, python, *requirements):
     if not program(folder, "python").exists():
         call(uv, "venv", "--quiet", "--python", find_python(python), folder)
     print(f"Setting up {folder.relative_to(ROOT)}", flush=True)
-    call(uv, "pip", "install", "--quiet", "--python", program(folder, "python"), *requirements)
+    call(uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", program(folder, "python"), *requirements)
     return program(folder, "python")
 
 

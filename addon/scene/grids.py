@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ...engine.arrays import Floats, Ints
 from ...engine.commands.grid import BLOCKOUT_FILE, GRID_FILE
@@ -68,13 +68,17 @@ def map_bytes(blockout: bpy.types.Object) -> bytes:
     return zlib.decompress(base64.b64decode(blockout[_CELLS]))
 
 
-def cell_under(blockout: bpy.types.Object, marker: bpy.types.Object) -> tuple[int, int]:
-    local = matrix_of(blockout).inverted_safe() @ matrix_of(marker).translation
+def cell_frame(blockout: Any, side: int) -> Matrix:
+    """From cells to the mesh's own space. They are the same until its scale or place is applied."""
+    points = np.empty(3 * len(blockout.data.vertices), np.float32)
+    blockout.data.vertices.foreach_get("co", points)
+    low, high = (limit(points.reshape(-1, 3), axis=0) for limit in (np.min, np.max))
+    return Matrix.Translation((low[0], high[1], min(low[2], 0))) @ Matrix.Scale(max((high - low)[:2]) / side, 4)
+
+
+def cell_under(frame: Matrix, marker: bpy.types.Object) -> tuple[int, int]:
+    local = frame.inverted_safe() @ matrix_of(marker).translation
     return int(local.x // 1), int(-local.y // 1)
-
-
-def cell_middle(blockout: bpy.types.Object, cell: list[int]) -> Vector:
-    return matrix_of(blockout) @ Vector((cell[0] + 0.5, -cell[1] - 0.5, 0))
 
 
 def ground_corners(blockout: bpy.types.Object, result: dict[str, Any], height: float = 0) -> Floats:
@@ -108,7 +112,7 @@ def place_path(
             parts.append(add_object(collection, mesh.name, mesh))
             parts[-1][_HEAT] = kind
         for part in parts:
-            part.parent = blockout
+            part.parent, part.matrix_parent_inverse = blockout, cell_frame(blockout, side)
 
 
 def show_heat_map(scene: bpy.types.Scene, kind: str) -> None:

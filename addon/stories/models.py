@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -11,8 +12,9 @@ import numpy as np
 from ...engine.errors import InputError
 from ...engine.stories.boards.model import Art
 from ...engine.stories.pictures.models import colour_of
-from ...engine.stories.pictures.shot import Piece
+from ...engine.stories.pictures.shot import Piece, file_digest
 from ...engine.stories.pictures.solids import Colour, Solid, faces_of
+from ..scene.kit_geometry import imported
 from ..scene.objects import add_object, new_mesh
 from ..versions import with_nodes
 
@@ -29,7 +31,7 @@ def linear(colour: Any) -> np.ndarray:
 
 def model_of(piece: Piece) -> bpy.types.Collection:
     """Made once for a .blend. Blender drops it on saving once nothing shows it."""
-    if piece.art.collection:
+    if piece.art.is_solid:
         return collection_of(piece.art)
     plain = Piece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
     key = hashlib.sha256(repr(dataclasses.astuple(plain)).encode()).hexdigest()
@@ -58,6 +60,8 @@ def _ink_around(solid: Solid) -> Solid:
 
 def collection_of(art: Art) -> bpy.types.Collection:
     """One with a revision is the open file's own, unless this is the Blender that renders."""
+    if not art.collection:
+        return _imported(Path(art.gltf))
     key = f"{art.blend}/{art.collection}"
     found = next((known for known in bpy.data.collections if known.get(_KEY) == key), None)
     found = found or (bpy.data.collections.get(art.collection) if art.revision and not _is_rendering() else None)
@@ -74,6 +78,20 @@ def collection_of(art: Art) -> bpy.types.Collection:
             raise InputError(f'{art.blend} has no collection "{art.collection}"; check its name.')
         found = target.collections[0]
         found[_KEY] = key
+    return found
+
+
+def _imported(path: Path) -> bpy.types.Collection:
+    if not path.is_file():
+        raise InputError(f"The model {path} is not there; put it back, or generate again.")
+    key = file_digest(path)
+    found = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
+    if found is None:
+        members, found = imported(path), bpy.data.collections.new(f"Story {path.stem}")
+        found[_KEY] = key
+        for member in members:
+            found.objects.link(member)
+            member.display.show_shadows = False
     return found
 
 

@@ -53,8 +53,8 @@ def stage_shot(
         if stand_ins or not piece.art.image
     }
     for mood in shot.moods:
-        if mood.art.collection:
-            handle = add_object(collection, mood.art.collection, None)
+        if mood.art.is_solid:
+            handle = add_object(collection, mood.art.collection or "Atmosphere", None)
             handle.instance_type, handle.instance_collection, handle.hide_select = (
                 "COLLECTION",
                 collection_of(mood.art),
@@ -64,7 +64,7 @@ def stage_shot(
     lens.lens, lens.sensor_width, lens.clip_start, lens.clip_end = shot.camera.lens, SENSOR, _NEAR, 300
     scene.camera = add_object(collection, "Panel Camera", lens)
     scene.camera.location, scene.camera.rotation_euler = shot.camera.position, np.radians(shot.camera.rotation).tolist()
-    if shot.environment.art.collection:
+    if shot.environment.art.is_solid:
         lens.clip_start = _past_the_walls(scene, shot, handles[shot.environment].instance_collection)
     return handles
 

@@ -14,27 +14,28 @@ from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..dungeons.graphs.model import Graph
+    from ..dungeons.kits.model import Kit
+    from ..dungeons.pins import Pins
+
+A_GRAPH = f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{RANDOM_GRAPH}`"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    graph, graph_seed = graph_of(request)
+    kit = kit_of(request, portion(progress, 0, 0.2))
+    return write_dungeon(graph, graph_seed, kit, request, folder, progress)
+
+
+def write_dungeon(
+    graph: "Graph", graph_seed: int, loaded: tuple["Kit", list[str]], request: Request, folder: Path, progress: Progress
+) -> dict[str, Any]:
     from ..dungeons.describing import describe
     from ..dungeons.dungeon import build_dungeon
     from ..dungeons.graphs.reading import graph_document
     from ..dungeons.kits.kit_file import KIT_FILE, kit_text
-    from ..dungeons.kits.loading import load_kit
-    from ..dungeons.pins import read_pins
 
-    files = DungeonFiles.among(request.settings)
-    if files.pin and not files.keep:
-        raise InputError("--pin needs --keep, with the result.json that the rooms come from.")
-    pins = read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
-    seeds = RandomGraphSettings.among(request.settings).graph_seed, pins.graph_seed if pins else None, request.seed
-    graph_seed = next(seed for seed in seeds if seed is not None)
-    graph = _graph(request, graph_seed)
-    kit, kit_notes = load_kit(resolve(files.kit), portion(progress, 0, 0.2))
-    dungeon = build_dungeon(
-        graph, kit, DungeonSettings.among(request.settings), request.seed, portion(progress, 0.2, 0.9), pins
-    )
+    (kit, kit_notes), settings = loaded, DungeonSettings.among(request.settings)
+    dungeon = build_dungeon(graph, kit, settings, request.seed, portion(progress, 0.2, 0.9), _pins(request))
     progress(0.9, "Writing the result")
     result: dict[str, Any] = describe(dungeon, request.seed) | {
         "graph": graph_document(graph),
@@ -54,19 +55,38 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     return result
 
 
-def _graph(request: Request, seed: int) -> "Graph":
+def graph_of(request: Request, is_locked: bool = False) -> tuple["Graph", int]:
+    """And the seed that a random one has."""
     from ..dungeons.graphs.generating import random_graph
     from ..dungeons.graphs.reading import load_graph
 
-    if request.input == RANDOM_GRAPH:
-        return random_graph(RandomGraphSettings.among(request.settings), seed)
-    return load_graph(resolve(request.input))
+    settings, pins = RandomGraphSettings.among(request.settings), _pins(request)
+    seed = next(
+        seed for seed in (settings.graph_seed, pins.graph_seed if pins else None, request.seed) if seed is not None
+    )
+    is_random = request.input == RANDOM_GRAPH
+    return random_graph(settings, seed, is_locked) if is_random else load_graph(resolve(request.input)), seed
+
+
+def kit_of(request: Request, progress: Progress) -> tuple["Kit", list[str]]:
+    from ..dungeons.kits.loading import load_kit
+
+    return load_kit(resolve(DungeonFiles.among(request.settings).kit), progress)
+
+
+def _pins(request: Request) -> "Pins | None":
+    from ..dungeons.pins import read_pins
+
+    files = DungeonFiles.among(request.settings)
+    if files.pin and not files.keep:
+        raise InputError("--pin needs --keep, with the result.json that the rooms come from.")
+    return read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
 
 
 DUNGEON = Command(
     "dungeon",
     "Join the modules of a kit into a dungeon that matches a graph",
-    f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{RANDOM_GRAPH}`",
+    A_GRAPH,
     (DungeonFiles, DungeonSettings, RandomGraphSettings, DungeonDisplaySettings),
     _work,
 )

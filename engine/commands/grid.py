@@ -50,7 +50,23 @@ def write_grid(grid: "Grid", request: Request, folder: Path) -> dict[str, Any]:
     (height, width), states = grid.cells.shape, int(grid.passable.sum())
     summary = [f"{width} × {height}", plural(states, "passable cell")]
     _draw(grid, None, request, summary, folder)
-    return {"summary": summary, "notes": [], "width": width, "height": height, "states": states}
+    return {
+        "summary": summary,
+        "notes": _cautions(grid, request, states),
+        "width": width,
+        "height": height,
+        "states": states,
+    }
+
+
+def _cautions(grid: "Grid", request: Request, states: int) -> list[str]:
+    is_coarse = request.command == "grid convert" or request.settings.get("size")
+    advice = " Gaps narrower than two cells close; use more cells." * bool(is_coarse)
+    if not states:
+        return [f"No cell is passable.{advice}"]
+    if request.command == "grid generate":
+        return ["Only the largest area is kept, and it is small; block less."] * (states < grid.cells.size / 10)
+    return [f"It is in {count:,} areas that no path joins.{advice}"] if (count := int(grid.areas.max())) > 1 else []
 
 
 def _scenarios(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings
 from ..progress import Progress
 from ..results import RESULT_FILE, SCENE_FOLDER, read_result
+from ..templates import resolve
 from .grid import write_grid
 from .job import Command, Request
 from .terrain import TERRAIN
@@ -23,6 +24,10 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     earlier = read_json(source, 64 * MEGABYTE) if source.name == RESULT_FILE else None
     if isinstance(earlier, dict) and earlier.get("command") == "terrain":
         return _from_terrain(request, source.parent, earlier, folder)
+    if isinstance(earlier, dict) and earlier.get("command") != "dungeon":
+        raise InputError(f"{source} is the result of neither a dungeon nor a terrain; give a plan or a level.")
+    if resolve(request.input).suffix.lower() == ".toml":
+        raise InputError("A world has no ground yet; build it with `levelsmith terrain`, and give the result's folder.")
     return _from_floor(request, folder, progress)
 
 
@@ -37,7 +42,8 @@ def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folde
         heights, water, cell = np.load(source / "height.npy"), np.load(source / "water.npy"), earlier["cell_size"]
     except (OSError, ValueError, KeyError, EOFError):
         raise InputError(f"The terrain in {source} lacks its height.npy or water.npy; build it again.") from None
-    stride = 1 + (len(heights) - 1) // MAX_SIDE
+    spacing = ConvertSettings.among(request.settings).spacing or 0
+    stride = min(max(1 + (len(heights) - 1) // MAX_SIDE, round(spacing / cell)), len(heights) // 2)
     steepest = FloorSettings.among(request.settings).slope
     grid = grid_of_terrain(heights[::stride, ::stride], water[::stride, ::stride], cell * stride, steepest)
     return write_grid(grid, request, folder) | {"cell_size": cell * stride}
@@ -61,7 +67,9 @@ def _from_floor(request: Request, folder: Path, progress: Progress) -> dict[str,
     from .tour_input import load_toured
 
     settings = ConvertSettings.among(request.settings)
-    loaded = load_toured(dataclasses.replace(request, settings={**request.settings, "radius": 0}), folder, progress)
+    loaded = load_toured(
+        dataclasses.replace(request, settings={**request.settings, "radius": 0, "ignore_locks": True}), folder, progress
+    )
     layers, eye, notes = loaded.map.layers, loaded.eye_height, []
     heights = np.array([np.median(layer.heights.values) if layer.heights else 0 for layer in layers])
     if settings.storey is not None and not loaded.map.is_flat:
@@ -76,7 +84,8 @@ def _from_floor(request: Request, folder: Path, progress: Progress) -> dict[str,
     elif np.ptp(heights) > eye:
         notes.append("All storeys are drawn as one, so any that cross now join; choose one with --storey.")
     grid, corner, cell = grid_of_floor(shapely.union_all([layer.walk for layer in layers]), settings.spacing)
-    return write_grid(grid, request, folder) | {"notes": notes, "cell_size": cell, "top_left": corner}
+    result = write_grid(grid, request, folder)
+    return result | {"notes": notes + result["notes"], "cell_size": cell, "top_left": corner}
 
 
 CONVERT = Command(

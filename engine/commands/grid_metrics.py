@@ -1,13 +1,14 @@
 """`levelsmith grid metrics` and `grid study`: maps in, their measures and what they are like out."""
 
-import csv
 import dataclasses
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
+from ..tables import table
 from ..words import plural
 from .job import Command, Request
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ..grids.metrics import Metrics
 
 _MAPS = "MovingAI .map files, or folders of them"
+_TOO_SMALL = "It has too few passable cells to be like any published set."
 
 
 def _paths(request: Request) -> list[Path]:
@@ -42,13 +44,11 @@ def _measured(paths: list[Path], seed: int, progress: Progress, side: int = 0) -
 
 
 def _write_table(path: Path, maps: list[Path], metrics: list["Metrics"]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["map", *(field.name for field in dataclasses.fields(metrics[0]))])
+    counts = Counter(source.name for source in maps)
+    with table(path, ["map", *(field.name for field in dataclasses.fields(metrics[0]))]) as add:
         for source, one in zip(maps, metrics, strict=True):
-            # A spreadsheet would run a name that begins like a formula.
-            name = "'" * source.name.startswith(tuple("=+-@\t\r")) + source.name
-            table.writerow([name, *(value and round(value, 6) for value in dataclasses.astuple(one))])
+            name = source.name if counts[source.name] == 1 else source.as_posix()
+            add([name, *(value and round(value, 6) for value in dataclasses.astuple(one))])
 
 
 def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Metrics"]) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Me
 
     _write_table(folder / "metrics.csv", paths, metrics)
     mean, title = mean_of(metrics), paths[0].name if len(paths) == 1 else plural(len(paths), "map")
-    like, kind = likeness(mean), genre(metrics)
+    like, kind, is_telling = likeness(mean), genre(metrics), mean.dimension is not None
     if request.preview:
         from ..grids.preview import draw_comparison
 
@@ -68,9 +68,9 @@ def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Me
     ]
     return {
         "summary": [title, plural(mean.states, "passable cell") + " on average" * (len(paths) > 1)],
-        "notes": (like.words if mean.states else []) + ([genre_words(kind)] if kind else []),
+        "notes": (like.words if is_telling else [_TOO_SMALL]) + ([genre_words(kind)] if kind else []),
         "mean": dataclasses.asdict(mean),
-        "nearest": like.nearest if mean.states else None,
+        "nearest": like.nearest if is_telling else None,
         "share_expanded": share_expanded(metrics),
         "genre": kind,
         "maps": each,
@@ -93,7 +93,8 @@ def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]
     result, line = _report(request, folder, paths, before), dimension_line(before, after)
     together = pairings(PUBLISHED | {"Yours": mean_of(before)}, request.seed)
     partner, _, share = next(pair for pair in together if pair[1] == "Yours")
-    result["notes"].append(f"k-means puts these maps with {partner} most often, in {share:.0%} of its runs.")
+    if result["nearest"]:
+        result["notes"].append(f"k-means puts these maps with {partner} most often, in {share:.0%} of its runs.")
     if line:
         result["notes"].append(
             f"Scaled to {SCALED_SIDE} × {SCALED_SIDE}, a dimension x becomes "
@@ -102,23 +103,21 @@ def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]
     return result | {"scaled_mean": dataclasses.asdict(mean_of(after)), "dimension_line": line, "pairings": together}
 
 
-METRICS_COMMANDS = (
-    Command(
-        "grid metrics",
-        "Measure maps, and say which published set they are like",
-        _MAPS,
-        (),
-        _metrics,
-        takes_many=True,
-        has_scene=False,
-    ),
-    Command(
-        "grid study",
-        "Also measure them scaled, and cluster them with the published sets",
-        _MAPS,
-        (),
-        _study,
-        takes_many=True,
-        has_scene=False,
-    ),
+METRICS = Command(
+    "grid metrics",
+    "Measure maps, and say which published set they are like",
+    _MAPS,
+    (),
+    _metrics,
+    takes_many=True,
+    has_scene=False,
+)
+GRID_STUDY = Command(
+    "grid study",
+    "Also measure them scaled, and cluster them with the published sets",
+    _MAPS,
+    (),
+    _study,
+    takes_many=True,
+    has_scene=False,
 )

@@ -18,19 +18,19 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     import numpy as np
 
     from ..grids.blockout import flat_faces
-    from ..grids.fields import choke_points, distances_and_way, far_apart
+    from ..grids.fields import choke_points, distances_and_way, farthest
     from ..grids.grid import read_grid
 
     settings, grid = PathSettings.among(request.settings), read_grid(Path(request.input))
     if not grid.passable.any():
         raise NoSolutionError("The map has no passable cell.")
-    ends = (settings.start, settings.goal) if settings.start and settings.goal else far_apart(grid)
-    start, goal = settings.start or ends[0], settings.goal or ends[1]
-    for name, cell in (("start", start), ("goal", goal)):
-        if (area := grid.area_at(np.array([cell]))[0]) <= 0:
+    for name, cell in (("start", settings.start), ("goal", settings.goal)):
+        if cell and (area := grid.area_at(np.array([cell]))[0]) <= 0:
             x, y = grid.places[np.abs(grid.places - np.array(cell)).sum(axis=1).argmin()]
             state = "off the map" if area else "blocked"
             raise InputError(f"The {name} {cell[0]}, {cell[1]} is {state}; move it onto open ground, such as {x}, {y}.")
+    start = settings.start or farthest(grid, settings.goal)
+    goal = settings.goal or farthest(grid, start)
     distances, way = distances_and_way(grid, start, goal)
     if not len(way):
         raise NoSolutionError("No path joins the start and the goal; move one of them, or open a way.")
@@ -50,10 +50,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         from ..grids.preview import draw_grid
 
         title = Path(request.input).name
-        draw_grid(
-            grid, title, f"{summary[0]}   ·   yellow is near the start", folder / PREVIEW_FILE, way, fields["distance"]
-        )
-        draw_grid(grid, title, "Yellow is where many paths squeeze through", folder / "chokes.png", None, chokes)
+        draw_grid(grid, title, summary[0], folder / PREVIEW_FILE, way, fields["distance"], ("Far", "At the start"))
+        draw_grid(grid, title, "Where many paths squeeze through", folder / "chokes.png", None, chokes, ("Few", "Many"))
     return {"summary": summary, "notes": [], "length": length, "path": way.astype(int).tolist()}
 
 

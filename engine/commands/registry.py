@@ -9,10 +9,12 @@ from .dungeon import DUNGEON
 from .film import FILM
 from .grid import GRID_COMMANDS
 from .grid_convert import CONVERT
-from .grid_metrics import METRICS_COMMANDS
+from .grid_metrics import GRID_STUDY, METRICS
 from .grid_path import PATH
 from .job import Request
 from .kit import KIT
+from .level import LEVEL
+from .locks import LOCKS
 from .map import MAP
 from .story import STORY
 from .study import STUDY
@@ -30,10 +32,13 @@ COMMANDS = {
         DUNGEON,
         KIT,
         STORY,
+        LOCKS,
+        LEVEL,
         *GRID_COMMANDS,
         CONVERT,
         PATH,
-        *METRICS_COMMANDS,
+        METRICS,
+        GRID_STUDY,
     )
 }
 

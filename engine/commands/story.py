@@ -1,11 +1,11 @@
 """`levelsmith story`: a level in, its solution out, as a plan and a storyboard."""
 
-import csv
 from pathlib import Path
 from typing import Any
 
 from ..progress import Progress, portion
 from ..stories.settings import PanelSettings, StoryInputs, StorySettings
+from ..tables import table
 from .job import Command, Request
 
 _WARNINGS_PRINTED = 12
@@ -45,16 +45,10 @@ def _write_plan(path: Path, steps: list[str]) -> None:
 
 def _write_solutions(folder: Path, solutions: list[dict[str, Any]]) -> None:
     folder.mkdir()
-    with (folder / "comparison.csv").open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["solution", "steps", "cost", "shared_with_first", "sets_it_apart"])
+    with table(folder / "comparison.csv", ["solution", "steps", "cost", "shared_with_first", "sets_it_apart"]) as add:
         for number, row in enumerate(solutions, 1):
             _write_plan(folder / f"plan-{number:02}.txt", row["plan"])
-            own = "; ".join(row["own"])
-            # A spreadsheet would take a cell that begins so for a formula.
-            table.writerow(
-                [number, row["steps"], row["cost"], row["shared"], "'" * own.startswith((*"=+-@\t\r",)) + own]
-            )
+            add([number, row["steps"], row["cost"], row["shared"], "; ".join(row["own"])])
 
 
 def _printed(result: dict[str, Any], settings: StorySettings) -> list[str]:

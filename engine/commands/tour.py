@@ -2,8 +2,9 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ..levels.settings import LockedTourSettings
 from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
@@ -12,10 +13,20 @@ from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
 from ..words import duration
 from .job import Command, Request
 
+if TYPE_CHECKING:
+    from .tour_input import Toured
+
 TOUR_ARRAYS = "tour.npz"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    from .tour_input import load_toured
+
+    TourSettings.among(request.settings).check_combination()
+    return write_tour(load_toured(request, folder, portion(progress, 0, 0.2)), request, folder, progress)
+
+
+def write_tour(level: "Toured", request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     import numpy as np
 
     from ..tours.describing import describe, plan_of, scene_arrays
@@ -23,18 +34,17 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..tours.exposure import exposure
     from ..tours.tour import plan_tour
     from ..tours.walkthrough import Walk, walk_through
-    from .tour_input import load_toured
 
     settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
-    settings.check_combination()
-    level, name = load_toured(request, folder, portion(progress, 0, 0.2)), Path(request.input).name
-    planned = 0.75 if walking.walk else 0.95
-    tour = plan_tour(
-        level.map, dataclasses.replace(settings, start=level.start), request.seed, portion(progress, 0.2, planned)
-    )
+    name, planned = Path(request.input).name, 0.75 if walking.walk else 0.95
+    stage = portion(progress, 0.2, planned)
+    tour = plan_tour(level.map, dataclasses.replace(settings, start=level.start), request.seed, stage, level.locked)
     result = level.keys | describe(tour)
     result |= {"map_summary": level.keys["summary"], "notes": level.keys["notes"] + tour.notes}
     result |= {"eye_height": level.eye_height, "radius": level.radius}
+    if level.locked:
+        locks = level.locked.keys()
+        result |= locks | {"notes": locks["notes"] + result["notes"]}
 
     walks, exposed = list[Walk](), None
     if walking.walk:
@@ -66,7 +76,7 @@ TOUR = Command(
     "tour",
     "Place cameras and plan a tour that see the whole floor",
     "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF; a dungeon's result; or the name of a template",
-    (MapSettings, FloorSettings, TourSettings, WalkSettings, WallSettings, TourDisplaySettings),
+    (MapSettings, FloorSettings, TourSettings, LockedTourSettings, WalkSettings, WallSettings, TourDisplaySettings),
     _work,
     reads_results=True,
 )

@@ -1,5 +1,6 @@
 """What `levelsmith tour` walks on: a plan, level geometry, or a dungeon that was built before."""
 
+import dataclasses
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,8 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..files import MEGABYTE
 from ..json_files import read_json
+from ..levels.settings import LockedTourSettings
+from ..maps.geometry.columns import FINEST
 from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_archive, read_triangles
 from ..maps.geometry.settings import GLTF_SUFFIXES, FloorSettings
 from ..maps.settings import MapSettings, WallSettings
@@ -23,11 +26,15 @@ from .job import Request
 from .map import write_map
 
 if TYPE_CHECKING:
+    from ..levels.locked_tour import LockedTour
+    from ..levels.site import Site
     from ..maps.model import Map
 
 EYE_LEVEL = 0.6
 """On a flat map, as a share of the walls' height."""
 DUNGEON_FILE = "dungeon.json"
+_KIT_CELL = 1 / 18
+"""A share of the headroom that is fine enough for the doorways of a kit, and three times as quick."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Toured:
     eye_height: float
     radius: float
     unreached: list[tuple[Any, float]] = field(default_factory=list)
+    locked: "LockedTour | None" = None
 
 
 def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
@@ -65,6 +73,7 @@ def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> 
     from ..dungeons.geometry import dungeon_triangles, entrances
     from ..dungeons.kits.kit_file import KIT_FILE, kit_text
     from ..dungeons.kits.loading import load_kit
+    from ..levels.site import Site
 
     result = read_json(path, 64 * MEGABYTE)
     if (
@@ -78,14 +87,35 @@ def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> 
             "A dungeon has its kit's size; leave the scale at 1, and set the walker's headroom and eye height."
         )
     kit, _ = load_kit(resolve(str(result["settings"].get("kit"))))
-    triangles = dungeon_triangles(result, kit)
+    triangles, tour = dungeon_triangles(result, kit), TourSettings.among(request.settings)
     if request.for_scene:
         (folder / SCENE_FOLDER / KIT_FILE).write_text(kit_text(kit), encoding="utf-8")
         (folder / SCENE_FOLDER / DUNGEON_FILE).write_text(json.dumps(result), encoding="utf-8")
-    return _geometry(request, triangles, entrances(result), folder, progress)
+    site = None if LockedTourSettings.among(request.settings).ignore_locks else Site(result, kit)
+    if site and site.locks.restricts and tour.is_free:
+        return behind_locks(request, site, triangles, folder, progress)
+    toured = _geometry(request, triangles, entrances(result), folder, progress)
+    if site and site.locks.restricts:
+        toured.keys["notes"].append("The locks are ignored, since they leave no choice of strategy, stops or guards.")
+    return toured
 
 
-def _geometry(request: Request, triangles: Floats, entrances: Floats, folder: Path, progress: Progress) -> Toured:
+def behind_locks(request: Request, site: "Site", triangles: Floats, folder: Path, progress: Progress) -> Toured:
+    from ..levels.locked_tour import LockedTour
+
+    locked, inside = LockedTour(site), site.entrance()
+    request = dataclasses.replace(request, settings={**request.settings, "start": inside})
+    toured = _geometry(
+        request, np.concatenate([triangles, locked.slabs()]), np.empty((0, 3)), folder, progress, _KIT_CELL
+    )
+    # Why floor is out of reach is for the locks to say.
+    toured.keys["notes"] = toured.keys["notes"][bool(toured.unreached) :]
+    return dataclasses.replace(toured, start=locked.settle(toured.map), locked=locked)
+
+
+def _geometry(
+    request: Request, triangles: Floats, entrances: Floats, folder: Path, progress: Progress, finest: float = FINEST
+) -> Toured:
     import shapely
 
     from ..maps.geojson import geojson_text
@@ -95,7 +125,7 @@ def _geometry(request: Request, triangles: Floats, entrances: Floats, folder: Pa
     settings, reading = FloorSettings.among(request.settings), MapSettings.among(request.settings)
     tour = TourSettings.among(request.settings)
     triangles = triangles if reading.scale == 1 else triangles * reading.scale
-    floors = find_floors(triangles, settings, tour.radius, tour.start or reading.pick, progress)
+    floors = find_floors(triangles, settings, tour.radius, tour.start or reading.pick, progress, finest)
     layers, eye = floors.map.layers, settings.eye_height
     plan = shapely.MultiPolygon(polygons_of(shapely.union_all([layer.floor for layer in layers])))
     (folder / "map.geojson").write_text(geojson_text(plan), encoding="utf-8")

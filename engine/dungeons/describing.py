@@ -27,7 +27,7 @@ def describe(dungeon: Dungeon, seed: int) -> dict[str, Any]:
         for edge, passage in zip(dungeon.graph.edges, dungeon.passages, strict=True)
     ]
     pieces = sum(len(passage) - 1 for passage in dungeon.passages)
-    x, y, z = map(figure, np.ptp(bounds, axis=0))
+    x, y, z = map(figure, size := np.ptp(bounds, axis=0))
     return {
         "summary": [
             f"{plural(len(nodes), 'room')}, {plural(len(edges), 'passage')}",
@@ -35,6 +35,9 @@ def describe(dungeon: Dungeon, seed: int) -> dict[str, Any]:
             f"{x} × {y} × {z} m",
         ],
         "notes": dungeon.notes,
+        "figures": {"rooms": len(nodes), "passages": len(edges), "corridors": pieces, "floors": max(floors) + 1}
+        | dict(zip(("width", "depth", "height"), size.round(3).tolist(), strict=True))
+        | {"footprint": round(float(size[0] * size[1]), 3)},
         "bounds": bounds.round(9).tolist(),
         "statistics": {
             name: getattr(effort, name)

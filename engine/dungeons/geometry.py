@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..json_files import numbers
 from ..maps.geometry.reading import check_count, read_triangles, transformed
 from .kits.model import Kit
+from .shells import shell_of
 
 DOOR = "door"
 """The tag of props that stand in doorways. They open, so they block neither feet nor eyes."""
@@ -19,25 +20,30 @@ DOOR = "door"
 def dungeon_triangles(result: dict[str, Any], kit: Kit) -> Floats:
     """(N, 3, 3): the modules and furniture of a dungeon's result."""
     complaint, read = "This is not the result of a dungeon.", cache(read_triangles)
-    try:
-        placed = [("module", item["module"], item["matrix"]) for item in result["placements"]]
-        placed += [
-            ("prop", item["prop"], item["matrix"]) for item in result["props"] if item["prop"] and item["tag"] != DOOR
-        ]
-    except (KeyError, TypeError):
-        raise InputError(complaint) from None
-    files = {("module", module.name): module.geometry for module in kit.modules}
-    files |= {("prop", prop.name): prop.geometry for prop in kit.props}
+    modules, props = {one.name: one for one in kit.modules}, {one.name: one for one in kit.props}
     parts = []
-    for kind, name, matrix in placed:
-        if file := files.get((kind, str(name))):
-            parts.append((read(Path(file)), numbers(matrix, (4, 4), complaint)))
-        elif kind == "module":
-            raise InputError(
-                f'The kit {kit.name} has no geometry for "{name}", so there is no floor to walk; give it some.'
+    try:
+        for number, item in enumerate(result["placements"]):
+            if item["module"] not in modules:
+                raise InputError(f'The kit {kit.name} has no module "{item["module"]}" now; build the dungeon again.')
+            module = modules[item["module"]]
+            shape = (
+                read(Path(module.geometry)) if module.geometry else shell_of(module, joined(result, number), kit.unit)
             )
+            parts.append((shape, numbers(item["matrix"], (4, 4), complaint)))
+        for item in result["props"]:
+            if item["tag"] != DOOR and item["prop"] in props and (file := props[item["prop"]].geometry):
+                parts.append((read(Path(file)), numbers(item["matrix"], (4, 4), complaint)))
+    except (KeyError, TypeError, IndexError):
+        raise InputError(complaint) from None
     check_count("The dungeon", sum(len(triangles) for triangles, _ in parts))
     return np.concatenate([np.empty((0, 3, 3)), *(transformed(*part) for part in parts)])
+
+
+def joined(result: dict[str, Any], placement: int) -> set[str]:
+    """The names of its connectors that lead somewhere."""
+    joints = (result["joints"][joint] for edge in result["edges"] for joint in edge["joints"])
+    return {joint[side + 1] for joint in joints for side in (0, 2) if joint[side] == placement}
 
 
 def entrances(result: dict[str, Any]) -> Floats:

@@ -10,7 +10,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import Patch
 
 from ..arrays import Floats
-from ..figures import INK, new_axes, new_figure, save
+from ..colours import INK
+from ..figures import new_axes, new_figure, save
 from .describing import floors_of, hulls_of
 from .dungeon import Dungeon
 

@@ -84,9 +84,19 @@ class RandomGraphSettings(Settings):
         maximum=MAX_ROOMS,
         suggestion=5,
     )
+    locks: int | None = setting(
+        None,
+        "Set Locks",
+        "In a random graph, how many locks, with keys that never strand a player. "
+        "Otherwise none in a dungeon, and one to five rooms in a whole level",
+        kind=int,
+        minimum=0,
+        maximum=500,
+        suggestion=4,
+    )
     graph_seed: int | None = setting(
         None,
-        "Lock Graph",
+        "Keep Graph",
         "Keep the random graph of this seed while the main seed rolls the layout. Pinned rooms keep theirs",
         kind=int,
         minimum=0,

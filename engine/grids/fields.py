@@ -43,12 +43,10 @@ def distances_and_way(grid: Grid, start: tuple[int, ...], goal: tuple[int, ...])
     return _spread(grid, np.where(np.isfinite(distances), distances, np.nan)), grid.places[way[::-1]].astype(float)
 
 
-def far_apart(grid: Grid) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Two cells at about the ends of the largest area."""
-    ends = [int(grid.states[grid.largest_area().passable][0])]
-    for _ in range(2):
-        ends.append(int(np.nan_to_num(dijkstra(grid.graph, indices=ends[-1]), posinf=-1).argmax()))
-    return tuple(grid.places[ends[1]].tolist()), tuple(grid.places[ends[2]].tolist())
+def farthest(grid: Grid, cell: tuple[int, ...] | None = None) -> tuple[int, ...]:
+    """From this cell; or else a cell at about one end of the largest area."""
+    state = grid.states[cell[1], cell[0]] if cell else grid.states[grid.largest_area().passable][0]
+    return tuple(grid.places[np.nan_to_num(dijkstra(grid.graph, indices=state), posinf=-1).argmax()].tolist())
 
 
 def _spread(grid: Grid, values: Floats) -> Floats:

@@ -86,12 +86,18 @@ class Grid:
         return Grid(np.where(others, np.uint8(TREE), self.cells))
 
     def scaled(self, width: int, height: int) -> "Grid":
-        """Each cell takes the letter under its middle."""
+        """Each cell takes the letter under its middle, but is blocked if it swallows a wall, which would be lost."""
         rows, columns = (
             ((np.arange(new) + 0.5) * old / new).astype(np.intp)
             for new, old in zip((height, width), self.cells.shape, strict=True)
         )
-        return Grid(self.cells[rows[:, None], columns])
+        cells, is_clear = self.cells[rows[:, None], columns], self.passable
+        for axis, middles in enumerate((rows, columns)):
+            if len(middles) < (old := self.cells.shape[axis]):
+                is_clear = np.logical_and.reduceat(is_clear, np.arange(len(middles)) * old // len(middles), axis)
+            else:
+                is_clear = is_clear.take(middles, axis)
+        return Grid(np.where(Grid(cells).passable & ~is_clear, np.uint8(WALL), cells))
 
 
 def octile(offsets: Ints) -> Floats:

@@ -8,17 +8,24 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from .. import figures
 from ..arrays import Floats
+from ..colours import BLUE, GREEN, INK, MUTED, ORANGE, RED
 from ..maps.preview import MAP_WIDTH, frame, map_height
 from .grid import Grid
 from .metrics import Metrics
 from .published import LABELS, LINEAR, PUBLISHED, values_of
 from .settings import TERRAINS
 
-_FAMILIES = {"Games": figures.GREEN, "Rooms": figures.ORANGE, "Mazes": figures.RED, "Random": figures.MUTED}
+_FAMILIES = {"Games": GREEN, "Rooms": ORANGE, "Mazes": RED, "Random": MUTED}
 
 
 def draw_grid(
-    grid: Grid, title: str, summary: str, path: Path, way: Floats | None = None, heat: Floats | None = None
+    grid: Grid,
+    title: str,
+    summary: str,
+    path: Path,
+    way: Floats | None = None,
+    heat: Floats | None = None,
+    scale: tuple[str, str] = ("Low", "High"),
 ) -> None:
     """`way` is a path to draw on it, as (N, 2) x and y."""
     palette, (rows, columns) = np.zeros((256, 3), np.uint8), grid.cells.shape
@@ -26,16 +33,24 @@ def draw_grid(
         palette[list(letters.encode())] = np.multiply(to_rgb(colour), 255)
     bounds = (-0.5, -0.5, columns - 0.5, rows - 0.5)
     page = figures.new_figure((MAP_WIDTH + 1.2, map_height(bounds) + 1.4), title, summary)
-    axes, stride = figures.new_axes(page, 0.9, 0.45, MAP_WIDTH, map_height(bounds)), 1 + max(rows, columns) // 2049
-    axes.imshow(palette[grid.cells[::stride, ::stride]], extent=(-0.5, bounds[2], bounds[3], -0.5), aspect="auto")
+    axes = figures.new_axes(page, 0.9, 0.45, MAP_WIDTH, map_height(bounds))
+    down, across = 1 + rows // 2049, 1 + columns // 2049
+    axes.imshow(palette[grid.cells[::down, ::across]], extent=(-0.5, bounds[2], bounds[3], -0.5), aspect="auto")
     if heat is not None:
-        axes.imshow(heat[::stride, ::stride], vmin=0, vmax=1, extent=(-0.5, bounds[2], bounds[3], -0.5), aspect="auto")
+        extent = -0.5, bounds[2], bounds[3], -0.5
+        tints = axes.imshow(heat[::down, ::across], "YlOrBr_r", vmin=-0.3, vmax=1.25, extent=extent, aspect="auto")
+        bar = page.colorbar(
+            tints, figures.new_axes(page, MAP_WIDTH - 2.1, map_height(bounds) + 0.85, 3, 0.14), orientation="horizontal"
+        )
+        bar.ax.set_xlim(0, 1)
+        bar.set_ticks([0, 1], labels=scale)
     if way is not None and len(way):
-        axes.plot(*way.T, color=figures.BLUE if heat is None else figures.RED, linewidth=2)
-        for point, colour in ((way[0], figures.GREEN), (way[-1], figures.RED)):
+        axes.plot(*way.T, color=BLUE, linewidth=2)
+        for point, colour in ((way[0], GREEN), (way[-1], RED)):
             axes.plot(*point, "o", color=colour, markersize=10, mec="white")
     frame(axes, bounds)
     axes.invert_yaxis()
+    axes.locator_params(integer=True, min_n_ticks=1)
     figures.save(page, path)
 
 
@@ -63,11 +78,11 @@ def draw_comparison(own: list[Metrics], nearest: str, title: str, summary: str, 
             if not np.isnan(published[index, column]):
                 axes.text(
                     published[index, column],
-                    0.5 + 1.1 * (place % 2),
+                    0.85 + 1.05 * (place % 2),
                     list(PUBLISHED)[index],
                     size=7.5,
                     ha="center",
-                    color=figures.GREEN,
+                    color=GREEN,
                 )
         ringed = list(PUBLISHED).index(nearest)
         axes.plot(
@@ -75,20 +90,18 @@ def draw_comparison(own: list[Metrics], nearest: str, title: str, summary: str, 
             -list(_FAMILIES).index(families[ringed]),
             "o",
             color="none",
-            mec=figures.INK,
+            mec=INK,
             markersize=12,
             label=f"Nearest: {nearest}",
         )
-        axes.vlines(
-            values[:, column], -3.7, 3, figures.BLUE, linewidth=2, alpha=max(len(own) ** -0.5, 0.1), label="Yours"
-        )
+        axes.vlines(values[:, column], -3.7, 3, BLUE, linewidth=2, alpha=max(len(own) ** -0.5, 0.1), label="Yours")
         axes.set(ylim=(-3.7, 3), yticks=[])
         axes.set_ylabel(
             label + "\n(too small to tell)" * bool(np.isnan(values[:, column]).all()),
             rotation=0,
             ha="right",
             va="center",
-            color=figures.INK,
+            color=INK,
         )
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,g}"), minor_formatter=NullFormatter())
         axes.spines[["top", "right", "left"]].set_visible(False)
@@ -97,7 +110,7 @@ def draw_comparison(own: list[Metrics], nearest: str, title: str, summary: str, 
         loc="upper right",
         ncols=6,
         frameon=False,
-        labelcolor=figures.MUTED,
+        labelcolor=MUTED,
         columnspacing=1,
     )
     figures.save(page, path)

@@ -78,6 +78,9 @@ def likeness(metrics: Metrics) -> Likeness:
     order = [
         list(PUBLISHED)[index] for index in np.argsort(np.nanmean(((values[:-1] - values[-1]) / ranges) ** 2, axis=1))
     ]
+    # A small map is like the small sets in size alone, but a maze is a maze at any size.
+    is_maze = metrics.dimension is not None and metrics.dimension < 0.1 and (metrics.transit_10 or 9) < 2.2
+    order.sort(key=lambda name: is_maze and not name.startswith("Mazes"))
     game = next(name for name in order if "-" not in name)
     words = [f"Most like {order[0]}, {_FAMILIES.get(order[0]) or _FAMILIES[order[0].partition('-')[0]]}."]
     words += [f"Of the games, most like {game}, {_FAMILIES[game]}."] * (game != order[0])
@@ -94,9 +97,11 @@ def likeness(metrics: Metrics) -> Likeness:
         ways = max(round(metrics.transit_10), 1)
         words.append(
             f"Long routes leave a spot by about {ways} of the cells ten steps away"
-            + ", so it has choke points." * (ways < 8)
-            + "." * (ways >= 8)
+            + ", so it has choke points" * (ways < 8 and (metrics.dimension or 0) <= 0.7)
+            + "."
         )
     if metrics.heuristic_accuracy:
         words.append(f"A long trip is {1 / metrics.heuristic_accuracy:.1f} times the direct way.")
+    if metrics.heuristic_accuracy is None:
+        words.append("It has no long trips to measure, so its size in cells weighs heavily in that likeness.")
     return Likeness(order[0], game, words)

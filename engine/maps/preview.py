@@ -10,6 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 
 from .. import figures
+from ..colours import BLUE, FLOOR, ORANGE, SOLID
 from .load import LoadedMap
 from .reading import Picture
 
@@ -51,15 +52,15 @@ def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, 
     page = figures.new_figure((MAP_WIDTH + 1.2, height + 1.4), title, summary)
     axes = figures.new_axes(page, 0.9, 0.45, MAP_WIDTH, height)
     if picture is None:
-        axes.set_facecolor(figures.SOLID)
-        draw_areas(axes, [floor], facecolor=figures.FLOOR, linewidth=0)
+        axes.set_facecolor(SOLID)
+        draw_areas(axes, [floor], facecolor=FLOOR, linewidth=0)
     else:
         _draw_picture(axes, picture, bounds)
-    draw_areas(axes, others, facecolor=figures.ORANGE + "14", edgecolor=figures.ORANGE, linewidth=0.5)
-    draw_areas(axes, [floor], facecolor=figures.BLUE + "38", edgecolor=figures.BLUE, linewidth=1.1)
+    draw_areas(axes, others, facecolor=ORANGE + "14", edgecolor=ORANGE, linewidth=0.5)
+    draw_areas(axes, [floor], facecolor=BLUE + "38", edgecolor=BLUE, linewidth=1.1)
     corners = shapely.get_coordinates(floor)
     if len(corners) < _MOST_DOTS:
-        axes.plot(*corners.T, ".", color=figures.BLUE, markersize=4)
+        axes.plot(*corners.T, ".", color=BLUE, markersize=4)
     frame(axes, bounds)
     figures.save(page, path)
 

@@ -9,6 +9,7 @@ from matplotlib.patches import FancyArrowPatch
 from PIL import Image
 
 from .. import figures
+from ..colours import INK, MUTED, SOLID
 from .grid import resized
 from .surface import Surface
 from .terrain import Terrain
@@ -54,10 +55,10 @@ def _draw_graph(axes: Axes, terrain: Terrain) -> None:
     branches = []
     for region in shown:
         depths.append(0 if region.parent is None else depths[region.parent] + 1)
-        axes.text(depths[-1] + 0.35, region.id, region.name, va="center", size=10, color=figures.INK, parse_math=False)
+        axes.text(depths[-1] + 0.35, region.id, region.name, va="center", size=10, color=INK, parse_math=False)
         if region.parent is not None:
             branches.append([(depths[-1] - 1, region.parent), (depths[-1] - 1, region.id), (depths[-1], region.id)])
-    axes.add_collection(LineCollection(branches, colors=figures.SOLID, zorder=0))
+    axes.add_collection(LineCollection(branches, colors=SOLID, zorder=0))
     tints = [terrain.world.types[region.type].colours for region in shown]
     axes.scatter(depths, range(len(shown)), 70, [stops[len(stops) // 2][1][:3] for stops in tints])
     edge = max(depths) + 3.4
@@ -69,6 +70,6 @@ def _draw_graph(axes: Axes, terrain: Terrain) -> None:
             )
         )
     if more := len(terrain.graph.regions) - len(shown):
-        axes.text(0, len(shown), f"and {more:,} more", va="center", color=figures.MUTED)
+        axes.text(0, len(shown), f"and {more:,} more", va="center", color=MUTED)
     axes.set(xlim=(-0.4, edge + 2), ylim=(max(len(shown) + 0.5, 28), -0.6))
     axes.set_axis_off()

@@ -11,8 +11,8 @@ MAX_SQUARE_RANGES = 3000
 MAX_OBSERVATIONS = 2_000_000
 
 _ADVICE = (
-    "crop it, or trace it with a larger tolerance or smallest feature. "
-    "A grid has Crop and Simplify under Grid > Options, or `grid edit --crop` and `--simplify`"
+    "crop it or simplify it: a picture with a larger tolerance or smallest feature, "
+    "and a grid under Grid > Options, or with `grid edit --crop` or `--simplify`"
 )
 _LEVEL_ADVICE = "tour a part of it, or raise the cell size or the radius"
 

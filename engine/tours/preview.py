@@ -13,6 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from .. import figures
 from ..arrays import Floats, as_pairs
+from ..colours import BLUE, FLOOR, GREEN, INK, MUTED, ORANGE, RED, SOLID
 from ..maps.model import Map, polygons_of
 from ..maps.preview import MAP_WIDTH, draw_areas, frame, map_height
 from .exposure import Exposure
@@ -51,9 +52,9 @@ class _Plans:
         row, column = divmod(place, self.columns)
         bottom = page.get_size_inches()[1] - 0.75 - (row + 1) * self.row_height + 0.05
         axes = figures.new_axes(page, 0.9 + column * (self.width + _GAP), bottom, self.width, self.row_height - _GAP)
-        axes.set_facecolor(figures.SOLID)
+        axes.set_facecolor(SOLID)
         names = ["" if self.level.is_flat else f"Floor at {round(self.heights[storey], 1) + 0:g} m", title]
-        axes.set_title(": ".join(filter(None, names)), loc="left", size=10, color=figures.MUTED, pad=3)
+        axes.set_title(": ".join(filter(None, names)), loc="left", size=10, color=MUTED, pad=3)
         frame(axes, self.bounds)
         return axes
 
@@ -69,14 +70,14 @@ def draw_tour_preview(tour: Tour, unreached: Patches, title: str, summary: str, 
         _draw_route(axes, tour, plans, storey)
     _draw_reveal(figures.new_axes(page, 0.9, 0.6, MAP_WIDTH, 1.8), tour)
     keys, _ = axes.get_legend_handles_labels()
-    keys += [Patch(color=figures.RED, alpha=0.6, label="Unseen")] * (tour.coverage < 1)
+    keys += [Patch(color=RED, alpha=0.6, label="Unseen")] * (tour.coverage < 1)
     keys += [Patch(color=_PURPLE, alpha=0.6, label="Out of reach")] * bool(unreached)
     page.legend(
         handles=keys,
         loc="upper right",
         ncols=8,
         frameon=False,
-        labelcolor=figures.MUTED,
+        labelcolor=MUTED,
         borderaxespad=1.2,
         columnspacing=1,
         handletextpad=0.3,
@@ -96,14 +97,14 @@ def draw_heat_maps(level: Map, exposure: Exposure, title: str, path: Path) -> No
     for column, (name, values, scheme) in enumerate(kinds):
         values = np.where(np.isfinite(exposure.first_seen), values, np.nan)
         for storey in range(len(plans.heights)):
-            own, colours = storeys == storey, colormaps[scheme].with_extremes(bad=figures.RED)
+            own, colours = storeys == storey, colormaps[scheme].with_extremes(bad=RED)
             tiles = PolyCollection(
                 list(exposure.triangles[own, :, :2]), array=values[own], cmap=colours, antialiased=False, linewidth=0
             )
             tiles.set_clim(0, np.nanmax(values) or 1)
             plans.axes(page, 2 * storey + column, storey, name).add_collection(tiles, autolim=False)
         bar = figures.new_axes(page, 0.9 + column * (plans.width + _GAP), 0.6, plans.width, 0.15)
-        page.colorbar(tiles, bar, orientation="horizontal").set_label(f"{name} (s)", color=figures.MUTED)
+        page.colorbar(tiles, bar, orientation="horizontal").set_label(f"{name} (s)", color=MUTED)
     figures.save(page, path)
 
 
@@ -121,12 +122,12 @@ def _draw_floor(axes: Axes, tour: Tour, unreached: Patches, plans: _Plans, store
     patches = [patch for patch, height in unreached if plans.storey(height) == storey]
     draw_areas(axes, patches, facecolor=_PURPLE + "80", linewidth=0)
     floor = polygons_of(shapely.union_all([layers[index].floor for index in own]))
-    draw_areas(axes, floor, facecolor=figures.FLOOR, linewidth=0)
+    draw_areas(axes, floor, facecolor=FLOOR, linewidth=0)
     for index in own[np.abs(np.array(plans.layer_heights)[own] - plans.heights[storey]) > plans.level.eye_height / 6]:
         draw_areas(axes, polygons_of(layers[index].floor), facecolor="#b89a6450", linewidth=0)
     unseen = [part for index in own for part in polygons_of(tour.unseen[index])]
-    draw_areas(axes, unseen, facecolor=figures.RED + "99", edgecolor=figures.RED, linewidth=0.6)
-    draw_areas(axes, floor, facecolor="none", edgecolor=figures.INK, linewidth=_weight(tour) / plans.columns)
+    draw_areas(axes, unseen, facecolor=RED + "99", edgecolor=RED, linewidth=0.6)
+    draw_areas(axes, floor, facecolor="none", edgecolor=INK, linewidth=_weight(tour) / plans.columns)
 
 
 def _draw_route(axes: Axes, tour: Tour, plans: _Plans, storey: int) -> None:
@@ -143,7 +144,7 @@ def _draw_route(axes: Axes, tour: Tour, plans: _Plans, storey: int) -> None:
             LineCollection(list(as_pairs(ends[:_MOST_MARKS])), colors=colour, linewidths=weight), autolim=False
         )
 
-    mark(tour.fixed_cameras.places, "D", figures.ORANGE, 4.5 * weight, "Camera")
+    mark(tour.fixed_cameras.places, "D", ORANGE, 4.5 * weight, "Camera")
     for number, patrol in enumerate(tour.patrols):
         colour, points = GUARD_COLOURS[number % len(GUARD_COLOURS)], as_pairs(patrol.path["at"])
         is_here = np.convolve(plans.storey(patrol.path["z"]) == storey, [1, 1, 1])[1:-1] > 0
@@ -155,22 +156,22 @@ def _draw_route(axes: Axes, tour: Tour, plans: _Plans, storey: int) -> None:
         if tour.spread < 2 * np.pi:
             rays(patrol.looks, patrol.headings, colour)
     if tour.spread < 2 * np.pi:
-        rays(tour.fixed_cameras.places, tour.fixed_cameras.headings, figures.ORANGE)
+        rays(tour.fixed_cameras.places, tour.fixed_cameras.headings, ORANGE)
     if len(tour.visits):
-        mark(tour.visits, "*", figures.INK, 15, "Visit", 1)
-    mark(np.array([patrol.path[0] for patrol in tour.patrols]), "o", figures.GREEN, 12, "Start", 1)
-    mark(np.array([patrol.path[-1] for patrol in tour.patrols]), "s", figures.RED, 7, "End", 1)
+        mark(tour.visits, "*", INK, 15, "Visit", 1)
+    mark(np.array([patrol.path[0] for patrol in tour.patrols]), "o", GREEN, 12, "Start", 1)
+    mark(np.array([patrol.path[-1] for patrol in tour.patrols]), "s", RED, 7, "End", 1)
 
 
 def _draw_reveal(axes: Axes, tour: Tour) -> None:
     distance, coverage = tour.reveal.T
-    axes.fill_between(distance, coverage, step="post", color=figures.BLUE, alpha=0.12, linewidth=0)
-    axes.step(distance, coverage, where="post", color=figures.BLUE, linewidth=1.8)
-    axes.plot(distance[0], coverage[0], "o", color=figures.GREEN, clip_on=False, zorder=3)
-    axes.plot(distance[-1], coverage[-1], "s", color=figures.RED, clip_on=False, zorder=3)
+    axes.fill_between(distance, coverage, step="post", color=BLUE, alpha=0.12, linewidth=0)
+    axes.step(distance, coverage, where="post", color=BLUE, linewidth=1.8)
+    axes.plot(distance[0], coverage[0], "o", color=GREEN, clip_on=False, zorder=3)
+    axes.plot(distance[-1], coverage[-1], "s", color=RED, clip_on=False, zorder=3)
     axes.set(xlim=(0, distance[-1] or 1), ylim=(0, 1.05))
-    axes.set_xlabel("Distance walked (m)", color=figures.MUTED)
-    axes.set_ylabel("Floor seen", color=figures.MUTED)
+    axes.set_xlabel("Distance walked (m)", color=MUTED)
+    axes.set_ylabel("Floor seen", color=MUTED)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(color=figures.SOLID, linewidth=0.5)
+    axes.grid(color=SOLID, linewidth=0.5)
     axes.spines[["top", "right"]].set_visible(False)

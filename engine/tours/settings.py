@@ -101,6 +101,12 @@ class TourSettings(Settings):
     )
     effort: float = setting(1.0, "Effort", "How long the shortest route is searched for", minimum=0, maximum=100)
 
+    @property
+    def is_free(self) -> bool:
+        """Whether the route is left to the planner."""
+        asked = self.start or self.end or self.loop or self.visit or self.guards > 1
+        return not asked and self.strategy == "shortest" and self.pacing == "even"
+
     def check_combination(self) -> None:
         if self.end and self.loop:
             raise InputError("A tour has either an end or a loop; turn one of them off.")

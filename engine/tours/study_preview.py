@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, PercentFormatter
 
 from .. import figures
+from ..colours import BLUE, GREEN, INK, MUTED, ORANGE, RED
 from .strategies import STRATEGIES
 from .study import START_KINDS, VARIANTS, Run
 
-_COLOURS = (figures.BLUE, figures.ORANGE, figures.GREEN, figures.RED, "#7a4a96")
+_COLOURS = (BLUE, ORANGE, GREEN, RED, "#7a4a96")
 
 
 def draw_study(runs: list[Run], title: str, summary: str, path: Path) -> None:
@@ -48,15 +49,15 @@ def _violins(axes: Axes, runs: list[Run], groups: Sequence[str], group_of: Calla
                 violin: Any = axes.violinplot([lengths], [middle], widths=0.8 / len(groups), showextrema=False)
                 violin["bodies"][0].set(facecolor=colour, alpha=0.6)
             if lengths:
-                axes.plot(middle, np.median(lengths), "_", color=figures.INK)
+                axes.plot(middle, np.median(lengths), "_", color=INK)
     axes.set_xticks(range(len(STRATEGIES)), [name.replace("-", "\n", len(groups) < 5) for name in STRATEGIES])
     if min(run.length for run in runs) > 0:
         axes.set_yscale("log")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.yaxis.set_major_formatter("{x:,g}")
         axes.yaxis.set_minor_formatter("")
-    axes.set_ylabel("Length (m)", color=figures.MUTED)
-    axes.set_title(title, loc="left", color=figures.INK, size=11)
+    axes.set_ylabel("Length (m)", color=MUTED)
+    axes.set_title(title, loc="left", color=INK, size=11)
     axes.legend(frameon=False, fontsize=9)
 
 
@@ -70,8 +71,6 @@ def _curves(axes: Axes, runs: list[Run]) -> None:
         axes.plot(distances, middle, color=colour, label=strategy)
     axes.set(xlim=(0, distances[-1]), ylim=(0, 1.03))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("Distance walked (m)", color=figures.MUTED)
-    axes.set_title(
-        "Floor seen: the median over the starts, and the middle half", loc="left", color=figures.INK, size=11
-    )
+    axes.set_xlabel("Distance walked (m)", color=MUTED)
+    axes.set_title("Floor seen: the median over the starts, and the middle half", loc="left", color=INK, size=11)
     axes.legend(frameon=False, fontsize=9, loc="lower right")

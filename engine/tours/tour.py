@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import shapely
@@ -89,8 +90,24 @@ class Tour:
         return coordinates(spots, not self.sight.level.is_flat)
 
 
+class Course(Protocol):
+    """What plans the route in place of a strategy, such as a level's locks."""
+
+    def stops(self, ground: Ground) -> Places:
+        """The places that the roadmap must have."""
+
+    def route(
+        self, sight: Sight, roadmap: Roadmap, stops: Ints, effort: float, seed: int, progress: Progress
+    ) -> Places:
+        """`stops` are those places' nodes."""
+
+
 def plan_tour(
-    level: Map | shapely.Polygon, settings: TourSettings | None = None, seed: int = 0, progress: Progress = silent
+    level: Map | shapely.Polygon,
+    settings: TourSettings | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    course: Course | None = None,
 ) -> Tour:
     """Place cameras, then walk from target to target until no part of the floor that can be seen is unseen."""
     settings = settings or TourSettings()
@@ -122,14 +139,19 @@ def plan_tour(
         posts = place_cameras(ground, sight, extra, settings.cameras, math.tau, silent).places
     else:
         posts = cameras.places
-    roadmap = _roadmap(ground, settings.roadmap, turns if is_planned else None, stops, posts)
+    own = course.stops(ground) if course else places()
+    roadmap = _roadmap(ground, settings.roadmap, turns if is_planned else None, stops, np.concatenate([own, posts]))
     start = int(roadmap.stops[0]) if settings.start else _chosen_start(roadmap, cameras.places, seed)
 
     interval, stage = look_interval(ground, roadmap, settings.granularity), portion(progress, 0.25, 0.97)
     end = int(roadmap.stops[1 if settings.start else 0]) if settings.end else start if settings.loop else None
     visits = roadmap.stops[len(stops) - len(settings.visit) : len(stops)]
-    walker = Walker(ground, sight, interval, goes_on=end is not None or bool(settings.visit))
-    if is_planned:
+    walker = Walker(ground, sight, interval, goes_on=end is not None or bool(settings.visit or course))
+    if course:
+        walker.follow(
+            course.route(sight, roadmap, roadmap.stops[len(stops) :][: len(own)], settings.effort, seed, stage)
+        )
+    elif is_planned:
         walker.follow(shortest_path(ground, sight, roadmap, Errand(start, end, visits), settings, seed, stage))
     else:
         walk_greedily(walker, roadmap, start, settings, stage)

@@ -82,3 +82,21 @@ def test_the_command_line_writes_a_scene(tmp_path):
 def test_the_file_menus_name_real_operators(settings):
     entries = [name for menu in menus.CLASSES for name in menu.entries]
     assert len(entries) > 10 and set(entries) <= set(dir(ops))
+
+
+def test_the_path_survives_an_applied_scale_deleted_empties_and_another_map(settings):
+    ops.import_grid(filepath=str(shared("grids/den312d.map")))
+    bpy.context.object.scale = (0.25,) * 3
+    ops.grid_path()
+    before = splines(bpy.data.objects["den312d Grid Path"])[0]
+    bpy.ops.object.transform_apply()
+    ops.grid_path()
+    bpy.context.view_layer.update()
+    assert splines(bpy.data.objects["den312d Grid Path"])[0] == pytest.approx(before, abs=1e-3)
+    settings.grid_start.location.x = 999
+    bpy.context.scene.collection.objects.unlink(settings.grid_start)
+    ops.grid_path()
+    settings.grid_edit.write({"crop": (0, 0, 60, 60)})
+    ops.import_grid(filepath=str(shared("grids/arena.map")))
+    ops.grid_path()
+    assert "arena Grid Path" in bpy.data.objects

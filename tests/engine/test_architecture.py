@@ -19,6 +19,7 @@ LEVELS = {
     "engine.terrain": 2,
     "engine.dungeons": 2,
     "engine.stories": 2,
+    "engine.levels": 3,
     "engine.commands": 4,
     "addon": 5,
     "operators": 6,

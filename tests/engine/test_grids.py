@@ -269,3 +269,21 @@ def test_the_study_scales_and_clusters(tmp_path):
     assert result["scaled_mean"]["states"] == pytest.approx(result["mean"]["states"] * (512 / 60) ** 2, rel=0.03)
     assert len(rows_of(tmp_path / "scaled.csv")) == 3 and result["dimension_line"]["correlation"] > 0.5
     assert ["BG", "Yours"] in [pair[:2] for pair in result["pairings"]]
+
+
+def test_scaling_down_keeps_thin_walls_and_says_what_it_cut_off(tmp_path):
+    free = np.ones((8, 8), bool)
+    free[:7, 4] = False
+    (tmp_path / "a.map").write_bytes(grid_bytes(Grid.of(free)))
+    assert grid_command("edit", tmp_path / "a.map", "--size=4,4", "--out", tmp_path, "--no-preview") == 0
+    assert not read_grid(tmp_path / "grid.map").passable[:, 2].any() and "2 areas" in read_result(tmp_path)["notes"][0]
+
+
+def test_a_path_with_one_end_runs_to_the_far_end_of_its_own_area(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 1\nwidth 9\nmap\n.....@...\n")
+    assert grid_command("path", tmp_path / "a.map", "--start=8,0", "--out", tmp_path, "--no-preview") == 0
+    assert read_result(tmp_path)["path"] == [[8, 0], [7, 0], [6, 0]]
+
+
+def test_a_small_maze_is_still_a_maze():
+    assert likeness(measure(generate("maze", GeneratorSettings(width=64, height=64, corridor=1)))).nearest == "Mazes-1"

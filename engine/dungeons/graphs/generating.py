@@ -5,6 +5,7 @@ import random
 from ...errors import NoSolutionError
 from ...words import plural
 from ..settings import RandomGraphSettings
+from .locking import with_locks
 from .model import Graph, assemble
 
 _MOST_DOORS = 4
@@ -12,8 +13,11 @@ _TRIES = 30
 Links = list[list[int]]
 
 
-def random_graph(settings: RandomGraphSettings, seed: int) -> Graph:
-    """No room has more than four doors. The start is labelled `s`, the farthest room `t`, and the one before it `b`."""
+def random_graph(settings: RandomGraphSettings, seed: int, is_locked: bool = False) -> Graph:
+    """No room has more than four doors. The start is labelled `s`, the farthest room `t`, and the one before it `b`.
+
+    If it `is_locked`, it has locks even where the settings give no number.
+    """
     rooms, chance = settings.rooms, random.Random(seed)
     loops = rooms // 6 if settings.loops is None else settings.loops
     wishes = [settings.branches]
@@ -26,7 +30,8 @@ def random_graph(settings: RandomGraphSettings, seed: int) -> Graph:
                 pairs = [(room, other) for room, others in enumerate(links) for other in others if room < other]
                 labels = _labels(links)
                 arcs: list[tuple[int, int, dict]] = [(first, second, {}) for first, second in pairs]
-                return assemble({room: {"label": labels.get(room, "")} for room in range(rooms)}, arcs, False)
+                graph = assemble({room: {"label": labels.get(room, "")} for room in range(rooms)}, arcs, False)
+                return with_locks(graph, settings.locks, chance) if settings.locks or is_locked else graph
     asked = plural(loops, "loop") + (
         "" if settings.branches is None else f" and {plural(settings.branches, 'dead end')}"
     )

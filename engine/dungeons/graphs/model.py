@@ -95,7 +95,7 @@ def assemble(
             windows.append(ends)
             continue
         labels = {backward: _label(keys) for backward, keys in listed}
-        if not directed:
+        if any(_is_two_way(keys, directed) for _, keys in listed):
             labels = dict.fromkeys((False, True), max(labels.values(), key=len)) | labels
         merged = {key: value for _, keys in listed for key, value in keys.items()}
         plug = str(merged["plug"]) if merged.get("plug") else None
@@ -104,6 +104,13 @@ def assemble(
         Node(node, _label(keys), *_limits(keys, f"Room {node}"), keys.get("position")) for node, keys in nodes.items()
     )
     return Graph(tuple(rooms), tuple(edges), counts or {}, tuple(windows), tuple(notes[:5]))
+
+
+def _is_two_way(keys: Attributes, directed: bool) -> bool:
+    """`dir` is Graphviz's word for where an edge has arrows."""
+    return keys.get("dir") in ("both", "none") or not (
+        directed or keys.get("one_way") is True or keys.get("dir") == "forward"
+    )
 
 
 def _label(keys: Attributes) -> str:

@@ -45,8 +45,8 @@ def graph_document(graph: Graph) -> dict[str, Any]:
     for edge in graph.edges:
         keys = given(plug=edge.plug, modules=edge.modules, tags=edge.tags)
         for ends, label in zip((edge.ends, edge.ends[::-1]), edge.labels[: len(set(edge.labels))], strict=False):
-            extra = keys | given(label=label)
-            edges.append([ids[ends[0]], ids[ends[1]], *[extra] * bool(extra)])
+            extra = keys | given(label=label, one_way=None in edge.labels)
+            edges += [[ids[ends[0]], ids[ends[1]], *[extra] * bool(extra)]] * (label is not None)
     edges += [[ids[first], ids[second], {"label": "s"}] for first, second in graph.windows]
     return {"nodes": nodes, "edges": edges} | given(counts=dict(graph.counts))
 
@@ -64,7 +64,10 @@ def _counts(value: Any, path: Path) -> dict[str, tuple[int, int]]:
 
 
 def _json(path: Path) -> Graph:
-    document = read_json(path, _LARGEST)
+    return parse_graph(read_json(path, _LARGEST), path)
+
+
+def parse_graph(document: Any, path: Path) -> Graph:
     if isinstance(document, dict) and "links" in document:
         document.setdefault("edges", document["links"])
     if not isinstance(document, dict) or not all(isinstance(document.get(key), list) for key in ("nodes", "edges")):
@@ -94,7 +97,7 @@ def _json(path: Path) -> Graph:
                 f"{path.name}: an edge leads to room {str(missing[0])[:60]}, which is not among the nodes."
             )
         arcs.append((by_text[str(entry[0])], by_text[str(entry[1])], [*entry, {}][2]))
-    return assemble(nodes, arcs, False, _counts(document.get("counts", {}), path))
+    return assemble(nodes, arcs, document.get("directed") is True, _counts(document.get("counts", {}), path))
 
 
 def _graphml(path: Path) -> Graph:

@@ -8,7 +8,8 @@ import shapely
 from matplotlib import colormaps
 from matplotlib.patches import Patch
 
-from ...figures import INK, new_axes, new_figure, save
+from ...colours import INK
+from ...figures import new_axes, new_figure, save
 from .model import Kit
 
 _MOST_SHOWN = 60

@@ -20,7 +20,7 @@ from .settings import FloorSettings
 TOP = 2**16 - 1
 """Heights are whole numbers of `Columns.tick`, up to this."""
 _USUAL_WORK, MAX_WORK, _MOST_CELLS = 22e6, 70e6, 2**29
-_FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
+FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
 """As shares of the headroom."""
 _SLOPE_WORK = 200
 """Sloping floor is cut into layers, and each cell of a contour line costs about this many fragments."""
@@ -60,7 +60,7 @@ class Columns:
         return (self.cells[span] == cells) & (self.lows[span] <= highs) & (self.highs[span] >= lows)
 
 
-def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -> Columns:
+def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, finest: float = FINEST) -> Columns:
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
     corner = np.floor(low / settings.headroom * 1.8) * settings.headroom / 1.8
     local = np.ascontiguousarray((triangles - corner).transpose(2, 1, 0), np.float32)
@@ -75,6 +75,7 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
         float(outline.sum(dtype=float)) + _SLOPE_WORK * rises,
         high - corner,
         settings,
+        finest * settings.headroom,
     )
     tick = (
         settings.headroom
@@ -112,7 +113,9 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress) -
     return Columns(grid, float(corner[2]), tick, *_merged(keys))
 
 
-def _cell_size(areas: Floats, is_walkable: Mask, length: float, extent: Floats, settings: FloorSettings) -> float:
+def _cell_size(
+    areas: Floats, is_walkable: Mask, length: float, extent: Floats, settings: FloorSettings, finest: float
+) -> float:
     """Work is counted in fragments, and a cell that may be floor costs as much again."""
     area = float(areas.sum(dtype=float) + areas[is_walkable].sum(dtype=float))
 
@@ -123,7 +126,7 @@ def _cell_size(areas: Floats, is_walkable: Mask, length: float, extent: Floats, 
             max(extent[:2]) / 2**16,
         )
 
-    finest, size = _FINEST * settings.headroom, f"{figure(extent[0])} × {figure(extent[1])} m"
+    size = f"{figure(extent[0])} × {figure(extent[1])} m"
     if settings.cell is None and least(_USUAL_WORK) <= _COARSEST * settings.headroom:
         return float(f"{math.ceil(max(least(_USUAL_WORK) / finest, 1) * 5 - 1e-9) * finest / 5:.6g}")
     if settings.cell is None:

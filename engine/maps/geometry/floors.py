@@ -13,7 +13,7 @@ from ...words import figure
 from ..model import Layer, Map, polygons_of
 from .areas import Areas
 from .bands import bands_of
-from .columns import columns_of
+from .columns import FINEST, columns_of
 from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
@@ -45,13 +45,17 @@ def find_floors(
     radius: float | None = None,
     start: Sequence[float] | None = None,
     progress: Progress = silent,
+    finest: float = FINEST,
 ) -> Floors:
-    """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor."""
+    """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor.
+
+    An automatic cell size is no less than `finest` times the headroom.
+    """
     settings = settings or FloorSettings()
     settings.check_combination()
     if not len(triangles):
         raise InputError("The level has no faces; choose meshes that do.")
-    columns = columns_of(triangles, settings, portion(progress, 0, 0.5))
+    columns = columns_of(triangles, settings, portion(progress, 0, 0.5), finest)
     cell, eye = columns.grid.cell, columns.ticks(settings.eye_height)
     margin = _WALL_IN_CELL + walk_tolerance(settings.headroom / cell)
     clearance = max(_USUAL_CLEARANCE * settings.headroom / cell, margin) if radius is None else radius / cell + margin

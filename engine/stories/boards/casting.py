@@ -6,6 +6,7 @@ from functools import cache
 
 from ...errors import InputError
 from ...json_files import suggestion
+from ...words import listed, sentence
 from ..pddl.model import Fact, literals_in
 from ..pddl.syntax import folded
 from .lexicon import art_file, lexicon, look_for, words_in
@@ -13,7 +14,7 @@ from .model import Board, Template, matches
 from .roles import Roles
 from .tableau import Tableau
 from .tables import record
-from .wording import Wording, listed, sentence, third_person, verb_of
+from .wording import Wording, third_person, verb_of
 
 _JOINED = {"pickup": "pick up", "putdown": "put down", "goto": "go to", "talkto": "talk to", "lookat": "look at"}
 _TOOLS = {"key", "sword", "axe", "hammer", "spear", "bow", "pistol", "picks"}

@@ -16,7 +16,7 @@ from .quest_pddl import quest_board, quest_level
 from .tables import overlaid, read_toml, record
 
 LIBRARY = FOLDER / "stories" / "library"
-_PATH_KEYS = ("domain", "problem", "blend", "font", "image")
+_PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf")
 
 
 def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path) -> tuple[Level, Board]:

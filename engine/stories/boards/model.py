@@ -22,6 +22,7 @@ class Pictured:
     """What may have the artist's own picture or collection, in place of the bundled model."""
 
     image: str = ""
+    gltf: str = ""
     collection: str = ""
     blend: str = ""
     revision: str = ""
@@ -29,12 +30,19 @@ class Pictured:
 
     @property
     def art(self) -> "Art":
-        return Art(image=self.image, collection=self.collection, blend=self.blend, revision=self.revision)
+        return Art(
+            image=self.image, gltf=self.gltf, collection=self.collection, blend=self.blend, revision=self.revision
+        )
 
 
 class Art(Pictured):
     def __bool__(self) -> bool:
-        return bool(self.image or self.collection)
+        return bool(self.image or self.is_solid)
+
+    @property
+    def is_solid(self) -> bool:
+        """Whether it is geometry, which only Blender draws."""
+        return bool(self.collection or (self.gltf and not self.image))
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,15 @@
 """Names, facts and steps in plain English. The board's words come first."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from ...words import listed, sentence
 from ..pddl.world import Claim
 from .lexicon import lexicon, look_for, words_in
 from .model import Board
 from .roles import NOBODY, Roles
 
 _IRREGULAR = {"have": "has", "be": "is"}
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def listed(items: Iterable[str], joint: str = "and") -> str:
-    *others, last = list(items) or [""]
-    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def third_person(verb: str) -> str:

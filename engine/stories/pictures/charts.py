@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Arc
 from matplotlib.ticker import MaxNLocator
 
-from ...figures import BLUE, INK, MUTED, ORANGE, PAPER, SOLID, new_axes
+from ...colours import BLUE, INK, MUTED, ORANGE, PAPER, SOLID
+from ...figures import new_axes
 
 SUBPLAN_COLOURS = ("#1f6f8b", "#b4532a", "#4d7c3a", "#7a4a96", "#9a7416", "#a83a5c")
 SIZE = 10.8, 4.7

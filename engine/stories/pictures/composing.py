@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
+from ...colours import INK, MUTED, PAPER, RED
 from ...errors import InputError
-from ...figures import INK, MUTED, PAPER, RED
 from .framing import project
 from .lettering import Fonts
 from .models import colour_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from fpdf import FPDF, FontFace
 
-from ...figures import INK, MUTED
+from ...colours import INK, MUTED
 from .lettering import Fonts, one_line
 
 MARGIN = 12

@@ -1,5 +1,6 @@
 """Drawing a shot's bundled models without Blender: flat colours, a shadow on the floor, and ink lines."""
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,7 +21,9 @@ def draw_flat(shot: Shot, size: tuple[int, int]) -> Image.Image:
     """Transparent where there is nothing. Pieces with an image of the artist's are left for the composition."""
     canvas = _Canvas(shot.camera, round(size[0] * _OVERSAMPLING), round(size[1] * _OVERSAMPLING))
     pieces = [piece for piece in shot.pieces if not piece.art.image]
-    for piece in pieces + [shot.environment] * (not shot.environment.art.image):
+    for piece in pieces + [dataclasses.replace(shot.environment, at=(0, 0, 0), turn=0)] * (
+        not shot.environment.art.image
+    ):
         for solid in piece.solids:
             canvas.draw(solid, is_actor=piece.kind != "set")
     return canvas.finished(pieces).resize(size, Image.Resampling.LANCZOS)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ..boards.model import Camera, Size
+from .occlusion import are_hidden, set_triangles
 from .shot import ASPECT, Piece
 from .solids import bounds, rotation
 
@@ -22,6 +23,10 @@ _ANGLES: dict[Size, tuple[float, float, float, float]] = {
     "high": (30, 27, 0, 4.6),
 }
 _YAWS = (-24, 18, -12, 28, 6, -32)
+_SIDE_YAWS, _SHORT_LENS = (42, -46, 58, -62), 20
+_BODY = np.array([(x, 0, z) for x in (-0.25, 0, 0.25) for z in (-0.3, 0.05, 0.4)])
+_FRAME = np.array([(x, y / ASPECT, -1) for x in np.linspace(-0.46, 0.46, 7) for y in (-0.36, 0, 0.36)])
+"""Points spread over a subject's box, and over the picture."""
 _MARGINS = 0.88, 0.74
 """The share of the frame that the action may fill. Name tags need the rest."""
 
@@ -69,6 +74,8 @@ def _boxes(piece: Piece) -> Floats:
 
 def frame(environment: Piece, subjects: Sequence[Piece], size: Size, variant: int) -> Camera:
     """The first of several angles, beginning with the `variant`, from which every named subject is in plain view."""
+    if environment.art.gltf and environment.art.is_solid and subjects:
+        return _within(set_triangles(environment), subjects, size, variant)
     walls, own = boxes_of([environment] * (not environment.art)), [boxes_of([piece]) for piece in subjects]
     checks = [
         (piece, np.concatenate([walls, *own[:n], *own[n + 1 :]])) for n, piece in enumerate(subjects) if piece.name
@@ -83,8 +90,28 @@ def frame(environment: Piece, subjects: Sequence[Piece], size: Size, variant: in
     return min(tried)[2]
 
 
-def _fitted(subjects: Sequence[Piece], size: Size, yaw: float) -> Camera:
+def _within(triangles: Floats, subjects: Sequence[Piece], size: Size, variant: int) -> Camera:
+    """In a real room, the camera may also have to step aside or come close, with a short lens."""
+    body = np.concatenate([piece.box.mean(axis=0) + _BODY * np.ptp(piece.box, axis=0) for piece in subjects])
+    yaws, tried = [*np.roll(_YAWS, variant).tolist(), *_SIDE_YAWS], list[tuple[float, int, Camera]]()
+    for angle, lens in ((size, None), (size, _SHORT_LENS), ("high", _SHORT_LENS)):
+        for camera in (_fitted(subjects, angle, yaw, lens) for yaw in yaws):
+            eye = np.array(camera.position, np.float32)
+            depth = float(project(camera, body)[:, 2].min())
+            foreground = (
+                eye + 0.8 * depth * (_FRAME * [SENSOR / camera.lens, SENSOR / camera.lens, 1]) @ axes_of(camera).T
+            )
+            hidden = are_hidden(eye, np.concatenate([body + 0.3 * (eye - body) / depth, foreground]), triangles)
+            flaw = 3 * hidden[: len(body)].mean() + hidden[len(body) :].mean()
+            tried.append((flaw + 0.002 * len(tried), len(tried), camera))
+            if not flaw:
+                return min(tried)[2]
+    return min(tried)[2]
+
+
+def _fitted(subjects: Sequence[Piece], size: Size, yaw: float, own_lens: float | None = None) -> Camera:
     lens, pitch, floor, width = _ANGLES[size]
+    lens, width = (own_lens, min(width, 5)) if own_lens else (lens, width)
     points = np.concatenate(
         [solid.points for piece in subjects for solid in piece.solids] or [np.array([[0, 0, 0.0], [0, 0, 1.8]])]
     )

@@ -36,8 +36,10 @@ class Painter:
             )
             self.look = "flat"
             yield from self._in_one_look(progress)
-        if self.look == "flat" and any(art.collection for shot in self._shots for art in shot.arts):
-            self.notes.append("Collections show only in panels that Blender renders; bundled models stand in for them.")
+        if self.look == "flat" and any(art.is_solid for shot in self._shots for art in shot.arts):
+            self.notes.append(
+                "Sets and models of your own show only in panels that Blender renders; bundled ones stand in."
+            )
 
     def _in_one_look(self, progress: Progress) -> Iterator[tuple[list[int], str, Image.Image]]:
         wanted: dict[str, list[int]] = {}

@@ -6,7 +6,7 @@ from typing import Any
 
 from PIL import Image
 
-from ...figures import GREEN, INK, MUTED, PAPER, RED
+from ...colours import GREEN, INK, MUTED, PAPER, RED
 from ...words import plural
 from .charts import SIZE, SUBPLAN_COLOURS, draw_chart
 from .document import MARGIN, Document

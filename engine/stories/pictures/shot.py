@@ -97,11 +97,13 @@ class Shot:
     def digest(self, *more: Any) -> str:
         """Equal for shots that give equal pictures."""
         files = [
-            file_digest(Path(art.image)) if art.image else art.revision or file_digest(Path(art.blend))
+            file_digest(Path(art.image))
+            if art.image
+            else art.revision or file_digest(Path(art.blend if art.collection else art.gltf))
             for art in self.arts
         ]
         text = json.dumps([self.document(), files, _art_digest(), *more])
-        for path in {art.blend for art in self.arts if art.revision}:
+        for path in {art.blend for art in self.arts if art.revision} | {art.gltf for art in self.arts if art.gltf}:
             text = text.replace(json.dumps(path), "")
         return hashlib.sha256(text.encode()).hexdigest()[:24]
 

@@ -46,6 +46,7 @@ class Staging:
         """
         template, place = self._casting.templates[scene.template], scene.names["place"]
         own, environment = self._board.panels.get(key, Direction()), self.environment(place)
+        environment = _marked(environment, own) if environment.art.is_solid else environment
         subjects = [_marked(piece, own) for slot in template.actors if (piece := self._cast(slot, scene, now))]
         size = template.shots[_number(key) % len(template.shots)]
         camera = own.camera or frame(environment, subjects, size, _number(key) // 7)
@@ -249,7 +250,9 @@ def _check(casting: Casting) -> None:
     for one in owners:
         if one.collection and not one.blend:
             raise InputError(f'The collection "{one.collection}" needs its file; add blend = "art.blend" to the board.')
-    for path in map(Path, filter(None, [board.font, *(name for one in owners for name in (one.image, one.blend))])):
+    for path in map(
+        Path, filter(None, [board.font, *(name for one in owners for name in (one.image, one.gltf, one.blend))])
+    ):
         if not path.is_file():
             raise InputError(f"The board names {path}, which is not there; put the file back, or correct the path.")
     if any(one.camera and not 1 <= one.camera.lens <= 5000 for one in board.panels.values()):

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
+from ...colours import INK, MUTED, SOLID
 from ...errors import InputError
-from ...figures import INK, MUTED, SOLID
 from ...progress import Progress, portion
 from ...results import PREVIEW_FILE, SCENE_FOLDER
 from ...studio import Studio, StudioFailed

@@ -5,12 +5,12 @@ import re
 
 from ...errors import InputError
 from ...json_files import suggestion
+from ...words import sentence
 from ..boards.casting import Casting
 from ..boards.lexicon import means
 from ..boards.quest_pddl import pddl_name
 from ..boards.roles import Pattern, fact_from
 from ..boards.tableau import Tableau
-from ..boards.wording import sentence
 from ..pddl.model import ANY_TYPE, Fact, written
 from ..pddl.world import World
 from .story import Change

@@ -1,8 +1,8 @@
 """Why a level has no solution, and what to change."""
 
 from ...errors import NoSolutionError
-from ...words import plural
-from ..boards.wording import Wording, listed
+from ...words import listed, plural
+from ..boards.wording import Wording
 from ..pddl.checks import Checks, said
 from ..pddl.shortfalls import is_roundabout
 from ..pddl.syntax import Finding

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...errors import InputError, NoSolutionError
+from ...words import listed
 from ..boards.casting import Casting
 from ..boards.lexicon import means
 from ..boards.roles import fact_from
-from ..boards.wording import listed
 from ..pddl.model import Fact, written
 from ..pddl.syntax import folded
 from ..pddl.world import World

@@ -5,10 +5,9 @@ import difflib
 import math
 from typing import Any
 
-from ...words import figure, plural
+from ...words import figure, plural, sentence
 from ..boards.loading import style_names
 from ..boards.tableau import Tableau
-from ..boards.wording import sentence
 from ..pddl.model import Fact, Literal, bound, conjuncts, written
 from ..pddl.world import World
 from .analysis import Option, all_options, causes, extremes, key_actions

@@ -8,9 +8,9 @@ from ...errors import InputError
 from ...files import MEGABYTE
 from ...json_files import read_json
 from ...results import FORMAT
+from ...words import listed
 from ..boards.casting import Casting
 from ..boards.roles import fact_from
-from ..boards.wording import listed
 from ..pddl.model import written
 from ..pddl.syntax import read_source
 from ..pddl.world import World

@@ -1,0 +1,95 @@
+"""Why a level cannot be finished: the lock that stops the player who gets farthest, and where its key is."""
+
+from dataclasses import dataclass
+
+import networkx as nx
+
+from ...words import plural
+from .model import SMALL_KEY, Arc, Locks, noun
+from .play import Play, Sweep
+
+_MOST_COMPARED = 300
+
+
+@dataclass(frozen=True)
+class Fault:
+    message: str
+    edge: int | None
+    key: str
+    """The label of the key that is lacking, if one is."""
+
+
+def blame(play: Play, lost: set[Sweep]) -> Fault:
+    """`lost` has every sweep that the player can come to."""
+    locks, reached = play.locks, {room for swept in lost for room in swept.rooms}
+    if _fewest_locks(play, play.sweep(play.start)) is None:
+        return _no_way(locks, reached)
+    richest = sorted(lost, key=lambda swept: (-swept.situation.taken.bit_count(), -len(swept.rooms), swept))
+    ways = [(way, swept) for swept in richest[:_MOST_COMPARED] if (way := _fewest_locks(play, swept))]
+    stuck = [(way, swept) for way, swept in ways if not play.through(swept.situation, way[0])]
+    if not stuck:
+        first = play.sweep(play.start)
+        stuck = [([arc for arc in _fewest_locks(play, first) or () if not play.through(first.situation, arc)], first)]
+    way, swept = min(stuck, key=lambda pair: len(pair[0]))
+    lacking = sorted(way[0].needs - play.held(swept.situation.taken)[1])
+    if lacking:
+        return _lacks(locks, way[0], lacking[0], reached)
+    return _runs_out(play, way, swept, reached)
+
+
+def _fewest_locks(play: Play, swept: Sweep) -> list[Arc] | None:
+    """The closed doors on the way to a goal that has the fewest."""
+    locks, network = play.locks, nx.DiGraph()
+    network.add_node(swept.situation.room)
+    network.add_weighted_edges_from((arc.tail, arc.head, 1 - play.is_open(swept.situation, arc)) for arc in locks.arcs)
+    counts, paths = nx.single_source_dijkstra(network, swept.situation.room)
+    goals = [room for room in counts if locks.rooms[room].is_goal]
+    if not goals:
+        return None
+    way = (locks.between[pair] for pair in nx.utils.pairwise(paths[min(goals, key=counts.get)]))
+    return [arc for arc in way if not play.is_open(swept.situation, arc)]
+
+
+def _no_way(locks: Locks, reached: set[int]) -> Fault:
+    network = nx.DiGraph(list(locks.between))
+    network.add_nodes_from(range(len(locks.rooms)))
+    goals = [number for number, room in enumerate(locks.rooms) if room.is_goal]
+    near = {locks.start} | nx.descendants(network, locks.start)
+    far = set(goals).union(*(nx.ancestors(network, goal) for goal in goals))
+    message = f"no way leads from the start to the goal, {locks.named(goals)}"
+    wrong = [arc for arc in locks.arcs if arc.head in near and arc.tail not in near]
+    if arc := min(wrong, key=lambda arc: (arc.tail not in far, arc.head not in reached), default=None):
+        return Fault(
+            f"{message}; {locks.door(arc)} leads only the other way. Turn it round, or make it two-way.", arc.edge, ""
+        )
+    return Fault(f"{message}; add a passage.", None, "")
+
+
+def _lacks(locks: Locks, arc: Arc, word: str, reached: set[int]) -> Fault:
+    holders, need = locks.holding(word), f'{locks.door(arc)} needs {"the " * (len(word) == 1)}{noun(word)} ("{word}")'
+    if not holders:
+        return Fault(f'{need}, which is in no room. Label a room before it "{word}".', arc.edge, word)
+    others = nx.DiGraph([(one.tail, one.head) for one in locks.arcs if word not in one.needs])
+    others.add_node(locks.start)
+    if reached.intersection(holders):
+        cause = "from where it cannot be brought there"
+    elif nx.descendants(others, locks.start).isdisjoint(holders) and nx.descendants(
+        nx.DiGraph(list(locks.between)), locks.start
+    ).intersection(holders):
+        cause = "behind a door that needs it"
+    else:
+        cause = "which cannot be reached"
+    return Fault(f"{need}. That is in {locks.named(holders)}, {cause}. Move it to before the door.", arc.edge, word)
+
+
+def _runs_out(play: Play, way: list[Arc], swept: Sweep, reached: set[int]) -> Fault:
+    locks, found = play.locks, play.held(swept.situation.taken)[0]
+    short = sum(play.takes_key(swept.situation, arc) for arc in way)
+    holders = [room for room in locks.holding(SMALL_KEY) if swept.situation.taken >> room & 1]
+    beyond = [room for room in locks.holding(SMALL_KEY) if room not in reached]
+    spent = list({arc.edge: locks.door(arc) for arc in locks.arcs if swept.situation.opened >> arc.edge & 1}.values())
+    keys = f"the key from {locks.named(holders)} is" if found == 1 else f"the keys from {locks.named(holders)} are"
+    cause = f"{keys} spent on {spent[0] if len(spent) == 1 else 'other doors'}" if found else "there is none before it"
+    rest = f" The key in {locks.named(beyond)} cannot be reached." if beyond else ""
+    advice = f"Add {plural(short, 'small key')} before it, or take away {'a lock' if short == 1 else 'locks'}."
+    return Fault(f'{locks.door(way[0])} needs a small key ("k"), and {cause}.{rest} {advice}', way[0].edge, SMALL_KEY)

@@ -1,0 +1,115 @@
+"""The situations that a player can be in. Whatever lies in a room is taken on entering it.
+
+Taking never hurts, and a door that is open both ways stays so. A player who roams a *region*, the rooms behind such
+doors, therefore loses nothing, and a search may go from one swept region to the next rather than room by room.
+"""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from .model import SMALL_KEY, Arc, Locks
+
+
+class Situation(NamedTuple):
+    room: int
+    taken: int
+    """A bit for each room whose keys are held."""
+    opened: int
+    """A bit for each edge on which a small key was spent."""
+
+
+class Sweep(NamedTuple):
+    """The situation once all of a region has been visited, told from its first room."""
+
+    situation: Situation
+    rooms: tuple[int, ...]
+
+
+class Play:
+    def __init__(self, locks: Locks, usable: Collection[int] | None = None) -> None:
+        """Only the `usable` edges can be walked; by default, all."""
+        self.locks = locks
+        self.exits = [[arc for arc in arcs if usable is None or arc.edge in usable] for arcs in locks.exits]
+        wanted = {word for arc in locks.arcs for word in (*arc.needs, SMALL_KEY * arc.is_locked)}
+        self._bits = [bool(wanted.intersection(room.things)) << number for number, room in enumerate(locks.rooms)]
+        self.start = Situation(locks.start, self._bits[locks.start], 0)
+        self._holders = [number for number, bit in enumerate(self._bits) if bit]
+        self.held = lru_cache(50_000)(self._held)
+
+    def _held(self, taken: int) -> tuple[int, frozenset[str]]:
+        """How many small keys were found, and the labels of all that was."""
+        things = [word for room in self._holders if taken >> room & 1 for word in self.locks.rooms[room].things]
+        return things.count(SMALL_KEY), frozenset(things)
+
+    def keys(self, now: Situation) -> int:
+        return self.held(now.taken)[0] - now.opened.bit_count()
+
+    def takes_key(self, now: Situation, arc: Arc) -> bool:
+        return arc.is_locked and not now.opened >> arc.edge & 1
+
+    def is_open(self, now: Situation, arc: Arc | None) -> bool:
+        return arc is not None and not self.takes_key(now, arc) and arc.needs <= self.held(now.taken)[1]
+
+    def is_two_way(self, now: Situation, arc: Arc) -> bool:
+        return self.is_open(now, arc) and self.is_open(now, self.locks.back(arc))
+
+    def through(self, now: Situation, arc: Arc) -> Situation | None:
+        spends = self.takes_key(now, arc)
+        if (spends and not self.keys(now)) or (arc.needs and not arc.needs <= self.held(now.taken)[1]):
+            return None
+        return Situation(arc.head, now.taken | self._bits[arc.head], now.opened | spends << arc.edge)
+
+    def steps(self, now: Situation) -> Iterator[tuple[Arc, Situation]]:
+        return ((arc, after) for arc in self.exits[now.room] if (after := self.through(now, arc)))
+
+    def sweep(self, now: Situation) -> Sweep:
+        """The region is the one that is open on arrival. What is found in it may open more."""
+        rooms, seen, taken = [now.room], {now.room}, now.taken
+        for room in rooms:
+            taken |= self._bits[room]
+            for arc in self.exits[room]:
+                if arc.head not in seen and self.is_two_way(now, arc):
+                    rooms.append(arc.head)
+                    seen.add(arc.head)
+        return Sweep(Situation(min(rooms), taken, now.opened), tuple(sorted(rooms)))
+
+    def leaps(self, swept: Sweep, wasteful: bool = False) -> Iterator[tuple[Arc, Situation]]:
+        """The ways out of a region; and, if `wasteful`, the locked doors inside it."""
+        inside = set(swept.rooms)
+        for arc in (arc for room in swept.rooms for arc in self.exits[room]):
+            is_leap = arc.head not in inside or (wasteful and self.takes_key(swept.situation, arc))
+            if is_leap and (after := self.through(swept.situation, arc)):
+                yield arc, after
+
+    def is_won(self, swept: Sweep) -> bool:
+        return any(self.locks.rooms[room].is_goal for room in swept.rooms)
+
+    def walk(self, leaps: list[Arc], to_goal: bool) -> list[Arc]:
+        """Room by room: all that lies in each region, the nearest first, and then the leap out of it."""
+        now, way = self.start, list[Arc]()
+        for leap in [*leaps, *[None] * to_goal]:
+            arrival = now
+            while leap and (more := self._nearest(arrival, now.room, lambda room: bool(self._bits[room] & ~now.taken))):  # noqa: B023
+                now, way = self.after(more, now), way + more
+            ends = {leap.tail} if leap else {n for n, room in enumerate(self.locks.rooms) if room.is_goal}
+            more = self._nearest(arrival, now.room, ends.__contains__) + ([leap] if leap else [])
+            now, way = self.after(more, now), way + more
+        return way
+
+    def after(self, way: list[Arc], now: Situation) -> Situation:
+        for arc in way:
+            following = self.through(now, arc)
+            assert following is not None
+            now = following
+        return now
+
+    def _nearest(self, arrival: Situation, start: int, is_wanted: Callable[[int], bool]) -> list[Arc]:
+        ways, waiting = {start: list[Arc]()}, deque([start])
+        while waiting and not is_wanted(waiting[0]):
+            for arc in self.exits[waiting.popleft()]:
+                if arc.head not in ways and self.is_two_way(arrival, arc):
+                    ways[arc.head] = [*ways[arc.tail], arc]
+                    waiting.append(arc.head)
+        return ways[waiting[0]] if waiting else []

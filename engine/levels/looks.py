@@ -1,0 +1,29 @@
+"""How each kind of piece looks: in diagrams, in the scene and in the storyboard."""
+
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    title: str
+    colour: str
+    model: str
+    """One of the stories' props or outfits."""
+
+
+LOOKS = {
+    "start": Look("Start", "#1a9c4a", "ranger"),
+    "goal": Look("Goal", "#0f9fb5", "gem"),
+    "key": Look("Small key", "#d99a00", "key"),
+    "boss-key": Look("Boss key", "#8e44c9", "boss-key"),
+    "item": Look("Item", "#d6478a", "bow"),
+    "switch": Look("Switch", "#3565c9", "lever"),
+    "enemy": Look("Enemy", "#7b8492", "bandit"),
+    "boss": Look("Boss", "#b3261e", "troll"),
+    "key-lock": Look("Small-key lock", "#d99a00", "gate"),
+    "boss-key-lock": Look("Boss-key lock", "#8e44c9", "gate"),
+    "item-lock": Look("Item lock", "#d6478a", "gate"),
+    "switch-lock": Look("Switch lock", "#3565c9", "gate"),
+    "wall": Look("Bombable wall", "#8a5a18", "cracked-wall"),
+    "shutter": Look("Shutter", "#7b8492", ""),
+    "one-way": Look("One way", "#22272e", "arrow"),
+}

@@ -1,0 +1,155 @@
+"""The graph with its locks, and the plan with its pieces and tour."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import shapely
+
+from ...arrays import Floats
+from ...colours import BLUE, INK, MUTED, RED
+from ...maps.model import polygons_of
+from ..locks.model import Arc, Locks
+from ..looks import LOOKS
+from ..pieces import barriers, contents
+from ..site import Site
+from .drawing import Drawing, Shape, Text
+
+_MOST_ROOMS_DRAWN = 400
+_EDGE, _PLAN_SIDE, _ROOM_SIDE = 92, 900, 70
+"""In pixels."""
+_FLOOR_TINTS = ("#f6efe0", "#dcebf5", "#e3f0dc", "#f5e0e6", "#e8e2f4")
+
+
+def graph_layout(locks: Locks) -> Floats | None:
+    """Kamada and Kawai's, lying on its long side with the start to the left. None for a graph too large to read."""
+    if len(locks.rooms) > _MOST_ROOMS_DRAWN:
+        return None
+    network = nx.Graph()
+    network.add_nodes_from(range(len(locks.rooms)))
+    network.add_edges_from(edge.ends for edge in locks.graph.edges)
+    if len(network) < 3:
+        return np.array([[0.0, 0], [_EDGE, 0]])[: len(network)]
+    distances = np.asarray(nx.floyd_warshall_numpy(network))
+    distances[np.isinf(distances)] = 2 + distances[np.isfinite(distances)].max()
+    # Classical scaling gives a start that has few crossings.
+    squares = distances**2
+    squares += squares.mean() - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True)
+    values, vectors = np.linalg.eigh(-squares / 2)
+    start, chance = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0)), np.random.default_rng(0)
+    lengths, ends = {room: dict(enumerate(row)) for room, row in enumerate(distances.tolist())}, list(network.edges)
+    tried: list[tuple[int, int, Floats]] = []
+    for shake in (0.05, 1, 1, 2, 2)[: 1 + 200 // len(network)]:
+        found = nx.kamada_kawai_layout(network, lengths, dict(enumerate(chance.normal(start, shake))))
+        points = np.array(list(found.values()))
+        lines = shapely.linestrings(points[np.array(ends, np.intp).reshape(-1, 2)])
+        tried.append((shapely.STRtree(lines).query(lines, "crosses").size, len(tried), points))
+        if not tried[-1][0]:
+            break
+    points = min(tried)[2] @ np.linalg.svd(min(tried)[2], full_matrices=False)[2].T
+    side = float(np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])) if ends else 1
+    return points * _EDGE / side * (-1.25 if points[locks.start, 0] > 0 else 1.25, 1)
+
+
+def graph_drawing(locks: Locks, points: Floats, way: Sequence[Arc], is_trap: bool = False) -> Drawing:
+    drawing = Drawing("The graph, with the way into a trap" if is_trap else "The graph, with its solution")
+    if way:
+        trail = points[[way[0].tail, *(arc.head for arc in way)]]
+        drawing.items.append(Shape([trail], stroke="#f6c9c4" if is_trap else "#c5dcfa", width=16))
+        drawing.items += [Shape([trail[-2:]], stroke=RED, width=7)] * is_trap
+    drawing.items += [Shape([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in locks.graph.windows]
+    drawing.items += [Shape([points[list(edge.ends)]], stroke=MUTED, width=2) for edge in locks.graph.edges]
+    for edge in locks.graph.edges:
+        (first, second), marks = points[list(edge.ends)], barriers(locks, *edge.ends)
+        for (kind, label), share in zip(marks, np.linspace(0.15, 0.85, len(marks) + 2)[1:-1], strict=True):
+            at = first + share * (second - first)
+            if kind == "one-way":
+                drawing.arrow(at, (second - first) * (1 if edge.ends in locks.between else -1), INK)
+            else:
+                drawing.badge(at, label, LOOKS[kind].colour, 8, is_square=True)
+    for room, at in enumerate(points):
+        drawing.badge(at, _short(locks.rooms[room].name), INK, 13 if len(locks.rooms[room].name) < 4 else 10)
+        # Above the room, unless a passage leaves more steeply upward than any does downward.
+        slopes = [np.sin(np.arctan2(*(points[other] - at)[::-1])) for _, other in locks.graph.links[room]] or [0]
+        marks, rise = contents(locks, room), 20 if max(slopes) <= -min(slopes) + 0.1 else -20
+        for place, (kind, label) in enumerate(marks):
+            drawing.badge(at + np.array([17 * place - 8.5 * (len(marks) - 1), rise]), label, LOOKS[kind].colour, 8)
+    return drawing
+
+
+def plan_drawings(site: Site, tour: dict[str, Any]) -> list[Drawing]:
+    """One for all floors, or one for each if they lie over one another."""
+    floors = np.array([item["floor"] for item in site.result["placements"]])
+    levels = sorted(set(floors.tolist()))
+    outlines = [shapely.union_all([site.footprints[n] for n in np.flatnonzero(floors == floor)]) for floor in levels]
+    heights = np.array([min(site.centre(n)[2] for n in np.flatnonzero(floors == floor).tolist()) for floor in levels])
+    whole, side = shapely.union_all(outlines), np.ptp(site.result["bounds"], axis=0)[:2].max()
+    scale = min(max(_PLAN_SIDE / side, _ROOM_SIDE / 1.5 / (3 * site.kit.unit)), 2 * _ROOM_SIDE / (3 * site.kit.unit))
+    is_stacked = sum(shapely.area(outlines)) > 1.08 * whole.area
+    # Pages are wider than tall.
+    width, depth = np.ptp(site.result["bounds"], axis=0)[:2]
+    turn = scale * (np.eye(2) if width >= depth else np.array([[0, -1], [1, 0]]))
+
+    def storey(height: Any) -> Any:
+        return np.abs(np.asarray(height)[..., None] - heights).argmin(axis=-1)
+
+    def area(shape: Any, **look: Any) -> list[Shape | Text]:
+        rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(shape), object)))
+        return [Shape([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
+
+    drawings, path = [], np.array(tour["path"])
+    for shown in [[n] for n in range(len(levels))] if is_stacked else [list(range(len(levels)))]:
+        drawing = Drawing(f"Floor {levels[shown[0]] + 1}" if is_stacked else "The plan", area(whole, fill="#e6e8ec"))
+        for number in shown:
+            drawing.items += area(outlines[number], fill="#4a515c")
+        for layer in tour["layers"]:
+            if (number := int(storey(np.mean(layer["sight"]) - tour["eye_height"]))) in shown:
+                tint = _FLOOR_TINTS[number % len(_FLOOR_TINTS)]
+                drawing.items += area(shapely.geometry.shape(layer["floor"]), fill=tint, stroke=tint)
+        for patch in tour["unreached"]:
+            if storey(patch["height"]) in shown:
+                drawing.items += area(shapely.geometry.shape(patch["polygon"]), fill="#b89be0")
+        legs = np.stack([path[:-1], path[1:]], axis=1)
+        if len(legs := legs[np.isin(storey(legs[..., 2].mean(axis=1)), shown)]):
+            drawing.items.append(Shape(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
+        for room, own in enumerate(site.locks.rooms):
+            if storey(site.centre(room)[2]) in shown and site.footprints[room].area:
+                corners = shapely.get_coordinates(site.footprints[room]) @ turn
+                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(_short(own.name)), -10)
+                drawing.items.append(Text(at, _short(own.name), 12, INK, has_halo=True))
+        _add_pieces(drawing, [one for one in tour["pieces"] if storey(one["position"][2]) in shown], turn)
+        drawings.append(drawing)
+    return drawings
+
+
+def _add_pieces(drawing: Drawing, pieces: list[dict[str, Any]], turn: Floats) -> None:
+    taken = np.empty((0, 2))
+    for piece in pieces:
+        at, heading = np.array(piece["position"][:2]) @ turn, np.radians(piece["heading"])
+        while (np.linalg.norm(taken - at, axis=1) < 14).any():
+            at = at + np.array([3, 0])
+        taken = np.vstack([taken, at])
+        if piece["kind"] == "one-way":
+            drawing.arrow(at, np.array([np.cos(heading), np.sin(heading)]) @ turn, RED)
+        else:
+            drawing.badge(at, piece["label"], LOOKS[piece["kind"]].colour, 7.5, is_square="edge" in piece)
+
+
+def legend(locks: Locks) -> Drawing:
+    """Of the marks that this level has, in rows of six."""
+    marks = [mark for room in range(len(locks.rooms)) for mark in contents(locks, room)]
+    labels = dict(marks + [mark for edge in locks.graph.edges for mark in barriers(locks, *edge.ends)])
+    drawing = Drawing("Legend")
+    for place, kind in enumerate(kind for kind in LOOKS if kind in labels):
+        at, look = np.array([135.0 * (place % 6), -24 * (place // 6)]), LOOKS[kind]
+        if kind == "one-way":
+            drawing.arrow(at, np.array([1.0, 0]), INK)
+        else:
+            drawing.badge(at, labels[kind][:1], look.colour, 8, is_square=list(LOOKS).index(kind) > 7)
+        drawing.items.append(Text(at + np.array([16 + 3.5 * len(look.title), 0]), look.title, 12, MUTED))
+    return drawing
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 12 else f"{name[:11]}…"
