@@ -7,16 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..engine.errors import InputError
-from .processes import PYTHON, command, start
+from ..engine.processes import PYTHON, command, start
 
 
 @dataclass(frozen=True)
 class ChildBlender:
     program: tuple[str, ...]
-
-    def write_blend(self, folder: Path) -> None:
-        if failure := self._call("write_blend", str(folder)):
-            raise InputError(f"Blender could not write the scene: {failure}.")
 
     def render(self, folder: Path) -> None:
         # Workbench is quick, but ends the process where there is no EGL driver. Cycles needs none.
@@ -26,6 +22,9 @@ class ChildBlender:
 
     def studio(self) -> tuple[list[str], str]:
         return command(self.program, "addon.studio", "work"), _font_folder()
+
+    def here(self) -> "ChildBlender | None":
+        return find_blender()
 
     def _call(self, function: str, *arguments: str) -> str | None:
         """Why the call failed, if it did."""

@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 
 from ..engine.errors import LevelsmithError
-from ..engine.studio import ORDER_FILE, REFUSAL_FILE
+from ..engine.studio import BLEND_FILE, ORDER_FILE, REFUSAL_FILE
 from .scene.filming import film
+from .scene.standalone import write_blend
 from .stories.studio import render_story
 
 
@@ -14,7 +15,11 @@ def work(folder_name: str) -> None:
     folder = Path(folder_name)
     order = json.loads((folder / ORDER_FILE).read_text(encoding="utf-8"))
     try:
-        (film if "blend" in order else render_story)(order, folder)
+        if "result" in order:
+            write_blend(order["result"])
+            (folder / BLEND_FILE).touch()
+        else:
+            (film if "blend" in order else render_story)(order, folder)
     except LevelsmithError as error:
         (folder / "unfinished.txt").write_text(str(error), encoding="utf-8")
         (folder / "unfinished.txt").replace(folder / REFUSAL_FILE)

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,9 +13,12 @@ from typing import Any
 
 from .errors import InputError
 from .progress import Progress
+from .results import SCENE_FOLDER
 
 ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
 """What a Blender is asked to render, and why it would not."""
+BLEND_FILE = "scene.blend"
+NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
 
 
 class StudioFailed(Exception):
@@ -27,6 +31,16 @@ class Studio:
     fonts: str = ""
     earlier: Path | None = None
     """A result whose panels may be used again."""
+
+    def write_blend(self, result: Path, progress: Progress) -> None:
+        """From the result in this folder, and into it."""
+        with tempfile.TemporaryDirectory(dir=result / SCENE_FOLDER, ignore_cleanup_errors=True) as folder:
+            try:
+                order = {"result": str(result.resolve())}
+                for _ in self.deliveries(order, [BLEND_FILE], Path(folder), progress, "Building the scene"):
+                    pass
+            except StudioFailed:
+                raise InputError("Blender ended before it had written the scene, perhaps out of memory.") from None
 
     def deliveries(
         self, order: dict[str, Any], names: list[str], folder: Path, progress: Progress, step: str

@@ -17,8 +17,9 @@ from ..engine.errors import InputError, LevelsmithError
 from ..engine.results import publish_text
 from ..engine.stories.boards.loading import board_table
 from ..engine.stories.boards.quest import QUEST_KEYS, Quest
-from ..engine.stories.boards.tables import read_toml, record
+from ..engine.stories.boards.tables import record
 from ..engine.templates import resolve
+from ..engine.toml_files import read_toml
 
 
 class LEVELSMITH_OT_edit_quest(bpy.types.Operator):

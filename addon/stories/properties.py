@@ -7,9 +7,9 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...engine.errors import LevelsmithError
-from ...engine.stories.boards.tables import read_toml
 from ...engine.stories.settings import PanelSettings, StorySettings
 from ...engine.templates import resolve, templates
+from ...engine.toml_files import read_toml
 from ..declared import group_for
 from ..paths import plan_path
 from ..versions import RELATIVE_PATHS

@@ -3,12 +3,15 @@
 import argparse
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import InputError
+from ..json_files import suggestion
 from ..settings import Settings
-from .job import SeedSettings
+from .batches.settings import BatchSettings
+from .job import Request, SeedSettings
 from .registry import COMMANDS
 
 
@@ -18,6 +21,40 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    return _grammar().parse_args(_with_negatives_attached(arguments))
+
+
+def parse_run(arguments: Sequence[str]) -> Request:
+    """One run of a batch, which has no folder of its own to choose."""
+    if not {name.partition(" ")[0] for name in COMMANDS}.intersection(arguments[:1]):
+        name = next(iter(arguments), "")
+        raise InputError(f'A batch cannot run "{name[:40]}"; {suggestion(name, COMMANDS)}')
+    for word in arguments:
+        if word == "-h" or (
+            len(flag := word.partition("=")[0]) > 2 and ("--help".startswith(flag) or "--out".startswith(flag))
+        ):
+            raise InputError(f"A job takes no {word.partition('=')[0]}; each run gets a folder in the batch's own.")
+    return request_of(parse(arguments))
+
+
+def request_of(options: argparse.Namespace) -> Request:
+    groups = (BatchSettings,) if options.command == "batch" else COMMANDS[options.command].settings
+    settings = {name: getattr(options, name) for group in groups for name in group.declarations()}
+    seed, more = SeedSettings(seed=options.seed).seed, options.further_inputs
+    return Request(
+        options.command,
+        options.input,
+        settings,
+        seed,
+        options.preview,
+        options.blend,
+        further_inputs=more,
+        blend=options.blend,
+    )
+
+
+@cache
+def _grammar() -> argparse.ArgumentParser:
     parser = _Parser(prog="levelsmith", description="Level design tools. Each command has its own --help.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     about = "Run each tool on a bundled sample, and write a .blend and a rendered picture of each"
@@ -36,11 +73,17 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         _add_run_options(options, command.name.replace(" ", "-"))
         for group in command.settings:
             _add_settings(options, group, command.second_input)
+    about = "Run any commands over ranges of seeds and sweeps of settings. Run again, it goes on where it stopped"
+    options = commands.add_parser("batch", help=about, description=about)
+    options.set_defaults(further_inputs=[])
+    options.add_argument("input", metavar="JOBS", help="a TOML file of jobs, or the name of a template")
+    _add_run_options(options, "batch")
+    _add_settings(options, BatchSettings)
     about = "List the bundled templates, or copy one out for editing"
     options = commands.add_parser("templates", help=about, description=about)
     options.add_argument("name", nargs="?", metavar="NAME", help="the template to copy")
     options.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to copy it (default: here)")
-    return parser.parse_args(_with_negatives_attached(arguments))
+    return parser
 
 
 def _add_run_options(parser: argparse.ArgumentParser, name: str) -> None:

@@ -6,40 +6,30 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
 from ..results import RESULT_FILE, published_files, publishing
+from ..studio import NO_BLENDER
+from ..templates import resolve
 from ..words import figure
 from . import templates
-from .arguments import parse
+from .arguments import parse, request_of
 from .demo import demo_requests
-from .job import Request, SeedSettings
+from .job import Blender, Request, SeedSettings
 from .registry import COMMANDS, run
 
 _INTERRUPTED = 130
 _AREAS_PRINTED = 5
-_NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
-
-
-class Blender(Protocol):
-    """What the program asks of Blender, which the engine cannot import."""
-
-    def write_blend(self, folder: Path) -> None:
-        """Write `scene.blend` from the result in this folder."""
-
-    def render(self, folder: Path) -> None:
-        """Write `render.png` from the `scene.blend` in this folder."""
-
-    def studio(self) -> tuple[Sequence[str], str]:
-        """A request's `renderer` and `fonts`."""
 
 
 def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
     try:
         options = parse(arguments)
-        if options.command != "templates":
+        if options.command == "batch":
+            _run_batch(request_of(options), options.out, blender)
+        elif options.command != "templates":
             _run_job(options, blender)
         elif options.name:
             _say(f"Wrote {templates.copy_out(options.name, options.out)}")
@@ -49,27 +39,32 @@ def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
         print(f"levelsmith: {error}", file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
-        print("levelsmith: Cancelled; nothing was written.", file=sys.stderr)
+        left = "the same command goes on from here" if "batch" in arguments[:1] else "nothing was written"
+        print(f"levelsmith: Cancelled; {left}.", file=sys.stderr)
         return _INTERRUPTED
     except SystemExit:
         pass  # argparse has printed the help, and Blender's process is not ours to end.
     return 0
 
 
+def _run_batch(request: Request, out: Path, blender: Blender | None) -> None:
+    from .batches.ledger import GALLERY_FILE, SUMMARY_FILE
+    from .batches.running import run_batch
+
+    with _progress_bar() as progress:
+        result = run_batch(dataclasses.replace(request, input=str(resolve(request.input))), out, blender, progress)
+    _say(
+        "\n".join(
+            [": ".join(result["summary"]), *_remarks(result), f"Wrote {SUMMARY_FILE} and {GALLERY_FILE} to {out}"]
+        )
+    )
+
+
 def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     if options.blend and blender is None:
-        raise InputError(f"--blend {_NO_BLENDER}.")
+        raise InputError(f"--blend {NO_BLENDER}.")
     is_demo, seed = options.command == "demo", SeedSettings(seed=options.seed).seed
-    if is_demo:
-        requests = demo_requests(seed, options.preview, for_scene=blender is not None)
-    else:
-        if options.blend and not COMMANDS[options.command].has_scene:
-            raise InputError(f"{options.command} writes no scene; leave out --blend.")
-        names = [name for group in COMMANDS[options.command].settings for name in group.declarations()]
-        settings = {name: getattr(options, name) for name in names}
-        request = Request(options.command, options.input, settings, seed, options.preview, options.blend)
-        requests = {".": dataclasses.replace(request, further_inputs=options.further_inputs)}
-
+    requests = demo_requests(seed, options.preview, blender is not None) if is_demo else {".": request_of(options)}
     report = []
     renderer, fonts = blender.studio() if blender else ((), "")
     numbered = [f"{name}/{pattern}" for name, one in requests.items() for pattern in COMMANDS[one.command].numbered]
@@ -85,20 +80,17 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
         written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in published_files(staging)})
     _say("\n".join(report))
     if is_demo and blender is None:
-        _say(f"The demo's scene {_NO_BLENDER}.")
+        _say(f"The demo's scene {NO_BLENDER}.")
     _say(f"Wrote {', '.join(written)} to {options.out}")
 
 
 def _run_one(
     request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress
 ) -> dict[str, Any]:
-    result = run(request, folder, portion(progress, 0, 0.6 if request.for_scene else 1))
-    if blender is not None and request.for_scene:
-        progress(0.6, "Building the scene")
-        blender.write_blend(folder)
-        if render and request.command != "story":
-            progress(0.75, "Rendering")
-            blender.render(folder)
+    result = run(request, folder, portion(progress, 0, 0.75 if render else 1))
+    if blender is not None and render and request.command != "story":
+        progress(0.75, "Rendering")
+        blender.render(folder)
     return result
 
 

@@ -7,9 +7,10 @@ from .job import Request
 def demo_requests(seed: int, preview: bool, for_scene: bool) -> dict[str, Request]:
     """The runs, by the folder that each goes in."""
     museum = templates()["museum"].settings | {"walls": True}
-    return {
-        ".": Request("tour", "museum", museum, seed, preview, for_scene),
-        "terrain": Request("terrain", "archipelago", {"scatter": True}, seed, preview, for_scene),
-        "dungeon": Request("dungeon", "stronghold", {}, seed, preview, for_scene),
-        "story": Request("story", "quest", {}, seed, preview, for_scene),
+    runs = {
+        ".": ("tour", "museum", museum),
+        "terrain": ("terrain", "archipelago", {"scatter": True}),
+        "dungeon": ("dungeon", "stronghold", {}),
+        "story": ("story", "quest", {}),
     }
+    return {name: Request(*run, seed, preview, for_scene, blend=for_scene) for name, run in runs.items()}

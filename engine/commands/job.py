@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ..errors import InputError
 from ..progress import Progress, silent
@@ -33,6 +33,23 @@ class Request:
     fonts: str = ""
     """The folder of Blender's fonts."""
     further_inputs: Sequence[str] = ()
+    blend: bool = False
+    """Whether the renderer also writes the result as scene.blend, which needs `for_scene`."""
+    directory: str = ""
+    """Where a worker takes relative paths from."""
+
+
+class Blender(Protocol):
+    """What the program asks of Blender, which the engine cannot import."""
+
+    def render(self, folder: Path) -> None:
+        """Write `render.png` from the `scene.blend` in this folder."""
+
+    def studio(self) -> tuple[Sequence[str], str]:
+        """A request's `renderer` and `fonts`."""
+
+    def here(self) -> "Blender | None":
+        """That of the machine which this has been sent to."""
 
 
 @dataclass(frozen=True)

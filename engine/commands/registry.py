@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..progress import Progress, silent
+from ..progress import Progress, portion, silent
+from ..studio import NO_BLENDER, Studio
 from .dungeon import DUNGEON
 from .film import FILM
 from .grid import GRID_COMMANDS
@@ -47,9 +48,17 @@ def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str
     """Run a job into an empty folder."""
     from shapely.errors import GEOSException
 
+    command = COMMANDS[request.command]
+    if request.blend and not command.has_scene:
+        raise InputError(f"{command.name} writes no scene; leave out --blend.")
+    if request.blend and not request.renderer:
+        raise InputError(f"--blend {NO_BLENDER}.")
     try:
-        return COMMANDS[request.command].run(request, folder, progress)
+        result = command.run(request, folder, portion(progress, 0, 0.8 if request.blend else 1))
     except MemoryError:
         raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
     except GEOSException as error:
         raise InputError(f"The outlines are too tangled to work with ({error}); simplify them there.") from None
+    if request.blend:
+        Studio(request.renderer).write_blend(folder, portion(progress, 0.8, 1))
+    return result

@@ -1,12 +1,15 @@
-"""The process that runs jobs for Blender, one after another, so that its imports are paid for once.
+"""The process that runs jobs for a panel or a batch, one after another, so that its imports are paid for once.
 
-Each line on standard input names a folder that holds REQUEST_FILE. The worker appends events to
-EVENTS_FILE there, a JSON object to the line: `share` and `step`, and last either `done` or `error`.
+Each line on standard input names a folder that holds REQUEST_FILE, and says whether to load every library first.
+The worker appends events to EVENTS_FILE there, a JSON object to the line: `share` and `step`, and last either
+`done`, or `error` and `status`.
 A file, unlike a pipe, can be polled without blocking on every system.
 """
 
+import contextlib
+import importlib
 import json
-import os
+import signal
 import sys
 import time
 import traceback
@@ -20,16 +23,29 @@ from .registry import run
 REQUEST_FILE = "request.json"
 EVENTS_FILE = "events.jsonl"
 _SECONDS_BETWEEN_EVENTS = 0.05
+_SLOW_TO_LOAD = (
+    "scipy.optimize",
+    "scipy.ndimage",
+    "scipy.spatial",
+    "shapely",
+    "networkx",
+    "trimesh",
+    "matplotlib.figure",
+)
 
 
 def serve() -> None:
-    """Work until standard input closes, as it does when Blender ends in any way."""
-    parent = os.getppid()
+    """Work until standard input closes, as it does when the parent ends in any way."""
+    # Ctrl+C in a terminal reaches every process, and is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     for line in sys.stdin:
-        _run(Path(json.loads(line)), parent)
+        folder, is_warmed = json.loads(line)
+        for name in _SLOW_TO_LOAD if is_warmed else ():
+            importlib.import_module(name)
+        _run(Path(folder))
 
 
-def _run(folder: Path, parent: int) -> None:
+def _run(folder: Path) -> None:
     last_event = 0.0
 
     def send(**event: Any) -> None:
@@ -38,18 +54,19 @@ def _run(folder: Path, parent: int) -> None:
 
     def progress(share: float, step: str) -> None:
         nonlocal last_event
-        if os.getppid() != parent:
-            raise SystemExit
         if time.monotonic() - last_event > _SECONDS_BETWEEN_EVENTS:
             last_event = time.monotonic()
             send(share=share, step=step)
 
     try:
-        run(Request(**json.loads((folder / REQUEST_FILE).read_text(encoding="utf-8"))), folder, progress)
+        send(share=0.0)
+        request = Request(**json.loads((folder / REQUEST_FILE).read_text(encoding="utf-8")))
+        with contextlib.chdir(request.directory) if request.directory else contextlib.nullcontext():
+            run(request, folder, progress)
     except LevelsmithError as error:
-        send(error=str(error))
+        send(error=str(error), status=error.exit_status)
     except Exception as error:
         traceback.print_exc()
-        send(error=f"Levelsmith has a fault ({type(error).__name__}); the system console has the details.")
+        send(error=f"Levelsmith has a fault ({type(error).__name__}); the system console has the details.", status=1)
     else:
         send(done=True)

@@ -7,13 +7,14 @@ from ...errors import InputError
 from ...json_files import suggestion
 from ...results import FORMAT
 from ...templates import FOLDER, resolve
+from ...toml_files import read_toml
 from ..pddl.model import Level, literals_in
 from ..pddl.reading import load_level
 from ..pddl.syntax import folded
 from .model import Board
 from .quest import QUEST_KEYS, Quest
 from .quest_pddl import quest_board, quest_level
-from .tables import overlaid, read_toml, record
+from .tables import overlaid, record
 
 LIBRARY = FOLDER / "stories" / "library"
 _PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf")

@@ -1,27 +1,16 @@
 """TOML tables as dataclasses, with failures that name the key."""
 
 import dataclasses
-import tomllib
 import types
 import typing
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ...errors import InputError
-from ...files import MEGABYTE, check_file, read_text
 from ...json_files import suggestion
 
 Record = TypeVar("Record")
 _LONGEST_TEXT = 2000
 _NOUNS = {str: "text in quotes", float: "a number", int: "a whole number", bool: "true or false"}
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    check_file(path, 2 * MEGABYTE)
-    try:
-        return tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path.name} is not valid TOML: {str(error)[:200]}.") from None
 
 
 def overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ...colours import INK, MUTED, SOLID
 from ...errors import InputError
 from ...progress import Progress, portion
 from ...results import PREVIEW_FILE, SCENE_FOLDER
-from ...studio import Studio, StudioFailed
+from ...studio import NO_BLENDER, Studio, StudioFailed
 from ..boards.model import Direction
 from ..boards.tableau import Tableau
 from ..settings import MOST_PANELS, PanelSettings
@@ -45,9 +45,7 @@ def make_storyboard(
             f"The story has {len(panels):,} steps, past the limit of {MOST_PANELS} panels; use --no-preview or --steps."
         )
     if settings.mp4 and not studio.command:
-        raise InputError(
-            '--mp4 needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]".'
-        )
+        raise InputError(f"--mp4 {NO_BLENDER}.")
     staging, shots, moments = (
         Staging(casting),
         list[Shot](),

@@ -1,0 +1,63 @@
+"""A batch's folder. A run is made out of sight and then renamed into place, so that it is either whole or absent."""
+
+import json
+import shutil
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from ...results import FORMAT
+
+RUN_FILE, THUMBNAIL_FILE = "run.json", "thumbnail.jpg"
+SUMMARY_FILE, GALLERY_FILE = "summary.csv", "gallery.html"
+FINISHED = ("ok", "bad-input", "no-solution")
+"""The statuses that another try would not change."""
+_REPLACED = "replaced"
+
+
+def read_run(folder: Path) -> dict[str, Any] | None:
+    try:
+        record = json.loads((folder / RUN_FILE).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return None
+    return record if isinstance(record, dict) and record.get("format") == FORMAT and "status" in record else None
+
+
+class Ledger:
+    def __init__(self, out: Path) -> None:
+        self.out, self.scratch = out, out / ".unfinished"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """For this process alone. The system lifts the lock however that ends."""
+        self.out.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.out / ".lock", timeout=1, isolation_level=None)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error:
+                raise InputError(f"Another batch is writing to {self.out}, or it cannot be written to.") from None
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            self.scratch.mkdir(exist_ok=True)
+            try:
+                yield
+            finally:
+                shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def new_folder(self) -> Path:
+        (folder := self.scratch / uuid.uuid4().hex).mkdir()
+        return folder
+
+    def enter(self, name: str, folder: Path, record: dict[str, Any]) -> None:
+        """A result that it replaces is kept, since the artist may have worked on it."""
+        text = json.dumps({"format": FORMAT} | record, indent=1)
+        (folder / RUN_FILE).write_text(f"{text}\n", encoding="utf-8")
+        if (target := self.out / name).exists():
+            is_empty = target.is_dir() and [path.name for path in target.iterdir()] in ([], [RUN_FILE])
+            attic = self.scratch if is_empty else self.out / _REPLACED
+            attic.mkdir(exist_ok=True)
+            target.rename(attic / f"{name}-{uuid.uuid4().hex[:6]}")
+        folder.rename(target)
