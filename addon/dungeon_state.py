@@ -8,6 +8,7 @@ from ..engine.dungeons.kits.kit_file import read_kit
 from ..engine.dungeons.kits.model import Kit
 from ..engine.dungeons.settings import MAX_ROOMS, RANDOM_GRAPH, DungeonFiles
 from ..engine.errors import InputError
+from ..engine.levels.settings import LOCK_WORDS
 from ..engine.templates import resolve
 from .paths import plan_path
 from .properties import settings_of
@@ -41,17 +42,34 @@ def current_dungeon(scene: bpy.types.Scene) -> tuple[bpy.types.Collection, Recor
     return next(reversed((source and results_of(scene, "dungeon", source)) or results_in(scene, "dungeon")), None)
 
 
+def current_level(scene: bpy.types.Scene) -> tuple[bpy.types.Collection, Record] | None:
+    """The pieces of the last level that was built."""
+    return next(reversed(results_in(scene, "level")), None)
+
+
 def drawn_graph(drawing: Any) -> dict[str, Any]:
-    """Each vertex is a room, labelled with the names of its vertex groups."""
+    """Each vertex is a room, labelled with the names of its vertex groups. A group named as a lock labels its edges."""
     mesh, matrix = drawing.data, matrix_of(drawing)
     if len(mesh.vertices) > MAX_ROOMS:
         raise InputError(f"{drawing.name} has {len(mesh.vertices):,} vertices, past the limit of {MAX_ROOMS:,} rooms.")
-    nodes = [
-        {"id": vertex.index, "position": list((matrix @ vertex.co).xy)}
-        | {"label": ",".join(drawing.vertex_groups[member.group].name for member in vertex.groups if member.weight)}
-        for vertex in mesh.vertices
+    groups = [
+        [drawing.vertex_groups[one.group].name for one in vertex.groups if one.weight] for vertex in mesh.vertices
     ]
-    return {"nodes": nodes, "edges": [list(edge.vertices) for edge in mesh.edges]}
+    # Blender numbers a second group of one name.
+    locks = {group.name: LOCK_WORDS.get(group.name.lower().partition(".")[0]) for group in drawing.vertex_groups}
+    nodes = [
+        {
+            "id": vertex.index,
+            "position": list((matrix @ vertex.co).xy),
+            "label": ",".join(name for name in own if not locks[name]),
+        }
+        for vertex, own in zip(mesh.vertices, groups, strict=True)
+    ]
+    edges = [
+        [first, second, {"label": [locks[name] for name in groups[first] if locks[name] and name in groups[second]]}]
+        for first, second in (edge.vertices for edge in mesh.edges)
+    ]
+    return {"nodes": nodes, "edges": edges}
 
 
 def renumbered(earlier: list[list[float]], drawing: Any) -> dict[str, str]:

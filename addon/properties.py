@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
+from ..engine.levels.settings import ProofSettings
 from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
+from .batch_properties import LEVELSMITH_PG_batch
 from .declared import group_for
 from .kit_parts import LEVELSMITH_PG_part
 from .scene.grids import HEAT_MAPS, show_heat_map
@@ -22,7 +24,7 @@ from .scene.walks import OVERLAYS, show_overlay
 from .stories import properties as stories
 from .versions import RELATIVE_PATHS
 
-GROUPS = {
+GROUPS: dict[str, Any] = {
     "map": group_for(MapSettings),
     "walls": group_for(WallSettings),
     "tour": group_for(TourSettings),
@@ -42,6 +44,8 @@ GROUPS = {
     "dungeon": group_for(DungeonSettings),
     "random_graph": group_for(RandomGraphSettings),
     "dungeon_display": group_for(DungeonDisplaySettings),
+    "proof": group_for(ProofSettings),
+    "batch": LEVELSMITH_PG_batch,
     "dungeon_seed": group_for(SeedSettings),
 }
 
@@ -104,6 +108,14 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         type=bpy.types.Collection,
         poll=lambda settings, candidate: "levelsmith_kit" in candidate,
     )
+    level_folder: StringProperty(
+        name="Folder",
+        description="Each level's report and files go in a folder of its graph's name in here",
+        default="//levels",
+        subtype="DIR_PATH",
+        options=RELATIVE_PATHS,
+    )
+    level_walk: BoolProperty(name="Walk Through", description="Also make a camera walk the level's tour")
     previous_plan: StringProperty(options={"HIDDEN"})
     grid_kind: EnumProperty(
         name="Grid",

@@ -6,6 +6,7 @@ import bpy
 
 from ..__main__ import main
 from ..operators import (
+    build_level,
     build_walls,
     correct_view,
     edit_dungeon,
@@ -16,7 +17,9 @@ from ..operators import (
     generate_dungeon,
     generate_terrain,
     import_files,
+    join_terrain,
     kit_files,
+    load_variant,
     make_grid,
     pick_floor,
     pick_place,
@@ -39,6 +42,7 @@ from ..panels import (
     dungeons,
     grids,
     kits,
+    levels,
     maps,
     menus,
     quests,
@@ -52,6 +56,7 @@ from ..panels import (
 from . import properties, world_nodes
 from .jobs import runner
 from .stories import watching
+from .variants import forget_thumbnails
 
 _CLASSES = (
     *world_nodes.CLASSES,
@@ -69,6 +74,9 @@ _CLASSES = (
     edit_dungeon.LEVELSMITH_OT_make_dungeon_real,
     edit_dungeon.LEVELSMITH_OT_show_ceilings,
     edit_dungeon.LEVELSMITH_OT_draw_graph,
+    *build_level.CLASSES,
+    *join_terrain.CLASSES,
+    load_variant.LEVELSMITH_OT_load_variant,
     *kit_files.CLASSES,
     edit_kit.LEVELSMITH_OT_check_kit,
     edit_kit.LEVELSMITH_OT_show_object,
@@ -96,6 +104,8 @@ _CLASSES = (
     *show_tour.CLASSES,
     tour_map.LEVELSMITH_OT_tour_map,
     restore_settings.LEVELSMITH_OT_restore_settings,
+    levels.LEVELSMITH_PT_level,
+    levels.LEVELSMITH_PT_level_options,
     maps.LEVELSMITH_PT_map,
     maps.LEVELSMITH_PT_tracing,
     maps.LEVELSMITH_PT_view,
@@ -117,6 +127,7 @@ _CLASSES = (
     *quests.CLASSES,
     world_editor.LEVELSMITH_PT_world,
     world_editor.LEVELSMITH_PT_region_type,
+    levels.LEVELSMITH_PT_batch,
     results.LEVELSMITH_PT_results,
 )
 _commands: list[Any] = []
@@ -136,6 +147,7 @@ def register() -> None:
 def unregister() -> None:
     runner.shut_down()
     watching.stop()
+    forget_thumbnails()
     bpy.utils.unregister_cli_command(_commands.pop())
     bpy.types.TOPBAR_MT_file_import.remove(menus.draw_import)
     bpy.types.TOPBAR_MT_file_export.remove(menus.draw_export)

@@ -21,10 +21,16 @@ from .scene.objects import add_object, new_curve
 from .world_nodes import WORLD, LevelsmithOutline, LevelsmithRegion, LevelsmithRule, nodes_of, type_names
 
 _COLUMN, _ROW = 280, 230
+_FILE_KEYS = ("dungeon", "kit")
 
 
 def load_tree(scene: bpy.types.Scene, path: Path) -> Any:
-    return tree_from_text(scene, world_text(path), path.name)
+    """The files that it names are found from its own folder, which the tree does not know."""
+    tree = tree_from_text(scene, world_text(path), path.name)
+    for relief in (node.relief for node in nodes_of(tree, LevelsmithRegion)):
+        named = {key: path.parent / getattr(relief, key) for key in _FILE_KEYS if getattr(relief, key)}
+        relief.write({key: str(file.resolve()) for key, file in named.items() if file.exists()})
+    return tree
 
 
 def tree_from_text(scene: bpy.types.Scene, text: str, file_name: str) -> Any:
@@ -100,6 +106,7 @@ def tree_text(context: bpy.types.Context, tree: Any) -> str:
 
 def _region(node: Any, extent: float, before: dict[str, Any]) -> dict[str, Any]:
     name, relief = node.type_name, node.relief.read()
+    relief |= {key: bpy.path.abspath(relief[key]) for key in _FILE_KEYS}
     values = (
         relief
         | read_curves(node.curves)

@@ -2,15 +2,14 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.job_operator import JobOperator
+from ..addon.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.results import results_in
 from ..addon.scene.terrain import place_terrains
-from ..addon.scene.viewport import look_down_on, show_colours
+from ..addon.scene.viewport import look_down_on, screens_of, show_colours
 from ..addon.terrain_state import current_world
 from ..addon.worlds import tree_text
 from ..engine.commands.job import Request
-from ..engine.errors import InputError
 from ..engine.results import read_result
 
 
@@ -28,17 +27,14 @@ class LEVELSMITH_OT_generate_terrain(JobOperator):
         settings, world = settings_of(context.scene), current_world(context.scene)
         self._world = world.session_uid
         (folder / "world.toml").write_text(tree_text(context, world), encoding="utf-8")
-        values = settings.terrain.read() | {"scatter": settings.terrain_output.scatter}
+        values = settings.terrain.read() | settings.terrain_output.read() | {"export": False}
         return Request("terrain", str(folder / "world.toml"), values, settings.terrain_seed.seed, False, True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        world = next((tree for tree in bpy.data.node_groups if tree.session_uid == self._world), None)
-        if world is None:
-            raise InputError("The world was deleted while the job ran.")
+        world = still_there(bpy.data.node_groups, self._world, "The world")
         is_first, result = not results_in(scene, "terrain"), read_result(folder)
         corners = place_terrains(scene, folder, result, world.name, world)
         if is_first:
-            screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
-            look_down_on(screens, corners, tilt=0.8)
-            show_colours(screens)
+            look_down_on(screens_of(scene), corners, tilt=0.8)
+            show_colours(screens_of(scene))
         return f"Generated {world.name}: {'; '.join(result['summary'])}"

@@ -11,16 +11,16 @@ from bpy_extras.io_utils import ExportHelper
 from ..addon.choosing import TakesFile, drop_handler, showing
 from ..addon.job_operator import JobOperator, allowed, run_job
 from ..addon.properties import settings_of
-from ..addon.scene.kit_geometry import export_geometry, geometry_of, triangles_of
+from ..addon.scene.kit_geometry import geometry_of, triangles_of
 from ..addon.scene.kit_layout import place_kit
-from ..addon.scene.kit_reading import read_scene_kit
+from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.viewport import look_down_on, show_colours
 from ..engine.commands.job import Request
-from ..engine.dungeons.kits.kit_file import KIT_FILE, kit_text, read_kit
+from ..engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ..engine.dungeons.kits.meshes import GLTF_SUFFIXES
-from ..engine.dungeons.kits.model import Kit, Module, Prop
+from ..engine.dungeons.kits.model import Module, Prop
 from ..engine.errors import InputError, LevelsmithError
-from ..engine.results import SCENE_FOLDER, publishing, read_result
+from ..engine.results import SCENE_FOLDER, read_result
 from ..engine.templates import resolve, templates
 
 _KITS = [
@@ -119,30 +119,9 @@ class LEVELSMITH_OT_save_kit(bpy.types.Operator, ExportHelper):
         return allowed(cls, obstacle if settings_of(context.scene).kit else "Make or load a kit first")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        path, found = (
-            Path(bpy.path.abspath(self.filepath)),
-            read_scene_kit(context.scene, settings_of(context.scene).kit),
-        )
-        pieces, stems = path.stem if path.suffix else f"{path.name}-pieces", set[str]()
-
-        def saved(item: Any, staging: Path) -> Any:
-            if found.handles[item].instance_collection is None:
-                return item
-            stem = "".join(letter if letter.isalnum() else "-" for letter in item.name)[:80]
-            while stem.lower() in stems:
-                stem += "-"
-            stems.add(stem.lower())
-            export_geometry(context.scene, found.handles[item].instance_collection, staging / pieces / f"{stem}.glb")
-            return dataclasses.replace(item, geometry=f"{pieces}/{stem}.glb")
-
         try:
-            with publishing(path.parent) as staging:
-                (staging / pieces).mkdir()
-                modules, props = (
-                    tuple(saved(i, staging) for i in items) for items in (found.kit.modules, found.kit.props)
-                )
-                (staging / path.name).write_text(kit_text(Kit(modules, props)), encoding="utf-8")
-        except (LevelsmithError, RuntimeError) as error:
+            write_kit(context.scene, settings_of(context.scene).kit, Path(bpy.path.abspath(self.filepath)))
+        except LevelsmithError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}

@@ -7,7 +7,7 @@ from bpy.props import StringProperty
 from ..addon.dungeon_state import restore_dungeon
 from ..addon.properties import settings_of
 from ..addon.retrace import restore_plan
-from ..addon.scene.results import Record, made_from, results_in
+from ..addon.scene.results import Record, made_from, record_of, results_in
 from ..addon.terrain_state import restore_terrain
 from ..addon.tour_state import restore_tour
 
@@ -29,6 +29,13 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
         record, settings = records[self.collection], settings_of(context.scene)
         if record.kind == "map":
             restore_plan(context.scene, record)
+            return {"FINISHED"}
+        if record.kind == "level":
+            for group in (settings.proof, settings.floors):
+                group.write(record.settings)
+            dungeon = made_from(bpy.data.collections[self.collection])
+            if dungeon and record_of(dungeon):
+                restore_dungeon(context.scene, dungeon, record_of(dungeon))
             return {"FINISHED"}
         if record.kind.startswith(("terrain", "dungeon")):
             restore = restore_dungeon if record.kind == "dungeon" else restore_terrain

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 
 from ..addon.child_blender import find_blender
 from ..addon.folder_job import FolderJobOperator, folder_property, new_folder
@@ -13,6 +13,7 @@ from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.tour_plan import read_plan
 from ..addon.scene.walks import cameras_in, walk_frames
+from ..addon.terrain_state import current_terrain
 from ..addon.tour_state import current_tour
 from ..engine.commands.job import Request
 from ..engine.errors import LevelsmithError
@@ -29,21 +30,29 @@ def _walkers(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return cameras_in(tour[0], walkers=True) if tour else []
 
 
+def _riders(context: bpy.types.Context) -> list[bpy.types.Object]:
+    terrain = current_terrain(context)
+    return cameras_in(terrain[0], walkers=True) if terrain else []
+
+
 class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
     """Play the walk-through in this viewport, or stop and look from outside again"""
 
     bl_idname = "levelsmith.watch_walk"
     bl_label = "Watch"
 
+    roads: BoolProperty(name="Roads", description="Ride the terrain's road camera instead", options={"SKIP_SAVE"})
+
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         if context.area is None or context.area.type != "VIEW_3D":
             return allowed(cls, "Run this from a 3D viewport")
-        return allowed(cls, None if _walkers(context.scene) else _NO_WALK)
+        return allowed(cls, None if _walkers(context.scene) or _riders(context) else _NO_WALK)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         space: Any = context.area.spaces.active
-        walkers = _walkers(context.scene)
+        is_ride = (self.roads and bool(_riders(context))) or not _walkers(context.scene)
+        walkers = _riders(context) if is_ride else _walkers(context.scene)
         leaves = space.region_3d.view_perspective == "CAMERA" and space.camera in walkers
         if context.screen.is_animation_playing == leaves:
             bpy.ops.screen.animation_play()
@@ -61,8 +70,8 @@ class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
         space.camera = (
             context.scene.camera if leaves else walkers[min(settings_of(context.scene).film.guard, len(walkers)) - 1]
         )
-        for mark in [member for member in current_tour(context.scene)[0].all_objects if member != space.camera]:
-            if mark.name in context.view_layer.objects:
+        for mark in [] if is_ride else list(current_tour(context.scene)[0].all_objects):
+            if mark != space.camera and mark.name in context.view_layer.objects:
                 mark.hide_set(not leaves)
         if not leaves:
             with context.temp_override(region=context.area.regions[-1]):

@@ -1,3 +1,5 @@
+from typing import Any
+
 import bpy
 
 from ..addon.dungeon_state import current_dungeon
@@ -5,29 +7,34 @@ from ..addon.properties import settings_of
 from .common import SidebarPanel, draw_button, draw_figures, draw_setting
 
 
+def draw_graph_and_kit(layout: bpy.types.UILayout, settings: Any, can_roll: bool) -> None:
+    column = layout.column(align=True)
+    column.row(align=True).prop(settings, "graph_kind", expand=True)
+    if settings.graph_kind == "RANDOM":
+        column.prop(settings.random_graph, "rooms")
+    elif settings.graph_kind == "FILE":
+        column.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
+    else:
+        row = column.row(align=True)
+        row.prop(settings, "graph_object", text="", placeholder="Graph")
+        row.operator("levelsmith.draw_graph", text="", icon="ADD")
+    row = layout.row(align=True)
+    row.prop(settings, "kit", text="", placeholder="crypt")
+    row.operator_menu_enum("levelsmith.new_kit", "template", text="", icon="ADD")
+    row.operator("levelsmith.load_kit", text="", icon="FILEBROWSER")
+    row.operator("levelsmith.save_kit", text="", icon="FILE_TICK")
+    row = layout.row(align=True)
+    row.prop(settings.dungeon_seed, "seed")
+    if can_roll:
+        row.operator("levelsmith.roll_dungeon", text="", icon="FILE_REFRESH")
+
+
 class LEVELSMITH_PT_dungeon(SidebarPanel):
     bl_label = "Dungeon"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
-        column = layout.column(align=True)
-        column.row(align=True).prop(settings, "graph_kind", expand=True)
-        if settings.graph_kind == "RANDOM":
-            column.prop(settings.random_graph, "rooms")
-        elif settings.graph_kind == "FILE":
-            column.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
-        else:
-            row = column.row(align=True)
-            row.prop(settings, "graph_object", text="", placeholder="Graph")
-            row.operator("levelsmith.draw_graph", text="", icon="ADD")
-        row = layout.row(align=True)
-        row.prop(settings, "kit", text="", placeholder="crypt")
-        row.operator_menu_enum("levelsmith.new_kit", "template", text="", icon="ADD")
-        row.operator("levelsmith.load_kit", text="", icon="FILEBROWSER")
-        row.operator("levelsmith.save_kit", text="", icon="FILE_TICK")
-        row = layout.row(align=True)
-        row.prop(settings.dungeon_seed, "seed")
-        row.operator("levelsmith.roll_dungeon", text="", icon="FILE_REFRESH")
+        draw_graph_and_kit(layout, settings, can_roll=True)
         draw_button(layout, "levelsmith.generate_dungeon", "MOD_BUILD")
         if dungeon := current_dungeon(context.scene):
             draw_figures(layout, context, dungeon[1])
@@ -45,7 +52,7 @@ class LEVELSMITH_PT_dungeon_options(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
-        for name in ("loops", "branches", "graph_seed") if settings.graph_kind == "RANDOM" else ():
+        for name in ("loops", "branches", "locks", "graph_seed") if settings.graph_kind == "RANDOM" else ():
             draw_setting(self.layout, settings.random_graph, name)
         for name in ("spread", "corridors", "floors", "bounds", "tilt", "iterations", "method"):
             draw_setting(self.layout, settings.dungeon, name)

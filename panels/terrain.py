@@ -3,6 +3,7 @@ from typing import Any
 import bpy
 
 from ..addon.properties import settings_of
+from ..addon.scene.walks import cameras_in
 from ..addon.terrain_state import current_terrain
 from .common import SidebarPanel, draw_button, draw_figures, draw_setting
 
@@ -33,6 +34,12 @@ class LEVELSMITH_PT_terrain(SidebarPanel):
             row = layout.row(align=True)
             row.operator("levelsmith.scatter_terrain", icon="OUTLINER_OB_POINTCLOUD")
             row.operator("levelsmith.export_terrain", icon="EXPORT")
+            column = layout.column(align=True)
+            if cameras_in(terrain[0], walkers=True):
+                column.operator("levelsmith.watch_walk", text="Ride the Roads", icon="PLAY").roads = True
+            else:
+                column.operator("levelsmith.add_road_camera", icon="VIEW_CAMERA")
+            column.operator("levelsmith.terrain_story", icon="IMGDISPLAY")
 
 
 class LEVELSMITH_PT_terrain_options(SidebarPanel):
@@ -45,7 +52,8 @@ class LEVELSMITH_PT_terrain_options(SidebarPanel):
         self.layout.operator("levelsmith.keep_drawing", icon="CURVE_NCIRCLE")
         for name in ("worlds", "no_erosion", "graph_seed", "layout_seed"):
             draw_setting(self.layout, settings.terrain, name)
-        draw_setting(self.layout, settings.terrain_output, "scatter")
+        for name in ("scatter", "road_camera"):
+            draw_setting(self.layout, settings.terrain_output, name)
 
 
 class LEVELSMITH_PT_region_graph(SidebarPanel):

@@ -1,6 +1,6 @@
 """A dungeon in the scene: an instance for each module and prop, lights and spawn points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import bpy
@@ -23,38 +23,55 @@ def place_dungeon(
     scene: bpy.types.Scene, result: dict[str, Any], kit: Kit, geometry: Geometry, source: Source, /, **details: Any
 ) -> Floats:
     """Returns two opposite corners of it."""
-    scale, name = scene.unit_settings.scale_length, source if isinstance(source, str) else source.name
-    used = {item["module"] for item in result["placements"]} | {item["prop"] for item in result["props"]}
+    name = source if isinstance(source, str) else source.name
     # Geometry comes first, since an import may fail.
-    modules = {module.name: geometry(module) for module in kit.modules if module.name in used}
-    props = {prop.name: geometry(prop) for prop in kit.props if prop.name in used}
+    made = _geometry_used(result, kit, geometry)
     title = f"{bpy.path.display_name_from_filepath(name) if isinstance(source, str) else name} Dungeon"
     record = record_for("dungeon", name, result, graph_seed=result["graph_seed"], **details)
     with new_result(scene, title, record, None if isinstance(source, str) else source) as collection:
-        groups: dict[str, bpy.types.Collection] = {}
+        add_dungeon(scene, collection, result, kit, made.__getitem__, details.get("pinned", ()))
+    return np.array(result["bounds"]) / scene.unit_settings.scale_length
 
-        def group(kind: str) -> bpy.types.Collection:
-            if kind not in groups:
-                groups[kind] = bpy.data.collections.new(f"{collection.name} {kind.title()}s")
-                collection.children.link(groups[kind])
-            return groups[kind]
 
-        pieces: list[Any] = []
-        # Blender is slow to number objects of one name, so each gets its own.
-        for index, item in enumerate(result["placements"]):
-            label = f"{item['module']} {index}" if item["node"] is None else f"Room {item['node']}"
-            pieces.append(add_piece(group(item["role"]), label, modules[item["module"]], item["matrix"], kit, scale))
-            pieces[-1][MODULE], pieces[-1]["floor"] = item["module"], item["floor"]
-            if item["node"] is not None:
-                pieces[-1]["node"], pieces[-1]["label"] = str(item["node"]), item["label"]
-                pieces[-1][PLACED_AT] = [*pieces[-1].location, *pieces[-1].rotation_euler]
-                set_pinned(pieces[-1], str(item["node"]) in details.get("pinned", ()))
-        for edge in result["edges"]:
-            for place, index in enumerate(edge["placements"]):
-                _label_passage(pieces[index], edge)
-                pieces[index][_PASSAGE] = place
-        _furnish(group, result, props, kit, scale)
-    return np.array(result["bounds"]) / scale
+def _geometry_used(result: dict[str, Any], kit: Kit, geometry: Geometry) -> dict[Module | Prop, Any]:
+    used = {item["module"] for item in result["placements"]} | {item["prop"] for item in result["props"]}
+    items: list[Module | Prop] = [*kit.modules, *kit.props]
+    return {item: geometry(item) for item in items if item.name in used}
+
+
+def add_dungeon(
+    scene: bpy.types.Scene,
+    collection: bpy.types.Collection,
+    result: dict[str, Any],
+    kit: Kit,
+    geometry: Geometry,
+    pinned: Collection[str] = (),
+) -> None:
+    made, scale = _geometry_used(result, kit, geometry), scene.unit_settings.scale_length
+    modules, props = ({item.name: made[item] for item in made if isinstance(item, kind)} for kind in (Module, Prop))
+    groups: dict[str, bpy.types.Collection] = {}
+
+    def group(kind: str) -> bpy.types.Collection:
+        if kind not in groups:
+            groups[kind] = bpy.data.collections.new(f"{collection.name} {kind.title()}s")
+            collection.children.link(groups[kind])
+        return groups[kind]
+
+    pieces: list[Any] = []
+    # Blender is slow to number objects of one name, so each gets its own.
+    for index, item in enumerate(result["placements"]):
+        label = f"{item['module']} {index}" if item["node"] is None else f"Room {item['node']}"
+        pieces.append(add_piece(group(item["role"]), label, modules[item["module"]], item["matrix"], kit, scale))
+        pieces[-1][MODULE], pieces[-1]["floor"] = item["module"], item["floor"]
+        if item["node"] is not None:
+            pieces[-1]["node"], pieces[-1]["label"] = str(item["node"]), item["label"]
+            pieces[-1][PLACED_AT] = [*pieces[-1].location, *pieces[-1].rotation_euler]
+            set_pinned(pieces[-1], str(item["node"]) in pinned)
+    for edge in result["edges"]:
+        for place, index in enumerate(edge["placements"]):
+            _label_passage(pieces[index], edge)
+            pieces[index][_PASSAGE] = place
+    _furnish(group, result, props, kit, scale)
 
 
 def add_piece(

@@ -8,11 +8,12 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.results import SCENE_FOLDER, read_result
-from ...engine.terrain.settings import SCATTERED
+from ...engine.terrain.settings import QUEST_FILE, SCATTERED
 from .grid_mesh import add_colours, add_shares, grid_mesh
 from .objects import Colour, add_object, new_curve, new_mesh, paint
 from .results import new_result, record_for, remove, replaceable, results_in
 from .scatter import scatter
+from .terrain_links import add_links
 from .terrain_materials import coloured_material
 
 _LINES: dict[str, Colour] = {
@@ -37,6 +38,7 @@ def place_terrains(
     peak = 0.0
     for index, (kind, (place, found)) in enumerate(zip(kinds, results, strict=True)):
         details = {"world": found["world"], "variant": index, "graph": _graph_lines(found)}
+        details["quest"] = (place / QUEST_FILE).read_text(encoding="utf-8") if (place / QUEST_FILE).is_file() else ""
         record = record_for(kind, name, found, **details)
         with (
             new_result(scene, f"{name} {kind.title()}", record, world) as collection,
@@ -47,6 +49,7 @@ def place_terrains(
             ground.location.x = 1.1 * width * index
             _add_lines(collection, ground, arrays, found, width / found["extent"])
             _add_regions(collection, ground, arrays["height"], found, width)
+            add_links(scene, collection, ground, place, found)
             peak = max(peak, float(arrays["height"].max()) * width / found["extent"])
     return np.array([[-width / 2, -width / 2, 0], [width * (1.1 * len(results) - 0.6), width / 2, peak / 3]])
 

@@ -18,8 +18,7 @@ from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
 from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint
 from .results import Source, new_result, record_for
-from .viewport import fit_timelines
-from .walks import add_walk, cameras_in, walk_frames
+from .walks import add_walk, cameras_in, preview_walks
 
 ROUTE = "levelsmith_route"
 """A custom property of each path: its guard's number."""
@@ -63,11 +62,7 @@ def place_tour(
             _add_views(_group(collection, "Views"), name, arrays, frame, eye)
         if "first_seen" in arrays:
             add_walk(scene, _group(collection, "Walk"), name, arrays, frame, eye, reach)
-    if ends := [walk_frames(walker)[1] for walker in cameras_in(collection, walkers=True)]:
-        # The preview range, so that the range to render stays the artist's.
-        scene.use_preview_range = True
-        scene.frame_preview_start, scene.frame_preview_end = scene.frame_start, math.ceil(max(ends))
-        fit_timelines(scene)
+    preview_walks(scene, cameras_in(collection, walkers=True))
     return collection
 
 

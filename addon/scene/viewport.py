@@ -9,6 +9,10 @@ from mathutils import Quaternion
 from ...engine.arrays import Floats
 
 
+def screens_of(scene: bpy.types.Scene) -> list[bpy.types.Screen]:
+    return [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
+
+
 def look_down_on(screens: list[bpy.types.Screen], corners: Floats, tilt: float = 0.0) -> None:
     """Frame two opposite (2, 3) corners from above, in the part of each viewport that the sidebar leaves."""
     for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):

@@ -13,6 +13,7 @@ from ..versions import curves_of
 from .frame import Frame
 from .node_building import NodeBuilder, new_tree
 from .objects import add_object, has, loose_triangles, paint, paint_heat
+from .viewport import fit_timelines
 
 WALKER, OVERLAY = "levelsmith_walker", "levelsmith_overlay"
 """Custom properties: the mark of a walking camera, and which overlay a mesh is."""
@@ -42,9 +43,7 @@ def add_walk(
         camera.clip_start, camera.clip_end = frame.length(eye) / 40, reach
         walker = add_object(group, camera.name, camera)
         walker[WALKER] = True
-        seconds, (headings, pitches) = arrays[key][:, 0], np.radians(arrays[key][:, 4:]).T
-        turns = np.column_stack([pitches + math.pi / 2, 0 * pitches, headings - math.pi / 2])
-        _animate(walker, scene.frame_start + rate * seconds, frame.placed(arrays[key][:, 1:4]), turns)
+        animate(scene, walker, arrays[key], frame.placed(arrays[key][:, 1:4]))
 
     points, first_seen = frame.placed(arrays["triangles"], 0.07 * eye), arrays["first_seen"]
     is_seen = np.isfinite(first_seen)
@@ -79,8 +78,22 @@ def show_overlay(scene: bpy.types.Scene, kind: str) -> None:
         member.hide_viewport = member.hide_render = member[OVERLAY] != kind
 
 
-def _animate(walker: bpy.types.Object, frames: Floats, locations: Floats, turns: Floats) -> None:
-    tracks = {"location": locations, "rotation_euler": turns}
+def preview_walks(scene: bpy.types.Scene, walkers: list[bpy.types.Object]) -> None:
+    """The preview range takes them in, so that the range to render stays the artist's."""
+    if walkers:
+        scene.use_preview_range, scene.frame_preview_start = True, scene.frame_start
+        scene.frame_preview_end = math.ceil(max(walk_frames(walker)[1] for walker in walkers))
+        fit_timelines(scene)
+
+
+def animate(scene: bpy.types.Scene, walker: bpy.types.Object, walk: Floats, locations: Floats) -> None:
+    """`walk` is (N, 6): seconds, a place, and the heading and pitch in degrees."""
+    frames = scene.frame_start + scene.render.fps / scene.render.fps_base * walk[:, 0]
+    headings, pitches = np.radians(walk[:, 4:]).T
+    tracks = {
+        "location": locations,
+        "rotation_euler": np.column_stack([pitches + math.pi / 2, 0 * pitches, headings - math.pi / 2]),
+    }
     for path, values in tracks.items():
         setattr(walker, path, values[0])
         walker.keyframe_insert(path, frame=float(frames[0]))

@@ -18,15 +18,20 @@ PANEL, OWN = "levelsmith_panel", "levelsmith_story_made"
 _GAP = 0.08
 
 
-def place_story(scene: Any, folder: Path, result: dict[str, Any]) -> Board:
-    """For a file of its own: the scene becomes the board, with the settings that made it."""
+def take_settings(scene: Any, result: dict[str, Any]) -> None:
+    """Those that made this story."""
     story, settings = story_of(scene), result["settings"]
     for key, name in (("level", result["input"]), ("problem", settings["problem"]), ("board", settings["board"])):
         setattr(story, key, str(Path(name).resolve()) if Path(name).is_file() else name)
-    story.style, scene.name = settings["style"], result["title"][:50]
+    story.kind, story.style = "FILE", settings["style"]
     story.search.write(settings)
     story.pictures.write(settings)
-    scene[SOURCE] = source_of(scene)
+
+
+def place_story(scene: Any, folder: Path, result: dict[str, Any]) -> Board:
+    """For a file of its own: the scene becomes the board."""
+    take_settings(scene, result)
+    scene.name, scene[SOURCE] = result["title"][:50], source_of(scene)
     return place_board(scene, source_of(scene), folder, result)
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..terrain.terrain import build_terrain, solve_graphs
     from ..terrain.world_file import parse_world, world_text
+    from .terrain_links import write_links
 
     path, settings = resolve(request.input), TerrainSettings.among(request.settings)
     text = world_text(path)
@@ -30,7 +31,13 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         terrain = build_terrain(world, settings, request.seed, portion(stage, 0, 0.85), graph, variant)
         stage(0.85, "Writing the result")
         place.mkdir(exist_ok=True)
-        results.append(_describe(terrain) | {"world": text, "variant": variant} | _write_files(terrain, request, place))
+        links = write_links(terrain, request, path.parent, place, portion(stage, 0.85, 0.95))
+        results.append(
+            _describe(terrain)
+            | links
+            | {"world": text, "variant": variant}
+            | _write_files(terrain, request, links, place)
+        )
         if variant:
             heading = {"format": FORMAT, "command": "terrain", "input": request.input, "seed": request.seed}
             every_setting = settings.values() | TerrainOutputSettings.among(request.settings).values()
@@ -65,7 +72,7 @@ def _describe(terrain: "Terrain") -> dict[str, Any]:
     }
 
 
-def _write_files(terrain: "Terrain", request: Request, folder: Path) -> dict[str, Any]:
+def _write_files(terrain: "Terrain", request: Request, links: dict[str, Any], folder: Path) -> dict[str, Any]:
     import numpy as np
 
     from ..terrain.surface import dress
@@ -85,7 +92,7 @@ def _write_files(terrain: "Terrain", request: Request, folder: Path) -> dict[str
         from ..terrain.preview import draw_terrain_preview
 
         caption = "   ·   ".join([*_summary(terrain), f"seed {request.seed}"])
-        draw_terrain_preview(terrain, surface, Path(request.input).name, caption, folder / PREVIEW_FILE)
+        draw_terrain_preview(terrain, surface, links, Path(request.input).name, caption, folder / PREVIEW_FILE)
     if not exporting:
         return {}
     from ..terrain.export import export

@@ -53,4 +53,4 @@ def entrances(result: dict[str, Any]) -> Floats:
 
 
 def is_entrance(label: Any) -> bool:
-    return "s" in (word.strip() for word in str(label).split(","))
+    return any(word.strip() in ("s", "start") for word in str(label).split(","))

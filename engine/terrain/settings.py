@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..settings import Settings, setting
 
 MAX_SIZE = 8193
+QUEST_FILE = "quest.toml"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,7 @@ class TerrainSettings(Settings):
 class TerrainOutputSettings(Settings):
     export: bool = setting(False, "Export", "Also write 16-bit PNG and RAW height maps, splat masks and glTF")
     scatter: bool = setting(False, "Scatter", "In a Blender scene, also scatter trees, rocks and houses")
+    road_camera: bool = setting(False, "Road Camera", "Also plan a camera that follows the roads to every town")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +104,10 @@ class Relief(Settings):
     palms: float = setting(0.0, "Palms", "How thickly palms are scattered", minimum=0, maximum=1)
     rocks: float = setting(0.0, "Rocks", "How thickly rocks are scattered", minimum=0, maximum=1)
     houses: float = setting(0.0, "Houses", "How thickly houses are scattered", minimum=0, maximum=1)
+    dungeon: str = setting(
+        "", "Dungeon", "Each such region has the entrance to a dungeon of this graph: a file, a template, or random"
+    )
+    kit: str = setting("crypt", "Kit", "The kit of that dungeon: a file, a folder or a template")
 
 
 SCATTERED = ("trees", "palms", "rocks", "houses")

@@ -123,6 +123,8 @@ class _Reader:
                 continue
             if isinstance(keys[name], bool) != (declared.kind is bool):
                 raise self._fault(name, f"{name} must {'' if declared.kind is bool else 'not '}be true or false")
+            if declared.kind is str and not isinstance(keys[name], str):
+                raise self._fault(name, f"{name} must be text in quotes")
             try:
                 dataclasses.replace(declared, label=name).checked(keys[name])
             except InputError as error:

@@ -17,7 +17,7 @@ from ...errors import InputError
 from ...files import MEGABYTE
 from ...results import RESULT_FILE
 from ..job import Blender, Request
-from .inputs import Inputs, names_in
+from .inputs import Inputs, names_in, renamed
 from .pool import Outcome, Pool, Stopped
 
 _LARGEST_INPUTS, _CONNECT_SECONDS, _WORKER_SECONDS = 1024 * MEGABYTE, 10, 60
@@ -57,15 +57,8 @@ class Cluster:
             for name in names_in(request)
             if _is_absolute(name)
         }
-        request = dataclasses.replace(
-            request,
-            input=moved.get(request.input, request.input),
-            further_inputs=[moved.get(name, name) for name in request.further_inputs],
-            settings={
-                key: moved.get(one, one) if isinstance(one, str) else one for key, one in request.settings.items()
-            },
-            directory=home.relative_to(root).as_posix(),
-        )
+        request = renamed(request, lambda name: moved.get(name, name))
+        request = dataclasses.replace(request, directory=home.relative_to(root).as_posix())
         try:
             future = self._client.submit(_run_there, request, archive, timeout, self._blender, pure=False)
             outcome, result = self._awaited(future)

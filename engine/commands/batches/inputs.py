@@ -1,11 +1,12 @@
 """The files that a run reads: those that it names, and those that they name in turn."""
 
+import dataclasses
 import hashlib
 import json
 import os
 import tomllib
 import urllib.parse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,10 +24,16 @@ class Inputs:
     def __init__(self, home: Path, out: Path) -> None:
         self.home, self._out = home, out
         self._digests: dict[Path, str] = {}
-        self._named: dict[Path, list[Path]] = {}
+        self._files: dict[tuple[Path, ...], list[Path]] = {}
 
     def files(self, request: Request) -> list[Path]:
-        waiting, found = [self.home / name for name in names_in(request)], set[Path]()
+        named = tuple(self.home / name for name in names_in(request) if os.path.exists(self.home / name))  # noqa: PTH110
+        if named not in self._files:
+            self._files[named] = self._gathered(list(named))
+        return self._files[named]
+
+    def _gathered(self, waiting: list[Path]) -> list[Path]:
+        found = set[Path]()
         while waiting:
             path = Path(os.path.normpath(waiting.pop()))
             if path in found or path == self._out or not os.path.exists(path):  # noqa: PTH110 (it never raises)
@@ -38,7 +45,7 @@ class Inputs:
                 if path.is_dir():
                     waiting += [inner for inner in path.iterdir() if not inner.name.startswith(".")]
                 else:
-                    waiting += self._named.get(path) or self._named.setdefault(path, list(self._named_in(path)))
+                    waiting += self._named_in(path)
         return sorted(path for path in found if path.is_file() and os.access(path, os.R_OK))
 
     def digest(self, request: Request) -> str:
@@ -71,6 +78,13 @@ class Inputs:
 def names_in(request: Request) -> list[str]:
     given = [request.input, *request.further_inputs, *request.settings.values()]
     return [name for name in given if isinstance(name, str) and name]
+
+
+def renamed(request: Request, change: Callable[[str], str]) -> Request:
+    """With each of `names_in` changed."""
+    settings = {key: change(one) if isinstance(one, str) and one else one for key, one in request.settings.items()}
+    more = list(map(change, request.further_inputs))
+    return dataclasses.replace(request, input=change(request.input), further_inputs=more, settings=settings)
 
 
 def _texts(document: Any) -> Iterator[str]:

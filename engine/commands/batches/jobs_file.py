@@ -48,7 +48,7 @@ class Jobs:
             raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
         for key in document.keys() - {"format", "job", "timeout"}:
             raise InputError(f'{path.name} has the unknown key "{key[:80]}"; {suggestion(key, ("job", "timeout"))}')
-        self._tables, self._timeout = document.get("job"), _timeout(document.get("timeout"))
+        self._tables, self._timeout = document.get("job", []), _timeout(document.get("timeout"))
         if not self._tables or not isinstance(self._tables, list) or not all(isinstance(t, dict) for t in self._tables):
             raise InputError(f'{path.name} has no jobs; each is [[job]], and under it command = "dungeon stronghold".')
         self.count = sum(map(self._size, self._tables))

@@ -87,7 +87,8 @@ def _runs_out(play: Play, way: list[Arc], swept: Sweep, reached: set[int]) -> Fa
     short = sum(play.takes_key(swept.situation, arc) for arc in way)
     holders = [room for room in locks.holding(SMALL_KEY) if swept.situation.taken >> room & 1]
     beyond = [room for room in locks.holding(SMALL_KEY) if room not in reached]
-    spent = list({arc.edge: locks.door(arc) for arc in locks.arcs if swept.situation.opened >> arc.edge & 1}.values())
+    opened = (edge for number, edge in enumerate(locks.graph.edges) if swept.situation.opened >> number & 1)
+    spent = [f"the door between {locks.named(sorted(edge.ends))}" for edge in opened]
     keys = f"the key from {locks.named(holders)} is" if found == 1 else f"the keys from {locks.named(holders)} are"
     cause = f"{keys} spent on {spent[0] if len(spent) == 1 else 'other doors'}" if found else "there is none before it"
     rest = f" The key in {locks.named(beyond)} cannot be reached." if beyond else ""

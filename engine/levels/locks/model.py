@@ -8,6 +8,7 @@ import networkx as nx
 
 from ...dungeons.graphs.model import Graph, words_of
 from ...words import listed
+from ..settings import LOCK_WORDS, ROOM_WORDS
 
 SMALL_KEY = "k"
 _LASTING = re.compile(r"[KIS]\d{0,6}")
@@ -87,7 +88,7 @@ class Locks:
 
 
 def read_locks(graph: Graph) -> Locks:
-    labels, unknown = [words_of(node.label) for node in graph.nodes], dict[str, list[str]]()
+    labels, unknown = [_letters(node.label, ROOM_WORDS) for node in graph.nodes], dict[str, list[str]]()
     for node, words in zip(graph.nodes, labels, strict=True):
         for word in words:
             if word not in _ROOM_WORDS and not _LASTING.fullmatch(word):
@@ -95,7 +96,7 @@ def read_locks(graph: Graph) -> Locks:
     arcs = []
     for number, edge in enumerate(graph.edges):
         for (tail, head), label in zip((edge.ends, edge.ends[::-1]), edge.labels, strict=True):
-            words = words_of(label)
+            words = _letters(label, LOCK_WORDS)
             needs = frozenset(filter(_LASTING.fullmatch, words))
             for word in sorted(set(words) - needs - _ARC_WORDS):
                 unknown.setdefault(word, []).append(f"the way from {graph.name(tail)} to {graph.name(head)}")
@@ -118,6 +119,10 @@ def read_locks(graph: Graph) -> Locks:
         for number, (node, words) in enumerate(zip(graph.nodes, labels, strict=True))
     )
     return Locks(graph, tuple(rooms), tuple(arcs), start, tuple(warnings))
+
+
+def _letters(label: str | None, spelt_out: dict[str, str]) -> list[str]:
+    return [spelt_out.get(word.lower(), word) for word in words_of(label)]
 
 
 def _ends(graph: Graph, labels: list[list[str]], warnings: list[str]) -> tuple[int, set[int]]:

@@ -16,10 +16,10 @@ from ..locks.model import noun
 from ..locks.proving import Proof
 from ..looks import LOOKS
 from ..pieces import KINDS
+from ..settings import REPORT_FILE
 from .diagrams import graph_drawing, legend
 from .drawing import Drawing, Shape, Text
 
-REPORT_FILE = "report.html"
 _TRAPS_DRAWN, _PANEL_WIDTH = 6, 720
 
 

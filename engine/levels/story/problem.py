@@ -50,7 +50,7 @@ def doors_of(locks: Locks) -> dict[int, str]:
 
 
 def problem_text(locks: Locks) -> str:
-    objects, facts = {"hero": ["hero"], "item": ["blade"]}, [f"at hero {room_name(locks.start)}", "has hero blade"]
+    objects, facts = {"player": ["hero"], "item": ["blade"]}, [f"at hero {room_name(locks.start)}", "has hero blade"]
     powers = {word for arc in locks.arcs for word in arc.needs}
     for room in range(len(locks.rooms)):
         objects.setdefault("room", []).append(room_name(room))

@@ -1,5 +1,7 @@
 """From what the user names, a level and its board."""
 
+import dataclasses
+import filecmp
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +47,8 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
         if not files[0] or not (problem or files[1]):
             raise InputError(f'{path.name} is no level; it needs "domain" and "problem", or [[rooms]].')
         level = load_level(Path(files[0]), Path(problem or files[1]))
+        if filecmp.cmp(files[0], LIBRARY / "locks.pddl", shallow=False):
+            level = dataclasses.replace(level, is_generated=True)
     elif problem:
         raise InputError(f"{path.name} is a whole level, which takes no problem file.")
     return level, record(Board, table, path.name)

@@ -3,7 +3,7 @@
   (:requirements :adl)
   (:types thing room door power - object
           character item - thing
-          hero foe - character
+          player foe - character
           key prize switch treasure - item)
   (:predicates
     (at ?thing - thing ?room - room)
@@ -23,50 +23,50 @@
     (won))
 
   (:action go
-    :parameters (?who - hero ?from ?to - room)
+    :parameters (?who - player ?from ?to - room)
     :precondition (and (at ?who ?from) (way ?from ?to)
                        (not (locked ?from ?to)) (not (walled ?from ?to)) (not (barred ?from ?to))
                        (imply (shutter ?from ?to) (not (guarded ?from))))
     :effect (and (not (at ?who ?from)) (at ?who ?to)))
 
   (:action fight
-    :parameters (?who - hero ?foe - foe ?room - room)
+    :parameters (?who - player ?foe - foe ?room - room)
     :precondition (and (at ?who ?room) (at ?foe ?room))
     :effect (and (not (at ?foe ?room)) (not (guarded ?room))))
 
   (:action take
-    :parameters (?who - hero ?key - key ?room - room)
+    :parameters (?who - player ?key - key ?room - room)
     :precondition (and (at ?who ?room) (at ?key ?room) (not (guarded ?room)))
     :effect (and (not (at ?key ?room)) (has ?who ?key)))
 
   (:action win
-    :parameters (?who - hero ?prize - prize ?power - power ?room - room)
+    :parameters (?who - player ?prize - prize ?power - power ?room - room)
     :precondition (and (at ?who ?room) (at ?prize ?room) (gives ?prize ?power) (not (guarded ?room)))
     :effect (and (not (at ?prize ?room)) (has ?who ?prize) (gained ?power)))
 
   (:action pull
-    :parameters (?who - hero ?switch - switch ?power - power ?room - room)
+    :parameters (?who - player ?switch - switch ?power - power ?room - room)
     :precondition (and (at ?who ?room) (at ?switch ?room) (gives ?switch ?power) (not (pulled ?switch))
                        (not (guarded ?room)))
     :effect (and (pulled ?switch) (gained ?power)))
 
   (:action unlock
-    :parameters (?who - hero ?key - key ?door - door ?from ?to - room)
+    :parameters (?who - player ?key - key ?door - door ?from ?to - room)
     :precondition (and (at ?who ?from) (has ?who ?key) (joins ?door ?from ?to) (locked ?from ?to))
     :effect (and (not (has ?who ?key)) (not (locked ?from ?to)) (not (locked ?to ?from))))
 
   (:action open
-    :parameters (?who - hero ?door - door ?from ?to - room)
+    :parameters (?who - player ?door - door ?from ?to - room)
     :precondition (and (at ?who ?from) (joins ?door ?from ?to) (barred ?from ?to)
                        (forall (?power - power) (imply (needs ?from ?to ?power) (gained ?power))))
     :effect (and (not (barred ?from ?to)) (when (barred-alike ?from ?to) (not (barred ?to ?from)))))
 
   (:action bomb
-    :parameters (?who - hero ?from ?to - room)
+    :parameters (?who - player ?from ?to - room)
     :precondition (and (at ?who ?from) (walled ?from ?to))
     :effect (and (not (walled ?from ?to)) (not (walled ?to ?from))))
 
   (:action claim
-    :parameters (?who - hero ?treasure - treasure ?room - room)
+    :parameters (?who - player ?treasure - treasure ?room - room)
     :precondition (and (at ?who ?room) (at ?treasure ?room) (not (guarded ?room)))
     :effect (and (not (at ?treasure ?room)) (has ?who ?treasure) (won))))

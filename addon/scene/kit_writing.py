@@ -1,0 +1,42 @@
+"""A kit in the scene as a JSON file, beside a folder with a glTF file for each piece."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...engine.dungeons.kits.kit_file import kit_text
+from ...engine.dungeons.kits.model import Kit
+from ...engine.errors import InputError
+from ...engine.results import publishing
+from .kit_geometry import export_geometry
+from .kit_reading import read_scene_kit
+
+
+def write_kit(scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path) -> None:
+    found, pieces, stems = (
+        read_scene_kit(scene, collection),
+        path.stem if path.suffix else f"{path.name}-pieces",
+        set[str](),
+    )
+
+    def saved(item: Any, staging: Path) -> Any:
+        if found.handles[item].instance_collection is None:
+            return item
+        stem = "".join(letter if letter.isalnum() else "-" for letter in item.name)[:80]
+        while stem.lower() in stems:
+            stem += "-"
+        stems.add(stem.lower())
+        try:
+            export_geometry(scene, found.handles[item].instance_collection, staging / pieces / f"{stem}.glb")
+        except (RuntimeError, AttributeError) as error:
+            raise InputError(f"Blender's glTF add-on could not export {item.name}: {error}") from None
+        return dataclasses.replace(item, geometry=f"{pieces}/{stem}.glb")
+
+    with publishing(path.parent) as staging:
+        (staging / pieces).mkdir()
+        modules, props = (
+            tuple(saved(item, staging) for item in items) for items in (found.kit.modules, found.kit.props)
+        )
+        (staging / path.name).write_text(kit_text(Kit(modules, props)), encoding="utf-8")

@@ -1,0 +1,51 @@
+"""On a terrain: each entrance with its dungeon under it, and the road camera."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
+from ...engine.results import SCENE_FOLDER, read_result
+from ...engine.stories.pictures.shot import Piece
+from ..stories.models import model_of
+from .dungeon import add_dungeon
+from .kit_geometry import geometry_of
+from .objects import add_object
+from .walks import WALKER, animate, preview_walks
+
+_GATEWAY_SHARE, _LENS = 1 / 1000, 24
+"""A gateway's scale is this share of the map's side, or life size if that is more."""
+
+
+def add_links(
+    scene: bpy.types.Scene, collection: bpy.types.Collection, ground: Any, folder: Path, result: dict[str, Any]
+) -> None:
+    scale = scene.unit_settings.scale_length
+    for entrance in result["entrances"]:
+        name, own = result["regions"][entrance["region"]]["name"], folder / entrance["folder"]
+        gateway = add_object(collection, f"Entrance of {name}", None)
+        gateway.instance_type, gateway.instance_collection = "COLLECTION", model_of(Piece("prop", "gateway"))
+        gateway.parent, gateway.location = ground, np.divide(entrance["position"], scale)
+        gateway.rotation_euler.z, gateway.show_name = math.radians(entrance["heading"] + 90), True
+        gateway.scale, gateway["region_id"] = (
+            (max(_GATEWAY_SHARE * result["extent"], 1) / scale,) * 3,
+            entrance["region"],
+        )
+        dungeon, kit = bpy.data.collections.new(f"Dungeon of {name}"), read_kit(own / SCENE_FOLDER / KIT_FILE)
+        add_dungeon(scene, dungeon, read_result(own), kit, lambda item: geometry_of(scene, item, False))
+        members, anchor = list(dungeon.all_objects), add_object(dungeon, dungeon.name, None)
+        anchor.parent, anchor.location = ground, np.divide(entrance["offset"], scale)
+        for member in members:
+            member.parent = anchor
+        collection.children.link(dungeon)
+    if "journey" in result:
+        lens = bpy.data.cameras.new("Road Camera")
+        lens.lens, lens.display_size = _LENS, result["extent"] / 100 / scale
+        lens.clip_start, lens.clip_end = result["extent"] / 4000 / scale, 3 * result["extent"] / scale
+        camera, keys = add_object(collection, lens.name, lens), np.array(result["journey"]["keys"])
+        camera.parent, camera[WALKER] = ground, True
+        animate(scene, camera, keys, keys[:, 1:4] / scale)
+        preview_walks(scene, [camera])

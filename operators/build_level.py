@@ -1,0 +1,84 @@
+import dataclasses
+import shutil
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..addon.child_blender import find_blender
+from ..addon.dungeon_job import DungeonJobOperator
+from ..addon.dungeon_state import current_kit, current_level
+from ..addon.job_operator import allowed
+from ..addon.properties import settings_of
+from ..addon.scene.kit_writing import write_kit
+from ..addon.scene.placing import place_level
+from ..addon.scene.walks import show_overlay
+from ..addon.stories.state import story_of
+from ..engine.commands.job import Request
+from ..engine.commands.level import LEVEL
+from ..engine.dungeons.settings import DungeonFiles
+from ..engine.levels.settings import REPORT_FILE
+from ..engine.results import published_files, publishing, read_result
+
+
+class LEVELSMITH_OT_build_level(DungeonJobOperator):
+    """Build the graph into a dungeon, prove that it can be finished, tour it, storyboard it, and write a report"""
+
+    bl_idname = "levelsmith.build_level"
+    bl_label = "Build Level"
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        (inputs := folder / "scene-inputs").mkdir()
+        settings, request = settings_of(context.scene), super().request(context, inputs)
+        values = {**request.settings, "kit": DungeonFiles.kit} | settings.proof.read() | settings.floors.read()
+        values |= story_of(context.scene).pictures.read() | {"mp4": False, "walk": settings.level_walk}
+        if settings.kit:
+            write_kit(context.scene, settings.kit, path := inputs / f"{bpy.path.clean_name(settings.kit.name)}.json")
+            values["kit"] = str(path)
+        # An unsaved file has no folder of its own.
+        self._is_temporary = not bpy.data.filepath and (settings.level_folder or "//").startswith("//")
+        parent = f"{bpy.app.tempdir}levels" if self._is_temporary else settings.level_folder or "//"
+        separator = "/" * (not parent.endswith(("/", "\\")))
+        self._kept_in = f"{parent}{separator}{bpy.path.clean_name(Path(request.input).stem)}/"
+        self._target, blender = Path(bpy.path.abspath(self._kept_in)), find_blender()
+        renderer, fonts = blender.studio() if blender else ((), "")
+        return dataclasses.replace(
+            request, command="level", settings=values, earlier=str(self._target), renderer=renderer, fonts=fonts
+        )
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        with publishing(self._target, numbered=LEVEL.numbered) as staging:
+            for file in published_files(folder):
+                if file.parts[0] in ("dungeon", "tour", "grid", "story", "result.json", REPORT_FILE):
+                    (staging / file).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(folder / file, staging / file)
+        super().place(scene, folder / "dungeon")
+        result = read_result(folder)
+        result["notes"] += [
+            "Save the .blend and build again to keep the report and the story's files."
+        ] * self._is_temporary
+        place_level(scene, folder, result, *current_kit(scene, self.kit_collection()), self._kept_in)
+        show_overlay(scene, settings_of(scene).overlay)
+        return "; ".join(result["summary"])
+
+
+class LEVELSMITH_OT_open_report(bpy.types.Operator):
+    """Open the level's report in your web browser"""
+
+    bl_idname = "levelsmith.open_report"
+    bl_label = "Report"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, None if current_level(context.scene) else "Build a level first")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        path = Path(bpy.path.abspath(current_level(context.scene)[1].details["folder"])) / REPORT_FILE
+        if not path.is_file():
+            self.report({"ERROR"}, f"The report is no longer in {path.parent}; build the level again.")
+            return {"CANCELLED"}
+        bpy.ops.wm.url_open(url=path.resolve().as_uri())
+        return {"FINISHED"}
+
+
+CLASSES = (LEVELSMITH_OT_build_level, LEVELSMITH_OT_open_report)
