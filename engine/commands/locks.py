@@ -23,8 +23,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         from ..levels.review.diagrams import graph_drawing, graph_layout
         from ..levels.review.preview import draw_level_preview
 
-        points, ways = graph_layout(locks), [(proof.solution, False), *((trap.way, True) for trap in proof.traps[:1])]
-        drawings = [] if points is None else [graph_drawing(locks, points, *way) for way in ways]
+        points, trap = graph_layout(locks), proof.traps[0].way if proof.traps else ()
+        drawings = [] if points is None else [graph_drawing(locks, points, proof.solution, trap)]
         draw_level_preview(locks, drawings, Path(request.input).name, result["summary"], folder / PREVIEW_FILE)
     return result
 

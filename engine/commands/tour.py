@@ -10,7 +10,7 @@ from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
-from ..words import duration
+from ..words import duration, plural
 from .job import Command, Request
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ def write_tour(level: "Toured", request: Request, folder: Path, progress: Progre
     if level.locked:
         locks = level.locked.keys()
         result |= locks | {"notes": locks["notes"] + result["notes"]}
+        if locks["locked_rooms"]:
+            result["summary"][2] += f", but for {plural(len(locks['locked_rooms']), 'room')} out of reach"
 
     walks, exposed = list[Walk](), None
     if walking.walk:

@@ -107,6 +107,7 @@ class LockedTour:
         nodes, visited = self._locks.graph.nodes, {room for leg in self._legs for room in leg.rooms}
         closed = [edge for edge in self._closed() if edge not in self._unwalkable]
         doors = [self._closed_door(edge) for edge in closed if visited.intersection(self.site.ends[edge])]
+        doors = [door for door in doors if door["needs"]]
         missed, notes = sorted(set(range(len(nodes))) - visited), []
         if missed and self._unwalkable:
             notes.append(
@@ -144,7 +145,7 @@ class LockedTour:
     def _closed_door(self, edge: int) -> dict[str, Any]:
         arcs = [arc for arc in self._locks.arcs if arc.edge == edge]
         words = sorted({word for arc in arcs for word in (*arc.needs, *SMALL_KEY * arc.is_locked)})
-        return {"nodes": self.site.passage(edge)["nodes"], "needs": ", ".join(map(noun, words)) or "one way"}
+        return {"nodes": self.site.passage(edge)["nodes"], "needs": ", ".join(map(noun, words))}
 
     def _passed(self, arc: Arc, sides: Ints, ways: "_Ways") -> list[int]:
         near, far = sides[arc.edge][:: 1 if arc.tail == self.site.ends[arc.edge][0] else -1].tolist()

@@ -65,7 +65,7 @@ class Sight:
         parts = (as_points(shapely.get_coordinates(wanted)).reshape(-1, 4)[:, :3] - origin).tolist()
         corners = mesh.corners[mesh.triangles] - origin
         sides = np.roll(corners, -1, axis=1) - corners
-        starts, rotations = corners.tolist(), (sides / np.abs(sides)).conjugate().tolist()
+        starts, rotations = corners.tolist(), (sides / np.abs(sides).clip(1e-300)).conjugate().tolist()
         pieces: dict[int, list[Piece]] = {}
         for index, holder in zip(part[same].tolist(), triangle[same].tolist(), strict=True):
             piece = parts[index]

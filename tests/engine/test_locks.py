@@ -115,11 +115,11 @@ def test_generated_locks_are_solvable_and_never_trap():
         rooms = 6 + seed % 20
         settings = RandomGraphSettings(
             rooms=rooms,
-            locks=1 + seed % (rooms // 4) if seed % 5 else 2,
+            locks=1 + seed % (rooms // 4) if seed % 5 else None,
             branches=None if seed % 5 else 0,
             loops=None if seed % 5 else 2,
         )
-        document = graph_document(random_graph(settings, seed))
+        document = graph_document(random_graph(settings, seed, is_locked=True))
         assert check(document) == {}
         legs, _ = explore(Play(locks_of(document)))
         assert len({room for leg in legs for room in leg.rooms}) == rooms

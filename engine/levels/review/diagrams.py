@@ -52,12 +52,12 @@ def graph_layout(locks: Locks) -> Floats | None:
     return points * _EDGE / side * (-1.25 if points[locks.start, 0] > 0 else 1.25, 1)
 
 
-def graph_drawing(locks: Locks, points: Floats, way: Sequence[Arc], is_trap: bool = False) -> Drawing:
-    drawing = Drawing("The graph, with the way into a trap" if is_trap else "The graph, with its solution")
-    if way:
-        trail = points[[way[0].tail, *(arc.head for arc in way)]]
-        drawing.items.append(Shape([trail], stroke="#f6c9c4" if is_trap else "#c5dcfa", width=16))
-        drawing.items += [Shape([trail[-2:]], stroke=RED, width=7)] * is_trap
+def graph_drawing(locks: Locks, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:
+    drawing = Drawing("The graph, with its solution in blue" + " and the way into a trap in red" * bool(trap))
+    for way, colour, width in ((solution, "#c5dcfa", 20), (trap, "#f3aea6", 10), (trap[-1:], RED, 10)):
+        if way:
+            trail = points[[way[0].tail, *(arc.head for arc in way)]]
+            drawing.items.append(Shape([trail], stroke=colour, width=width))
     drawing.items += [Shape([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in locks.graph.windows]
     drawing.items += [Shape([points[list(edge.ends)]], stroke=MUTED, width=2) for edge in locks.graph.edges]
     for edge in locks.graph.edges:

@@ -79,11 +79,15 @@ def _line(summary: list[str], *more: str) -> Element:
 
 def _traps(proof: Proof, level: dict[str, Any], points: Any) -> list[Element]:
     scope = "Every order of play was searched." if proof.is_exhaustive else "The search was not exhaustive."
-    found = "A trap is a door after which the level may be lost." if proof.traps else "None was found."
+    found = (
+        "A trap is a door after which the level may be lost; the way there is in red."
+        if proof.traps
+        else "None was found."
+    )
     figures = [
         tag(
             "figure",
-            [graph_drawing(proof.locks, points, trap.way, True).svg()]
+            [graph_drawing(proof.locks, points, proof.solution, trap.way).svg()]
             if points is not None and number < _TRAPS_DRAWN
             else [],
             tag("figcaption", sentence(keys["message"])),
