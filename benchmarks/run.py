@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import dungeons
 import grids
+import levels
 import maps
 import stories
 import terrain
@@ -39,6 +40,9 @@ GROUPS = {
     "casino": stories.casino,
     "fast": stories.fast,
     "optimal": stories.optimal,
+    "levels": levels.chain,
+    "zelda": levels.zelda,
+    "batches": levels.batches,
 }
 
 if __name__ == "__main__":

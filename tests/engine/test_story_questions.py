@@ -160,7 +160,7 @@ def test_a_style_avoids_and_forbids(capsys):
 
 
 def test_the_manuals_level_of_rooms():
-    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/levels.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/story-levels.md").read_text(encoding="utf-8"), re.DOTALL)[1]
     verbs = [step[1:].split()[0] for step in told(written("level.toml", text))["story"]]
     assert verbs == ["take", "go", "defeat", "loot", "unlock", "go", "take"]
 
