@@ -11,5 +11,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return cli.main(sys.argv[1:] if arguments is None else arguments, find_blender())
 
 
+def run(*arguments: str) -> int:
+    """As a child process is called."""
+    return main(arguments)
+
+
 if __name__ == "__main__":
     sys.exit(main())

@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 
-from ..__main__ import main
 from ..operators import (
     build_level,
     build_walls,
@@ -54,6 +53,7 @@ from ..panels import (
     world_editor,
 )
 from . import properties, world_nodes
+from .child_blender import run_command_line
 from .jobs import runner
 from .stories import watching
 from .variants import forget_thumbnails
@@ -141,7 +141,7 @@ def register() -> None:
     bpy.types.TOPBAR_MT_file_export.append(menus.draw_export)
     bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
     watching.start()
-    _commands.append(bpy.utils.register_cli_command("levelsmith", main))
+    _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:

@@ -25,7 +25,7 @@ if __name__ == "__main__":
     sys.modules["levelsmith"] = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(sys.modules["levelsmith"])
     module, function, *arguments = sys.argv[sys.argv.index("--") + 1 :]
-    getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)
+    status = getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)
     # bpy may hang as the interpreter shuts down.
     sys.stdout.flush()
-    os._exit(0)
+    os._exit(status or 0)

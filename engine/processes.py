@@ -27,3 +27,8 @@ def with_our_libraries() -> dict[str, str]:
     # Blender's own scripts have a package named bpy, which would hide the real one from a child that renders.
     folders = [folder for folder in sys.path if folder and not Path(folder, "bpy_extras").is_dir()]
     return os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
+
+
+def with_own_profile(folder: Path) -> dict[str, str]:
+    """An environment for a child Blender. In the artist's profile, it would remove the wheels of every extension."""
+    return os.environ | {"BLENDER_USER_RESOURCES": str(folder), "BLENDER_USER_EXTENSIONS": str(folder)}

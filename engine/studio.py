@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from .errors import InputError
+from .processes import with_own_profile
 from .progress import Progress
 from .results import SCENE_FOLDER
 
 ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
 """What a Blender is asked to render, and why it would not."""
-BLEND_FILE = "scene.blend"
+BLEND_FILE, _LOG_FILE = "scene.blend", "errors.txt"
 NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
 
 
@@ -39,8 +40,8 @@ class Studio:
                 order = {"result": str(result.resolve())}
                 for _ in self.deliveries(order, [BLEND_FILE], Path(folder), progress, "Building the scene"):
                     pass
-            except StudioFailed:
-                raise InputError("Blender ended before it had written the scene, perhaps out of memory.") from None
+            except StudioFailed as error:
+                raise InputError(f"Blender could not write the scene: {error}.") from None
 
     def deliveries(
         self, order: dict[str, Any], names: list[str], folder: Path, progress: Progress, step: str
@@ -61,13 +62,19 @@ class Studio:
             if (folder / REFUSAL_FILE).exists():
                 raise InputError((folder / REFUSAL_FILE).read_text(encoding="utf-8"))
             if not is_running and not (folder / name).exists():
-                raise StudioFailed
+                log = (folder / _LOG_FILE).read_text(encoding="utf-8", errors="replace").strip()
+                raise StudioFailed(log.rpartition("\n")[2].rstrip(".") or f"it ended with status {blender.returncode}")
             return folder / name
 
         (folder / ORDER_FILE).write_text(json.dumps(order), encoding="utf-8")
         quiet, flags = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
         command = [*self.command, str(folder.resolve())]
-        with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=flags) as blender:
+        (profile := folder.resolve() / "profile").mkdir(exist_ok=True)
+        with (folder / _LOG_FILE).open("wb") as log:
+            blender = subprocess.Popen(
+                command, stdin=quiet, stdout=quiet, stderr=log, creationflags=flags, env=with_own_profile(profile)
+            )
+        with blender:
             try:
                 yield wait_for
             finally:

@@ -119,6 +119,16 @@ def mesh_of(name: str, solids: Sequence[Solid]) -> bpy.types.Mesh:
     mesh.polygons.foreach_set(
         "material_index", np.append(np.repeat(slots, counts), np.repeat(slots, 2)).astype(np.int32)
     )
+    # Beside a terrain, solid shading shows colour attributes.
+    tints = np.repeat(
+        [[*linear(solid.colour), 1] for solid in solids],
+        np.reshape(list(map(len, points)), (-1, 2)).sum(axis=1),
+        axis=0,
+    )
+    mesh.color_attributes.new("Colour", "BYTE_COLOR", "POINT").data.foreach_set(
+        "color", tints.astype(np.float32).ravel()
+    )  # type: ignore[attr-defined]
+    mesh.color_attributes.active_color_name = "Colour"
     for colour in colours:
         mesh.materials.append(_material(colour))
     return mesh

@@ -7,12 +7,14 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from ...engine.stories.boards.model import Camera
 from ...engine.stories.boards.tables import record
 from ...engine.stories.pictures.framing import SENSOR
 from ...engine.stories.pictures.shot import Piece, shot_from
 from ...engine.stories.pictures.solids import box, placed
+from ..scene.kit_geometry import matrix_of
 from ..scene.objects import add_object, paint
 from .board import clear_own, mark_own
 from .models import mesh_of
@@ -37,7 +39,12 @@ def build_stage(board: Board) -> bpy.types.Scene:
     things = {piece.name: handle for piece, handle in handles.items() if piece.name and piece.kind != "set"}
     for handle in set(handles.values()) - set(things.values()):
         handle.hide_select = True
-    pads = _add_pads(collection, stage, panel["place"])
+    pads = _add_pads(
+        collection,
+        stage,
+        panel["place"],
+        _front_of(handles[shot.environment]) if shot.environment.art.gltf else _FIRST_ROW,
+    )
     counts = dict.fromkeys(pads, 0)
     for name, within in stage["within"][board.index].items():
         if name not in things and within in pads:
@@ -79,13 +86,22 @@ def camera_of(scene: Any) -> dict[str, Any] | None:
     }
 
 
-def _add_pads(collection: bpy.types.Collection, stage: dict[str, Any], here: str) -> dict[str, list[float]]:
+def _front_of(room: bpy.types.Object) -> float:
+    """A real room has walls all round, so the pads lie outside it."""
+    members = room.instance_collection.all_objects
+    corners = (room.matrix_basis @ matrix_of(one) @ Vector(corner) for one in members for corner in one.bound_box)
+    return min(_FIRST_ROW, *(corner.y - PAD for corner in corners))
+
+
+def _add_pads(
+    collection: bpy.types.Collection, stage: dict[str, Any], here: str, first_row: float
+) -> dict[str, list[float]]:
     labels = {name: (label, "place") for name, label in stage["places"].items() if name != here}
     labels |= {name: (f"{stage['things'][name]['tag'].split(',')[0]} has", "hands") for name in stage["people"]}
     labels[OUT_OF_PLAY] = "Out of play", "out"
     pads, slabs = {}, []
     for number, (name, (label, kind)) in enumerate(labels.items()):
-        x, y = (number % _ACROSS - (_ACROSS - 1) / 2) * PAD, _FIRST_ROW - number // _ACROSS * PAD
+        x, y = (number % _ACROSS - (_ACROSS - 1) / 2) * PAD, first_row - number // _ACROSS * PAD
         pads[name] = [x, y]
         slabs += placed([box(_PAD_COLOURS[kind], 0.94 * PAD, 0.94 * PAD, 0.04)], (x, y, 0))
         text: Any = bpy.data.curves.new(label, "FONT")

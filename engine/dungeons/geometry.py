@@ -11,7 +11,6 @@ from ..errors import InputError
 from ..json_files import numbers
 from ..maps.geometry.reading import check_count, read_triangles, transformed
 from .kits.model import Kit
-from .shells import shell_of
 
 DOOR = "door"
 """The tag of props that stand in doorways. They open, so they block neither feet nor eyes."""
@@ -19,6 +18,8 @@ DOOR = "door"
 
 def dungeon_triangles(result: dict[str, Any], kit: Kit) -> Floats:
     """(N, 3, 3): the modules and furniture of a dungeon's result."""
+    from .shells import shell_of
+
     complaint, read = "This is not the result of a dungeon.", cache(read_triangles)
     modules, props = {one.name: one for one in kit.modules}, {one.name: one for one in kit.props}
     parts = []

@@ -30,7 +30,7 @@ class Journey:
 
 def towns(terrain: Terrain) -> list[int]:
     """The regions that have houses or a road."""
-    types, linked = terrain.world.types, terrain.graph.neighbours
+    types, linked = terrain.world.types, {region for link in terrain.graph.links for region in link}
     return [
         one.id
         for one in terrain.graph.regions
@@ -57,7 +57,7 @@ def plan_journey(terrain: Terrain) -> Journey:
         nx.from_scipy_sparse_array(minimum_spanning_tree(np.triu(costs, 1))), dict(enumerate(places))
     )
     network.add_edges_from(edge for edge in tree.edges(data=True) if not network.has_edge(*edge[:2]))
-    stops = [(order := _order(tree))[0]]
+    stops = [(order := _order(tree, {place for road in terrain.roads for place in road.link}))[0]]
     for place in order:
         stops += [] if place in stops else nx.shortest_path(network, stops[-1], place, "weight")[1:]
     lines = []
@@ -72,7 +72,7 @@ def plan_journey(terrain: Terrain) -> Journey:
     return Journey(stops, flights, _keys(terrain, lines))
 
 
-def _order(tree: nx.Graph) -> list[int]:
+def _order(tree: nx.Graph, on_roads: set[int]) -> list[int]:
     """Depth first from one end of the tree's longest way, which is walked only once."""
 
     def longest_from(start: int) -> list[int]:
@@ -80,7 +80,7 @@ def _order(tree: nx.Graph) -> list[int]:
         return paths[max(lengths, key=lengths.get)]
 
     spine = longest_from(longest_from(min(tree))[-1])
-    last = set(spine)
+    spine, last = spine[:: 1 if spine[0] in on_roads else -1], set(spine)
     return list(
         nx.dfs_preorder_nodes(tree, spine[0], sort_neighbors=lambda others: sorted(others, key=last.__contains__))
     )

@@ -155,6 +155,7 @@ def test_a_terrain_has_a_dungeon_a_road_camera_and_a_story(tmp_path):
 
     keys = np.array(result["journey"]["keys"])
     walked, towns = cells(keys[:, 1:3]), [one["cell"] for one in regions if one["type"] in ("city", "village")]
+    assert {regions[stop]["type"] for stop in result["journey"]["stops"]} == {"city", "village"}
     assert KDTree(walked).query(towns)[0].max() <= 1.5 and len(result["journey"]["flights"]) >= 1
     assert (keys[:, 3] > height[tuple(walked.T)] + 5).all() and (np.diff(keys[:, 0]) > 0).all()
     flown = sum(

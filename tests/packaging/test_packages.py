@@ -66,7 +66,9 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
         assert not {{"shapely", "scipy", "matplotlib", "clingo"}} & set(sys.modules), "these belong in the worker"
         print("collections:", sorted(bpy.context.scene.collection.children.keys()))
         from bl_ext.user_default.levelsmith.__main__ import main
-        assert main(["map", "museum", "--out", "out"]) == 0
+        assert main(["map", "museum", "--out", "out", "--blend"]) == 0
+        import os, shapely
+        assert os.path.exists(shapely.__file__), "a child Blender must leave the profile's wheels alone"
         """,
         tmp_path,
     )
