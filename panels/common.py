@@ -7,6 +7,7 @@ import bpy
 
 from ..addon.jobs import runner
 from ..addon.scene.results import Record
+from ..addon.stories.state import home_of
 
 _PIXELS_PER_LETTER = 6.4
 
@@ -15,6 +16,16 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Levelsmith"
+
+
+class ToolPanel(SidebarPanel):
+    """Folded at first, so that every tool's name is in view; and absent from a storyboard's own scenes."""
+
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return home_of(context.scene) == context.scene
 
 
 def draw_setting(layout: bpy.types.UILayout, group: Any, name: str, picker: str | None = None) -> None:

@@ -4,7 +4,7 @@ import bpy
 
 from ..addon.dungeon_state import current_dungeon
 from ..addon.properties import settings_of
-from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 
 def draw_graph_and_kit(layout: bpy.types.UILayout, settings: Any, can_roll: bool) -> None:
@@ -29,7 +29,7 @@ def draw_graph_and_kit(layout: bpy.types.UILayout, settings: Any, can_roll: bool
         row.operator("levelsmith.roll_dungeon", text="", icon="FILE_REFRESH")
 
 
-class LEVELSMITH_PT_dungeon(SidebarPanel):
+class LEVELSMITH_PT_dungeon(ToolPanel):
     bl_label = "Dungeon"
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -3,15 +3,14 @@ import bpy
 from ..addon.properties import settings_of
 from ..addon.scene.grids import current_grid
 from ..addon.scene.results import results_of
-from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 _MAIN = {"ROOMS": "room", "MAZE": "corridor", "RANDOM": "blocked"}
 _FOLDED = {"ROOMS": ("doors",), "MAZE": ("switch",), "RANDOM": ()}
 
 
-class LEVELSMITH_PT_grid(SidebarPanel):
+class LEVELSMITH_PT_grid(ToolPanel):
     bl_label = "Grid"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

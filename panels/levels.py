@@ -4,12 +4,13 @@ from ..addon.dungeon_state import current_level
 from ..addon.properties import settings_of
 from ..addon.variants import current_run, folder_of, runs_of
 from ..engine.commands.batches.ledger import read_run
-from .common import SidebarPanel, draw_button, draw_figures, draw_note, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 from .dungeons import draw_graph_and_kit
 
 
-class LEVELSMITH_PT_level(SidebarPanel):
+class LEVELSMITH_PT_level(ToolPanel):
     bl_label = "Whole Level"
+    bl_options = set()
 
     def draw(self, context: bpy.types.Context) -> None:
         draw_graph_and_kit(self.layout, settings_of(context.scene), can_roll=False)
@@ -36,9 +37,8 @@ class LEVELSMITH_PT_level_options(SidebarPanel):
         draw_note(self.layout, context, "The options of Dungeon, Tour's floor and Storyboard's panels also apply.")
 
 
-class LEVELSMITH_PT_batch(SidebarPanel):
+class LEVELSMITH_PT_batch(ToolPanel):
     bl_label = "Batch"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, batch = self.layout, settings_of(context.scene).batch

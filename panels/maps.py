@@ -2,10 +2,10 @@ import bpy
 
 from ..addon.properties import settings_of
 from ..addon.scene.current import traced_map
-from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 
-class LEVELSMITH_PT_map(SidebarPanel):
+class LEVELSMITH_PT_map(ToolPanel):
     bl_label = "Map"
 
     def draw(self, context: bpy.types.Context) -> None:

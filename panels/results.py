@@ -1,12 +1,11 @@
 import bpy
 
 from ..addon.scene.results import results_in
-from .common import SidebarPanel
+from .common import ToolPanel
 
 
-class LEVELSMITH_PT_results(SidebarPanel):
+class LEVELSMITH_PT_results(ToolPanel):
     bl_label = "Results"
-    bl_options = {"DEFAULT_CLOSED"}
     bl_order = 100
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -5,10 +5,10 @@ import bpy
 from ..addon.properties import settings_of
 from ..addon.scene.walks import cameras_in
 from ..addon.terrain_state import current_terrain
-from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 
-class LEVELSMITH_PT_terrain(SidebarPanel):
+class LEVELSMITH_PT_terrain(ToolPanel):
     bl_label = "Terrain"
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -4,10 +4,10 @@ from ..addon.jobs import runner
 from ..addon.properties import settings_of
 from ..addon.scene.walks import cameras_in
 from ..addon.tour_state import current_tour, tour_source
-from .common import SidebarPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 
-class LEVELSMITH_PT_tour(SidebarPanel):
+class LEVELSMITH_PT_tour(ToolPanel):
     bl_label = "Tour"
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -44,7 +44,7 @@ def place_pieces(
                 # Figures and the arrow face +X, and props -Y.
                 is_figure = look.model in outfits()
                 bundled = Piece("figure" if is_figure else "prop", look.model, look.colour * is_door)
-                model = model_of(bundled) if look.model else None
+                model = model_of(bundled, inked=False) if look.model else None
                 size, turn = size / scale, 0 if is_figure or kind == "one-way" else 90
             member.instance_type, member.instance_collection = "COLLECTION" if model else "NONE", model
             member.matrix_basis = (

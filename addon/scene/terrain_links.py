@@ -27,7 +27,10 @@ def add_links(
     for entrance in result["entrances"]:
         name, own = result["regions"][entrance["region"]]["name"], folder / entrance["folder"]
         gateway = add_object(collection, f"Entrance of {name}", None)
-        gateway.instance_type, gateway.instance_collection = "COLLECTION", model_of(Piece("prop", "gateway"))
+        gateway.instance_type, gateway.instance_collection = (
+            "COLLECTION",
+            model_of(Piece("prop", "gateway"), inked=False),
+        )
         gateway.parent, gateway.location = ground, np.divide(entrance["position"], scale)
         gateway.rotation_euler.z, gateway.show_name = math.radians(entrance["heading"] + 90), True
         gateway.scale, gateway["region_id"] = (

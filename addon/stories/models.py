@@ -29,20 +29,21 @@ def linear(colour: Any) -> np.ndarray:
     return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
 
 
-def model_of(piece: Piece) -> bpy.types.Collection:
-    """Made once for a .blend. Blender drops it on saving once nothing shows it."""
+def model_of(piece: Piece, inked: bool = True) -> bpy.types.Collection:
+    """Made once for a .blend. Blender drops it on saving once nothing shows it. Ink suits only a panel's shading."""
     if piece.art.is_solid:
         return collection_of(piece.art)
     plain = Piece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
-    key = hashlib.sha256(repr(dataclasses.astuple(plain)).encode()).hexdigest()
+    key = hashlib.sha256(repr((dataclasses.astuple(plain), inked)).encode()).hexdigest()
     collection = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
     if collection is None:
         collection, solids = bpy.data.collections.new(f"Story {piece.look}"), plain.model
         collection[_KEY] = key
-        for strand in range(min(_STRANDS, len(solids))):
-            member = add_object(collection, collection.name, mesh_of(collection.name, solids[strand::_STRANDS]))
+        strands = min(_STRANDS if inked else 1, len(solids))
+        for strand in range(strands):
+            member = add_object(collection, collection.name, mesh_of(collection.name, solids[strand::strands]))
             member.display.show_shadows = piece.kind != "set"
-        if piece.kind != "set":
+        if inked and piece.kind != "set":
             ink = add_object(collection, f"{collection.name} ink", mesh_of("Ink", list(map(_ink_around, solids))))
             ink.display.show_shadows = False
     return collection
@@ -125,9 +126,8 @@ def mesh_of(name: str, solids: Sequence[Solid]) -> bpy.types.Mesh:
         np.reshape(list(map(len, points)), (-1, 2)).sum(axis=1),
         axis=0,
     )
-    mesh.color_attributes.new("Colour", "BYTE_COLOR", "POINT").data.foreach_set(
-        "color", tints.astype(np.float32).ravel()
-    )  # type: ignore[attr-defined]
+    attribute: Any = mesh.color_attributes.new("Colour", "BYTE_COLOR", "POINT")
+    attribute.data.foreach_set("color", tints.astype(np.float32).ravel())
     mesh.color_attributes.active_color_name = "Colour"
     for colour in colours:
         mesh.materials.append(_material(colour))

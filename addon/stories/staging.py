@@ -75,6 +75,8 @@ def _past_the_walls(scene: Any, shot: Shot, setting: bpy.types.Collection) -> fl
     layer.update()
     forward, walls = scene.camera.matrix_world.to_3x3() @ Vector((0, 0, -1)), set(setting.all_objects)
     subjects = [piece for piece in shot.pieces if piece.is_subject and piece.name]
+    # In a real room, a door is partly inside its wall, and that must stay.
+    subjects = [piece for piece in subjects if piece.kind == "figure" or not shot.environment.art.gltf]
     depths, nearest = [_NEAR], math.inf
     for target in (Vector(point) for piece in subjects for point in landmarks(piece)):
         start, direction, nearest = eye.copy(), (target - eye).normalized(), min(nearest, (target - eye).dot(forward))

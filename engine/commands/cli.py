@@ -88,7 +88,7 @@ def _run_one(
     request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress
 ) -> dict[str, Any]:
     result = run(request, folder, portion(progress, 0, 0.75 if render else 1))
-    if blender is not None and render and request.command != "story":
+    if blender is not None and render and request.command not in ("story", "level"):
         progress(0.75, "Rendering")
         blender.render(folder)
     return result

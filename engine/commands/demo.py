@@ -12,5 +12,6 @@ def demo_requests(seed: int, preview: bool, for_scene: bool) -> dict[str, Reques
         "terrain": ("terrain", "archipelago", {"scatter": True}),
         "dungeon": ("dungeon", "stronghold", {}),
         "story": ("story", "quest", {}),
+        "level": ("level", "random", {"rooms": 8, "locks": 2}),
     }
     return {name: Request(*run, seed, preview, for_scene, blend=for_scene) for name, run in runs.items()}
