@@ -13,7 +13,7 @@ from .job_operator import allowed
 class TakesFile:
     """A plain class, because Blender does not inherit properties from an operator."""
 
-    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(name="File", description="The file to read", subtype="FILE_PATH", options={"SKIP_SAVE"})
 
     @classmethod
     def poll(cls: Any, context: bpy.types.Context) -> bool:

@@ -14,7 +14,12 @@ from .job_operator import JobOperator, run_job
 
 
 def folder_property() -> Any:
-    return StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
+    return StringProperty(
+        name="Folder",
+        description="The files go in a new folder inside this one",
+        subtype="DIR_PATH",
+        options={"SKIP_SAVE"},
+    )
 
 
 def new_folder(directory: str, name: str) -> Path:

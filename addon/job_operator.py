@@ -104,6 +104,18 @@ class JobOperator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
+class JobShortcut(bpy.types.Operator):
+    """A button that changes a setting and then starts a job."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return allowed(cls, None)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        """Without this, Blender would not tell `execute` that a click started it."""
+        return self.execute(context)
+
+
 def still_there(blocks: Any, session_uid: int, name: str) -> Any:
     """The datablock that a job began with."""
     found = next((block for block in blocks if block.session_uid == session_uid), None)

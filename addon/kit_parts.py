@@ -22,7 +22,7 @@ def _items(choices: dict[str, str]) -> Any:
 
 
 class LEVELSMITH_PG_part(bpy.types.PropertyGroup):
-    kind: EnumProperty(name="Kind", items=_items(_KINDS))
+    kind: EnumProperty(name="Kind", description="What this object is in its kit", items=_items(_KINDS))
     label: StringProperty(name="Name", description="Its name in graphs, kit files and results")
     role: EnumProperty(name="Role", description="What it does in a dungeon", items=_items(_ROLES))
     weight: FloatProperty(name="Weight", description="How often it is chosen, against the others", default=1, min=0)

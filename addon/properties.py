@@ -83,6 +83,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     )
     graph_kind: EnumProperty(
         name="Graph",
+        description="Where the graph of rooms comes from",
         items=[
             ("RANDOM", "Random", "A new graph, with a number of rooms, loops and dead ends"),
             ("FILE", "File", "A graph from a file"),
@@ -119,6 +120,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     previous_plan: StringProperty(options={"HIDDEN"})
     grid_kind: EnumProperty(
         name="Grid",
+        description="What the grid is made from",
         items=[
             ("ROOMS", "Rooms", "Square rooms with doors between them"),
             ("MAZE", "Maze", "Corridors with one way to everywhere"),
@@ -136,11 +138,13 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     grid_goal: PointerProperty(name="Goal", description="The path ends under this object", type=bpy.types.Object)
     grid_heat: EnumProperty(
         name="Heat Map",
+        description="What colours the floor",
         items=[(key, *words) for key, words in HEAT_MAPS.items()],
         update=lambda settings, context: show_heat_map(settings.id_data, settings.grid_heat),
     )
     tour_kind: EnumProperty(
         name="Tour",
+        description="What is toured",
         items=[
             ("MAP", "Map", "A traced map, or any closed curve or flat mesh"),
             ("SELECTED", "Selected", "The selected meshes and instances, with their children"),
@@ -159,6 +163,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     )
     overlay: EnumProperty(
         name="Floor",
+        description="What colours the floor",
         items=[(key, *words) for key, words in OVERLAYS.items()],
         update=lambda settings, context: show_overlay(settings.id_data, settings.overlay),
     )

@@ -110,7 +110,7 @@ class LevelsmithRegion(_WorldNode):
     landform: EnumProperty(
         name="Landform",
         description="Ready-made ground. Choosing one resets the settings in the sidebar",
-        items=[(name, name.title(), "") for name in landforms()],
+        items=[(name, name.title(), f"Suits: {', '.join(keys['words'])}") for name, keys in landforms().items()],
         update=_apply_landform,
     )
     use_count: BoolProperty(name="Count", description="Set how many there are in the whole world. Otherwise a few")
@@ -125,7 +125,7 @@ class LevelsmithRegion(_WorldNode):
     links_own_type: BoolProperty(name="Roads Between These", description="Each has a road to another of this type")
     holds_own_type: BoolProperty(name="May Lie in Its Own Type", description="One of these may lie directly in another")
     relief: PointerProperty(type=group_for(Relief))
-    curves: PointerProperty(type=bpy.types.NodeTree)
+    curves: PointerProperty(type=bpy.types.NodeTree, options={"HIDDEN"})
 
     def init(self, context: Any) -> None:
         for socket, incoming, outgoing in (
@@ -169,7 +169,11 @@ class LevelsmithRule(_WorldNode):
         name="Name", description="What to call the rule if it conflicts with others", default="My rule"
     )
     each: _type_property("Each", "The type of region that the rule is about")
-    relation: EnumProperty(name="Relation", items=[(name, name.title(), about) for name, about in RELATIONS.items()])
+    relation: EnumProperty(
+        name="Relation",
+        description="Which regions are counted",
+        items=[(name, name.title(), about) for name, about in RELATIONS.items()],
+    )
     other: _type_property("Type", "The type of region that is counted")
     least: IntProperty(name="At Least", description="The fewest that each must have", min=0, max=MAX_REGIONS)
     use_most: BoolProperty(name="At Most", description="Limit how many each may have", default=True)

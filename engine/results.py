@@ -39,6 +39,8 @@ def publishing(out: Path, source: Path | None = None, numbered: Sequence[str] = 
                 raise InputError(f"Something is in the way of {target}; move it, or choose another --out.")
             if source and target.resolve() == source.resolve() and (staging / file).read_bytes() != source.read_bytes():
                 raise InputError(f"The result would overwrite its own input, {source}; choose another --out.")
+            if target.exists():
+                _check_replaceable(target)
         renewed = [pattern for pattern in numbered if (staging / pattern).parent.is_dir()]
         for stale in [path for pattern in renewed for path in out.glob(pattern) if path.relative_to(out) not in files]:
             stale.unlink()
@@ -53,6 +55,14 @@ def publishing(out: Path, source: Path | None = None, numbered: Sequence[str] = 
         for folder in created:
             with suppress(OSError):
                 folder.rmdir()
+
+
+def _check_replaceable(path: Path) -> None:
+    """Windows will not replace a file that a viewer has open, and finding that out midway would mix two results."""
+    try:
+        path.open("r+b").close()
+    except PermissionError:
+        raise InputError(f"{path} is read-only, or open in another program; close it, or write elsewhere.") from None
 
 
 def publish_text(path: Path, text: str) -> None:

@@ -56,7 +56,10 @@ class LEVELSMITH_OT_show_object(bpy.types.Operator):
     bl_label = "Show"
     bl_options = {"INTERNAL"}
 
-    target: StringProperty(name="Object")
+    target: StringProperty(
+        name="Object",
+        description="The name of the object to show",
+    )
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         member: Any = context.view_layer.objects.get(self.target)
@@ -76,7 +79,9 @@ class LEVELSMITH_OT_add_marker(bpy.types.Operator):
     bl_label = "Add Marker"
     bl_options = {"UNDO"}
 
-    kind: EnumProperty(name="Kind", items=[(kind, kind.title(), about) for kind, about in MARKERS.items()])
+    kind: EnumProperty(
+        name="Kind", description="What to add", items=[(kind, kind.title(), about) for kind, about in MARKERS.items()]
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

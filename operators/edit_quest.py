@@ -29,7 +29,7 @@ class LEVELSMITH_OT_edit_quest(bpy.types.Operator):
     bl_label = "Edit List"
     bl_options = {"UNDO", "INTERNAL"}
 
-    remove: BoolProperty(name="Remove", options={"SKIP_SAVE"})
+    remove: BoolProperty(name="Remove", description="Remove the selected entry instead", options={"SKIP_SAVE"})
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         quest = story_of(context.scene).quest
@@ -84,7 +84,7 @@ class LEVELSMITH_OT_save_quest(bpy.types.Operator, ExportHelper):
     filename_ext = ".toml"
 
     filter_glob: showing([".toml"])
-    filepath: StringProperty(subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="The file to write", subtype="FILE_PATH")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         import tomlkit
@@ -105,7 +105,9 @@ class LEVELSMITH_OT_edit_story_art(bpy.types.Operator):
     bl_label = "Add Art"
     bl_options = {"UNDO", "INTERNAL"}
 
-    remove: IntProperty(name="Remove", default=-1, options={"SKIP_SAVE"})
+    remove: IntProperty(
+        name="Remove", description="The number of the entry to remove instead", default=-1, options={"SKIP_SAVE"}
+    )
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         art = story_of(context.scene).art

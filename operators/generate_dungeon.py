@@ -3,7 +3,7 @@ from typing import Any
 import bpy
 
 from ..addon.dungeon_job import DungeonJobOperator
-from ..addon.job_operator import allowed, run_job
+from ..addon.job_operator import JobShortcut, allowed, run_job
 from ..addon.properties import settings_of
 
 
@@ -14,7 +14,7 @@ class LEVELSMITH_OT_generate_dungeon(DungeonJobOperator):
     bl_label = "Generate"
 
 
-class LEVELSMITH_OT_roll_dungeon(bpy.types.Operator):
+class LEVELSMITH_OT_roll_dungeon(JobShortcut):
     """Generate again with the next seed"""
 
     bl_idname = "levelsmith.roll_dungeon"
@@ -23,9 +23,6 @@ class LEVELSMITH_OT_roll_dungeon(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return allowed(cls, LEVELSMITH_OT_generate_dungeon.obstacle(context))
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        return self.execute(context)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).dungeon_seed.seed += 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.job_operator import allowed, run_job
+from ..addon.job_operator import JobShortcut, allowed, run_job
 from ..addon.properties import settings_of
 from ..addon.stories.quest import fill_quest
 from ..addon.stories.state import story_of
@@ -14,18 +14,11 @@ from ..engine.stories.boards.quest import Quest
 from ..engine.stories.boards.tables import record
 
 
-class LEVELSMITH_OT_add_road_camera(bpy.types.Operator):
+class LEVELSMITH_OT_add_road_camera(JobShortcut):
     """Generate the terrain with a camera that follows the roads to every town"""
 
     bl_idname = "levelsmith.add_road_camera"
     bl_label = "Road Camera"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, None)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        return self.execute(context)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).terrain_output.road_camera = True

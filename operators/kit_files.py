@@ -80,7 +80,7 @@ class LEVELSMITH_OT_new_kit(bpy.types.Operator):
     bl_idname = "levelsmith.new_kit"
     bl_label = "Bundled Kit"
 
-    template: EnumProperty(name="Template", items=_KITS)
+    template: EnumProperty(name="Template", description="The bundled kit to begin from", items=_KITS)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         return self.execute(context)
@@ -111,7 +111,7 @@ class LEVELSMITH_OT_save_kit(bpy.types.Operator, ExportHelper):
     filename_ext = ".json"
 
     filter_glob: showing([".json"])
-    filepath: StringProperty(subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="The file to write", subtype="FILE_PATH")
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

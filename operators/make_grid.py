@@ -37,6 +37,7 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
         settings = settings_of(context.scene)
         kind, values = settings.grid_kind, settings.grid_convert.read() | settings.floors.read()
         self._name = self._source = kind.title()
+        self._details = {"typed": settings.grid_file} if kind == "FILE" else {}
         if kind == "FILE":
             self._source = plan_path(settings.grid_file)
             self._name = Path(self._source).stem[:40]
@@ -56,7 +57,7 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result = read_result(folder)
-        blockout = place_grid(scene, folder, result, self._name, self._source)
+        blockout = place_grid(scene, folder, result, self._name, self._source, **self._details)
         select_only(scene, blockout)
         look_down_on([window.screen for window in bpy.context.window_manager.windows], ground_corners(blockout, result))
         return f"Made {blockout.name}: {'; '.join(result['summary'])}"

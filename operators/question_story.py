@@ -26,6 +26,7 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
 
     change: EnumProperty(
         name="Change",
+        description="What is changed",
         items=[
             ("PUT", "Move", "Put an item or a character somewhere else"),
             ("ADD", "Add", "Bring a new item or character into the level"),
@@ -41,7 +42,7 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
     )
     where: StringProperty(name="Where", description="A place, or who gets it", search=_names("places", "people"))
     fact: StringProperty(name="Fact", description="Such as (open vault)", search=_names("facts"))
-    panel: IntProperty(name="To Panel", min=1, default=1)
+    panel: IntProperty(name="To Panel", description="The panel before which it happens", min=1, default=1)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

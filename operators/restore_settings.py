@@ -58,7 +58,7 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
             settings.grid_kind = record.source.upper() if record.source.upper() in ("ROOMS", "MAZE") else "RANDOM"
             settings.grid_seed.write({"seed": record.seed})
         elif "crop" in record.settings:
-            settings.grid_kind, settings.grid_file = "FILE", record.source
+            settings.grid_kind, settings.grid_file = "FILE", record.details.get("typed", record.source)
         elif "spacing" in record.settings:
             settings.grid_kind = "TERRAIN" if record.source == "Terrain" else "TOUR"
         for group in (settings.grid, settings.grid_edit, settings.grid_convert, settings.floors):

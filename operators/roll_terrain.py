@@ -4,22 +4,15 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.job_operator import allowed, run_job
+from ..addon.job_operator import JobShortcut, run_job
 from ..addon.properties import settings_of
 
 
-class LEVELSMITH_OT_roll_terrain(bpy.types.Operator):
+class LEVELSMITH_OT_roll_terrain(JobShortcut):
     """Generate again with the next seed, keeping whatever is locked"""
 
     bl_idname = "levelsmith.roll_terrain"
     bl_label = "Roll Again"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, None)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        return self.execute(context)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).terrain_seed.seed += 1
@@ -33,7 +26,11 @@ class LEVELSMITH_OT_lock_terrain(bpy.types.Operator):
     bl_label = "Lock"
     bl_options = {"UNDO"}
 
-    part: EnumProperty(items=[("graph", "Graph", "Regions and links"), ("layout", "Layout", "Their outlines too")])
+    part: EnumProperty(
+        name="Part",
+        description="What is kept while the seed rolls",
+        items=[("graph", "Graph", "Regions and links"), ("layout", "Layout", "Their outlines too")],
+    )
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings = settings_of(context.scene)

@@ -90,6 +90,7 @@ class LEVELSMITH_OT_film_tour(FolderJobOperator):
     directory: folder_property()
     only: EnumProperty(
         name="Render",
+        description="What is rendered",
         items=[
             ("video", "Video", "The walk-through as an mp4"),
             ("sheet", "Contact Sheet", "A picture from each camera"),

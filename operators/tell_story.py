@@ -109,8 +109,8 @@ class LEVELSMITH_OT_write_story(_StoryJob):
     bl_label = "Write Storyboard"
     bl_options = {"INTERNAL"}
 
-    directory: StringProperty(subtype="DIR_PATH")
-    video: BoolProperty()
+    directory: StringProperty(name="Folder", description="The folder to write into", subtype="DIR_PATH")
+    video: BoolProperty(name="Video", description="Also write animatic.mp4")
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
         self._target = Path(bpy.path.abspath(self.directory))
@@ -130,7 +130,7 @@ class LEVELSMITH_OT_export_story(bpy.types.Operator):
     bl_idname = "levelsmith.export_story"
     bl_label = "Export"
 
-    directory: StringProperty(subtype="DIR_PATH")
+    directory: StringProperty(name="Folder", description="The folder to write into", subtype="DIR_PATH")
     video: BoolProperty(name="Video", description="Also write animatic.mp4, timed by the markers", default=True)
 
     @classmethod

@@ -22,7 +22,7 @@ class LEVELSMITH_OT_view_story(bpy.types.Operator):
     bl_idname = "levelsmith.view_story"
     bl_label = "View Storyboard"
 
-    view: EnumProperty(name="View", items=_VIEWS)
+    view: EnumProperty(name="View", description="What to show", items=_VIEWS)
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:

@@ -28,7 +28,7 @@ class LEVELSMITH_OT_new_world(bpy.types.Operator):
     bl_label = "New World"
     bl_options = {"UNDO"}
 
-    template: EnumProperty(name="Template", items=_WORLDS)
+    template: EnumProperty(name="Template", description="The bundled world to begin from", items=_WORLDS)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings_of(context.scene).world = load_tree(context.scene, resolve(self.template))
@@ -61,7 +61,7 @@ class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
     filename_ext = ".toml"
 
     filter_glob: showing([".toml"])
-    filepath: StringProperty(subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="The file to write", subtype="FILE_PATH")
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

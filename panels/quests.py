@@ -29,16 +29,7 @@ def _fields(kind: str, entry: Any) -> list[str]:
 
 class LEVELSMITH_UL_quest(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        owner: Any,
-        name: Any,
-        index: Any = 0,
-        flag: Any = 0,
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, owner: Any, name: Any, index: Any
     ) -> None:
         if data.shown == "doors":
             text = f"{item.source} {'→' if item.one_way else '↔'} {item.to}"

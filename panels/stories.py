@@ -25,16 +25,7 @@ def draw_question(layout: bpy.types.UILayout, what_if: str, text: str, icon: Any
 
 class LEVELSMITH_UL_story_panels(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        owner: Any,
-        name: Any,
-        index: Any = 0,
-        flag: Any = 0,
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, owner: Any, name: Any, index: Any
     ) -> None:
         board: Any = board_of(context.scene)
         panel, row = board.result["panels"][index], layout.row()

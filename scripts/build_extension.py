@@ -6,11 +6,13 @@ Needs pip and the bpy wheel, which holds Blender's own packaging tool.
 import argparse
 import importlib.metadata
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import tomllib
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,6 +53,27 @@ def download_wheels(platform, folder):
             wheel.unlink()
 
 
+def licences(wheels):
+    """For each library, its name, version and licence, and the texts that its wheel carries."""
+    parts = ["Levelsmith bundles these libraries unchanged. Each stays under its own licence.\n"]
+    for wheel in {wheel.name.split("-")[0].lower(): wheel for wheel in sorted(wheels)}.values():
+        with zipfile.ZipFile(wheel) as archive:
+            folder = next(path for path in zipfile.Path(archive).iterdir() if path.name.endswith(".dist-info"))
+            about = importlib.metadata.PathDistribution(folder).metadata
+            stated = [
+                line.rpartition(":: ")[2] for line in about.get_all("Classifier", []) if line.startswith("License")
+            ]
+            names = [
+                name for name in archive.namelist() if re.search(r"(?i)(^|/)(licen[cs]e|copying|notice)[^/]*$", name)
+            ]
+            texts = [archive.read(name).decode(errors="replace") for name in names if not name.endswith(".py")]
+        licence = about.get("License-Expression") or ", ".join(stated) or about.get("License", "").partition("\n")[0]
+        if not licence and not texts:
+            sys.exit(f"{wheel.name} states no licence.")
+        parts += [f"{'=' * 100}\n{about['Name']} {about['Version']}: {licence}\n", *dict.fromkeys(texts)]
+    return "\n".join(parts)
+
+
 def stage(folder, platform):
     for name in SHIPPED:
         if (ROOT / name).is_dir():
@@ -58,6 +81,7 @@ def stage(folder, platform):
         else:
             shutil.copy(ROOT / name, folder)
     download_wheels(platform, folder / "wheels")
+    (folder / "THIRD-PARTY.txt").write_text(licences((folder / "wheels").iterdir()), encoding="utf-8")
     wheels = sorted(f"./wheels/{wheel.name}" for wheel in (folder / "wheels").iterdir())
     lines = (ROOT / "blender_manifest.toml").read_text(encoding="utf-8").splitlines()
     listed = f'platforms = ["{platform}"]\nwheels = {json.dumps(wheels, indent=2)}'

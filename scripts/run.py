@@ -86,8 +86,16 @@ def demo(python, arguments):
 
 def test(python, arguments):
     without_blender = environment("engine", python, "--editable", ".", "--group", "test")
-    call(without_blender, "-m", "pytest", "tests/engine", *arguments)
-    call(with_blender(python, "--group", "test"), "-m", "pytest", "tests/blender", "tests/packaging", *arguments)
+    call(without_blender, "-m", "pytest", "--numprocesses=auto", "tests/engine", *arguments)
+    call(
+        with_blender(python, "--group", "test"),
+        "-m",
+        "pytest",
+        "--numprocesses=auto",
+        "tests/packaging",
+        "tests/blender",
+        *arguments,
+    )
 
 
 def lint(python, arguments):

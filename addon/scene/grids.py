@@ -41,7 +41,7 @@ def current_grid(scene: bpy.types.Scene) -> tuple[bpy.types.Object, Record] | No
 
 
 def place_grid(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], name: str, source: str
+    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], name: str, source: str, **details: Any
 ) -> bpy.types.Object:
     """A unit of the mesh is a cell, and the object's scale gives its size. Its origin is the top left corner."""
     with np.load(folder / SCENE_FOLDER / BLOCKOUT_FILE) as arrays:
@@ -53,7 +53,7 @@ def place_grid(
     scale, side = scene.unit_settings.scale_length, max(result["width"], result["height"])
     cell = result.get("cell_size", 1.0)
     left, top = result.get("top_left", (-cell * result["width"] / 2, cell * result["height"] / 2))
-    with new_result(scene, f"{name} Grid", record_for("grid", source, result, side=side)) as collection:
+    with new_result(scene, f"{name} Grid", record_for("grid", source, result, side=side, **details)) as collection:
         mesh = _quads(f"{name} Grid", faces * np.array([1, 1, max(_WALL_CELLS, _WALL_SHARE * side)], np.float32), kinds)
         for terrain in TERRAINS:
             paint(mesh, f"Grid {terrain.name}", from_hex(terrain.colour))

@@ -53,8 +53,8 @@ class LEVELSMITH_PG_story_row(bpy.types.PropertyGroup):
     caption: StringProperty(
         name="Caption", description="Your own words for this panel, which regeneration keeps", update=_keep_caption
     )
-    plain: StringProperty()
-    image: PointerProperty(type=bpy.types.Image)
+    plain: StringProperty(options={"HIDDEN"})
+    image: PointerProperty(type=bpy.types.Image, options={"HIDDEN"})
 
 
 class LEVELSMITH_PG_story_art(bpy.types.PropertyGroup):
@@ -67,6 +67,7 @@ class LEVELSMITH_PG_story_art(bpy.types.PropertyGroup):
 class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
     kind: EnumProperty(
         name="Level",
+        description="Where the level comes from",
         options=set(),
         items=[
             ("FILE", "File", "PDDL, a TOML file or a bundled level"),
@@ -93,7 +94,9 @@ class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
     art: CollectionProperty(type=LEVELSMITH_PG_story_art)
     # Of a board's own scene
     rows: CollectionProperty(type=LEVELSMITH_PG_story_row)
-    row: IntProperty(name="Panel", min=0, update=_open_panel, options=set())
+    row: IntProperty(
+        name="Panel", description="Click a panel to open its scene", min=0, update=_open_panel, options=set()
+    )
     trouble: StringProperty(options={"HIDDEN"})
 
 

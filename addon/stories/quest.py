@@ -65,7 +65,11 @@ def _follow_renaming(entry: Any, context: bpy.types.Context) -> None:
 
 
 class _Named(bpy.types.PropertyGroup):
-    name: StringProperty(name="Name", update=_follow_renaming)
+    name: StringProperty(
+        name="Name",
+        description="What it is called in captions. Its look follows from the name",
+        update=_follow_renaming,
+    )
     previous: StringProperty(options={"HIDDEN"})
 
 
@@ -93,6 +97,7 @@ class LEVELSMITH_PG_character(_Named):
     within: _reference("In", "The room where they begin", "rooms")
     role: EnumProperty(
         name="Role",
+        description="What this character is to the player",
         options=set(),
         items=[
             ("friend", "Friend", "Talks, and hands over what they have"),
@@ -109,6 +114,7 @@ class LEVELSMITH_PG_character(_Named):
 class LEVELSMITH_PG_event(_Named):
     effect: EnumProperty(
         name="Effect",
+        description="What happens when the player waits",
         options=set(),
         items=[
             ("opens", "Opens a Door", "The door is barred until then"),
@@ -125,6 +131,7 @@ class LEVELSMITH_PG_event(_Named):
 class LEVELSMITH_PG_objective(bpy.types.PropertyGroup):
     do: EnumProperty(
         name="Do",
+        description="What the player must do",
         options=set(),
         items=[
             ("reach", "Reach", "End in a room"),
@@ -165,9 +172,17 @@ _REQUIRED = {"name", "source", "to", "what"}
 
 
 class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
-    title: StringProperty(name="Title")
-    shown: EnumProperty(name="List", items=[(key, key.title(), "") for key in QUEST_KEYS], options=set())
-    row: IntProperty(name="Entry", options=set())
+    title: StringProperty(
+        name="Title",
+        description="The heading of the storyboard",
+    )
+    shown: EnumProperty(
+        name="List",
+        description="Which part of the level is listed",
+        items=[(key, key.title(), f"List the level's {key}") for key in QUEST_KEYS],
+        options=set(),
+    )
+    row: IntProperty(name="Entry", description="The entry to edit", options=set())
     board: StringProperty(options={"HIDDEN"}, description="The other keys of the file that it came from, as JSON")
 
 

@@ -54,6 +54,8 @@ LABELS = {
     "heuristic_accuracy": "Heuristic accuracy",
     "expanded": "Expanded by A*",
 }
+_MAZE_DETOUR = 8
+"""The longest path over the side of a square of the same area. No published game comes near it."""
 LINEAR = ("dimension", "heuristic_accuracy")
 """The other measures span orders of magnitude, and are compared by their logarithms."""
 
@@ -61,7 +63,6 @@ LINEAR = ("dimension", "heuristic_accuracy")
 @dataclass(frozen=True)
 class Likeness:
     nearest: str
-    nearest_game: str
     words: list[str]
 
 
@@ -79,7 +80,7 @@ def likeness(metrics: Metrics) -> Likeness:
         list(PUBLISHED)[index] for index in np.argsort(np.nanmean(((values[:-1] - values[-1]) / ranges) ** 2, axis=1))
     ]
     # A small map is like the small sets in size alone, but a maze is a maze at any size.
-    is_maze = metrics.dimension is not None and metrics.dimension < 0.1 and (metrics.transit_10 or 9) < 2.2
+    is_maze = (metrics.max_path or 0) > _MAZE_DETOUR * metrics.states**0.5 and (metrics.dimension or 0) < 0.1
     order.sort(key=lambda name: is_maze and not name.startswith("Mazes"))
     game = next(name for name in order if "-" not in name)
     words = [f"Most like {order[0]}, {_FAMILIES.get(order[0]) or _FAMILIES[order[0].partition('-')[0]]}."]
@@ -104,4 +105,4 @@ def likeness(metrics: Metrics) -> Likeness:
         words.append(f"A long trip is {1 / metrics.heuristic_accuracy:.1f} times the direct way.")
     if metrics.heuristic_accuracy is None:
         words.append("It has no long trips to measure, so its size in cells weighs heavily in that likeness.")
-    return Likeness(order[0], game, words)
+    return Likeness(order[0], words)

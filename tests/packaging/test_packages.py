@@ -53,6 +53,8 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
     names = zipfile.ZipFile(archive).namelist()
     assert not [name for name in names if "numpy" in name or name.startswith("tests")]
     assert all(any(f"-{tag}-" in name for name in names if "shapely" in name) for tag in ("cp311", "cp313"))
+    notices = zipfile.ZipFile(archive).read("THIRD-PARTY.txt").decode()
+    assert notices.count("=" * 100 + "\n") == len({name.split("-")[0] for name in names if name.endswith(".whl")})
     output = plain_blender(
         f"""
         import importlib.util, sys, bpy

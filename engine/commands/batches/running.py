@@ -47,7 +47,7 @@ def run_batch(
             finally:
                 result = batch.summarise(request)
     except OSError as error:
-        raise InputError(f"Results cannot be written to {out}: {error.strerror}.") from None
+        raise InputError(f"Results cannot be written to {out}: {error.strerror}; close any that are open.") from None
     return result | {"printed": [f"{batch.kept:,} were finished before, and were not run again."] * bool(batch.kept)}
 
 
@@ -78,7 +78,9 @@ class _Batch:
                     for thread in ended:
                         thread.result()
                     if time.monotonic() - summarised > _SECONDS_BETWEEN_SUMMARIES:
-                        self.summarise(request)
+                        # A spreadsheet may have the table open, and that must not stop the night's work.
+                        with suppress(OSError):
+                            self.summarise(request)
                         summarised = time.monotonic()
                     running = list(left)
             finally:

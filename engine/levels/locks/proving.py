@@ -56,7 +56,7 @@ def prove(locks: Locks, settings: ProofSettings | None = None, progress: Progres
 def describe(proof: Proof) -> dict[str, Any]:
     locks, traps = proof.locks, [_trap(proof.locks, trap) for trap in proof.traps]
     notes = [f"Trap: {trap['message']}" for trap in traps[:_TRAPS_NOTED]]
-    notes += [f"{plural(len(traps) - _TRAPS_NOTED, 'more trap')}: see the result."] * (len(traps) > _TRAPS_NOTED)
+    notes += [f"Traps not listed here: {len(traps) - _TRAPS_NOTED:,}."] * (len(traps) > _TRAPS_NOTED)
     if not proof.is_exhaustive:
         notes.append(f"The search for traps was not exhaustive, so there may be {'more' if traps else 'some'}.")
     if not proof.is_shortest:

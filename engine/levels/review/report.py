@@ -20,7 +20,7 @@ from ..settings import REPORT_FILE
 from .diagrams import graph_drawing, legend
 from .drawing import Drawing, Shape, Text
 
-_TRAPS_DRAWN, _PANEL_WIDTH = 6, 720
+_TRAPS_DRAWN, _PANEL_WIDTH = 12, 720
 
 
 def write_report(
@@ -66,7 +66,7 @@ def write_report(
         _line([f"Kit {parts['kit']}", f"seed {level['seed']}"]),
         tag("p", verdict, class_=f"verdict {'good' if is_sound else 'warning'}"),
         tag("div", (tag("div", tag("b", str(value)), name) for name, value in tiles.items()), class_="tiles"),
-        tag("ul", (tag("li", note) for note in level["notes"] if not note.startswith("Trap:")), class_="muted"),
+        tag("ul", (tag("li", note) for note in level["notes"] if not note.startswith("Trap")), class_="muted"),
         tag("nav", (tag("a", name, href=f"#{name.lower()}") for name in sections)),
         *(tag("section", tag("h2", name), content, id=name.lower()) for name, content in sections.items()),
     ]
@@ -84,17 +84,13 @@ def _traps(proof: Proof, level: dict[str, Any], points: Any) -> list[Element]:
         if proof.traps
         else "None was found."
     )
-    figures = [
-        tag(
-            "figure",
-            [graph_drawing(proof.locks, points, proof.solution, trap.way).svg()]
-            if points is not None and number < _TRAPS_DRAWN
-            else [],
-            tag("figcaption", sentence(keys["message"])),
-        )
-        for number, (trap, keys) in enumerate(zip(proof.traps, level["traps"], strict=True))
-    ]
-    return [tag("p", f"{found} {scope}"), tag("div", figures, class_="wide")]
+    items = [tag("p", f"{found} {scope}")]
+    for number, (trap, keys) in enumerate(zip(proof.traps, level["traps"], strict=True)):
+        is_drawn = points is not None and number < _TRAPS_DRAWN
+        picture = [graph_drawing(proof.locks, points, proof.solution, trap.way).svg()] if is_drawn else []
+        opened = {} if number else {"open": ""}
+        items.append(tag("details", tag("summary", sentence(keys["message"])), picture, **opened))
+    return items
 
 
 def _reveal(tour: dict[str, Any]) -> Drawing:

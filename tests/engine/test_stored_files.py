@@ -1,0 +1,51 @@
+"""What users stored with a release opens whole in every later one. The files are never to be made anew."""
+
+import shutil
+
+import pytest
+
+from levelsmith.engine.commands.batches.reloading import request_again
+from levelsmith.engine.commands.cli import main
+from levelsmith.engine.results import read_result
+from support.samples import STORED, arguments
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"),
+    [
+        ("room.geojson", "area", 56),
+        ("yard.map", "states", 12),
+        ("world.toml", "links", [[2, 3]]),
+        *((f"graph.{kind}", "solution", ["café", "hall", "vault"]) for kind in ("json", "dot", "graphml")),
+        ("kit.json", "windows", []),
+        ("quest.toml", "steps", 5),
+        ("board.toml", "title", "Going home"),
+        ("jobs.toml", "statuses", {"ok": 2}),
+    ],
+)
+def test_inputs(name, key, value, tmp_path):
+    assert main(arguments(name, STORED / name, tmp_path)) == 0 and read_result(tmp_path)[key] == value
+
+
+def test_results_are_inputs_still(tmp_path, monkeypatch):
+    monkeypatch.chdir(STORED)
+    lines = [
+        "dungeon graph.json --kit kit.json --keep dungeon/result.json --seed 9",
+        "tour dungeon",
+        "story quest.toml --saved story/result.json",
+        "grid convert terrain",
+    ]
+    for number, line in enumerate(lines):
+        assert main([*line.split(), "--no-preview", "--out", str(tmp_path / str(number))]) == 0
+    dungeon, tour, story, grid = (read_result(tmp_path / str(number)) for number in range(4))
+    assert dungeon["placements"] == read_result(STORED / "dungeon")["placements"] and tour["coverage"] == 1
+    assert story["story"] == read_result(STORED / "story")["story"] and story["revalidated"][0]["valid"]
+    assert grid["width"] == 65 and grid["states"]
+
+
+def test_a_batch_resumes_and_loads(tmp_path, capsys):
+    shutil.copytree(STORED / "batch", tmp_path / "batch")
+    shutil.copy(STORED / "jobs.toml", tmp_path)
+    assert request_again(next((tmp_path / "batch").glob("*-0002")), None).seed == 2
+    assert main(["batch", str(tmp_path / "jobs.toml"), "--no-preview", "--out", str(tmp_path / "batch")]) == 0
+    assert "2 were finished before" in capsys.readouterr().out

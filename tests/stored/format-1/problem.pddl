@@ -1,0 +1,5 @@
+(define (problem home)
+  (:domain walk)
+  (:objects porch hall kitchen - room)
+  (:init (at porch) (door porch hall) (door kitchen hall))
+  (:goal (at kitchen)))
