@@ -98,10 +98,11 @@ def table():
 
 def genres():
     """The few shared maps of each genre that have long paths, and the scaled Baldur's Gate area."""
-    for name in ("brc202d", "AR0011SR", "IceFloes", "battleground", "divideandconquer"):
+    games = {"brc202d": "Dragon Age", "AR0011SR": "Baldur's Gate, which scaling has widened", "IceFloes": "StarCraft"}
+    for name, game in (games | dict.fromkeys(("battleground", "divideandconquer"), "Warcraft")).items():
         found = genre([measure(read_grid(DATA / f"grids/{name}.map"))])
-        figures = f"{found['share_expanded']:.0%} expanded, dimension {found['dimension']:.2f}"
-        yield Row(f"`{name}`", f"{figures}, transit {found['transit_10']:.0f}; lean {found['lean']:.2f}", "", True)
+        figures = "{share_expanded:.0%} | {dimension:.2f} | {transit_10:.0f} | {lean:.2f}".format(**found)
+        yield Row(f"`{name}` ({game})", figures, "", True)
 
 
 def _table_row(name, grids):
@@ -115,5 +116,5 @@ def _table_row(name, grids):
     misses = [key for key, limit in limits.items() if abs(getattr(ours, key) / getattr(theirs, key) - 1) > limit]
     misses += ["dimension"] * (abs(ours.dimension - theirs.dimension) > 0.1)
     pairs = zip(vars(ours).values(), vars(theirs).values(), (0, 0, 2, 1, 1, 2, 0), strict=True)
-    result = "; ".join(f"{own:,.{digits}f} ({paper:,.{digits}f})" for own, paper, digits in pairs if paper is not None)
-    return Row(name, result, ", ".join(misses) or "all", not misses)
+    cells = ("" if paper is None else f"{own:,.{digits}f} ({paper:,.{digits}f})" for own, paper, digits in pairs)
+    return Row(name, " | ".join(cells), ", ".join(f"`{key}`" for key in misses) or "all", not misses)

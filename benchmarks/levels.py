@@ -36,7 +36,7 @@ def zelda():
     for path in sorted(GRAPHS.glob("*.dot")):
         locks = read_locks(load_graph(path))
         reached = {room for leg in explore(Play(locks))[0] for room in leg.rooms}
-        toured = f"A tour reaches {len(reached)} of {len(locks.rooms)} rooms."
+        toured = f"{len(reached)} of {len(locks.rooms)}"
         try:
             seconds, proof = timed(prove, locks)
             verdict = (
@@ -44,7 +44,7 @@ def zelda():
             )
         except Unfinishable as error:
             verdict = str(error)
-        yield Row(f"`{path.stem}`", f"{verdict} {toured}", "", True)
+        yield Row(f"`{path.stem}`", f"{verdict} | {toured}", "", True)
 
 
 def _batch(line, count, workers):

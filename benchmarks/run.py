@@ -1,4 +1,4 @@
-"""Measure every target, each peer in the same run. Prints a table; the exit status is 1 if one is missed."""
+"""Measure every target, each peer in the same run. Rewrites docs/benchmarks.md, and exits with 1 on a miss."""
 
 import atexit
 import os
@@ -11,6 +11,8 @@ import dungeons
 import grids
 import levels
 import maps
+import page
+import scaling
 import stories
 import terrain
 import tours
@@ -43,15 +45,17 @@ GROUPS = {
     "levels": levels.chain,
     "zelda": levels.zelda,
     "batches": levels.batches,
+    "tenfold": scaling.tenfold,
 }
 
 if __name__ == "__main__":
-    print("| Measure | Result | Target | |\n| --- | --- | --- | --- |")
     missed = False
     for name in sys.argv[1:] or GROUPS:
+        rows = []
         for row in GROUPS[name]():
             missed |= not row.met
-            verdict = "" if not row.target else "met" if row.met else "MISSED"
-            print(f"| {row.measure} | {row.result} | {row.target} | {verdict} |", flush=True)
+            print(page.line_of(row), flush=True)
+            rows.append(row)
+        page.update(name, rows)
     # bpy may hang as the interpreter shuts down.
     atexit.register(os._exit, missed)
