@@ -10,6 +10,7 @@ from pathlib import Path
 import networkx as nx
 from measuring import DATA, Row, command
 
+from levelsmith.engine.colours import BLUE, ORANGE
 from levelsmith.engine.dungeons.describing import describe
 from levelsmith.engine.dungeons.dungeon import build_dungeon
 from levelsmith.engine.dungeons.graphs.generating import random_graph
@@ -17,7 +18,7 @@ from levelsmith.engine.dungeons.graphs.reading import load_graph
 from levelsmith.engine.dungeons.kits.kit_file import parse_kit
 from levelsmith.engine.dungeons.settings import DungeonSettings, RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
-from levelsmith.engine.figures import BLUE, ORANGE, new_axes, new_figure, save
+from levelsmith.engine.figures import new_axes, new_figure, save
 from levelsmith.engine.templates import resolve
 from support.data import GRAPHS, ROOT
 from support.dungeon_checker import faults

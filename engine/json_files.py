@@ -54,5 +54,5 @@ def count_range(value: Any, owner: str) -> tuple[int, int]:
 
 def suggestion(name: Any, known: Collection[str]) -> str:
     close = difflib.get_close_matches(str(name)[:200], list(known), 1, 0.5)
-    listed = ", ".join(sorted(known)[:12])
+    listed = ", ".join(sorted(known)[:12]) + f" and {len(known) - 12:,} more" * (len(known) > 12)
     return f'did you mean "{close[0]}"?' if close else f"use one of {listed}." if known else "there are none."

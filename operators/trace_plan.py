@@ -45,4 +45,5 @@ class LEVELSMITH_OT_trace_plan(JobOperator):
         select_only(scene, floor)
         screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
         look_down_on(screens, frame.to_scene(result["bounds"]))
+        settings_of(scene).tour_kind = "MAP"
         return f"Traced {floor.name}: {'; '.join(result['summary'])}"

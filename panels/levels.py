@@ -15,6 +15,10 @@ class LEVELSMITH_PT_level(ToolPanel):
     def draw(self, context: bpy.types.Context) -> None:
         draw_graph_and_kit(self.layout, settings_of(context.scene), can_roll=False)
         draw_button(self.layout, "levelsmith.build_level", "KEY_HLT")
+        if not bpy.data.filepath and not current_level(context.scene):
+            draw_note(
+                self.layout, context, "This takes about a minute. Save first, and the report is kept beside your file."
+            )
         if level := current_level(context.scene):
             draw_figures(self.layout, context, level[1])
             row = self.layout.row(align=True)

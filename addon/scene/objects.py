@@ -1,5 +1,6 @@
 """Making Blender objects from arrays."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -89,3 +90,15 @@ def paint_heat(mesh: bpy.types.Mesh) -> None:
 def from_hex(text: str) -> Colour:
     colour = Color([byte / 255 for byte in bytes.fromhex(text[1:])]).from_srgb_to_scene_linear()
     return colour.r, colour.g, colour.b, 1.0
+
+
+def pins(name: str, tips: Floats, radius: float, height: float) -> bpy.types.Mesh:
+    """A map pin standing on each tip: a ring of twelve points between a low and a high one."""
+    ring = np.arange(12)
+    turn = ring * math.tau / len(ring)
+    rim = np.column_stack([radius * np.cos(turn), radius * np.sin(turn), np.full(len(ring), 0.8 * height)])
+    points = np.concatenate([rim, [[0, 0, 0], [0, 0, height]]])
+    following, low = np.roll(ring, -1), np.full(len(ring), len(ring))
+    faces = np.concatenate([np.stack([following, ring, low], 1), np.stack([ring, following, low + 1], 1)])
+    offsets = len(points) * np.arange(len(tips))[:, None, None]
+    return new_mesh(name, (tips[:, None] + points).reshape(-1, 3), [(faces + offsets).reshape(-1, 3)])

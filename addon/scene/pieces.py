@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 
 from ...engine.dungeons.geometry import DOOR
@@ -13,10 +14,12 @@ from ...engine.stories.pictures.figures import outfits
 from ...engine.stories.pictures.shot import Piece
 from ..stories.models import model_of
 from .dungeon import Geometry
-from .objects import add_object
+from .objects import add_object, from_hex, paint, pins
 from .results import new_result, record_for
 
 _SIZES = {"key": 3.0, "boss-key": 3.0, "goal": 3.0, "item": 1.5, "one-way": 1.5}
+_UNPINNED = ("start", "enemy", "shutter", "wall", "one-way")
+"""The others get a pin in their colour, which shows from far above."""
 _USUAL_EYE, _USUAL_UNIT = 1.6, 4.0
 
 
@@ -52,6 +55,21 @@ def place_pieces(
                 @ Matrix.Rotation(math.radians(piece["heading"] + turn), 4, "Z")
                 @ Matrix.Scale(size, 4)
             )
-            member.empty_display_size, member.show_name = 0.05, not is_door and kind != "enemy"
+            member.empty_display_size = 0.05
+            if kind not in _UNPINNED:
+                pin = pins(
+                    look.title,
+                    np.array([[0, 0, 0.9]]) * kit.unit / scale,
+                    0.16 * kit.unit / scale,
+                    0.6 * kit.unit / scale,
+                )
+                paint(pin, look.title, from_hex(look.colour))
+                marker = add_object(collection, f"{member.name} Pin", pin)
+                marker.location, marker.hide_render, marker.hide_select, marker["tag"] = (
+                    member.location,
+                    True,
+                    True,
+                    DOOR,
+                )
             member["kind"], member["label"], member["room"] = kind, piece["label"], str(piece["room"])
             member["tag"] = DOOR if is_door else kind

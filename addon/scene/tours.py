@@ -16,7 +16,7 @@ from ...engine.results import SCENE_FOLDER
 from ...engine.tours.export import WIDEST_LENS
 from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
-from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint
+from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint, pins
 from .results import Source, new_result, record_for
 from .walks import add_walk, cameras_in, preview_walks
 
@@ -44,7 +44,7 @@ def place_tour(
             route = _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)
             route.show_in_front = "layers" in result
         positions = frame.placed(result["cameras"], eye)
-        marks = _pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
+        marks = pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
         paint(marks, "Camera", _CAMERA)
         add_object(collection, f"{name} Camera Marks", marks)
         _add_cameras(_group(collection, "Cameras"), name, positions, result, storey, reach)
@@ -76,7 +76,7 @@ def _add_route(
     route = add_object(collection, f"{name} Path{suffix}", curve)
     route[ROUTE] = guard + 1
     for end, point, tint in (("Start", path[0], _START), ("End", path[-1], _END)):
-        pin = _pins(end, np.zeros((1, 3)), 0.3 * storey, 1.1 * storey)
+        pin = pins(end, np.zeros((1, 3)), 0.3 * storey, 1.1 * storey)
         paint(pin, end, tint)
         add_object(collection, f"{name} {end}{suffix}", pin).location = point
     return route
@@ -128,15 +128,3 @@ def _add_views(group: bpy.types.Collection, source: str, arrays: dict[str, Any],
         hue = index * 5 % _VIEW_HUES
         paint(mesh, f"View {hue + 1}", (*colorsys.hsv_to_rgb(hue / _VIEW_HUES, 0.9, 1), 0.15))
         add_object(group, mesh.name, mesh)
-
-
-def _pins(name: str, tips: Floats, radius: float, height: float) -> bpy.types.Mesh:
-    """A map pin standing on each tip: a ring of twelve points between a low and a high one."""
-    ring = np.arange(12)
-    turn = ring * math.tau / len(ring)
-    rim = np.column_stack([radius * np.cos(turn), radius * np.sin(turn), np.full(len(ring), 0.8 * height)])
-    points = np.concatenate([rim, [[0, 0, 0], [0, 0, height]]])
-    following, low = np.roll(ring, -1), np.full(len(ring), len(ring))
-    faces = np.concatenate([np.stack([following, ring, low], 1), np.stack([ring, following, low + 1], 1)])
-    offsets = len(points) * np.arange(len(tips))[:, None, None]
-    return new_mesh(name, (tips[:, None] + points).reshape(-1, 3), [(faces + offsets).reshape(-1, 3)])

@@ -26,9 +26,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def parse_run(arguments: Sequence[str]) -> Request:
     """One run of a batch, which has no folder of its own to choose."""
-    if not {name.partition(" ")[0] for name in COMMANDS}.intersection(arguments[:1]):
+    if not (known := {name.partition(" ")[0] for name in COMMANDS}).intersection(arguments[:1]):
         name = next(iter(arguments), "")
-        raise InputError(f'A batch cannot run "{name[:40]}"; {suggestion(name, COMMANDS)}')
+        raise InputError(f'A batch cannot run "{name[:40]}"; {suggestion(name, known)}')
     for word in arguments:
         if word == "-h" or (
             len(flag := word.partition("=")[0]) > 2 and ("--help".startswith(flag) or "--out".startswith(flag))

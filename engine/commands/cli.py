@@ -38,6 +38,11 @@ def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
     except LevelsmithError as error:
         print(f"levelsmith: {error}", file=sys.stderr)
         return error.exit_status
+    except OSError as error:
+        print(
+            f"levelsmith: {str(error.filename or 'A file')[-200:]} cannot be used: {error.strerror}.", file=sys.stderr
+        )
+        return InputError.exit_status
     except KeyboardInterrupt:
         left = "the same command goes on from here" if "batch" in arguments[:1] else "nothing was written"
         print(f"levelsmith: Cancelled; {left}.", file=sys.stderr)

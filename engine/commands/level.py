@@ -132,7 +132,7 @@ def _describe(verdict: dict[str, Any], parts: dict[str, Any]) -> dict[str, Any]:
     figures |= {"locked_rooms": len(tour["locked_rooms"]), "steps": story["steps"], "floor_area": tour["area"]}
     return verdict | {
         "summary": [*verdict["summary"], dungeon["summary"][0], *tour["summary"][1:3]],
-        "notes": [note for part in (verdict, dungeon, tour, story) for note in part["notes"]],
+        "notes": list(dict.fromkeys(note for part in (verdict, dungeon, tour, story) for note in part["notes"])),
         "figures": dungeon["figures"] | verdict["figures"] | figures | parts["grid"]["mean"],
         **{key: tour[key] for key in ("pieces", "locked_rooms", "locked_doors")},
     }

@@ -55,6 +55,8 @@ def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str
         raise InputError(f"--blend {NO_BLENDER}.")
     try:
         result = command.run(request, folder, portion(progress, 0, 0.8 if request.blend else 1))
+    except OSError as error:
+        raise InputError(f"{str(error.filename or 'A file')[-200:]} cannot be used: {error.strerror}.") from None
     except MemoryError:
         raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
     except GEOSException as error:

@@ -115,8 +115,12 @@ class LockedTour:
                 f"{plural(len(self._unwalkable), 'passage')}. It climbs no ladders, and needs its headroom."
             )
         elif missed:
-            cause = "stays locked or out of reach" if len(missed) == 1 else "stay locked or out of reach"
-            notes.append(f"With the keys spent as well as could be found, {self._locks.named(missed)} {cause}.")
+            verb = "stays" if len(missed) == 1 else "stay"
+            notes.append(
+                f"With the keys spent as well as could be found, {self._locks.named(missed)} {verb} locked."
+                if doors
+                else f"No one walk from the start also comes to {self._locks.named(missed)}."
+            )
         if doors:
             names = ", ".join(f"{door['nodes'][0]}–{door['nodes'][1]} ({door['needs']})" for door in doors[:8])
             more = ", …" * (len(doors) > 8)

@@ -11,6 +11,7 @@ from levelsmith.addon.dungeon_state import current_level, drawn_graph
 from levelsmith.addon.stories.state import board_of
 from levelsmith.addon.variants import current_run, runs_of
 from levelsmith.engine.results import read_result
+from support.samples import STORED
 from support.scenes import pieces, splines, top_collections
 
 ops = bpy.ops.levelsmith
@@ -26,7 +27,7 @@ def test_one_button_builds_the_whole_level_and_its_board_can_be_updated(settings
     ops.build_level()
     assert top_collections() == ["vault Dungeon", "vault Dungeon Tour", "vault Pieces"]
     out, (collection, _) = tmp_path / "levels/vault", current_level(bpy.context.scene)
-    assert sorted(one["kind"] for one in collection.objects) == ["goal", "key", "key-lock", "start"]
+    assert sorted(one["kind"] for one in collection.objects if "kind" in one) == ["goal", "key", "key-lock", "start"]
     path = splines(bpy.data.objects["vault Dungeon Path"])[0]
     assert np.linalg.norm((path - bpy.data.objects["Small key a"].location)[:, :2], axis=1).min() < 0.01
     assert (out / "report.html").read_text().count("data:image/jpeg") == len(board_of(bpy.context.scene).own.rows) == 4
@@ -50,6 +51,9 @@ def test_one_button_builds_the_whole_level_and_its_board_can_be_updated(settings
     settings.dungeon_seed.seed = 5
     ops.restore_settings(collection="vault Pieces")
     assert settings.dungeon_seed.seed == 0
+    ops.import_plan(filepath=str(STORED / "room.geojson"))
+    ops.tour_map()
+    assert "room Tour" in top_collections()
 
 
 def test_a_drawn_graph_has_locks_from_its_vertex_groups(settings):

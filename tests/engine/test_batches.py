@@ -94,6 +94,8 @@ def test_a_bad_job_or_a_timeout_costs_that_run_alone(tmp_path):
     bad = {
         job("dungeon missing.json"): ("bad-input", "no file missing.json"),
         job("dungeon stronghold --wat"): ("bad-input", "--wat"),
+        job("grid metrics o/grid-0000"): ("bad-input", "another's result"),
+        job(f"locks {'x' * 300}"): ("bad-input", "too long"),
         job("batch jobs.toml"): ("bad-input", "cannot run"),
         job(f"{QUICK} --out /"): ("bad-input", "takes no --out"),
         job(f"{QUICK} -h"): ("bad-input", "takes no -h"),

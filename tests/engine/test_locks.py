@@ -148,3 +148,17 @@ def test_only_an_unfinishable_level_exits_3(tmp_path, capsys):
     before = read_result(tmp_path)
     assert main(["level", str(shared("level-graphs/LttP_3.dot")), "--out", str(tmp_path)]) == 3
     assert "needs a small key" in capsys.readouterr().err and read_result(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "graph { a--b; a--b [label=k] }",
+        "graph { a--b [label=k]; a--b }",
+        "digraph { b->a [dir=back] }",
+        "digraph { b->a [dir=both] }",
+    ],
+)
+def test_parallel_and_reversed_edges_are_read_as_drawn(text, tmp_path):
+    (tmp_path / "g.dot").write_text(text.replace("{", "{ a [label=s]; b [label=t];"))
+    assert describe(prove(read_locks(load_graph(tmp_path / "g.dot"))))["solution"] == ["a", "b"]

@@ -118,7 +118,7 @@ def test_a_kit_without_geometry_and_hostile_names(tmp_path):
     assert check_tour(read_result(out / "dungeon"), read_result(out / "tour"), tmp_path / "kit.json")[-1] == "end"
     page = Page(out / "report.html")
     assert "script" not in page.tags and {"svg", "img", "table"} <= page.tags and "a&b" in page.text
-    assert any(f"goes on to {HOSTILE}." in text for text in page.text)
+    assert any(f"enters {HOSTILE}." in text for text in page.text)
     assert (
         all(re.match("#|data:", link) for link in page.links)
         and "script" not in (out / "story/problem.pddl").read_text()

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import re
 import tomllib
 import urllib.parse
 from collections.abc import Callable, Iterator
@@ -27,6 +28,11 @@ class Inputs:
         self._files: dict[tuple[Path, ...], list[Path]] = {}
 
     def files(self, request: Request) -> list[Path]:
+        for path in (Path(os.path.normpath(self.home / name)) for name in names_in(request)):
+            if any(one.parent == self._out and re.search(r"-\d{4,}$", one.name) for one in (path, *path.parents)):
+                raise InputError(
+                    "Runs go in any order, so one cannot read another's result; use a second batch for that."
+                )
         named = tuple(self.home / name for name in names_in(request) if os.path.exists(self.home / name))  # noqa: PTH110
         if named not in self._files:
             self._files[named] = self._gathered(list(named))

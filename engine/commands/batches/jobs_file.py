@@ -64,7 +64,7 @@ class Jobs:
             stem = _slug(title)[:_LONGEST_NAME] or "job"
             name = next(one for n in itertools.count(1) if (one := stem + f"-job{n}" * (n > 1)) not in taken)
             taken.add(name)
-            job = title if table.get("name") and name == stem else name
+            job = title if table.get("name") else name
             try:
                 yield from self._variants(table, job, name)
             except InputError as error:
@@ -80,7 +80,7 @@ class Jobs:
     def _checked(self, table: dict[str, Any]) -> tuple[list[int], dict[str, list[Any]], float | None]:
         for key in sorted(table.keys() - set(_JOB_KEYS)):
             raise InputError(f'The job has the unknown key "{key[:80]}"; {suggestion(key, _JOB_KEYS)}')
-        if not isinstance(table.get("command"), str):
+        if not isinstance(table.get("command"), str) or not table["command"].strip():
             raise InputError('The job needs a command in quotes, such as command = "dungeon stronghold".')
         seeds, sweep = table.get("seeds", self._common.seed), table.get("sweep", {})
         seeds = seeds if isinstance(seeds, list) else [seeds] * 2

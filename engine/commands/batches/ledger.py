@@ -5,12 +5,12 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...results import FORMAT
+from ...results import FORMAT, RESULT_FILE, read_result
 
 RUN_FILE, THUMBNAIL_FILE = "run.json", "thumbnail.jpg"
 SUMMARY_FILE, GALLERY_FILE = "summary.csv", "gallery.html"
@@ -24,7 +24,9 @@ def read_run(folder: Path) -> dict[str, Any] | None:
         record = json.loads((folder / RUN_FILE).read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return None
-    return record if isinstance(record, dict) and record.get("format") == FORMAT and "status" in record else None
+    if not isinstance(record, dict) or record.get("format") != FORMAT or "status" not in record:
+        return None
+    return record if record["status"] != "ok" or (folder / RESULT_FILE).is_file() else None
 
 
 class Ledger:
@@ -34,6 +36,9 @@ class Ledger:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """For this process alone. The system lifts the lock however that ends."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if (command := read_result(self.out)["command"]) != "batch":
+                raise InputError(f"{self.out} holds the result of `{command}`; give the batch a folder of its own.")
         self.out.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.out / ".lock", timeout=1, isolation_level=None)) as lock:
             try:

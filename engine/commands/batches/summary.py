@@ -87,7 +87,7 @@ def _card(name: str, record: dict[str, Any]) -> Element:
     swept = " · ".join([record["job"], *(f"{key} {value}" for key, value in record["swept"].items())])
     text = tag(
         "div",
-        tag("a", tag("b", name), href=f"{folder}/"),
+        tag("a", tag("b", name), href=f"{folder}/{opened * (is_ok and opened != PREVIEW_FILE)}"),
         tag("p", swept),
         tag("p", words, class_="muted"),
         tag("p", class_="shown"),

@@ -12,6 +12,9 @@ from ..settings import MAX_ROOMS
 NodeId = str | int
 MAX_EDGES = 4 * MAX_ROOMS
 _WINDOW = "s"
+_SLIPS = dict.fromkeys(("oneway", "one-way", "oneWay", "directed"), "one_way") | dict.fromkeys(
+    ("lock", "labels", "Label"), "label"
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,10 @@ def assemble(
     pairs: dict[tuple[int, int], list[tuple[bool, Attributes]]] = {}
     notes = []
     for tail, head, keys in arcs:
-        first, second = place[tail], place[head]
+        first, second = (place[head], place[tail]) if keys.get("dir") == "back" else (place[tail], place[head])
+        notes += [
+            f'"{key}" on a passage is ignored; did you mean "{meant}"?' for key, meant in _SLIPS.items() if key in keys
+        ]
         if first == second:
             notes.append(f"Room {tail} leads to itself; that passage is left out.")
         else:
@@ -94,22 +100,32 @@ def assemble(
         if all(_WINDOW in words_of(_label(keys)) for _, keys in listed):
             windows.append(ends)
             continue
-        labels = {backward: _label(keys) for backward, keys in listed}
-        if any(_is_two_way(keys, directed) for _, keys in listed):
-            labels = dict.fromkeys((False, True), max(labels.values(), key=len)) | labels
+        ways = [[_label(keys) for back, keys in listed if back == backward] for backward in (False, True)]
+        shared = [_label(keys) for _, keys in listed if _is_two_way(keys, directed)]
+        if any(len(set(own)) > 1 for own in ways):
+            first_id, second_id = (list(nodes)[end] for end in ends)
+            notes.append(
+                f"Rooms {first_id} and {second_id} have several passages; the one with the fewest labels is kept."
+            )
+        forth, back = (min(own or shared, key=_burden, default=None) for own in ways)
         merged = {key: value for _, keys in listed for key, value in keys.items()}
         plug = str(merged["plug"]) if merged.get("plug") else None
-        edges.append(Edge(ends, (labels.get(False), labels.get(True)), plug, *_limits(merged, "A passage")))
+        edges.append(Edge(ends, (forth, back), plug, *_limits(merged, "A passage")))
     rooms = (
         Node(node, _label(keys), *_limits(keys, f"Room {node}"), keys.get("position")) for node, keys in nodes.items()
     )
-    return Graph(tuple(rooms), tuple(edges), counts or {}, tuple(windows), tuple(notes[:5]))
+    return Graph(tuple(rooms), tuple(edges), counts or {}, tuple(windows), tuple(list(dict.fromkeys(notes))[:5]))
+
+
+def _burden(label: str) -> tuple[int, str]:
+    words = words_of(label)
+    return len(words) + 100 * (_WINDOW in words), label
 
 
 def _is_two_way(keys: Attributes, directed: bool) -> bool:
     """`dir` is Graphviz's word for where an edge has arrows."""
     return keys.get("dir") in ("both", "none") or not (
-        directed or keys.get("one_way") is True or keys.get("dir") == "forward"
+        directed or keys.get("one_way") is True or keys.get("dir") in ("forward", "back")
     )
 
 

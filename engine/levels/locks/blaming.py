@@ -62,7 +62,9 @@ def _no_way(locks: Locks, reached: set[int]) -> Fault:
         return Fault(
             f"{message}; {locks.door(arc)} leads only the other way. Turn it round, or make it two-way.", arc.edge, ""
         )
-    return Fault(f"{message}; add a passage.", None, "")
+    return Fault(
+        f"{message}; add a passage" + ', or take the "s" off a window' * bool(locks.graph.windows) + ".", None, ""
+    )
 
 
 def _lacks(locks: Locks, arc: Arc, word: str, reached: set[int]) -> Fault:

@@ -14,6 +14,7 @@ SMALL_KEY = "k"
 _LASTING = re.compile(r"[KIS]\d{0,6}")
 _NOUNS = {"k": "small key", "K": "boss key", "I": "item", "S": "switch"}
 _ROOM_WORDS, _ARC_WORDS = {*"stbepk"}, {*"kbls"}
+_KEY_WORDS = {word: letter for word, letter in ROOM_WORDS.items() if letter in _NOUNS}
 _MOST_WARNINGS = 8
 
 
@@ -96,7 +97,7 @@ def read_locks(graph: Graph) -> Locks:
     arcs = []
     for number, edge in enumerate(graph.edges):
         for (tail, head), label in zip((edge.ends, edge.ends[::-1]), edge.labels, strict=True):
-            words = _letters(label, LOCK_WORDS)
+            words = _letters(label, LOCK_WORDS | _KEY_WORDS)
             needs = frozenset(filter(_LASTING.fullmatch, words))
             for word in sorted(set(words) - needs - _ARC_WORDS):
                 unknown.setdefault(word, []).append(f"the way from {graph.name(tail)} to {graph.name(head)}")
@@ -118,7 +119,7 @@ def read_locks(graph: Graph) -> Locks:
         )
         for number, (node, words) in enumerate(zip(graph.nodes, labels, strict=True))
     )
-    return Locks(graph, tuple(rooms), tuple(arcs), start, tuple(warnings))
+    return Locks(graph, tuple(rooms), tuple(arcs), start, (*graph.notes, *warnings))
 
 
 def _letters(label: str | None, spelt_out: dict[str, str]) -> list[str]:

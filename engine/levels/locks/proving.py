@@ -64,7 +64,7 @@ def describe(proof: Proof) -> dict[str, Any]:
     found = plural(len(traps), "trap") if traps else "No traps"
     return {
         "summary": [
-            f"Can be finished in {plural(len(proof.solution), 'move')}",
+            f"Can be finished, through {plural(len(proof.solution), 'door')}",
             found + " found" * (not proof.is_exhaustive),
         ],
         "notes": notes + list(locks.warnings),

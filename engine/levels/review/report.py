@@ -48,7 +48,7 @@ def write_report(
     tiles = {
         "rooms": len(locks.rooms),
         "locks": level["figures"]["locks"],
-        "moves to finish": len(proof.solution),
+        "doors to the goal": len(proof.solution),
         "traps": f"{len(proof.traps)}{'+?' * (not proof.is_exhaustive)}",
         "m of tour": figure(tour["length"]),
         "rooms toured": len(locks.rooms) - len(tour["locked_rooms"]),
