@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
-from ..engine.levels.settings import ProofSettings
+from ..engine.levels.settings import LockedTourSettings, ProofSettings
 from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
@@ -28,6 +28,7 @@ GROUPS: dict[str, Any] = {
     "map": group_for(MapSettings),
     "walls": group_for(WallSettings),
     "tour": group_for(TourSettings),
+    "locked_tour": group_for(LockedTourSettings),
     "floors": group_for(FloorSettings),
     "walk": group_for(WalkSettings),
     "film": group_for(FilmSettings),

@@ -79,7 +79,7 @@ def restore_tour(scene: bpy.types.Scene, collection: bpy.types.Collection, recor
     else:
         settings.tour_kind, settings.level = "SELECTED" if is_of_selection(record) else "LEVEL", source
         settings.floors.write(record.settings)
-    for group in (settings.tour, settings.tour_display, settings.walk):
+    for group in (settings.tour, settings.tour_display, settings.walk, settings.locked_tour):
         group.write(record.settings)
     settings.tour_seed.write({"seed": record.seed})
     if list(map(list, places_to_visit(scene))) != visits:

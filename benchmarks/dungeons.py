@@ -109,5 +109,4 @@ def growth():
             yield Row(f"{label}, {kind}", result, "1,000" * (method == "best"), method != "best" or reached == 1000)
     axes.set(xlabel="Rooms", ylabel="Seconds", xticks=_SIZES, xticklabels=_SIZES)
     axes.legend(frameon=False)
-    (ROOT / "build").mkdir(exist_ok=True)
-    save(page, ROOT / "build/dungeon-growth.png")
+    save(page, ROOT / "docs/images/dungeon-growth.png")

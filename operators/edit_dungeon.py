@@ -6,9 +6,9 @@ import numpy as np
 from ..addon.dungeon_state import current_dungeon
 from ..addon.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.dungeon import MODULE, PINNED, set_pinned
+from ..addon.scene.dungeon import PINNED, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
-from ..addon.scene.objects import add_object, has, new_mesh
+from ..addon.scene.objects import MODULE, add_object, has, new_mesh
 from ..addon.scene.viewport import look_down_on, select_only
 
 

@@ -7,6 +7,7 @@ from ..addon.job_operator import still_there
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
+from ..addon.scene.layout import has_locks, write_layout
 from ..addon.scene.levels import write_level
 from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
@@ -41,18 +42,22 @@ class _TourOperator(MapJobOperator):
         source = tour_source(context.scene)
         source = selection_source(level_objects(context)) if source == SELECTION else source
         self._source = source if isinstance(source, str) else source.session_uid
-        self._is_flat = settings.tour_kind == "MAP"
+        self._is_flat, self._has_lost_locks = settings.tour_kind == "MAP", False
         if self._is_flat:
             path = self.write_map(context, folder)
             values |= self._walls(context.scene)
         else:
             path, self.frame = str(folder / f"level{ARCHIVE_SUFFIX}"), Frame(context.scene.unit_settings.scale_length)
             write_level(context, level_objects(context), Path(path))
-            values |= settings.floors.read()
+            values |= settings.floors.read() | settings.locked_tour.read()
+            if has_locks(source) and not values["ignore_locks"]:
+                self._has_lost_locks = not write_layout(context.scene, source, folder)
         return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result, source = read_result(folder), self._toured()
+        if self._has_lost_locks:
+            result["notes"].append("The locks are ignored, since modules were moved, added or deleted; generate again.")
         if self._is_flat:
             place_walls(scene, folder, result, self.floor(), self.frame)
         tour = place_tour(scene, folder, result, source, self.frame)

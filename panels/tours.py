@@ -2,6 +2,7 @@ import bpy
 
 from ..addon.jobs import runner
 from ..addon.properties import settings_of
+from ..addon.scene.layout import has_locks
 from ..addon.scene.walks import cameras_in
 from ..addon.tour_state import current_tour, tour_source
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
@@ -51,6 +52,8 @@ class LEVELSMITH_PT_tour_route(_FoldedPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
+        if has_locks(tour_source(context.scene)):
+            draw_setting(layout, settings.locked_tour, "ignore_locks")
         for name in ("strategy", "guards"):
             draw_setting(layout, settings.tour, name)
         if settings.tour.strategy != "shortest":

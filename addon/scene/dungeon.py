@@ -10,10 +10,11 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...engine.dungeons.kits.model import Kit, Module, Prop
 from .kit_geometry import matrix_of
-from .objects import add_object, has
+from .layout import keep_layout
+from .objects import MODULE, add_object, has
 from .results import Source, new_result, record_for
 
-MODULE, PINNED, PLACED_AT = "module", "levelsmith_pinned", "levelsmith_placed_at"
+PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 _PASSAGE = "levelsmith_passage"
 _WATTS_PER_SQUARE_UNIT, _LAMPLIGHT = 9.0, (1.0, 0.72, 0.45)
 Geometry = Callable[[Module | Prop], bpy.types.Collection | None]
@@ -30,6 +31,7 @@ def place_dungeon(
     record = record_for("dungeon", name, result, graph_seed=result["graph_seed"], **details)
     with new_result(scene, title, record, None if isinstance(source, str) else source) as collection:
         add_dungeon(scene, collection, result, kit, made.__getitem__, details.get("pinned", ()))
+        keep_layout(scene, collection, result, kit)
     return np.array(result["bounds"]) / scene.unit_settings.scale_length
 
 

@@ -57,7 +57,7 @@ def load_toured(request: Request, folder: Path, progress: Progress) -> Toured:
     if path.name == RESULT_FILE or (path / RESULT_FILE).is_file():
         return _dungeon(request, path / RESULT_FILE if path.is_dir() else path, folder, progress)
     if path.name.endswith(ARCHIVE_SUFFIX):
-        return _geometry(request, *read_archive(path), folder, progress)
+        return _with_locks(request, _site_beside(path), *read_archive(path), folder, progress)
     if path.suffix.lower() in GLTF_SUFFIXES:
         progress(0, "Reading the level")
         return _geometry(request, read_triangles(path), np.empty((0, 3)), folder, progress)
@@ -87,14 +87,30 @@ def _dungeon(request: Request, path: Path, folder: Path, progress: Progress) -> 
             "A dungeon has its kit's size; leave the scale at 1, and set the walker's headroom and eye height."
         )
     kit, _ = load_kit(resolve(str(result["settings"].get("kit"))))
-    triangles, tour = dungeon_triangles(result, kit), TourSettings.among(request.settings)
+    triangles = dungeon_triangles(result, kit)
     if request.for_scene:
         (folder / SCENE_FOLDER / KIT_FILE).write_text(kit_text(kit), encoding="utf-8")
         (folder / SCENE_FOLDER / DUNGEON_FILE).write_text(json.dumps(result), encoding="utf-8")
     site = None if LockedTourSettings.among(request.settings).ignore_locks else Site(result, kit)
-    if site and site.locks.restricts and tour.is_free:
+    return _with_locks(request, site, triangles, entrances(result), folder, progress)
+
+
+def _site_beside(archive: Path) -> "Site | None":
+    """The add-on hands a dungeon's result and kit over with its triangles."""
+    if not (result := archive.with_name(DUNGEON_FILE)).is_file():
+        return None
+    from ..dungeons.kits.kit_file import KIT_FILE, read_kit
+    from ..levels.site import Site
+
+    return Site(read_json(result, 64 * MEGABYTE), read_kit(archive.with_name(KIT_FILE)))
+
+
+def _with_locks(
+    request: Request, site: "Site | None", triangles: Floats, entrances: Floats, folder: Path, progress: Progress
+) -> Toured:
+    if site and site.locks.restricts and TourSettings.among(request.settings).is_free:
         return behind_locks(request, site, triangles, folder, progress)
-    toured = _geometry(request, triangles, entrances(result), folder, progress)
+    toured = _geometry(request, triangles, entrances, folder, progress)
     if site and site.locks.restricts:
         toured.keys["notes"].append("The locks are ignored, since they leave no choice of strategy, stops or guards.")
     return toured

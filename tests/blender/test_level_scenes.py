@@ -9,6 +9,7 @@ from PIL import Image
 from levelsmith.__main__ import main
 from levelsmith.addon.dungeon_state import current_level, drawn_graph
 from levelsmith.addon.stories.state import board_of
+from levelsmith.addon.tour_state import current_tour
 from levelsmith.addon.variants import current_run, runs_of
 from levelsmith.engine.results import read_result
 from support.samples import STORED
@@ -54,6 +55,25 @@ def test_one_button_builds_the_whole_level_and_its_board_can_be_updated(settings
     ops.import_plan(filepath=str(STORED / "room.geojson"))
     ops.tour_map()
     assert "room Tour" in top_collections()
+
+
+def test_the_tour_button_respects_locks_until_told_not_to_or_a_room_is_moved(settings, tmp_path):
+    keyless = GRAPH | {"nodes": [{"id": "a", "label": "s"}, {"id": "b", "label": "t"}]}
+    (tmp_path / "vault.json").write_text(json.dumps(keyless))
+    settings.graph_kind, settings.graph_file, settings.tour_kind = "FILE", str(tmp_path / "vault.json"), "LEVEL"
+    ops.generate_dungeon()
+
+    def toured():
+        ops.tour_map()
+        record = current_tour(bpy.context.scene)[1]
+        return " ".join(record.summary + record.notes)
+
+    assert "1 room out of reach" in toured()
+    settings.locked_tour.ignore_locks = True
+    assert "out of reach" not in toured()
+    settings.locked_tour.ignore_locks = False
+    bpy.data.objects["Room b"].location.z += 0.01
+    assert "The locks are ignored, since modules were moved" in toured()
 
 
 def test_a_drawn_graph_has_locks_from_its_vertex_groups(settings):

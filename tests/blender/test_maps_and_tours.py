@@ -18,6 +18,7 @@ from levelsmith.engine.commands.story import STORY
 from levelsmith.engine.commands.study import STUDY
 from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
+from levelsmith.engine.levels.settings import ProofSettings
 from levelsmith.engine.results import read_result
 from support.checker import overlap, random_points, unseen
 from support.data import ROOT
@@ -64,10 +65,11 @@ def test_every_setting_has_a_property_with_its_default(settings):
     shown = {
         name: value
         for group in GROUPS
-        if "grid" not in group
+        if "grid" not in group and group != "batch"
         for name, value in getattr(settings, group).read().items()
     }
     groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + DUNGEON.settings[1:]
+    groups += (ProofSettings,)
     declared = {name: value for group in groups for name, value in group().values().items()}
     assert shown | {"visit": ()} == {"seed": 0} | declared
     story = bpy.context.scene.levelsmith_story
