@@ -1,6 +1,7 @@
 """Whole levels, the Zelda dungeons' verdicts, and batches."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -47,8 +48,8 @@ def zelda():
         yield Row(f"`{path.stem}`", f"{verdict} | {toured}", "", True)
 
 
-def _batch(line, count, workers):
-    """The seconds, and for each tenth of the runs the megabytes of the batch with its workers."""
+def _batch(line, count, workers, is_watched=False):
+    """The seconds, and if it is watched, for each tenth of the runs the megabytes of the batch with its workers."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as folder:
         (jobs := Path(folder, "jobs.toml")).write_text(
@@ -56,12 +57,13 @@ def _batch(line, count, workers):
         )
         words = [sys.executable, "-m", "levelsmith", "batch", jobs, f"--workers={workers}", "--out", f"{folder}/out"]
         start, batch, sizes = time.perf_counter(), psutil.Popen(words, stdout=subprocess.DEVNULL, env=variables), {}
-        while batch.poll() is None:
+        # Watching takes time from a core, which two workers would miss and one would not.
+        while is_watched and batch.poll() is None:
             time.sleep(0.1)
             if (done := len(list(Path(folder).glob("out/*-*")))) < count:
                 sizes[10 * done // count] = sum(one.memory_info().rss for one in (batch, *batch.children())) / 2**20
         assert (
-            batch.returncode == 0 and Path(folder, "out/summary.csv").read_text(encoding="utf-8").count(",ok,") == count
+            batch.wait() == 0 and Path(folder, "out/summary.csv").read_text(encoding="utf-8").count(",ok,") == count
         )
         return time.perf_counter() - start, sizes
 
@@ -78,14 +80,15 @@ def _bare(line, count):
 
 def batches():
     line = f"dungeon {GRAPHS / 'edgar-17.json'} --kit crypt"
-    (one, _), (two, _), bare = _batch(line, 100, 1), _batch(line, 100, 2), _bare(line, 100)
+    rounds = [(_batch(line, 100, 1)[0], _batch(line, 100, 2)[0], _bare(line, 100)) for _ in range(3)]
+    one, two, bare = map(statistics.median, zip(*rounds, strict=True))
     figures = f"{one:.0f} s with one worker, {two:.0f} s with two: {one / two:.2f} ×"
     yield Row("`batch`, 100 dungeons of `edgar-17` with pictures", figures, "1.7 ×", one / two >= 1.7)
     yield Row(
         "Its own cost, with start-up and thumbnails", f"{10 * (one - bare):.0f} ms a run", "50 ms", one - bare < 5
     )
     line = "dungeon random --rooms 6 --no-preview"
-    (seconds, sizes), bare = _batch(line, 1000, 1), _bare(line, 1000)
+    (seconds, sizes), bare = _batch(line, 1000, 1, is_watched=True), _bare(line, 1000)
     yield Row(
         "Its own cost over 1,000 small dungeons without pictures",
         f"{seconds - bare:.0f} ms a run",
