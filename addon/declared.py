@@ -8,6 +8,7 @@ import bpy
 
 from ..engine.settings import LARGEST_NUMBER, Setting, Settings
 
+_SUBTYPES = {"m": "DISTANCE", "px": "PIXEL", "%": "PERCENTAGE"}
 _LARGEST_INT = 2**31 - 1
 
 
@@ -54,7 +55,7 @@ def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     for name, setting in _single_values(settings).items():
         properties[name] = _property(name, setting)
         if setting.default is None:
-            properties[f"use_{name}"] = bpy.props.BoolProperty(name=setting.label, description=setting.description)
+            properties[f"use_{name}"] = bpy.props.BoolProperty(name=_label(setting), description=setting.description)
     members = {"__annotations__": properties, "declared": settings}
     return type(f"LEVELSMITH_PG_{settings.__name__}", (DeclaredGroup,), members)
 
@@ -68,8 +69,13 @@ def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:
     return tuple(convert(part, unit) for part in value) if setting.parts else convert(value, unit)
 
 
+def _label(setting: Setting) -> str:
+    """With the unit, unless Blender shows it beside the number."""
+    return f"{setting.label} ({setting.unit})" if setting.unit and setting.unit not in _SUBTYPES else setting.label
+
+
 def _property(name: str, setting: Setting) -> Any:
-    common: dict[str, Any] = {"name": setting.label, "description": setting.description, "options": set()}
+    common: dict[str, Any] = {"name": _label(setting), "description": setting.description, "options": set()}
     default = setting.suggestion if setting.default is None else setting.default
     if setting.choices:
         items = [(value, value.replace("-", " ").title(), about) for value, about in setting.choices.items()]
@@ -83,6 +89,7 @@ def _property(name: str, setting: Setting) -> Any:
         if setting.parts:
             size, default = len(setting.parts), default or (max(limits[0], 0),) * len(setting.parts)
             return bpy.props.IntVectorProperty(size=size, default=default, min=limits[0], max=limits[1], **common)
+        common["subtype"] = _SUBTYPES.get(setting.unit, "NONE")
         return bpy.props.IntProperty(default=default, min=limits[0], max=limits[1], **common)
     common |= {"min": setting.minimum, "max": setting.maximum}
     if setting.parts:
@@ -90,7 +97,7 @@ def _property(name: str, setting: Setting) -> Any:
         return bpy.props.FloatVectorProperty(
             size=len(setting.parts), unit="LENGTH" if setting.unit == "m" else "NONE", **common
         )
-    subtype = {"m": "DISTANCE", "px": "PIXEL"}.get(setting.unit, "FACTOR" if setting.maximum == 1 else "NONE")
+    subtype = _SUBTYPES.get(setting.unit, "FACTOR" if setting.maximum == 1 else "NONE")
     common |= {"subtype": subtype, "precision": 4 if setting.minimum == 1e-6 and not setting.unit else 2}
     return bpy.props.FloatProperty(
         default=default, **common | (_in_metres(name, default, setting.minimum) if setting.unit == "m" else {})

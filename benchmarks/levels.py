@@ -62,9 +62,7 @@ def _batch(line, count, workers, is_watched=False):
             time.sleep(0.1)
             if (done := len(list(Path(folder).glob("out/*-*")))) < count:
                 sizes[10 * done // count] = sum(one.memory_info().rss for one in (batch, *batch.children())) / 2**20
-        assert (
-            batch.wait() == 0 and Path(folder, "out/summary.csv").read_text(encoding="utf-8").count(",ok,") == count
-        )
+        assert batch.wait() == 0 and Path(folder, "out/summary.csv").read_text(encoding="utf-8").count(",ok,") == count
         return time.perf_counter() - start, sizes
 
 

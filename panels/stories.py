@@ -41,6 +41,7 @@ class LEVELSMITH_UL_story_panels(bpy.types.UIList):
 
 class LEVELSMITH_PT_story(SidebarPanel):
     bl_label = "Storyboard"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, story, board = self.layout, story_of(context.scene), board_of(context.scene)
@@ -151,6 +152,7 @@ class LEVELSMITH_PT_story_options(SidebarPanel):
         self.layout.prop(story, "board", text="", placeholder="Board file")
         for name in ("search", "solutions", "steps", "states"):
             draw_setting(self.layout, story.search, name)
+        draw_setting(self.layout, story.chance, "seed")
         for name in ("look", "width", "seconds", "paper"):
             draw_setting(self.layout, story.pictures, name)
 

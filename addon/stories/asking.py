@@ -50,7 +50,7 @@ def story_request(scene: bpy.types.Scene, folder: Path, goes_on: bool, **setting
     (inputs / "Art.toml").write_text(tomlkit.dumps({"format": 1} | direction), encoding="utf-8")
     blender = find_blender()
     renderer, fonts = blender.studio() if blender else ([], "")
-    return Request("story", level, values | settings, 0, False, True, str(inputs), renderer, fonts)
+    return Request("story", level, values | settings, story.chance.seed, False, True, str(inputs), renderer, fonts)
 
 
 def for_export(request: Request) -> Request:

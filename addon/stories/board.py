@@ -25,6 +25,7 @@ def take_settings(scene: Any, result: dict[str, Any]) -> None:
         setattr(story, key, str(Path(name).resolve()) if Path(name).is_file() else name)
     story.kind, story.style = "FILE", settings["style"]
     story.search.write(settings)
+    story.chance.write({"seed": result["seed"]})
     story.pictures.write(settings)
 
 

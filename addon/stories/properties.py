@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
+from ...engine.commands.job import SeedSettings
 from ...engine.errors import LevelsmithError
 from ...engine.stories.settings import PanelSettings, StorySettings
 from ...engine.templates import resolve, templates
@@ -90,6 +91,7 @@ class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
     )
     search: PointerProperty(type=_SETTINGS[0])
     pictures: PointerProperty(type=_SETTINGS[1])
+    chance: PointerProperty(type=group_for(SeedSettings))
     quest: PointerProperty(type=quest.LEVELSMITH_PG_quest)
     art: CollectionProperty(type=LEVELSMITH_PG_story_art)
     # Of a board's own scene

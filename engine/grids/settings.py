@@ -27,18 +27,18 @@ TERRAINS = (
 
 @dataclass(frozen=True, kw_only=True)
 class GeneratorSettings(Settings):
-    width: int = setting(512, "Width", "How many cells the map is across", **_SIDE)
-    height: int = setting(512, "Height", "How many cells the map is down", **_SIDE)
-    room: int = setting(16, "Room Size", "For rooms, the cells from one wall to the next", **_SIDE)
+    width: int = setting(512, "Width", "How many cells the map is across", **_SIDE, unit="cells")
+    height: int = setting(512, "Height", "How many cells the map is down", **_SIDE, unit="cells")
+    room: int = setting(16, "Room Size", "For rooms, the cells from one wall to the next", **_SIDE, unit="cells")
     doors: float = setting(0.8, "Doors", "For rooms, the chance that a wall has a door", minimum=0, maximum=1)
     corridor: int = setting(
-        4, "Corridor Width", "For a maze, how many cells wide its corridors are", minimum=1, maximum=1024
+        4, "Corridor Width", "For a maze, how many cells wide its corridors are", minimum=1, maximum=1024, unit="cells"
     )
     switch: float = setting(
         0.03, "Branching", "For a maze, the chance at each step that another corridor grows on", minimum=0, maximum=1
     )
     blocked: float = setting(
-        25.0, "Blocked", "For a random map, the percentage of cells that are blocked", minimum=0, maximum=90
+        25.0, "Blocked", "For a random map, the percentage of cells that are blocked", minimum=0, maximum=90, unit="%"
     )
 
 
@@ -70,7 +70,9 @@ class EditSettings(Settings):
         kind=int,
         minimum=0,
     )
-    simplify: int = setting(0, "Simplify", "Remove each obstacle that has no more than this many cells", minimum=0)
+    simplify: int = setting(
+        0, "Simplify", "Remove each obstacle that has no more than this many cells", minimum=0, unit="cells"
+    )
     size: tuple[int, ...] | None = setting(
         None,
         "Size",
@@ -79,6 +81,7 @@ class EditSettings(Settings):
         kind=int,
         minimum=1,
         maximum=MAX_SIDE,
+        unit="cells",
     )
     largest: bool = setting(False, "Largest Area", "Block all ground but the largest connected area")
 

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 from scipy import ndimage
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import distance_matrix
+from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -49,7 +49,7 @@ def plan_journey(terrain: Terrain) -> Journey:
             *road.link, weight=len(road.path) * grid.cell, line=grid.to_metres(road.path), first=road.link[0]
         )
     # Flights cost more than any road, so the tree takes one only to join what roads do not.
-    costs = 100 * grid.extent + distance_matrix(*[list(points.values())] * 2)
+    costs = 100 * grid.extent + cdist(*[list(points.values())] * 2)
     number = {place: index for index, place in enumerate(places)}
     for first, second, length in network.edges(data="weight"):
         costs[number[first], number[second]] = costs[number[second], number[first]] = length

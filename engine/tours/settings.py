@@ -66,7 +66,12 @@ class TourSettings(Settings):
         suggestion=10.0,
     )
     fov: float = setting(
-        360.0, "Field of View", "The degrees that the walker and each camera take in at once", minimum=10, maximum=360
+        360.0,
+        "Field of View",
+        "The degrees that the walker and each camera take in at once",
+        minimum=10,
+        maximum=360,
+        unit="°",
     )
     roadmap: str = setting(
         "shortest-path",
@@ -130,6 +135,7 @@ class WalkSettings(Settings):
         "The metres that the camera walks in a second. Otherwise a stroll, 1.4 for a person",
         minimum=1e-6,
         suggestion=1.4,
+        unit="m/s",
     )
     export: bool = setting(False, "Export", "Also write the cameras, routes and walk as tour.glb and tour.json")
 
@@ -165,7 +171,9 @@ class FilmSettings(Settings):
         },
     )
     samples: int = setting(16, "Samples", "For the lit look, the samples of each pixel", minimum=1, maximum=4096)
-    width: int = setting(1280, "Width", "The video's width in pixels; it is 16 to 9", minimum=64, maximum=7680)
+    width: int = setting(
+        1280, "Width", "The video's width in pixels; it is 16 to 9", minimum=64, maximum=7680, unit="px"
+    )
     fps: int = setting(24, "Frame Rate", "The video's frames a second", minimum=1, maximum=120)
     seconds: float | None = setting(
         None, "Seconds", "Render only the first so many seconds. Otherwise the whole walk", minimum=0.1, suggestion=20.0

@@ -24,7 +24,9 @@ class FloorSettings(Settings):
     step_height: float = setting(
         0.45, "Step Height", "The highest ledge that the walker steps onto", minimum=0.001, maximum=1000, unit="m"
     )
-    slope: float = setting(50.0, "Slope", "The steepest floor that can be walked, in degrees", minimum=0, maximum=80)
+    slope: float = setting(
+        50.0, "Slope", "The steepest floor that can be walked, in degrees", minimum=0, maximum=80, unit="°"
+    )
     cell: float | None = setting(
         None,
         "Cell Size",
