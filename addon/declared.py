@@ -71,7 +71,8 @@ def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:
 
 def _label(setting: Setting) -> str:
     """With the unit, unless Blender shows it beside the number."""
-    return f"{setting.label} ({setting.unit})" if setting.unit and setting.unit not in _SUBTYPES else setting.label
+    is_shown = setting.unit in (("m",) if setting.parts else _SUBTYPES)
+    return f"{setting.label} ({setting.unit})" if setting.unit and not is_shown else setting.label
 
 
 def _property(name: str, setting: Setting) -> Any:

@@ -45,8 +45,10 @@ class DungeonJobOperator(JobOperator):
                 (folder / "pins.json").write_text(json.dumps(pins), encoding="utf-8")
                 values["keep"], self._details["pinned"] = str(folder / "pins.json"), pinned
         if not isinstance(source, str):
-            (folder / "graph.json").write_text(json.dumps(drawn_graph(source)), encoding="utf-8")
-            self._details["vertices"], source = vertex_places(source), str(folder / "graph.json")
+            # The file's name becomes a level's title and folder.
+            (drawn := folder / "graph" / f"{bpy.path.clean_name(source.name)}.json").parent.mkdir()
+            drawn.write_text(json.dumps(drawn_graph(source)), encoding="utf-8")
+            self._details["vertices"], source = vertex_places(source), str(drawn)
         return Request("dungeon", source, values, settings.dungeon_seed.seed, False, True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:

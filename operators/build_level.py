@@ -18,7 +18,9 @@ from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.dungeons.settings import DungeonFiles
 from ..engine.levels.settings import REPORT_FILE
-from ..engine.results import published_files, publishing, read_result
+from ..engine.results import RESULT_FILE, published_files, publishing, read_result, write_result
+
+_KIT_FOLDER = "kit"
 
 
 class LEVELSMITH_OT_build_level(DungeonJobOperator):
@@ -33,7 +35,8 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
         values = {**request.settings, "kit": DungeonFiles.kit} | settings.proof.read() | settings.floors.read()
         values |= story_of(context.scene).pictures.read() | {"mp4": False, "walk": settings.level_walk}
         if settings.kit:
-            write_kit(context.scene, settings.kit, path := inputs / f"{bpy.path.clean_name(settings.kit.name)}.json")
+            path = folder / _KIT_FOLDER / f"{bpy.path.clean_name(settings.kit.name)}.json"
+            write_kit(context.scene, settings.kit, path)
             values["kit"] = str(path)
         # An unsaved file has no folder of its own.
         self._is_temporary = not bpy.data.filepath and (settings.level_folder or "//").startswith("//")
@@ -49,9 +52,13 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:
             for file in published_files(folder):
-                if file.parts[0] in ("dungeon", "tour", "grid", "story", "result.json", REPORT_FILE):
+                if file.parts[0] in ("dungeon", "tour", "grid", "story", _KIT_FOLDER, RESULT_FILE, REPORT_FILE):
                     (staging / file).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(folder / file, staging / file)
+            for holder in (staging, staging / "dungeon") if self._kit else ():
+                kept = read_result(holder)
+                kept["settings"]["kit"] = str(self._target / _KIT_FOLDER / Path(kept["settings"]["kit"]).name)
+                write_result(holder, kept)
         super().place(scene, folder / "dungeon")
         result = read_result(folder)
         result["notes"] += [

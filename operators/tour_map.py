@@ -7,7 +7,7 @@ from ..addon.job_operator import still_there
 from ..addon.map_job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
-from ..addon.scene.layout import has_locks, write_layout
+from ..addon.scene.layout import holds_locks, write_layout
 from ..addon.scene.levels import write_level
 from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
@@ -17,6 +17,11 @@ from ..addon.tour_state import SELECTION, level_objects, places_to_visit, select
 from ..engine.commands.job import Request
 from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..engine.results import read_result
+
+_LOST_LOCKS = (
+    "The locks are ignored. To respect them, choose the dungeon's own collection as the level, "
+    "with all its modules shown, in the places and at the unit scale that it was generated with."
+)
 
 
 class _TourOperator(MapJobOperator):
@@ -48,16 +53,15 @@ class _TourOperator(MapJobOperator):
             values |= self._walls(context.scene)
         else:
             path, self.frame = str(folder / f"level{ARCHIVE_SUFFIX}"), Frame(context.scene.unit_settings.scale_length)
-            write_level(context, level_objects(context), Path(path))
+            write_level(context, members := level_objects(context), Path(path))
             values |= settings.floors.read() | settings.locked_tour.read()
-            if has_locks(source) and not values["ignore_locks"]:
+            if not values["ignore_locks"] and holds_locks(context.scene, members):
                 self._has_lost_locks = not write_layout(context.scene, source, folder)
         return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result, source = read_result(folder), self._toured()
-        if self._has_lost_locks:
-            result["notes"].append("The locks are ignored, since modules were moved, added or deleted; generate again.")
+        result["notes"] += [_LOST_LOCKS] * self._has_lost_locks
         if self._is_flat:
             place_walls(scene, folder, result, self.floor(), self.frame)
         tour = place_tour(scene, folder, result, source, self.frame)

@@ -69,6 +69,7 @@ class EditSettings(Settings):
         parts=("X", "Y", "WIDTH", "HEIGHT"),
         kind=int,
         minimum=0,
+        unit="cells",
     )
     simplify: int = setting(
         0, "Simplify", "Remove each obstacle that has no more than this many cells", minimum=0, unit="cells"

@@ -7,6 +7,9 @@ from ..settings import Settings, setting
 MAX_SIZE = 8193
 QUEST_FILE = "quest.toml"
 
+_METRES = "metres"
+"""Not "m", which follows a scene's unit scale: a world is the same in every scene."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class TerrainSettings(Settings):
@@ -50,11 +53,13 @@ class TerrainOutputSettings(Settings):
 class Climate(Settings):
     """The keys at the top of a world file."""
 
-    extent: float = setting(4000.0, "Extent", "The length of the map's side, in metres", minimum=10, maximum=1e6)
+    extent: float = setting(
+        4000.0, "Extent", "The length of the map's side, in metres", minimum=10, maximum=1e6, unit=_METRES
+    )
     erosion: float = setting(0.5, "Erosion", "How deeply running water has cut the land", minimum=0, maximum=1)
     rivers: float = setting(0.5, "Rivers", "How many streams are large enough to show", minimum=0, maximum=1)
     snow_line: float = setting(
-        1e5, "Snow Line", "The height above which snow lies, in metres", minimum=-1e5, maximum=1e5
+        1e5, "Snow Line", "The height above which snow lies, in metres", minimum=-1e5, maximum=1e5, unit=_METRES
     )
 
 
@@ -72,6 +77,7 @@ class Relief(Settings):
         minimum=0,
         maximum=1e6,
         suggestion=(300.0, 500.0),
+        unit=_METRES,
     )
     ragged: float = setting(0.6, "Ragged", "How broken the outline is", minimum=0, maximum=1)
     height: tuple[float, ...] = setting(
@@ -81,6 +87,7 @@ class Relief(Settings):
         parts=("Low", "High"),
         minimum=-1e5,
         maximum=1e5,
+        unit=_METRES,
     )
     blend: float = setting(
         0.6, "Blend", "How far toward its middle the region takes to reach its own heights", minimum=0.02, maximum=1
@@ -96,7 +103,9 @@ class Relief(Settings):
             "dunes": "Crests across a wind",
         },
     )
-    scale: float = setting(700.0, "Scale", "The width of the largest features, in metres", minimum=0.01, maximum=1e7)
+    scale: float = setting(
+        700.0, "Scale", "The width of the largest features, in metres", minimum=0.01, maximum=1e7, unit=_METRES
+    )
     octaves: int = setting(7, "Octaves", "How many layers of ever finer detail", minimum=1, maximum=12)
     persistence: float = setting(0.45, "Persistence", "Each layer's height over the last one's", minimum=0, maximum=1)
     lacunarity: float = setting(2.0, "Lacunarity", "How many times finer each layer is", minimum=1.1, maximum=4)

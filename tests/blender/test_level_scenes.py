@@ -72,8 +72,25 @@ def test_the_tour_button_respects_locks_until_told_not_to_or_a_room_is_moved(set
     settings.locked_tour.ignore_locks = True
     assert "out of reach" not in toured()
     settings.locked_tour.ignore_locks = False
-    bpy.data.objects["Room b"].location.z += 0.01
-    assert "The locks are ignored, since modules were moved" in toured()
+    room = bpy.data.objects["Room a"]
+    room.hide_set(True)
+    assert "The locks are ignored" in toured()
+    room.hide_set(False)
+    assert "The locks are ignored" not in toured()
+    room.location.z += 0.01
+    assert "The locks are ignored" in toured()
+
+
+def test_a_level_from_a_drawn_graph_and_a_scenes_kit_can_be_toured_from_its_folder(settings, tmp_path):
+    ops.new_kit(template="outpost")
+    ops.draw_graph()
+    drawing, settings.level_folder = settings.graph_object, str(tmp_path)
+    drawing.name, drawing.data = "Depot", bpy.data.meshes.new("Depot")
+    drawing.data.from_pydata([(0, 0, 0), (9, 0, 0)], [(0, 1)], [])
+    bpy.context.scene.levelsmith_story.pictures.look = "flat"
+    ops.build_level()
+    assert read_result(tmp_path / "Depot")["title"] == "Depot"
+    assert main(["tour", str(tmp_path / "Depot/dungeon"), "--no-preview", "--out", str(tmp_path / "again")]) == 0
 
 
 def test_a_drawn_graph_has_locks_from_its_vertex_groups(settings):
