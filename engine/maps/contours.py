@@ -2,11 +2,13 @@
 
 import numpy as np
 import shapely
-from scipy import ndimage
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from ..arrays import Floats, Ints, Mask
 from ..errors import InputError
 from .limits import MAX_OUTLINE_PIXELS
+from .parts import Parts
 
 # East, north, west and south as (x, y), and the cell to the left of such a step from a corner.
 _STEPS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
@@ -20,30 +22,37 @@ def contours(mask: Mask, part_walls: bool = False) -> list[list[Floats]]:
     ring, unless `part_walls` asks for rings that never touch themselves. Only the edge is ever held as
     numbers, which on a large picture is several times quicker and smaller than marching squares.
     """
-    corners, heading = _edge_steps(mask)
-    if not len(heading):
+    keys, width = _edge_steps(mask), mask.shape[1] + 1
+    if not len(keys):
         return []
-    column, row = (corners + _LEFT_CELLS[heading]).T
-    labels = ndimage.label(mask)[0][row, column]
-    order, sizes = _cycles(_successors(corners, heading, mask.shape[1] + 1, labels if part_walls else None))
-    firsts = np.cumsum(sizes) - sizes
-    rings = np.split((corners + _STEPS[heading] / 2)[order], firsts[1:])
+    column, row = (_corners(keys, width) + _LEFT_CELLS[keys % 4]).T
+    labels = Parts(mask).at(row, column)
+    rings, first_steps = _rings(keys, width, labels if part_walls else None)
     areas: dict[int, list[Floats]] = {}
     # Steps are sorted from the bottom row up, so an area's outer ring comes before its holes.
-    for label, ring in zip(labels[order[firsts]].tolist(), rings, strict=True):
+    for label, ring in zip(labels[first_steps].tolist(), rings, strict=True):
         areas.setdefault(label, []).append(ring)
     return list(areas.values())
 
 
 def edge_rings(keys: Ints, width: int) -> list[Floats]:
     """The same rings from sorted steps: 4 × the number of the first corner, in rows of `width`, + the heading."""
-    corners, heading = np.column_stack(np.divmod(keys // 4, width)[::-1]), keys % 4
-    order, sizes = _cycles(_successors(corners, heading, width, None))
-    return np.split((corners + _STEPS[heading] / 2)[order], np.cumsum(sizes)[:-1])
+    return _rings(keys, width, None)[0]
 
 
-def _edge_steps(mask: Mask) -> tuple[Ints, Ints]:
-    """Each unit step with the mask on its left: the (x, y) that it starts from, and its heading."""
+def _rings(keys: Ints, width: int, labels: Ints | None) -> tuple[list[Floats], Ints]:
+    """Each ring, and the step that it begins with."""
+    corners, heading = _corners(keys, width), keys % 4
+    order, starts = _cycles(_successors(corners, heading, width, labels))
+    return np.split((corners + _STEPS[heading] / 2)[order], starts[1:]), order[starts]
+
+
+def _corners(keys: Ints, width: int) -> Ints:
+    return np.column_stack(np.divmod(keys // 4, width)[::-1])
+
+
+def _edge_steps(mask: Mask) -> Ints:
+    """Each unit step with the mask on its left, as `edge_rings` takes them."""
     padded = np.pad(mask, 1)
     around = (padded[1:, 1:], padded[1:, :-1], padded[:-1, :-1], padded[:-1, 1:])
     starts = [around[heading] > around[heading - 1] for heading in range(4)]
@@ -52,8 +61,7 @@ def _edge_steps(mask: Mask) -> tuple[Ints, Ints]:
             f"The outlines pass the limit of {MAX_OUTLINE_PIXELS:,} pixels or cells in length; "
             "crop the plan, or raise the smallest feature of a picture."
         )
-    keys = np.sort(np.concatenate([4 * np.flatnonzero(start) + heading for heading, start in enumerate(starts)]))
-    return np.column_stack(np.divmod(keys // 4, mask.shape[1] + 1)[::-1]), keys % 4
+    return np.sort(np.concatenate([4 * np.flatnonzero(start) + heading for heading, start in enumerate(starts)]))
 
 
 def _successors(corners: Ints, heading: Ints, width: int, labels: Ints | None) -> Ints:
@@ -66,17 +74,17 @@ def _successors(corners: Ints, heading: Ints, width: int, labels: Ints | None) -
 
 
 def _cycles(successors: Ints) -> tuple[Ints, Ints]:
-    """The members of each cycle in order, end to end, and the cycles' sizes."""
-    following, sizes = successors.tolist(), []
-    order: list[int] = []
-    for step in range(len(following)):
-        before = len(order)
-        while following[step] >= 0:
-            order.append(step)
-            following[step], step = -1, following[step]
-        if len(order) > before:
-            sizes.append(len(order) - before)
-    return np.array(order), np.array(sizes)
+    """The members of each cycle in order from its lowest, end to end, and where each cycle starts among them."""
+    count = len(successors)
+
+    def graph(following: Ints) -> csr_array:
+        return csr_array((np.ones(count), following, np.arange(count + 1)), shape=(count, count))
+
+    cycle = connected_components(graph(successors), directed=False)[1]
+    firsts, sizes = np.unique(cycle, return_index=True, return_counts=True)[1:]
+    # Each cycle's last step is led on to the next cycle, so that one compiled walk lists them all.
+    chained = np.where(successors == firsts[cycle], np.roll(firsts, -1)[cycle], successors)
+    return breadth_first_order(graph(chained), 0, return_predecessors=False), np.cumsum(sizes) - sizes
 
 
 def cell_areas(mask: Mask) -> list[shapely.Polygon]:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import ndimage
 
 from ...arrays import Mask
-from .shapes import is_lines, is_tiled, opened, part_sizes, rim
+from ..parts import Parts
+from .shapes import is_lines, is_tiled, opened, rim
 
-_DIAGONALS_TOO = np.ones((3, 3), bool)
 _LARGEST_DOOR = 0.2
 """As a share of the picture's longer side."""
 
@@ -15,9 +15,9 @@ def without_small_features(floor: Mask, size: float) -> Mask:
     """Fill specks of wall with less area than a square of this size, and close narrower cracks."""
     if size <= 1:
         return floor
-    labels, count = ndimage.label(~floor, _DIAGONALS_TOO)
-    specks = part_sizes(labels, count) < size**2
-    return opened(floor | specks[labels] if specks[1:].any() else floor, round(size))
+    walls = Parts(~floor, diagonals_too=True)
+    specks = walls.sizes() < size**2
+    return opened(floor | walls.cells_of(specks) if specks[1:].any() else floor, round(size))
 
 
 def without_grid_lines(floor: Mask) -> Mask | None:
@@ -37,23 +37,22 @@ def with_doors_open(floor: Mask) -> Mask | None:
     ink = ~floor
     if rim(floor).mean() < 0.5 or not is_lines(ink):
         return None
-    labels, count = ndimage.label(floor)
-    outdoors = np.unique(rim(labels))
-    rooms = part_sizes(labels, count)
-    rooms[outdoors] = rooms[0] = 0
+    areas = Parts(floor)
+    outdoors = areas.on_rim()
+    rooms = areas.sizes() * ~outdoors
     if rooms.max() >= 0.7 * rooms.sum():
         return None
-    outside = np.isin(labels, outdoors[outdoors > 0])
+    outside = areas.cells_of(outdoors)
     outer_skin = ndimage.maximum_filter(outside, 3)
 
     for thickness in np.array([3, 4, 6]) * max(1, round(max(floor.shape) / 1500)):
         thick = opened(ink, int(thickness))
         if thick.sum() < 0.4 * ink.sum():
             break
-        strokes = ndimage.label(ink & ~thick, _DIAGONALS_TOO)[0]
-        spans = [max(part.stop - part.start for part in box) for box in ndimage.find_objects(strokes)]
-        short = np.append(False, np.array(spans) < _LARGEST_DOOR * max(floor.shape))
-        joined = floor | (short[strokes] & ~outer_skin)
-        if part_sizes(*ndimage.label(joined & ~outside))[1:].max() > 1.3 * rooms.max():
+        strokes = Parts(ink & ~thick, diagonals_too=True)
+        boxes = strokes.boxes()
+        short = np.append(False, (boxes[:, 2:] - boxes[:, :2]).max(axis=1) < _LARGEST_DOOR * max(floor.shape))
+        joined = floor | (strokes.cells_of(short) & ~outer_skin)
+        if Parts(joined & ~outside).sizes().max() > 1.3 * rooms.max():
             return joined
     return None

@@ -1,5 +1,7 @@
 """Room names written on a plan are not obstacles."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 from scipy import ndimage
@@ -7,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ...arrays import Ints, Mask
+from ..parts import Parts
 from .shapes import is_lines, opened
 
 # Heights of letters: in pixels, and as a share of the picture's longer side.
@@ -17,20 +20,18 @@ _MOST_MARKS = 20_000
 
 def without_lettering(floor: Mask) -> tuple[Mask, int]:
     """The floor with words wiped from it, level or upright, and how many there were."""
-    labels, count = ndimage.label(~floor, np.ones((3, 3), bool))
-    if not 0 < count <= _MOST_MARKS:
+    marks = Parts(~floor, diagonals_too=True)
+    if not 0 < marks.count <= _MOST_MARKS:
         return floor, 0
-    boxes = np.array([(c.start, r.start, c.stop, r.stop) for r, c in ndimage.find_objects(labels)])
-    cleared = floor.copy()
+    boxes, cleared = marks.boxes(), floor.copy()
     # Letters that run together look like a jagged rock, so they count as a word only in a line drawing.
     fewest = 1 if is_lines(~floor) else 3
-    words = _wipe_words(cleared, labels, boxes, fewest) + _wipe_words(
-        cleared.T, labels.T, boxes[:, [1, 0, 3, 2]], fewest
-    )
-    return cleared, words
+    level = _wipe_words(cleared, marks.at, boxes, fewest)
+    upright = _wipe_words(cleared.T, lambda columns, rows: marks.at(rows, columns), boxes[:, [1, 0, 3, 2]], fewest)
+    return cleared, level + upright
 
 
-def _wipe_words(floor: Mask, labels: Ints, boxes: Ints, fewest_marks: int) -> int:
+def _wipe_words(floor: Mask, mark_at: Callable[[Ints, Ints], Ints], boxes: Ints, fewest_marks: int) -> int:
     """A word is a row of small marks, level with each other and closer than their own height."""
     left, bottom, right, top = boxes.T
     height = top - bottom
@@ -47,14 +48,14 @@ def _wipe_words(floor: Mask, labels: Ints, boxes: Ints, fewest_marks: int) -> in
         marks = np.flatnonzero(row == number)
         x0, y0, x1, y1 = left[marks].min(), bottom[marks].min(), right[marks].max(), top[marks].max()
         if len(marks) >= fewest_marks and _reads_as_word(
-            ~floor[y0:y1, x0:x1] & np.isin(labels[y0:y1, x0:x1], marks + 1)
+            ~floor[y0:y1, x0:x1] & np.isin(mark_at(*np.ogrid[y0:y1, x0:x1]), marks + 1)
         ):
             words += 1
             # Dots, accents and commas go with their word.
             margin = (y1 - y0) / 2
             for mark in everything.query(shapely.box(x0 - margin, y0 - margin, x1 + margin, y1 + margin), "contains"):
                 window = np.s_[bottom[mark] : top[mark], left[mark] : right[mark]]
-                floor[window] |= labels[window] == mark + 1
+                floor[window] |= mark_at(*np.ogrid[window]) == mark + 1
     return words
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from ...arrays import Ints, Mask
+from ...arrays import Mask
+from ..parts import Parts
 
 _THUMBNAIL = 700
 
@@ -74,14 +75,9 @@ def contact(mask: Mask, other: Mask) -> float:
     return (edge & ndimage.maximum_filter(sample(other), 5)).sum() / max(edge.sum(), 1)
 
 
-def part_sizes(labels: Ints, count: int) -> Ints:
-    """The pixels of each label, counted in strips because `bincount` copies its input at twice the width."""
-    return np.sum([np.bincount(strip.ravel(), minlength=count + 1) for strip in np.array_split(labels, 32)], axis=0)
-
-
 def is_tiled(floor: Mask) -> bool:
     """Whether grid lines cut the floor into many small cells of one size."""
-    sizes = np.sort(part_sizes(*ndimage.label(floor))[1:])[:-1]
+    sizes = np.sort(Parts(floor).sizes()[1:])[:-1]
     if len(sizes) < 30:
         return False
     usual = sizes[np.searchsorted(np.cumsum(sizes), sizes.sum() / 2)]

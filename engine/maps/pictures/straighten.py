@@ -6,8 +6,8 @@ in line are merged, walls nearly square to the plan are made square, and corners
 
 import cmath
 import math
-from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -18,8 +18,7 @@ from ..model import polygons_of
 from ..repair import solid
 
 
-@dataclass(frozen=True)
-class _Wall:
+class _Wall(NamedTuple):
     """The line of the contour's points `first` to `last`."""
 
     first: int
@@ -63,19 +62,23 @@ class _Contour:
         trim = min(round(1 + self.tolerance), (last - first) // 3)
         count = last - first + 1 - 2 * trim
         before, after = self._sums[first + trim].tolist(), self._sums[last + 1 - trim].tolist()
-        mean, square, norm = ((total - earlier) / count for earlier, total in zip(before, after, strict=True))
+        mean, square, norm = (
+            (after[0] - before[0]) / count,
+            (after[1] - before[1]) / count,
+            (after[2] - before[2]) / count,
+        )
         elongation = square - mean**2
-        chord = complex(self.points[last] - self.points[first])
+        chord = self.points.item(last) - self.points.item(first)
         direction = cmath.sqrt(elongation) if abs(elongation) > 1e-6 else chord or 1
         direction *= math.copysign(1 / abs(direction), (chord / direction).real)
         scatter = math.sqrt(max(0, norm.real - abs(mean) ** 2 - abs(elongation)) / 2)
-        return _Wall(first, last, mean + complex(self.points[0]), direction, abs(chord), scatter)
+        return _Wall(first, last, mean + self.points.item(0), direction, abs(chord), scatter)
 
     def _joined(self, wall: _Wall, following: _Wall) -> _Wall | None:
         if (following.direction / wall.direction).real < 0.5:
             return None
         whole = self._fit(wall.first, wall.last + following.last - following.first)
-        strays = max(whole.distance(self.points[index]) for index in (whole.first, wall.last, whole.last))
+        strays = max(whole.distance(self.points.item(index)) for index in (whole.first, wall.last, whole.last))
         return whole if whole.scatter < 0.45 * self.tolerance and strays < 1.25 * self.tolerance else None
 
     def _merged(self, walls: list[_Wall]) -> list[_Wall]:
@@ -93,7 +96,7 @@ class _Contour:
         walls = self._without_bevels([self._squared(wall, axis) for wall in self.walls])
         corners = []
         for wall, following in zip(walls, walls[1:] + walls[:1], strict=True):
-            end, start = self.points[wall.last], self.points[following.first]
+            end, start = self.points.item(wall.last), self.points.item(following.first)
             meeting = wall.meet(following)
             if meeting is not None and abs(meeting - (end + start) / 2) <= 2.5 * self.tolerance + abs(end - start):
                 corners.append(meeting)
@@ -114,7 +117,7 @@ class _Contour:
     def _squared(self, wall: _Wall, axis: complex) -> _Wall:
         square = axis * 1j ** (round(cmath.phase(wall.direction / axis) / (math.pi / 2)) % 4)
         lean = abs(cross(square, wall.direction))
-        return replace(wall, direction=square) if lean < 0.4 and lean * wall.length < 1.4 * self.tolerance else wall
+        return wall._replace(direction=square) if lean < 0.4 and lean * wall.length < 1.4 * self.tolerance else wall
 
     def _without_bevels(self, walls: list[_Wall]) -> list[_Wall]:
         """Drop short walls that only round off the corner between their neighbours."""

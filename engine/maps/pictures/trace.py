@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from scipy import ndimage
 
 from ...arrays import Mask
 from ...progress import Progress
@@ -13,6 +12,7 @@ from ...words import plural
 from ..contours import contours
 from ..enclosure import inside_first, unframed
 from ..model import polygons_of
+from ..parts import Parts
 from ..reading import Picture, Reading
 from ..settings import MapSettings
 from .cleaning import with_doors_open, without_grid_lines, without_small_features
@@ -20,7 +20,7 @@ from .floor_mask import floor_mask
 from .lettering import without_lettering
 from .opening import open_picture
 from .perspective import from_above
-from .shapes import is_lines, is_tiled, part_sizes, rim
+from .shapes import is_lines, is_tiled, rim
 from .straighten import straightened
 
 # In a picture this small, each pixel is a cell that somebody placed.
@@ -86,7 +86,7 @@ def _is_drawn_by_cells(mask: Mask) -> bool:
     if not _PIXEL_ART < max(mask.shape) <= _LARGEST_GRID:
         return max(mask.shape) <= _PIXEL_ART
     cleaned = without_small_features(mask, _smallest_feature(mask))
-    before, after = (part_sizes(*ndimage.label(floor))[1:].max(initial=0) for floor in (mask, cleaned))
+    before, after = (Parts(floor).sizes().max() for floor in (mask, cleaned))
     return bool(after < 0.25 * before)
 
 
