@@ -4,7 +4,9 @@ import warnings
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from .colours import INK, MUTED, PAPER, SOLID
 
@@ -30,4 +32,6 @@ def new_axes(page: Figure, left: float, bottom: float, width: float, height: flo
 def save(page: Figure, path: Path) -> None:
     # A file name may hold letters that the font lacks.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        page.savefig(path, pil_kwargs={"compress_level": 2})
+        pixels, size = FigureCanvasAgg(page).print_to_buffer()
+    # Without the alpha that `savefig` adds, a page is written and read back in two thirds of the time.
+    Image.frombytes("RGB", size, pixels, "raw", "RGBX").save(path, compress_level=2)
