@@ -22,11 +22,13 @@ class SubgoalGraph:
         self._grid, free = grid, np.pad(grid.passable, 1)
         self._width, self._free = free.shape[1], free.ravel()
         self._diagonals = [(x, y * self._width) for x, y in MOVES[:4].tolist()]
-        is_subgoal = np.zeros(free.size, bool)
+        is_subgoal, rim = np.zeros(free.size, bool), self._width + 1
+
+        def beside(step: int) -> np.ndarray:
+            return self._free[rim + step : free.size - rim + step]
+
         for across, down in self._diagonals:
-            is_subgoal |= (
-                np.roll(free, -across).ravel() & np.roll(free, -down).ravel() & ~np.roll(free, -across - down).ravel()
-            )
+            is_subgoal[rim:-rim] |= beside(across) & beside(down) & ~beside(across + down)
         is_subgoal &= self._free
         self._numbers = np.where(is_subgoal, np.cumsum(is_subgoal, dtype=np.int32) - 1, -1)
         self._runs = self._straight_runs(free & ~is_subgoal.reshape(free.shape))
@@ -49,25 +51,24 @@ class SubgoalGraph:
         asked, first, last = asked[~is_direct], first[~is_direct], last[~is_direct]
         (sources, source), (targets, target) = (np.unique(ends, return_inverse=True) for ends in (first, last))
         links = self._reached(np.append(sources, targets), with_self=True)
-        graph, arrivals = self._with_sources(links[: len(sources)]), links[len(sources) :]
+        graph, arrivals = self._with_sources(links, len(sources)), links.indptr[len(sources) :]
         order, chunk = np.argsort(source, kind="stable"), max(_DISTANCES_AT_ONCE // max(graph.shape[0], 1), 1)
         for low in range(0, len(sources), chunk):
             progress(low / len(sources), "Finding paths")
             distances = dijkstra(graph, indices=self.size + np.arange(low, min(low + chunk, len(sources))))
             own = order[slice(*np.searchsorted(source[order], [low, low + chunk]))]
-            counts = np.diff(arrivals.indptr)[target[own]]
-            link = ranges(arrivals.indptr[target[own]], counts)
-            totals = distances[np.repeat(source[own] - low, counts), arrivals.indices[link]] + arrivals.data[link]
+            counts = np.diff(arrivals)[target[own]]
+            link = ranges(arrivals[target[own]], counts)
+            totals = distances[np.repeat(source[own] - low, counts), links.indices[link]] + links.data[link]
             lengths[asked[own]] = np.minimum.reduceat(totals, np.cumsum(counts) - counts)
         return lengths
 
-    def _with_sources(self, new: csr_array) -> csr_array:
-        """The graph with a node for each row of links after its own, from which edges only lead out."""
-        old, size = self._links, self.size + new.shape[0]
-        starts = np.append(old.indptr, old.nnz + new.indptr[1:]).astype(np.int32)
-        return csr_array(
-            (np.append(old.data, new.data), np.append(old.indices, new.indices).astype(np.int32), starts), (size, size)
-        )
+    def _with_sources(self, new: csr_array, count: int) -> csr_array:
+        """The graph with a further node for each of the first `count` rows of links, from which edges only lead out."""
+        old, size, end = self._links, self.size + count, new.indptr[count]
+        starts = np.append(old.indptr, old.nnz + new.indptr[1 : count + 1]).astype(np.int32)
+        ends = np.append(old.indices, new.indices[:end]).astype(np.int32)
+        return csr_array((np.append(old.data, new.data[:end]), ends, starts), (size, size))
 
     def _straight_runs(self, plain: np.ndarray) -> dict[int, Ints]:
         """For each straight step, how many of them lead from each cell to the next wall or subgoal."""
@@ -88,9 +89,9 @@ class SubgoalGraph:
         everyone = np.arange(len(cells), dtype=np.int32)
 
         def note(owners: Ints, ends: Ints, distances: Floats) -> None:
-            found = self._numbers[ends]
+            is_subgoal = (found := self._numbers[ends]) >= 0
             for whole, part in ((rows, owners), (numbers, found), (lengths, distances)):
-                whole.append(part[found >= 0])
+                whole.append(part[is_subgoal])
 
         if with_self:
             note(everyone, cells, np.zeros(len(cells)))
