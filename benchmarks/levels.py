@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,7 @@ from levelsmith.engine.levels.locks.play import Play
 from levelsmith.engine.levels.locks.proving import Unfinishable, describe, prove
 
 GRAPHS = DATA / "level-graphs"
+_SECONDS_A_TURN = 3
 
 
 def chain():
@@ -48,50 +50,66 @@ def zelda():
         yield Row(f"`{path.stem}`", f"{verdict} | {toured}", "", True)
 
 
-def _batch(line, count, workers, is_watched=False):
-    """The seconds, and if it is watched, for each tenth of the runs the megabytes of the batch with its workers."""
+@contextmanager
+def _batch(line, count, workers):
+    """The running batch, and its folder."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as folder:
-        (jobs := Path(folder, "jobs.toml")).write_text(
-            f"[[job]]\ncommand = '{line}'\nseeds = [1, {count}]", encoding="utf-8"
-        )
-        words = [sys.executable, "-m", "levelsmith", "batch", jobs, f"--workers={workers}", "--out", f"{folder}/out"]
-        start, batch, sizes = time.perf_counter(), psutil.Popen(words, stdout=subprocess.DEVNULL, env=variables), {}
-        # Watching takes time from a core, which two workers would miss and one would not.
-        while is_watched and batch.poll() is None:
-            time.sleep(0.1)
-            if (done := len(list(Path(folder).glob("out/*-*")))) < count:
-                sizes[10 * done // count] = sum(one.memory_info().rss for one in (batch, *batch.children())) / 2**20
-        assert batch.wait() == 0 and Path(folder, "out/summary.csv").read_text(encoding="utf-8").count(",ok,") == count
-        return time.perf_counter() - start, sizes
+        jobs, out = Path(folder, "jobs.toml"), Path(folder, "out")
+        jobs.write_text(f"[[job]]\ncommand = '{line}'\nseeds = [1, {count}]", encoding="utf-8")
+        words = [sys.executable, "-m", "levelsmith", "batch", jobs, f"--workers={workers}", "--out", out]
+        yield (batch := psutil.Popen(words, stdout=subprocess.DEVNULL, env=variables)), out
+        assert batch.wait() == 0 and (out / "summary.csv").read_text(encoding="utf-8").count(",ok,") == count
 
 
-def _bare(line, count):
-    """The same runs in this process."""
+def _seconds(line, count, workers):
+    with _batch(line, count, workers) as (batch, _):
+        return timed(batch.wait, repeats=1)[0]
+
+
+def _bare(line, seeds):
+    """The seconds of the same runs in this process."""
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        for seed in range(1, count + 1):
+        for seed in seeds:
             Path(folder, str(seed)).mkdir()
             run(parse_run([*line.split(), f"--seed={seed}"]), Path(folder, str(seed)))
         return time.perf_counter() - start
 
 
+def _own_cost(line, count):
+    """Milliseconds a run, and for each tenth of the runs the megabytes of the batch with its worker.
+
+    A machine's speed drifts by more than this cost, so the batch and the bare runs take turns.
+    """
+    _bare(line, [0])
+    seconds, repeated, sizes = 0.0, 0, {}
+    with _batch(line, count, 1) as (batch, out):
+        while batch.poll() is None:
+            start = time.perf_counter()
+            with suppress(psutil.TimeoutExpired):
+                batch.wait(_SECONDS_A_TURN)
+            family = [batch, *batch.children()] if batch.poll() is None else []
+            for process in family:
+                process.suspend()
+            seconds += time.perf_counter() - start
+            done = len(list(out.glob("*-*")))
+            sizes[10 * done // count] = sum(process.memory_info().rss for process in family) / 2**20
+            seconds, repeated = seconds - _bare(line, range(repeated + 1, done + 1)), done
+            for process in family:
+                process.resume()
+    return 1000 * seconds / count, sizes
+
+
 def batches():
     line = f"dungeon {GRAPHS / 'edgar-17.json'} --kit crypt"
-    rounds = [(_batch(line, 100, 1)[0], _batch(line, 100, 2)[0], _bare(line, 100)) for _ in range(3)]
-    one, two, bare = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [(_seconds(line, 100, 1), _seconds(line, 100, 2)) for _ in range(3)]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
     figures = f"{one:.0f} s with one worker, {two:.0f} s with two: {one / two:.2f} ×"
     yield Row("`batch`, 100 dungeons of `edgar-17` with pictures", figures, "1.7 ×", one / two >= 1.7)
-    yield Row(
-        "Its own cost, with start-up and thumbnails", f"{10 * (one - bare):.0f} ms a run", "50 ms", one - bare < 5
-    )
-    line = "dungeon random --rooms 6 --no-preview"
-    (seconds, sizes), bare = _batch(line, 1000, 1, is_watched=True), _bare(line, 1000)
-    yield Row(
-        "Its own cost over 1,000 small dungeons without pictures",
-        f"{seconds - bare:.0f} ms a run",
-        "50 ms",
-        seconds - bare < 50,
-    )
+    cost, _ = _own_cost(line, 100)
+    yield Row("Its own cost, with start-up and thumbnails", f"{cost:.0f} ms a run", "50 ms", cost < 50)
+    cost, sizes = _own_cost("dungeon random --rooms 6 --no-preview", 1000)
+    yield Row("Its own cost over 1,000 small dungeons without pictures", f"{cost:.0f} ms a run", "50 ms", cost < 50)
     figures = f"{sizes[1]:.0f} MB by the 200th run, {sizes[9]:.0f} MB by the last"
     yield Row("The memory of that batch and its worker", figures, "Within 10%", sizes[9] < 1.1 * sizes[1])
