@@ -85,17 +85,13 @@ def demo(python, arguments):
 
 
 def test(python, arguments):
+    # Tests start many processes, which must not each compile every library; and spinning BLAS threads rob other tests.
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
+    pytest = "-m", "pytest", "--numprocesses=auto"
     without_blender = environment("engine", python, "--editable", ".", "--group", "test")
-    call(without_blender, "-m", "pytest", "--numprocesses=auto", "tests/engine", *arguments)
-    call(
-        with_blender(python, "--group", "test"),
-        "-m",
-        "pytest",
-        "--numprocesses=auto",
-        "tests/packaging",
-        "tests/blender",
-        *arguments,
-    )
+    call(without_blender, *pytest, "tests/engine", *arguments, env=variables)
+    blender = with_blender(python, "--group", "test")
+    call(blender, *pytest, "tests/packaging", "tests/blender", *arguments, env=variables)
 
 
 def lint(python, arguments):
