@@ -13,6 +13,7 @@ from levelsmith.addon.scene.results import results_in
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
 from levelsmith.engine.templates import resolve
+from support.marks import thorough
 from support.scenes import inventory, pieces, top_collections
 
 ops = bpy.ops.levelsmith
@@ -157,7 +158,7 @@ def test_snapping_onto_a_dungeon_takes_off_the_cap(dungeon):
     assert len(pieces()) == count and not bpy.context.view_layer.objects.active["module"].startswith("cap")
 
 
-@pytest.mark.parametrize("kit", ["crypt", "outpost"])
+@pytest.mark.parametrize("kit", ["crypt", thorough("outpost")])
 def test_no_ray_escapes_at_any_joint(settings, kit):
     ops.new_kit(template=kit)
     settings.kit.hide_viewport, settings.graph_kind = True, "FILE"

@@ -31,6 +31,7 @@ from support.levels import (
     turned,
     write_level,
 )
+from support.marks import thorough
 from support.plans import HOUSE
 from support.scenes import inventory, splines, top_collections
 
@@ -62,11 +63,11 @@ def assert_smooth_walk(rays, keys, speed=1.4, room=0.15):
 @pytest.mark.parametrize(
     ("level", "options"),
     [
-        (house(), []),
+        thorough(house(), []),
         (turned(house(), 31, (5000, -3000, 40)), ["--loop", "--guards=2"]),
         (house(), ["--range=4", "--fov=100", "--start=1,1,3", "--end=15,9,0", "--visit=8,2,0"]),
         (house(), ["--strategy=max-union-distance", "--cameras=fisk", "--roadmap=triangulation"]),
-        (house(), ["--strategy=nearest-non-visible", "--radius=0.2", "--cell=0.04"]),
+        thorough(house(), ["--strategy=nearest-non-visible", "--radius=0.2", "--cell=0.04"]),
         (tower(), []),
         (hills(30, 30, 2.5), ["--cell=0.1"]),
     ],
@@ -94,7 +95,7 @@ def test_the_ray_casts_notice_a_missing_look(tmp_path):
         assert_sound_level_tour(house(), result)
 
 
-@pytest.mark.parametrize("kit", ["crypt", "outpost", "kenney"])
+@pytest.mark.parametrize("kit", ["crypt", thorough("outpost"), thorough("kenney")])
 def test_every_room_of_a_dungeon_is_seen(kit, tmp_path):
     kit = str(shared("kits/kenney-modular-dungeon")) if kit == "kenney" else kit
     # Three rooms that each meet three others cannot lie on one floor.

@@ -182,6 +182,7 @@ def test_terrain_is_blocked_by_water_and_slope(tmp_path):
     assert 0 < states[0] < states[1]
 
 
+@pytest.mark.thorough
 def test_the_baldurs_gate_set_measures_as_published(tmp_path):
     with tarfile.open(shared("grids/bgmaps.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")

@@ -12,6 +12,7 @@ from levelsmith.engine.tours.tour import plan_tour
 from levelsmith.engine.tours.walkthrough import walk_through
 from support.checker import corner_points, random_points
 from support.data import shared_polygon
+from support.marks import seeds, thorough
 from support.plans import HOUSE, random_floor
 
 
@@ -46,7 +47,7 @@ def checked(floor, seed=0, **options):
     return tour
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(24, 60))
 def test_any_mixture_on_degenerate_floors(seed):
     floor, chance = random_floor(2000 + seed), np.random.default_rng(seed)
     widest, size = shapely.maximum_inscribed_circle(floor).length, floor.area**0.5
@@ -111,7 +112,7 @@ def test_places_are_visited():
     assert all(list(place) in path for place in visits)
 
 
-@pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.parametrize("loop", [False, thorough(True)])
 def test_guards_share_the_walk_evenly(loop):
     floor = shared_polygon("crash")
     team, alone = checked(floor, guards=3, loop=loop), plan_tour(floor, TourSettings(loop=loop))

@@ -23,6 +23,7 @@ from levelsmith.engine.tours.views import camera_views
 from levelsmith.engine.tours.visibility import visibility
 from support.checker import assert_sees_everything, assert_sound_tour, random_points, seen_by_shadows
 from support.data import POLYGONS, shared, shared_polygon
+from support.marks import seeds, thorough
 from support.plans import HOUSE, random_floor
 
 CHOICES = list(itertools.product([*STRATEGIES, "shortest"], roadmaps.ROADMAPS, ("cameras", "all")))
@@ -36,7 +37,7 @@ def checked_tour(floor, seed=0, samples=300, **settings):
     return tour
 
 
-@pytest.mark.parametrize("name", POLYGONS)
+@pytest.mark.parametrize("name", [thorough(name) if name in ("2p01", "endmaps") else name for name in POLYGONS])
 def test_nothing_is_unseen_on_real_maps(name):
     checked_tour(shared_polygon(name), samples=3000, strategy="max-union-distance", cameras="fisk")
 
@@ -46,7 +47,7 @@ def test_every_choice_sees_everything(strategy, roadmap, target):
     checked_tour(shared_polygon("crash"), strategy=strategy, roadmap=roadmap, target=target)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(40, 120))
 def test_degenerate_floors(seed):
     strategy, roadmap, target = CHOICES[seed % len(CHOICES)]
     floor = random_floor(seed)
@@ -138,13 +139,14 @@ def test_each_strategy_makes_its_own_choice():
     }
 
 
-def test_published_shortest_paths():
+@pytest.mark.parametrize("part", seeds(3, 20))
+def test_published_shortest_paths(part):
     mesh = FloorMesh(shared_polygon("2p01-touching"))
     problems = np.loadtxt(shared("polygons/2p01-touching-paths.csv"), delimiter=",", skiprows=1)
-    for group in np.array_split(problems, 20):
-        roadmap = roadmaps.shortest_path_roadmap(mesh, stops=as_points(group[:, :4]))
-        lengths = [roadmap.routes_from(start)[0][goal] for start, goal in roadmap.stops.reshape(-1, 2)]
-        assert lengths == pytest.approx(group[:, 4], abs=1e-4)
+    group = problems[part::20]
+    roadmap = roadmaps.shortest_path_roadmap(mesh, stops=as_points(group[:, :4]))
+    lengths = [roadmap.routes_from(start)[0][goal] for start, goal in roadmap.stops.reshape(-1, 2)]
+    assert lengths == pytest.approx(group[:, 4], abs=1e-4)
 
 
 def test_the_shortest_path_roadmap_has_only_bitangents():
@@ -173,7 +175,7 @@ def test_limits_are_refused(monkeypatch):
         plan_tour(HOUSE)
 
 
-@pytest.mark.parametrize("name", ["crash", "pol01"])
+@pytest.mark.parametrize("name", ["crash", thorough("pol01")])
 def test_the_defaults_beat_the_papers_best_on_real_maps(name):
     floor = shared_polygon(name)
     greedy = plan_tour(floor, TourSettings(strategy="max-union-distance", cameras="fisk"))
@@ -181,7 +183,7 @@ def test_the_defaults_beat_the_papers_best_on_real_maps(name):
     assert planned.length < 0.45 * greedy.length and len(planned.cameras) < 0.4 * len(greedy.cameras)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20, 40))
 def test_the_shortest_route_on_degenerate_floors(seed):
     checked_tour(random_floor(1000 + seed), seed)
 

@@ -14,6 +14,7 @@ from levelsmith.engine.templates import resolve
 from levelsmith.engine.terrain.settings import TerrainSettings
 from levelsmith.engine.terrain.terrain import solve_graphs
 from levelsmith.engine.terrain.world_file import load_world, parse_world
+from support.marks import seeds
 from support.world_checker import broken_rules
 
 PAPER = resolve("paper").read_text(encoding="utf-8")
@@ -158,7 +159,7 @@ def test_conflicts_of_counting_are_named(text):
         solved(text)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20, 40))
 def test_arithmetic_refuses_only_what_trying_every_graph_refuses(seed):
     generator = np.random.default_rng(seed)
     cities, kinds = int(generator.integers(2, 5)), [("island", "has"), ("city", "beside"), ("city", "next")]

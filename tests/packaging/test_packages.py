@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 
 from support.data import ROOT
+from support.marks import thorough
 
 
 def run(*command, **options):
@@ -78,17 +79,20 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
     assert (tmp_path / "out/preview.png").exists()
 
 
-def test_the_wheel_runs_the_demo_and_plain_blender_opens_it(plain_blender, tmp_path):
+@pytest.mark.parametrize("has_pictures", [False, thorough(True)])
+def test_the_wheel_runs_the_demo_and_plain_blender_opens_it(has_pictures, plain_blender, tmp_path):
     source = tmp_path / "source"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__"))
     run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, source)
-    shutil.rmtree(source)
     (wheel,) = tmp_path.glob("*.whl")
+    files = (path for folder in ("engine", "templates") for path in (source / folder).rglob("*") if path.is_file())
+    assert {f"levelsmith/{path.relative_to(source).as_posix()}" for path in files} <= {
+        *zipfile.ZipFile(wheel).namelist()
+    }
+    shutil.rmtree(source)
     python = environment(tmp_path / "env", f"levelsmith[blender] @ {wheel.as_uri()}")
-    run(python.with_name("levelsmith"), "demo", "--out", "demo", cwd=tmp_path)
+    run(python.with_name("levelsmith"), "demo", "--out", "demo", *["--no-preview"] * (not has_pictures), cwd=tmp_path)
 
-    colours = Image.open(tmp_path / "demo/render.png").convert("RGB").getcolors(2**24)
-    assert sum(count for count, (red, _, blue) in colours if blue > red + 100) > 2000, "the blue tour is in view"
     output = plain_blender(
         """
         import bpy
@@ -100,4 +104,7 @@ def test_the_wheel_runs_the_demo_and_plain_blender_opens_it(plain_blender, tmp_p
     cameras = json.loads((tmp_path / "demo/result.json").read_text(encoding="utf-8"))["cameras"]
     # The scene also has its overview camera.
     assert f"collections: ['museum Map', 'museum Tour', 'museum Walls'] {len(cameras) + 1}\n" in output
-    assert (tmp_path / "demo/story/storyboard.pdf").stat().st_size > 100_000
+    if has_pictures:
+        colours = Image.open(tmp_path / "demo/render.png").convert("RGB").getcolors(2**24)
+        assert sum(count for count, (red, _, blue) in colours if blue > red + 100) > 2000, "the blue tour is in view"
+        assert (tmp_path / "demo/story/storyboard.pdf").stat().st_size > 100_000
