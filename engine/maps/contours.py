@@ -25,9 +25,10 @@ def contours(mask: Mask, part_walls: bool = False) -> list[list[Floats]]:
     keys, width = _edge_steps(mask), mask.shape[1] + 1
     if not len(keys):
         return []
-    column, row = (_corners(keys, width) + _LEFT_CELLS[keys % 4]).T
+    corners, heading = _decoded(keys, width)
+    column, row = (corners + _LEFT_CELLS[heading]).T
     labels = Parts(mask).at(row, column)
-    rings, first_steps = _rings(keys, width, labels if part_walls else None)
+    rings, first_steps = _rings(corners, heading, width, labels if part_walls else None)
     areas: dict[int, list[Floats]] = {}
     # Steps are sorted from the bottom row up, so an area's outer ring comes before its holes.
     for label, ring in zip(labels[first_steps].tolist(), rings, strict=True):
@@ -37,18 +38,18 @@ def contours(mask: Mask, part_walls: bool = False) -> list[list[Floats]]:
 
 def edge_rings(keys: Ints, width: int) -> list[Floats]:
     """The same rings from sorted steps: 4 × the number of the first corner, in rows of `width`, + the heading."""
-    return _rings(keys, width, None)[0]
+    return _rings(*_decoded(keys, width), width, None)[0]
 
 
-def _rings(keys: Ints, width: int, labels: Ints | None) -> tuple[list[Floats], Ints]:
+def _rings(corners: Ints, heading: Ints, width: int, labels: Ints | None) -> tuple[list[Floats], Ints]:
     """Each ring, and the step that it begins with."""
-    corners, heading = _corners(keys, width), keys % 4
     order, starts = _cycles(_successors(corners, heading, width, labels))
     return np.split((corners + _STEPS[heading] / 2)[order], starts[1:]), order[starts]
 
 
-def _corners(keys: Ints, width: int) -> Ints:
-    return np.column_stack(np.divmod(keys // 4, width)[::-1])
+def _decoded(keys: Ints, width: int) -> tuple[Ints, Ints]:
+    """The (x, y) that each step starts from, and its heading."""
+    return np.column_stack(np.divmod(keys // 4, width)[::-1]), keys % 4
 
 
 def _edge_steps(mask: Mask) -> Ints:

@@ -64,7 +64,7 @@ def enclosed_shares(walls: Mask) -> np.ndarray:
 
 
 def largest_part_share(mask: Mask) -> float:
-    sizes = np.bincount(ndimage.label(sample(mask))[0].ravel(), minlength=2)[1:]
+    sizes = Parts(sample(mask)).sizes()
     return sizes.max() / max(sizes.sum(), 1)
 
 
