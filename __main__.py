@@ -1,5 +1,7 @@
 """The `levelsmith` program: the engine's commands, with Blender at hand where there is one."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +10,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from .addon.child_blender import find_blender
     from .engine.commands import cli
 
+    if arguments is None:
+        # Python otherwise spends 0.2 s at exit on collecting the libraries' objects.
+        atexit.register(gc.freeze)
     return cli.main(sys.argv[1:] if arguments is None else arguments, find_blender())
 
 

@@ -45,7 +45,7 @@ class Pool:
                 began = began if runner.has_started else time.monotonic()
                 if (seconds := time.monotonic() - began) > (timeout or seconds):
                     return Outcome("timeout", f"It was stopped after its timeout of {timeout:g} s, at: {runner.step}.")
-                if self.stopping.wait(min(0.002 + seconds / 30, 0.1)):
+                if self.stopping.wait(min(0.002 + seconds / 200, 0.1)):
                     raise Stopped
             assert runner.folder is not None
             for file in published_files(runner.folder):

@@ -122,16 +122,20 @@ class _Batch:
                     yield variant, key, seed
 
     def _serve(self) -> None:
-        while not self._pool.stopping.is_set():
-            with self._handing_out:
-                run = next(self._waiting, None)
-            if run is None:
-                return
-            self._run(*run)
-            with self._handing_out:
-                self._done += 1
+        # A run is entered, with its thumbnail, while the worker is already at the next.
+        with ThreadPoolExecutor(1) as clerk:
+            entering = clerk.submit(lambda: None)
+            while not self._pool.stopping.is_set() and (run := self._next_run()):
+                earlier, entering = entering, clerk.submit(self._enter, *self._run(*run))
+                earlier.result()
+            entering.result()
 
-    def _run(self, variant: Variant, key: str, seed: int) -> None:
+    def _next_run(self) -> tuple[Variant, str, int] | None:
+        with self._handing_out:
+            return next(self._waiting, None)
+
+    def _run(self, variant: Variant, key: str, seed: int) -> tuple[str, Path, dict[str, Any]]:
+        """Its name, its folder and its record."""
         name, folder, record = variant.run_name(seed), self._ledger.new_folder(), _heading(variant, seed)
         outcome = Outcome("bad-input", variant.fault)
         if variant.request:
@@ -144,10 +148,15 @@ class _Batch:
                 "request": {key: getattr(request, key) for key in _STORED},
                 "inputs": self._inputs.digest(request),
             }
-        if outcome.status == "ok":
+        return name, folder, outcome._asdict() | record | {"identity": key}
+
+    def _enter(self, name: str, folder: Path, record: dict[str, Any]) -> None:
+        if record["status"] == "ok":
             result = read_result(folder)
             record |= {"summary": result["summary"], "figures": _figures(result), "has_thumbnail": _thumbnail(folder)}
-        self._ledger.enter(name, folder, outcome._asdict() | record | {"identity": key})
+        self._ledger.enter(name, folder, record)
+        with self._handing_out:
+            self._done += 1
 
 
 def _heading(variant: Variant, seed: int) -> dict[str, Any]:
