@@ -107,9 +107,10 @@ def plan_drawings(site: Site, tour: dict[str, Any]) -> list[Drawing]:
             if (number := int(storey(np.mean(layer["sight"]) - tour["eye_height"]))) in shown:
                 tint = _FLOOR_TINTS[number % len(_FLOOR_TINTS)]
                 drawing.items += area(shapely.geometry.shape(layer["floor"]), fill=tint, stroke=tint)
-        for patch in tour["unreached"]:
-            if storey(patch["height"]) in shown:
-                drawing.items += area(shapely.geometry.shape(patch["polygon"]), fill="#b89be0")
+        unreached = [patch["polygon"] for patch in tour["unreached"] if storey(patch["height"]) in shown]
+        for patch in unreached:
+            drawing.items += area(shapely.geometry.shape(patch), fill="#b89be0")
+        drawing.title += ", with floor out of reach in purple" * bool(unreached)
         legs = np.stack([path[:-1], path[1:]], axis=1)
         if len(legs := legs[np.isin(storey(legs[..., 2].mean(axis=1)), shown)]):
             drawing.items.append(Shape(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
