@@ -15,7 +15,7 @@ from ...engine.commands.grid_path import HEAT_FILE
 from ...engine.grids.settings import TERRAINS
 from ...engine.results import SCENE_FOLDER
 from .kit_geometry import matrix_of
-from .objects import add_object, from_hex, has, new_curve, new_mesh, paint, paint_heat
+from .objects import add_object, from_hex, has, new_curve, new_mesh, paint, paint_heat, show_only
 from .results import Record, made_from, new_result, record_for, remove, replaceable, results_in
 
 HEAT_MAPS = {
@@ -116,8 +116,7 @@ def place_path(
 
 
 def show_heat_map(scene: bpy.types.Scene, kind: str) -> None:
-    for member in [member for member in scene.objects if has(member, _HEAT)]:
-        member.hide_viewport = member.hide_render = member[_HEAT] != kind
+    show_only(scene, _HEAT, kind)
 
 
 def _quads(name: str, faces: Floats, materials: Ints) -> bpy.types.Mesh:

@@ -32,6 +32,12 @@ def has(block: Any, key: str) -> bool:
     return key in block
 
 
+def show_only(scene: bpy.types.Scene, key: str, kind: str) -> None:
+    """Of the objects with this custom property, hide all but those in which it is `kind`."""
+    for member in [member for member in scene.objects if has(member, key)]:
+        member.hide_viewport = member.hide_render = member[key] != kind
+
+
 def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints | None = None) -> bpy.types.Mesh:
     """`faces` holds one (F, corners) array for each size of face."""
     mesh = bpy.data.meshes.new(name)

@@ -12,7 +12,7 @@ from ...engine.tours.export import WALK_LENS
 from ..versions import curves_of
 from .frame import Frame
 from .node_building import NodeBuilder, new_tree
-from .objects import add_object, has, loose_triangles, paint, paint_heat
+from .objects import add_object, has, loose_triangles, paint, paint_heat, show_only
 from .viewport import fit_timelines
 
 WALKER, OVERLAY = "levelsmith_walker", "levelsmith_overlay"
@@ -74,8 +74,7 @@ def walk_frames(walker: bpy.types.Object) -> tuple[float, float]:
 
 
 def show_overlay(scene: bpy.types.Scene, kind: str) -> None:
-    for member in [member for member in scene.objects if has(member, OVERLAY)]:
-        member.hide_viewport = member.hide_render = member[OVERLAY] != kind
+    show_only(scene, OVERLAY, kind)
 
 
 def preview_walks(scene: bpy.types.Scene, walkers: list[bpy.types.Object]) -> None:
