@@ -19,6 +19,7 @@ GROUND, WALL, TREE, WATER = b".@TW"
 MOVES = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (0, -1)])
 """As (x, y), the diagonals first."""
 COSTS = np.hypot(*MOVES.T)
+_IS_PASSABLE = np.isin(np.arange(256), list(PASSABLE.encode()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Grid:
 
     @cached_property
     def passable(self) -> Mask:
-        return np.isin(np.arange(256), list(PASSABLE.encode()))[self.cells]
+        return _IS_PASSABLE[self.cells]
 
     @cached_property
     def places(self) -> Ints:
@@ -75,8 +76,9 @@ class Grid:
 
     def area_at(self, places: Ints) -> Ints:
         """For (N, 2) x and y: its connected area, 0 where blocked, and -1 off the map."""
-        inside = ((places >= 0) & (places < self.cells.shape[::-1])).all(axis=1)
-        return np.where(inside, self.areas[places[:, 1] * inside, places[:, 0] * inside], -1)
+        (x, y), (height, width) = places.T, self.cells.shape
+        inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        return np.where(inside, self.areas[y * inside, x * inside], -1)
 
     def largest_area(self) -> "Grid":
         """With trees on all other ground, as in the published maps."""

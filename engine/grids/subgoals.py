@@ -4,6 +4,9 @@ A shortest path turns only beside the jutting corners of obstacles. Those cells 
 those that it reaches as if the map were empty. scipy then searches that small graph.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
@@ -13,6 +16,14 @@ from ..progress import Progress, silent
 from .grid import MOVES, Grid, octile
 
 _DISTANCES_AT_ONCE, _STEPS_AT_ONCE = 4_000_000, 3000
+
+
+class _Links(NamedTuple):
+    """Row `n` leads to the subgoals from `starts[n]` up to `starts[n + 1]`."""
+
+    starts: Ints
+    subgoals: Ints
+    lengths: Floats
 
 
 class SubgoalGraph:
@@ -39,7 +50,7 @@ class SubgoalGraph:
     @property
     def work(self) -> int:
         """About what one search costs."""
-        return 5 * self.size + self._links.nnz + 1000
+        return 5 * self.size + len(self._links.subgoals) + 1000
 
     def lengths(self, starts: Ints, goals: Ints, progress: Progress = silent) -> Floats:
         """For (N, 2) x and y. Infinite where there is no path."""
@@ -51,7 +62,7 @@ class SubgoalGraph:
         asked, first, last = asked[~is_direct], first[~is_direct], last[~is_direct]
         (sources, source), (targets, target) = (np.unique(ends, return_inverse=True) for ends in (first, last))
         links = self._reached(np.append(sources, targets), with_self=True)
-        graph, arrivals = self._with_sources(links, len(sources)), links.indptr[len(sources) :]
+        graph, arrivals = self._with_sources(links, len(sources)), links.starts[len(sources) :]
         order, chunk = np.argsort(source, kind="stable"), max(_DISTANCES_AT_ONCE // max(graph.shape[0], 1), 1)
         for low in range(0, len(sources), chunk):
             progress(low / len(sources), "Finding paths")
@@ -59,16 +70,16 @@ class SubgoalGraph:
             own = order[slice(*np.searchsorted(source[order], [low, low + chunk]))]
             counts = np.diff(arrivals)[target[own]]
             link = ranges(arrivals[target[own]], counts)
-            totals = distances[np.repeat(source[own] - low, counts), links.indices[link]] + links.data[link]
+            totals = distances[np.repeat(source[own] - low, counts), links.subgoals[link]] + links.lengths[link]
             lengths[asked[own]] = np.minimum.reduceat(totals, np.cumsum(counts) - counts)
         return lengths
 
-    def _with_sources(self, new: csr_array, count: int) -> csr_array:
+    def _with_sources(self, new: _Links, count: int) -> csr_array:
         """The graph with a further node for each of the first `count` rows of links, from which edges only lead out."""
-        old, size, end = self._links, self.size + count, new.indptr[count]
-        starts = np.append(old.indptr, old.nnz + new.indptr[1 : count + 1]).astype(np.int32)
-        ends = np.append(old.indices, new.indices[:end]).astype(np.int32)
-        return csr_array((np.append(old.data, new.data[:end]), ends, starts), (size, size))
+        old, size, end = self._links, self.size + count, new.starts[count]
+        starts = np.append(old.starts, old.starts[-1] + new.starts[1 : count + 1]).astype(np.int32)
+        ends = np.append(old.subgoals, new.subgoals[:end]).astype(np.int32)
+        return csr_array((np.append(old.lengths, new.lengths[:end]), ends, starts), (size, size))
 
     def _straight_runs(self, plain: np.ndarray) -> dict[int, Ints]:
         """For each straight step, how many of them lead from each cell to the next wall or subgoal."""
@@ -83,15 +94,15 @@ class SubgoalGraph:
                 )
         return runs
 
-    def _reached(self, cells: Ints, with_self: bool = False) -> csr_array:
+    def _reached(self, cells: Ints, with_self: bool = False) -> _Links:
         """The subgoals that each cell reaches, diagonally and then straight, past no other; and how far they are."""
         rows, numbers, lengths = (list[np.ndarray]() for _ in range(3))
         everyone = np.arange(len(cells), dtype=np.int32)
 
         def note(owners: Ints, ends: Ints, distances: Floats) -> None:
-            is_subgoal = (found := self._numbers[ends]) >= 0
+            kept = np.flatnonzero((found := self._numbers[ends]) >= 0)
             for whole, part in ((rows, owners), (numbers, found), (lengths, distances)):
-                whole.append(part[is_subgoal])
+                whole.append(part[kept])
 
         if with_self:
             note(everyone, cells, np.zeros(len(cells)))
@@ -102,30 +113,26 @@ class SubgoalGraph:
             owners, at, reach, count = everyone, cells, [limits[across], limits[down]], 0
             while len(at):
                 steps = np.arange(1, _block(len(at)) + 1)
-                block = at[:, None] + (across + down) * steps
+                block, slants = at[:, None] + (across + down) * steps, (count + steps) * math.sqrt(2)
                 # A cell is come to if every move so far is free, and no subgoal lay before it.
                 is_met = np.logical_and.accumulate(self._can_enter(block, across, down), axis=1)
                 is_passed = np.logical_and.accumulate(is_met & (self._numbers.take(block, mode="clip") < 0), axis=1)
                 is_met[:, 1:] &= is_passed[:, :-1]
-                row, column = np.nonzero(is_met & ~is_passed)
-                note(owners[row], block[row, column], (count + 1 + column) * np.sqrt(2))
+                goes_on = np.flatnonzero(is_passed[:, -1])
+                row, column = np.divmod(met := np.flatnonzero(is_met & ~is_passed), len(steps))
+                note(owners[row], block.take(met), slants[column])
                 for side, step in enumerate((across, down)):
                     # Past a nearer wall or subgoal on an earlier line, the way by that one is as short.
                     run = self._runs[step].take(block, mode="clip").astype(np.int32)
                     nearest = np.minimum(np.minimum.accumulate(run, axis=1), reach[side][:, None])
-                    row, column = np.nonzero(is_passed & (run == nearest))
-                    straights, reach[side] = run[row, column], nearest[is_passed[:, -1], -1]
-                    note(
-                        owners[row],
-                        block[row, column] + step * straights,
-                        (count + 1 + column) * np.sqrt(2) + straights,
-                    )
-                owners, at, count = owners[is_passed[:, -1]], block[is_passed[:, -1], -1], count + len(steps)
+                    reach[side] = nearest[:, -1][goes_on]
+                    met = np.flatnonzero(is_passed & (run == nearest))
+                    (row, column), straights = np.divmod(met, len(steps)), run.take(met)
+                    note(owners[row], block.take(met) + step * straights, slants[column] + straights)
+                owners, at, count = owners[goes_on], block[:, -1][goes_on], count + len(steps)
         order = np.argsort(row := np.concatenate(rows), kind="stable")
         starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(cells))))
-        return csr_array(
-            (np.concatenate(lengths)[order], np.concatenate(numbers)[order], starts), (len(cells), max(self.size, 1))
-        )
+        return _Links(starts, np.concatenate(numbers)[order], np.concatenate(lengths)[order])
 
     def _is_direct(self, cells: Ints, offsets: Ints) -> np.ndarray:
         """Whether the way that goes diagonally and then straight is free."""
