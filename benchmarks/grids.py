@@ -38,10 +38,13 @@ def paths():
     """Ours is the whole file, with preprocessing. The peer's graph is built untimed, and it runs 20 queries."""
     for name in GRIDS:
         grid, scenario = read_grid(DATA / f"grids/{name}.map"), read_scenario(DATA / f"grids/{name}.map.scen")
-        ours, (lengths, _, _) = timed(_solve_afresh, grid, scenario, repeats=5 if name in GAME_GRIDS else 1)
-        graph, (x, y) = grid.graph, scenario.starts[:: len(lengths) // 20][:20].T
-        theirs = np.mean([timed(dijkstra, graph, True, start, repeats=1)[0] for start in grid.states[y, x]])
-        ratio, error = theirs * len(lengths) / ours, np.abs(lengths - scenario.lengths).max()
+        graph, (x, y), rounds = grid.graph, scenario.starts[:: len(scenario.starts) // 20][:20].T, []
+        # The two take turns, so that drift in the machine's speed cancels.
+        for _ in range(9 if name in GAME_GRIDS else 1):
+            ours, (lengths, _, _) = timed(_solve_afresh, grid, scenario, repeats=1)
+            theirs = np.mean([timed(dijkstra, graph, True, start, repeats=1)[0] for start in grid.states[y, x]])
+            rounds.append((ours, theirs * len(lengths) / ours))
+        (ours, ratio), error = np.median(rounds, axis=0), np.abs(lengths - scenario.lengths).max()
         target = 10 if name in GAME_GRIDS else 1
         result = (
             f"{len(lengths):,} problems within {error:.0e}, {1000 * ours / len(lengths):.2g} ms each; {ratio:.1f} ×"

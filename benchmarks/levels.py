@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -77,6 +78,15 @@ def _bare(line, seeds):
         return time.perf_counter() - start
 
 
+def _machine_gain(line):
+    """What a second core gives the same runs in bare, warm processes."""
+    halves = range(1, 51), range(51, 101)
+    with ProcessPoolExecutor(2) as processes:
+        list(processes.map(_bare, [line] * 2, [range(3)] * 2))
+        alone = sum(processes.submit(_bare, line, seeds).result() for seeds in halves)
+        return alone / statistics.mean(processes.map(_bare, [line] * 2, halves))
+
+
 def _own_cost(line, count):
     """Milliseconds a run, and for each tenth of the runs the megabytes of the batch with its worker.
 
@@ -103,10 +113,11 @@ def _own_cost(line, count):
 
 def batches():
     line = f"dungeon {GRAPHS / 'edgar-17.json'} --kit crypt"
-    rounds = [(_seconds(line, 100, 1), _seconds(line, 100, 2)) for _ in range(3)]
-    one, two = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [(_seconds(line, 100, 1), _seconds(line, 100, 2), _machine_gain(line)) for _ in range(3)]
+    one, two, gain = map(statistics.median, zip(*rounds, strict=True))
     figures = f"{one:.0f} s with one worker, {two:.0f} s with two: {one / two:.2f} ×"
     yield Row("`batch`, 100 dungeons of `edgar-17` with pictures", figures, "1.7 ×", one / two >= 1.7)
+    yield Row("What the machine gives: those runs in two bare processes, against one", f"{gain:.2f} ×", "", True)
     cost, _ = _own_cost(line, 100)
     yield Row("Its own cost, with start-up and thumbnails", f"{cost:.0f} ms a run", "50 ms", cost < 50)
     cost, sizes = _own_cost("dungeon random --rooms 6 --no-preview", 1000)
