@@ -13,13 +13,12 @@ from ..arrays import Floats, Ints, Mask
 from ..errors import InputError
 from ..files import check_file
 from ..maps.limits import MAX_TEXT_BYTES
-from ..maps.movingai import PASSABLE, read_cells
+from ..maps.movingai import IS_PASSABLE, read_cells
 
 GROUND, WALL, TREE, WATER = b".@TW"
 MOVES = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (0, -1)])
 """As (x, y), the diagonals first."""
 COSTS = np.hypot(*MOVES.T)
-_IS_PASSABLE = np.isin(np.arange(256), list(PASSABLE.encode()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,7 @@ class Grid:
 
     @cached_property
     def passable(self) -> Mask:
-        return _IS_PASSABLE[self.cells]
+        return IS_PASSABLE[self.cells]
 
     @cached_property
     def places(self) -> Ints:

@@ -11,6 +11,8 @@ from .limits import MAX_GRID_CELLS
 from .reading import Reading, largest_first
 
 PASSABLE = ".GS"
+IS_PASSABLE = np.isin(np.arange(256), list(PASSABLE.encode()))
+"""For each byte."""
 BLOCKED = "@OTW"
 
 
@@ -42,5 +44,5 @@ def read_cells(path: Path) -> np.ndarray:
 
 
 def read_movingai(path: Path) -> Reading:
-    passable = np.isin(read_cells(path), list(PASSABLE.encode()))[::-1]
+    passable = IS_PASSABLE[read_cells(path)][::-1]
     return Reading(largest_first(cell_areas(passable)))
