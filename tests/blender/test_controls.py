@@ -8,6 +8,7 @@ from levelsmith.addon.job_operator import JobOperator
 from levelsmith.addon.jobs import runner
 from levelsmith.addon.scene.results import is_untouched, results_in
 from levelsmith.addon.stories.state import board_of
+from support import offers
 from support.samples import STORED
 from support.scenes import top_collections
 
@@ -77,3 +78,7 @@ def test_a_linked_result_is_never_replaced_or_changed(settings):
         getattr(ops, name)()
     assert len(target.collections) == 3 and all(one.all_objects and one.library for one in target.collections)
     assert len(results_in(bpy.context.scene, "dungeon")) == 2
+
+
+def test_the_released_operators_and_properties_are_kept():
+    assert set(offers.released("blender_names")) - offers.blender_names() == set()
