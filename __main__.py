@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from .addon.child_blender import find_blender
+    from .addon.jobs.child_blender import find_blender
     from .engine.commands import cli
 
     if arguments is None:

@@ -15,9 +15,9 @@ from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
-from .batch_properties import LEVELSMITH_PG_batch
+from .batches.properties import LEVELSMITH_PG_batch
 from .declared import group_for
-from .kit_parts import LEVELSMITH_PG_part
+from .dungeons.kit_parts import LEVELSMITH_PG_part
 from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
 from .scene.walks import OVERLAYS, show_overlay

@@ -52,11 +52,12 @@ from ..panels import (
     tours,
     world_editor,
 )
-from . import properties, world_nodes
-from .child_blender import run_command_line
-from .jobs import runner
+from . import properties
+from .batches.variants import forget_thumbnails
+from .jobs.child_blender import run_command_line
+from .jobs.running import runner
 from .stories import watching
-from .variants import forget_thumbnails
+from .terrain import world_nodes
 
 _CLASSES = (
     *world_nodes.CLASSES,

@@ -16,11 +16,11 @@ from levelsmith.engine.commands.registry import run
 from levelsmith.engine.dungeons.geometry import dungeon_triangles
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
 from levelsmith.engine.templates import resolve
-from levelsmith.engine.tours.mesh import FloorMesh
-from levelsmith.engine.tours.roadmaps import shortest_path_roadmap
+from levelsmith.engine.tours.seeing.mesh import FloorMesh
 from levelsmith.engine.tours.settings import TourSettings
 from levelsmith.engine.tours.tour import plan_tour
 from levelsmith.engine.tours.visibility import visibility
+from levelsmith.engine.tours.walking.roadmaps import shortest_path_roadmap
 from support.checker import assert_sound_tour, random_points
 from support.levels import hills
 

@@ -15,3 +15,7 @@ class NoSolutionError(LevelsmithError):
     """The input is well formed, but has no solution, or none within the budget."""
 
     exit_status = 3
+
+
+class OutOfBudget(Exception):
+    """A search reached its limit with the question still open. Whoever set the limit says what to change."""

@@ -5,10 +5,10 @@ from typing import Any
 
 import bpy
 
-from ..addon.child_blender import find_blender
-from ..addon.dungeon_job import DungeonJobOperator
-from ..addon.dungeon_state import current_kit, current_level
-from ..addon.job_operator import allowed
+from ..addon.dungeons.job import DungeonJobOperator
+from ..addon.dungeons.state import current_kit, current_level
+from ..addon.jobs.child_blender import find_blender
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.placing import place_level

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.map_job import MapJobOperator
+from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_walls
 from ..engine.commands.job import Request

@@ -2,11 +2,11 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from ..addon.click_operator import ClickOperator
-from ..addon.job_operator import allowed
+from ..addon.jobs.job_operator import allowed
+from ..addon.maps.click_operator import ClickOperator
+from ..addon.maps.retrace import map_to_adjust, trace
+from ..addon.maps.state import traced_map
 from ..addon.properties import settings_of
-from ..addon.retrace import map_to_adjust, trace
-from ..addon.scene.current import traced_map
 
 
 class LEVELSMITH_OT_correct_view(ClickOperator):

@@ -3,8 +3,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..addon.dungeon_state import current_dungeon
-from ..addon.job_operator import allowed
+from ..addon.dungeons.state import current_dungeon
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon import PINNED, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..addon.job_operator import allowed
-from ..addon.kit_parts import MARKERS, handle_of, part_of
+from ..addon.dungeons.kit_parts import MARKERS, handle_of, part_of
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.kit_layout import FAULTS, add_marker

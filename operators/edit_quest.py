@@ -9,7 +9,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.choosing import TakesFile, showing
+from ..addon.jobs.choosing import TakesFile, showing
 from ..addon.paths import plan_path
 from ..addon.stories.quest import fill_quest, quest_table
 from ..addon.stories.state import story_of

@@ -4,10 +4,10 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.job_operator import allowed
-from ..addon.terrain_state import current_world
-from ..addon.world_nodes import WORLD, type_names
-from ..addon.worlds import add_outline
+from ..addon.jobs.job_operator import allowed
+from ..addon.terrain.state import current_world
+from ..addon.terrain.world_nodes import WORLD, type_names
+from ..addon.terrain.worlds import add_outline
 
 
 class LEVELSMITH_OT_edit_world(bpy.types.Operator):

@@ -4,9 +4,9 @@ from pathlib import Path
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.folder_job import FolderJobOperator, folder_property
+from ..addon.jobs.folder_job import FolderJobOperator, folder_property
 from ..addon.scene.fingerprint import fingerprint
-from ..addon.terrain_state import current_terrain
+from ..addon.terrain.state import current_terrain
 from ..engine.commands.job import Request
 from ..engine.results import RESULT_FILE
 from ..engine.terrain.settings import MAX_SIZE

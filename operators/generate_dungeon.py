@@ -2,8 +2,8 @@ from typing import Any
 
 import bpy
 
-from ..addon.dungeon_job import DungeonJobOperator
-from ..addon.job_operator import JobShortcut, allowed, run_job
+from ..addon.dungeons.job import DungeonJobOperator
+from ..addon.jobs.job_operator import JobShortcut, allowed, run_job
 from ..addon.properties import settings_of
 
 

@@ -2,13 +2,13 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.job_operator import JobOperator, still_there
+from ..addon.jobs.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.results import results_in
 from ..addon.scene.terrain import place_terrains
 from ..addon.scene.viewport import look_down_on, screens_of, show_colours
-from ..addon.terrain_state import current_world
-from ..addon.worlds import tree_text
+from ..addon.terrain.state import current_world
+from ..addon.terrain.worlds import tree_text
 from ..engine.commands.job import Request
 from ..engine.results import read_result
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import bpy
 
-from ..addon.choosing import TakesFile, drop_handler, showing
-from ..addon.job_operator import run_job
+from ..addon.jobs.choosing import TakesFile, drop_handler, showing
+from ..addon.jobs.job_operator import run_job
+from ..addon.maps.retrace import trace
 from ..addon.properties import settings_of
-from ..addon.retrace import trace
 from ..addon.stories.state import story_of
 from ..engine.dungeons.settings import GRAPH_SUFFIXES
 from ..engine.maps.formats import SUFFIXES

@@ -5,11 +5,11 @@ from typing import Any
 
 import bpy
 
-from ..addon.job_operator import JobShortcut, allowed, run_job
+from ..addon.jobs.job_operator import JobShortcut, allowed, run_job
 from ..addon.properties import settings_of
 from ..addon.stories.quest import fill_quest
 from ..addon.stories.state import story_of
-from ..addon.terrain_state import current_terrain
+from ..addon.terrain.state import current_terrain
 from ..engine.stories.boards.quest import Quest
 from ..engine.stories.boards.tables import record
 

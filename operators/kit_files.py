@@ -8,8 +8,8 @@ import numpy as np
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.choosing import TakesFile, drop_handler, showing
-from ..addon.job_operator import JobOperator, allowed, run_job
+from ..addon.jobs.choosing import TakesFile, drop_handler, showing
+from ..addon.jobs.job_operator import JobOperator, allowed, run_job
 from ..addon.properties import settings_of
 from ..addon.scene.kit_geometry import geometry_of, triangles_of
 from ..addon.scene.kit_layout import place_kit
@@ -18,8 +18,8 @@ from ..addon.scene.viewport import look_down_on, show_colours
 from ..engine.commands.job import Request
 from ..engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ..engine.dungeons.kits.meshes import GLTF_SUFFIXES
-from ..engine.dungeons.kits.model import Module, Prop
 from ..engine.errors import InputError, LevelsmithError
+from ..engine.model.kit import Module, Prop
 from ..engine.results import SCENE_FOLDER, read_result
 from ..engine.templates import resolve, templates
 

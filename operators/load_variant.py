@@ -2,14 +2,14 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.child_blender import find_blender
-from ..addon.job_operator import JobOperator
+from ..addon.batches.variants import current_run, folder_of
+from ..addon.jobs.child_blender import find_blender
+from ..addon.jobs.job_operator import JobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.placing import colours_of, place_result
 from ..addon.scene.viewport import look_down_on, screens_of, show_colours
 from ..addon.stories.state import board_of
 from ..addon.stories.views import show_board
-from ..addon.variants import current_run, folder_of
 from ..engine.commands.batches.reloading import request_again
 from ..engine.commands.job import Request
 from ..engine.results import read_result

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.map_job import MapJobOperator
+from ..addon.maps.job import MapJobOperator
 from ..addon.paths import plan_path
 from ..addon.properties import settings_of
 from ..addon.scene.grids import ground_corners, place_grid
 from ..addon.scene.levels import write_level
 from ..addon.scene.viewport import look_down_on, select_only
-from ..addon.terrain_state import current_terrain
-from ..addon.tour_state import level_objects, tour_source
+from ..addon.terrain.state import current_terrain
+from ..addon.tours.state import level_objects, tour_source
 from ..engine.commands.job import Request
 from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..engine.results import RESULT_FILE, read_result

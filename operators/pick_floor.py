@@ -1,9 +1,9 @@
 import bpy
 from mathutils import Vector
 
-from ..addon.click_operator import ClickOperator
+from ..addon.maps.click_operator import ClickOperator
+from ..addon.maps.retrace import map_to_adjust, trace
 from ..addon.properties import settings_of
-from ..addon.retrace import map_to_adjust, trace
 
 
 class LEVELSMITH_OT_pick_floor(ClickOperator):

@@ -1,10 +1,10 @@
 import bpy
 from mathutils import Vector
 
-from ..addon.click_operator import ClickOperator
-from ..addon.job_operator import allowed
+from ..addon.jobs.job_operator import allowed
+from ..addon.maps.click_operator import ClickOperator
 from ..addon.properties import settings_of
-from ..addon.tour_state import add_place
+from ..addon.tours.state import add_place
 
 
 class _PlaceOperator(ClickOperator):

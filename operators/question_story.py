@@ -4,7 +4,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
-from ..addon.job_operator import allowed, run_job
+from ..addon.jobs.job_operator import allowed, run_job
 from ..addon.stories.state import board_of
 from ..engine.stories.boards.quest_pddl import pddl_name
 from .tell_story import NO_BOARD

@@ -4,12 +4,12 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from ..addon.dungeon_state import restore_dungeon
+from ..addon.dungeons.state import restore_dungeon
+from ..addon.maps.retrace import restore_plan
 from ..addon.properties import settings_of
-from ..addon.retrace import restore_plan
 from ..addon.scene.results import Record, made_from, record_of, results_in
-from ..addon.terrain_state import restore_terrain
-from ..addon.tour_state import restore_tour
+from ..addon.terrain.state import restore_terrain
+from ..addon.tours.state import restore_tour
 
 
 class LEVELSMITH_OT_restore_settings(bpy.types.Operator):

@@ -4,7 +4,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.job_operator import JobShortcut, run_job
+from ..addon.jobs.job_operator import JobShortcut, run_job
 from ..addon.properties import settings_of
 
 

@@ -2,12 +2,12 @@ from typing import Any
 
 import bpy
 
-from ..addon.job_operator import allowed
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.results import is_untouched, seal
 from ..addon.scene.scatter import scatter
 from ..addon.scene.terrain import ground_of
-from ..addon.terrain_state import current_terrain
+from ..addon.terrain.state import current_terrain
 
 
 class LEVELSMITH_OT_scatter_terrain(bpy.types.Operator):

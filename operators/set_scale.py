@@ -5,11 +5,11 @@ import bpy
 from bpy.props import FloatProperty
 from mathutils import Vector
 
-from ..addon.click_operator import ClickOperator
-from ..addon.job_operator import allowed
+from ..addon.jobs.job_operator import allowed
+from ..addon.maps.click_operator import ClickOperator
+from ..addon.maps.retrace import map_to_adjust, trace
+from ..addon.maps.state import traced_map
 from ..addon.properties import settings_of
-from ..addon.retrace import map_to_adjust, trace
-from ..addon.scene.current import traced_map
 from ..addon.scene.results import is_untouched
 
 

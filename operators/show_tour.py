@@ -6,19 +6,19 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ..addon.child_blender import find_blender
-from ..addon.folder_job import FolderJobOperator, folder_property, new_folder
-from ..addon.job_operator import allowed
-from ..addon.map_job import MapJobOperator
+from ..addon.jobs.child_blender import find_blender
+from ..addon.jobs.folder_job import FolderJobOperator, folder_property, new_folder
+from ..addon.jobs.job_operator import allowed
+from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.tour_plan import read_plan
 from ..addon.scene.walks import cameras_in, walk_frames
-from ..addon.terrain_state import current_terrain
-from ..addon.tour_state import current_tour
+from ..addon.terrain.state import current_terrain
+from ..addon.tours.state import current_tour
 from ..engine.commands.job import Request
 from ..engine.errors import LevelsmithError
 from ..engine.results import PREVIEW_FILE, publishing, read_result
-from ..engine.tours.export import write_plan
+from ..engine.tours.output.export import write_plan
 
 _views_left: dict[int, tuple[str, Any]] = {}
 """How each viewport that is watching looked before."""

@@ -6,8 +6,8 @@ import numpy as np
 from bpy.props import IntProperty
 from mathutils import Matrix
 
-from ..addon.dungeon_state import current_kit
-from ..addon.job_operator import allowed
+from ..addon.dungeons.state import current_kit
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon import add_piece, in_metres, to_scene
 from ..addon.scene.objects import MODULE, add_object, has

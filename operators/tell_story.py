@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..addon.job_operator import JobOperator, allowed, run_job
+from ..addon.jobs.job_operator import JobOperator, allowed, run_job
 from ..addon.stories import rehearsal, views
 from ..addon.stories.asking import for_export, story_request
 from ..addon.stories.board import place_board

@@ -3,8 +3,8 @@ from typing import Any
 
 import bpy
 
-from ..addon.job_operator import still_there
-from ..addon.map_job import MapJobOperator
+from ..addon.jobs.job_operator import still_there
+from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
 from ..addon.scene.layout import holds_locks, write_layout
@@ -13,7 +13,7 @@ from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
 from ..addon.scene.tours import place_tour
 from ..addon.scene.walks import show_overlay
-from ..addon.tour_state import SELECTION, level_objects, places_to_visit, selection_source, tour_source
+from ..addon.tours.state import SELECTION, level_objects, places_to_visit, selection_source, tour_source
 from ..engine.commands.job import Request
 from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..engine.results import read_result

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import bpy
 
-from ..addon.job_operator import JobOperator
+from ..addon.jobs.job_operator import JobOperator
 from ..addon.paths import plan_path
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_map, place_walls

@@ -5,8 +5,8 @@ from pathlib import Path
 import bpy
 from mathutils import Matrix, Vector
 
-from ..addon.folder_job import FolderJobOperator, folder_property
-from ..addon.job_operator import JobOperator, still_there
+from ..addon.jobs.folder_job import FolderJobOperator, folder_property
+from ..addon.jobs.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.grids import cell_frame, cell_under, current_grid, map_bytes, place_path, show_heat_map
 from ..addon.scene.kit_geometry import matrix_of

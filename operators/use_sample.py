@@ -2,9 +2,9 @@ from typing import Any
 
 import bpy
 
-from ..addon.job_operator import JobShortcut
+from ..addon.jobs.job_operator import JobShortcut
+from ..addon.maps.retrace import trace
 from ..addon.properties import settings_of
-from ..addon.retrace import trace
 from ..engine.templates import templates
 
 

@@ -4,7 +4,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.job_operator import allowed
+from ..addon.jobs.job_operator import allowed
 from ..addon.stories import rehearsal, views
 from ..addon.stories.state import board_of, home_of
 from ..engine.errors import LevelsmithError

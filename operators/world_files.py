@@ -6,10 +6,10 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.choosing import TakesFile, drop_handler, showing
-from ..addon.job_operator import allowed
+from ..addon.jobs.choosing import TakesFile, drop_handler, showing
+from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.worlds import load_tree, tree_text
+from ..addon.terrain.worlds import load_tree, tree_text
 from ..engine.errors import LevelsmithError
 from ..engine.results import publish_text
 from ..engine.templates import resolve, templates

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.jobs import runner
+from ..addon.jobs.running import runner
 from ..addon.scene.results import Record
 from ..addon.stories.state import home_of
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.dungeon_state import current_dungeon
+from ..addon.dungeons.state import current_dungeon
 from ..addon.properties import settings_of
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 

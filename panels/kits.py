@@ -3,7 +3,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.kit_parts import MARKERS, part_of
+from ..addon.dungeons.kit_parts import MARKERS, part_of
 from ..addon.properties import settings_of
 from ..addon.scene.kit_layout import FAULTS
 from .common import SidebarPanel, draw_button, draw_note

@@ -1,8 +1,8 @@
 import bpy
 
-from ..addon.dungeon_state import current_level
+from ..addon.batches.variants import current_run, folder_of, runs_of
+from ..addon.dungeons.state import current_level
 from ..addon.properties import settings_of
-from ..addon.variants import current_run, folder_of, runs_of
 from ..engine.commands.batches.ledger import read_run
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 from .dungeons import draw_graph_and_kit

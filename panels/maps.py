@@ -1,7 +1,7 @@
 import bpy
 
+from ..addon.maps.state import traced_map
 from ..addon.properties import settings_of
-from ..addon.scene.current import traced_map
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.jobs import runner
+from ..addon.jobs.running import runner
 from ..addon.stories.state import BOARD, board_of, home_of, story_of, takes_problem
 from .common import SidebarPanel, draw_button, draw_note, draw_setting
 

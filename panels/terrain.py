@@ -4,7 +4,7 @@ import bpy
 
 from ..addon.properties import settings_of
 from ..addon.scene.walks import cameras_in
-from ..addon.terrain_state import current_terrain
+from ..addon.terrain.state import current_terrain
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 

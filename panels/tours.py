@@ -1,10 +1,10 @@
 import bpy
 
-from ..addon.jobs import runner
+from ..addon.jobs.running import runner
 from ..addon.properties import settings_of
 from ..addon.scene.layout import has_locks
 from ..addon.scene.walks import cameras_in
-from ..addon.tour_state import current_tour, tour_source
+from ..addon.tours.state import current_tour, tour_source
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
 

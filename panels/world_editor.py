@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.world_nodes import NODES, WORLD
+from ..addon.terrain.world_nodes import NODES, WORLD
 from .common import draw_setting
 
 

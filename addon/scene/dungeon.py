@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
-from ...engine.dungeons.kits.model import Kit, Module, Prop
+from ...engine.model.kit import Kit, Module, Prop
 from .kit_geometry import matrix_of
 from .layout import keep_layout
 from .objects import MODULE, add_object, has

@@ -9,7 +9,7 @@ import bpy
 
 from ...engine.errors import InputError
 from ...engine.studio import ORDER_FILE
-from ...engine.tours.film import COUNTS_FILE, SHOT_SIZE, VIDEO_FILE, second_file, shot_file
+from ...engine.tours.walkthrough.film import COUNTS_FILE, SHOT_SIZE, VIDEO_FILE, second_file, shot_file
 from ..versions import EEVEE, write_video
 from .kit_geometry import show_ceilings
 from .levels import is_door

@@ -12,8 +12,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
-from ...engine.dungeons.kits.model import Module, Prop
 from ...engine.errors import InputError
+from ...engine.model.kit import Module, Prop
 from .objects import Colour, add_object, paint
 
 _DIGEST, _LIKENESS = "levelsmith_geometry", "levelsmith_likeness"

@@ -8,8 +8,8 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...engine.arrays import Floats
-from ...engine.dungeons.kits.model import Kit, Module, Prop
-from ..kit_parts import part_of
+from ...engine.model.kit import Kit, Module, Prop
+from ..dungeons.kit_parts import part_of
 from .kit_geometry import hull_mesh
 from .objects import add_object
 

@@ -10,9 +10,9 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.dungeons.kits.model import Connector, Kit, Module, Prop, Socket
 from ...engine.json_files import names
-from ..kit_parts import part_of
+from ...engine.model.kit import Connector, Kit, Module, Prop, Socket
+from ..dungeons.kit_parts import part_of
 
 _CUBE = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 

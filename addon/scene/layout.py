@@ -11,7 +11,7 @@ import numpy as np
 
 from ...engine.commands.tour_input import DUNGEON_FILE
 from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
-from ...engine.dungeons.kits.model import Kit
+from ...engine.model.kit import Kit
 from .kit_geometry import matrix_of
 from .objects import MODULE, has
 from .results import results_in

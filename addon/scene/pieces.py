@@ -8,10 +8,10 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...engine.dungeons.geometry import DOOR
-from ...engine.dungeons.kits.model import Kit
 from ...engine.levels.looks import LOOKS
+from ...engine.model.kit import Kit
 from ...engine.stories.pictures.figures import outfits
-from ...engine.stories.pictures.shot import Piece
+from ...engine.stories.pictures.shot import StagePiece
 from ..stories.models import model_of
 from .dungeon import Geometry
 from .objects import add_object, from_hex, paint, pins
@@ -46,7 +46,7 @@ def place_pieces(
             else:
                 # Figures and the arrow face +X, and props -Y.
                 is_figure = look.model in outfits()
-                bundled = Piece("figure" if is_figure else "prop", look.model, look.colour * is_door)
+                bundled = StagePiece("figure" if is_figure else "prop", look.model, look.colour * is_door)
                 model = model_of(bundled, inked=False) if look.model else None
                 size, turn = size / scale, 0 if is_figure or kind == "one-way" else 90
             member.instance_type, member.instance_collection = "COLLECTION" if model else "NONE", model

@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...engine.commands.tour_input import DUNGEON_FILE
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
-from ...engine.dungeons.kits.model import Kit, Module, Prop
+from ...engine.model.kit import Kit, Module, Prop
 from ...engine.results import SCENE_FOLDER, read_result
 from ...engine.stories.pictures.layout import STAGE_FILE
 from ..properties import settings_of

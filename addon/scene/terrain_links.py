@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ...engine.results import SCENE_FOLDER, read_result
-from ...engine.stories.pictures.shot import Piece
+from ...engine.stories.pictures.shot import StagePiece
 from ..stories.models import model_of
 from .dungeon import add_dungeon
 from .kit_geometry import geometry_of
@@ -29,7 +29,7 @@ def add_links(
         gateway = add_object(collection, f"Entrance of {name}", None)
         gateway.instance_type, gateway.instance_collection = (
             "COLLECTION",
-            model_of(Piece("prop", "gateway"), inked=False),
+            model_of(StagePiece("prop", "gateway"), inked=False),
         )
         gateway.parent, gateway.location = ground, np.divide(entrance["position"], scale)
         gateway.rotation_euler.z, gateway.show_name = math.radians(entrance["heading"] + 90), True

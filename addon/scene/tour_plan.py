@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.tours.export import Plan
+from ...engine.tours.output.export import Plan
 from ..versions import curves_of
 from .kit_geometry import matrix_of
 from .objects import has

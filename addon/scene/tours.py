@@ -13,7 +13,7 @@ from ...engine.arrays import Floats
 from ...engine.commands.tour import TOUR_ARRAYS
 from ...engine.commands.tour_input import EYE_LEVEL
 from ...engine.results import SCENE_FOLDER
-from ...engine.tours.export import WIDEST_LENS
+from ...engine.tours.output.export import WIDEST_LENS
 from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
 from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint, pins

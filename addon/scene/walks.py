@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.results import HEAT_SHADES
-from ...engine.tours.export import WALK_LENS
+from ...engine.tours.output.export import WALK_LENS
 from ..versions import curves_of
 from .frame import Frame
 from .node_building import NodeBuilder, new_tree

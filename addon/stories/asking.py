@@ -11,13 +11,13 @@ import bpy
 from ...engine.commands.job import Request
 from ...engine.stories.boards.quest_pddl import pddl_name
 from ...engine.stories.pictures.layout import PANEL_FOLDER
-from ..child_blender import find_blender
+from ..jobs.child_blender import find_blender
 from ..paths import plan_path
 from ..scene.fingerprint import fingerprint
 from .board import keep_timing
 from .quest import quest_table
 from .rehearsal import keep_direction
-from .state import Board, board_of, problem_of, story_of
+from .state import BoardScene, board_of, problem_of, story_of
 
 
 def story_request(scene: bpy.types.Scene, folder: Path, goes_on: bool, **settings: Any) -> Request:
@@ -57,7 +57,7 @@ def for_export(request: Request) -> Request:
     return dataclasses.replace(request, preview=True, for_scene=False)
 
 
-def _art(story: Any, board: Board | None, blend: Path) -> dict[str, Any]:
+def _art(story: Any, board: BoardScene | None, blend: Path) -> dict[str, Any]:
     tables: dict[str, Any] = {"cast": {}, "atmospheres": {}}
     chosen = [art for art in story.art if art.target and (art.collection or art.image)]
     for art in chosen:

@@ -12,7 +12,7 @@ from ...engine.results import SCENE_FOLDER
 from ...engine.stories.pictures.layout import FRAMES_A_SECOND, PANEL_FOLDER, STAGE_FILE, THUMBNAIL_FILE
 from ..scene.objects import add_object, has, new_mesh
 from ..versions import with_nodes
-from .state import HOME, RESULT, SOURCE, STAGE, Board, board_of, home_of, source_of, story_of
+from .state import HOME, RESULT, SOURCE, STAGE, BoardScene, board_of, home_of, source_of, story_of
 
 PANEL, OWN = "levelsmith_panel", "levelsmith_story_made"
 _GAP = 0.08
@@ -29,15 +29,15 @@ def take_settings(scene: Any, result: dict[str, Any]) -> None:
     story.pictures.write(settings)
 
 
-def place_story(scene: Any, folder: Path, result: dict[str, Any]) -> Board:
+def place_story(scene: Any, folder: Path, result: dict[str, Any]) -> BoardScene:
     """For a file of its own: the scene becomes the board."""
     take_settings(scene, result)
     scene.name, scene[SOURCE] = result["title"][:50], source_of(scene)
     return place_board(scene, source_of(scene), folder, result)
 
 
-def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: dict[str, Any]) -> Board:
-    board = board_of(scene, source) or Board(bpy.data.scenes.new(f"{result['title'][:40]} Board"))
+def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: dict[str, Any]) -> BoardScene:
+    board = board_of(scene, source) or BoardScene(bpy.data.scenes.new(f"{result['title'][:40]} Board"))
     wall, stage = board.scene, (folder / SCENE_FOLDER / STAGE_FILE).read_text(encoding="utf-8")
     if SOURCE not in wall:
         wall[HOME] = home_of(scene)
@@ -88,7 +88,7 @@ def mark_own(collection: bpy.types.Collection) -> None:
         member[OWN] = member.name
 
 
-def keep_timing(board: Board) -> None:
+def keep_timing(board: BoardScene) -> None:
     """A panel is held from its marker to the next. Where the artist has dragged one, remember it."""
     markers = sorted((marker.frame, marker.camera[PANEL]) for marker in _markers(board.scene))
     panels, ends = board.result["panels"], [frame for frame, _ in markers[1:]] + [board.scene.frame_end + 1]
@@ -132,7 +132,7 @@ def _set_thumbnail(image: Any, pixels: np.ndarray) -> None:
     preview.icon_pixels.foreach_set(np.ascontiguousarray(small).view(np.int32).ravel())
 
 
-def _hang(board: Board, collection: bpy.types.Collection) -> None:
+def _hang(board: BoardScene, collection: bpy.types.Collection) -> None:
     scene, rows = board.scene, board.own.rows
     width, height = board.result["panel_size"]
     columns, tall, frame = max(2, round(math.sqrt(len(rows) * 0.9))), height / width, 1

@@ -12,7 +12,7 @@ import numpy as np
 from ...engine.errors import InputError
 from ...engine.stories.boards.model import Art
 from ...engine.stories.pictures.models import colour_of
-from ...engine.stories.pictures.shot import Piece, file_digest
+from ...engine.stories.pictures.shot import StagePiece, file_digest
 from ...engine.stories.pictures.solids import Colour, Solid, faces_of
 from ..scene.kit_geometry import imported
 from ..scene.objects import add_object, new_mesh
@@ -29,11 +29,11 @@ def linear(colour: Any) -> np.ndarray:
     return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
 
 
-def model_of(piece: Piece, inked: bool = True) -> bpy.types.Collection:
+def model_of(piece: StagePiece, inked: bool = True) -> bpy.types.Collection:
     """Made once for a .blend. Blender drops it on saving once nothing shows it. Ink suits only a panel's shading."""
     if piece.art.is_solid:
         return collection_of(piece.art)
-    plain = Piece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
+    plain = StagePiece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
     key = hashlib.sha256(repr((dataclasses.astuple(plain), inked)).encode()).hexdigest()
     collection = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
     if collection is None:

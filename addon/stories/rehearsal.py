@@ -10,10 +10,10 @@ import bpy
 from ...engine.stories.boards.quest_pddl import pddl_name
 from .board import OWN
 from .stage import OUT_OF_PLAY, PAD, SHOWN, THING, camera_of
-from .state import Board, story_of
+from .state import BoardScene, story_of
 
 
-def _shown(board: Board) -> tuple[Any, dict[str, Any]] | None:
+def _shown(board: BoardScene) -> tuple[Any, dict[str, Any]] | None:
     scene = board.stage_scene
     return (scene, json.loads(scene[SHOWN])) if scene is not None and scene.get(SHOWN) else None
 
@@ -28,7 +28,7 @@ def _handles(scene: Any) -> dict[str, Any]:
     return {member[THING]: member for member in scene.objects if THING in member and member.get(OWN) == member.name}
 
 
-def newcomers(board: Board) -> dict[str, Any]:
+def newcomers(board: BoardScene) -> dict[str, Any]:
     """The props that have been brought onto the stage, by the name that each has or gets in the level."""
     scene, shown = _shown(board) or (None, {})
     found = {}
@@ -44,7 +44,7 @@ def newcomers(board: Board) -> dict[str, Any]:
     return found
 
 
-def questions(board: Board) -> str:
+def questions(board: BoardScene) -> str:
     """As `--what-if` takes them."""
     scene, shown = _shown(board) or (None, {})
     if scene is None:
@@ -60,7 +60,7 @@ def questions(board: Board) -> str:
     return "; ".join(f"{shown['index'] + 1}: {question}" for question in asked)
 
 
-def keep_direction(board: Board) -> None:
+def keep_direction(board: BoardScene) -> None:
     """Remember a camera that has been moved, and where things on the stage have been put."""
     scene, shown = _shown(board) or (None, {})
     if scene is None:
@@ -73,7 +73,7 @@ def keep_direction(board: Board) -> None:
     board.direct(shown["key"], marks=marks, **({"camera": camera} if camera and camera != shown["camera"] else {}))
 
 
-def adopt_newcomers(board: Board) -> None:
+def adopt_newcomers(board: BoardScene) -> None:
     """An artist's own prop becomes the art of its item, so that the panels show it."""
     story = story_of(board.scene)
     for name, member in newcomers(board).items():
@@ -89,7 +89,7 @@ def adopt_newcomers(board: Board) -> None:
         art.target, art.collection = name, collection
 
 
-def dismiss_newcomers(board: Board) -> None:
+def dismiss_newcomers(board: BoardScene) -> None:
     """Take off the stage those that now have a stand-in there. Their collections keep them."""
     kept = {art.collection for art in story_of(board.scene).art}
     stage: Any = board.stage_scene
@@ -102,7 +102,7 @@ def dismiss_newcomers(board: Board) -> None:
                     holder.objects.unlink(part)
 
 
-def close(board: Board) -> None:
+def close(board: BoardScene) -> None:
     """The stage shows a panel of an earlier story, so nothing on it counts any more."""
     if board.stage_scene is not None:
         board.stage_scene[SHOWN] = ""

@@ -12,14 +12,14 @@ from mathutils import Vector
 from ...engine.stories.boards.model import Camera
 from ...engine.stories.boards.tables import record
 from ...engine.stories.pictures.framing import SENSOR
-from ...engine.stories.pictures.shot import Piece, shot_from
+from ...engine.stories.pictures.shot import StagePiece, shot_from
 from ...engine.stories.pictures.solids import box, placed
 from ..scene.kit_geometry import matrix_of
 from ..scene.objects import add_object, paint
 from .board import clear_own, mark_own
 from .models import mesh_of
 from .staging import add_piece, set_look, stage_shot
-from .state import BOARD, Board
+from .state import BOARD, BoardScene
 
 THING, SHOWN = "levelsmith_thing", "levelsmith_shown"
 """An object's name in the level. On the scene, what was staged and where."""
@@ -28,7 +28,7 @@ PAD, _ACROSS, _FIRST_ROW = 1.4, 8, -3.2
 _PAD_COLOURS = {"place": (226, 221, 208), "hands": (190, 208, 226), "out": (226, 190, 186)}
 
 
-def build_stage(board: Board) -> bpy.types.Scene:
+def build_stage(board: BoardScene) -> bpy.types.Scene:
     scene: Any = board.stage_scene or bpy.data.scenes.new(f"{board.result['title'][:40]} Stage")
     scene[BOARD], scene[SHOWN] = board.scene, ""
     panel, stage = board.result["panels"][board.index], board.stage
@@ -49,7 +49,7 @@ def build_stage(board: Board) -> bpy.types.Scene:
     for name, within in stage["within"][board.index].items():
         if name not in things and within in pads:
             things[name] = _add_miniature(
-                collection, record(Piece, stage["things"][name], "A stored piece"), pads[within], counts[within]
+                collection, record(StagePiece, stage["things"][name], "A stored piece"), pads[within], counts[within]
             )
             counts[within] += 1
     for name, handle in things.items():
@@ -119,7 +119,9 @@ def _add_pads(
     return pads
 
 
-def _add_miniature(collection: bpy.types.Collection, piece: Piece, pad: list[float], number: int) -> bpy.types.Object:
+def _add_miniature(
+    collection: bpy.types.Collection, piece: StagePiece, pad: list[float], number: int
+) -> bpy.types.Object:
     is_figure = piece.kind == "figure"
     size = min(1, (0.7 if is_figure else 0.36) / float(np.ptp(piece.box, axis=0).max()))
     at = (pad[0] + (number % 3 - 1) * 0.4, pad[1] + 0.35 - number // 3 % 2 * 0.42, 0.04 + number // 6 * 0.4)

@@ -9,7 +9,7 @@ from mathutils import Vector
 
 from ...engine.stories.pictures.framing import SENSOR, landmarks
 from ...engine.stories.pictures.models import colour_of
-from ...engine.stories.pictures.shot import Piece, Shot
+from ...engine.stories.pictures.shot import Shot, StagePiece
 from ..scene.objects import add_object
 from .models import collection_of, linear, model_of
 
@@ -36,7 +36,7 @@ def set_shading(shading: Any) -> None:
     shading.show_object_outline, shading.object_outline_color = True, linear(colour_of("ink"))
 
 
-def add_piece(collection: bpy.types.Collection, piece: Piece) -> bpy.types.Object:
+def add_piece(collection: bpy.types.Collection, piece: StagePiece) -> bpy.types.Object:
     handle = add_object(collection, piece.tag or piece.look, None)
     handle.instance_type, handle.instance_collection, handle.empty_display_size = "COLLECTION", model_of(piece), 0.05
     handle.location, handle.rotation_euler.z, handle.scale = piece.at, math.radians(piece.turn), (piece.size,) * 3
@@ -45,7 +45,7 @@ def add_piece(collection: bpy.types.Collection, piece: Piece) -> bpy.types.Objec
 
 def stage_shot(
     scene: bpy.types.Scene, collection: bpy.types.Collection, shot: Shot, stand_ins: bool
-) -> dict[Piece, bpy.types.Object]:
+) -> dict[StagePiece, bpy.types.Object]:
     """A piece that is an image is composed later; with `stand_ins`, its bundled model shows where."""
     handles = {
         piece: add_piece(collection, piece)

@@ -45,18 +45,18 @@ def takes_problem(story: Any) -> bool:
     return story.kind == "FILE" and story.level not in templates() and not story.level.lower().endswith(".toml")
 
 
-def board_of(scene: bpy.types.Scene, source: str | None = None) -> "Board | None":
+def board_of(scene: bpy.types.Scene, source: str | None = None) -> "BoardScene | None":
     home, source = home_of(scene), source or source_of(scene)
     found = [
         one
         for one in (scene.get(BOARD), scene, *bpy.data.scenes)
         if one and one.get(SOURCE) == source and home_of(one) == home
     ]
-    return Board(found[0]) if found else None
+    return BoardScene(found[0]) if found else None
 
 
 @dataclass(frozen=True)
-class Board:
+class BoardScene:
     scene: Any
 
     @property

@@ -12,7 +12,7 @@ from .board import OWN, PANEL
 from .rehearsal import keep_direction
 from .stage import build_stage
 from .staging import set_shading
-from .state import Board, home_of
+from .state import BoardScene, home_of
 
 _SAVED = {
     "region_3d": ("view_perspective", "view_location", "view_rotation", "view_distance"),
@@ -29,14 +29,14 @@ def _spaces(screens: list[Any]) -> list[Any]:
     return [area.spaces.active for screen in screens for area in screen.areas if area.type == "VIEW_3D"]
 
 
-def _windows(board: Board) -> list[Any]:
+def _windows(board: BoardScene) -> list[Any]:
     """Those that show this board's scenes. Without a real window there is nothing to switch."""
     windows: Any = [] if bpy.app.background else bpy.context.window_manager.windows
     own = [window for window in windows if home_of(window.scene) == home_of(board.scene)]
     return [bpy.context.window] if bpy.context.window in own else own[:1]
 
 
-def _enter(board: Board, scene: bpy.types.Scene) -> list[Any]:
+def _enter(board: BoardScene, scene: bpy.types.Scene) -> list[Any]:
     for window in _windows(board):
         for space in _spaces([window.screen]) if window.scene == home_of(scene) != board.scene else ():
             values = [(part, key, getattr(getattr(space, part), key)) for part, keys in _SAVED.items() for key in keys]
@@ -51,7 +51,7 @@ def _plain(space: Any) -> None:
         setattr(space.overlay, key, False)
 
 
-def show_on(screens: list[Any], board: Board) -> None:
+def show_on(screens: list[Any], board: BoardScene) -> None:
     for space in _spaces(screens):
         _plain(space)
         space.shading.light, space.shading.color_type, space.shading.show_shadows = "FLAT", "TEXTURE", False
@@ -61,7 +61,7 @@ def show_on(screens: list[Any], board: Board) -> None:
     )
 
 
-def show_board(board: Board) -> None:
+def show_board(board: BoardScene) -> None:
     keep_direction(board)
     board.scene.view_layers[0].update()
     board.scene.view_layers[0].objects.active = None
@@ -71,21 +71,21 @@ def show_board(board: Board) -> None:
     show_on(_enter(board, board.scene), board)
 
 
-def show_animatic(board: Board) -> None:
+def show_animatic(board: BoardScene) -> None:
     show_board(board)
     _show_cameras(board, True)
     for space in _spaces([window.screen for window in _windows(board)]):
         space.region_3d.view_perspective = "CAMERA"
 
 
-def _show_cameras(board: Board, shown: bool) -> None:
+def _show_cameras(board: BoardScene, shown: bool) -> None:
     """Their outlines would cross the panels, but a hidden camera does not black out what is around its frame."""
     for collection in board.scene.collection.children_recursive:
         if collection.get(OWN) and all(member.type == "CAMERA" for member in collection.objects):
             collection.hide_viewport = not shown
 
 
-def open_panel(board: Board, keep: bool = True) -> None:
+def open_panel(board: BoardScene, keep: bool = True) -> None:
     if keep:
         keep_direction(board)
     was_there = any(window.scene == board.stage_scene for window in _windows(board))

@@ -5,11 +5,11 @@ from typing import Any
 
 import bpy
 
-from ..job_operator import artist_is_busy
-from ..jobs import runner
+from ..jobs.job_operator import artist_is_busy
+from ..jobs.running import runner
 from .board import PANEL
 from .rehearsal import questions
-from .state import BOARD, RESULT, Board, board_of
+from .state import BOARD, RESULT, BoardScene, board_of
 
 _SETTLING_SECONDS = 0.3
 _last_asked = [""]
@@ -35,7 +35,7 @@ def _respond(scene: Any, layer: Any) -> None:
     active = layer.objects.active
     if RESULT in scene and active is not None and PANEL in active and active.type == "MESH" and active.select_get():
         active.select_set(False)
-        Board(scene).own.row = active[PANEL]
+        BoardScene(scene).own.row = active[PANEL]
     elif scene.get(BOARD) and (board := board_of(scene)) and board.stage_scene == scene:
         asked = questions(board)
         # A question that failed or was cancelled is not asked again by itself.

@@ -14,8 +14,8 @@ from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..dungeons.graphs.model import Graph
-    from ..dungeons.kits.model import Kit
     from ..dungeons.pins import Pins
+    from ..model.kit import Kit
 
 A_GRAPH = f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{RANDOM_GRAPH}`"
 

@@ -8,8 +8,8 @@ from ..files import MEGABYTE, check_file
 from ..progress import Progress
 from ..results import PREVIEW_FILE
 from ..studio import Studio
-from ..tours.film import SHEET_FILES, render_film
 from ..tours.settings import FilmSettings
+from ..tours.walkthrough.film import SHEET_FILES, render_film
 from ..words import duration, plural
 from .job import Command, Request
 

@@ -14,7 +14,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..dungeons.kits.checking import checked, faults_of
     from ..dungeons.kits.kit_file import KIT_FILE, kit_text
     from ..dungeons.kits.loading import is_kit_file, load_kit
-    from ..dungeons.kits.model import ROLES
+    from ..model.kit import ROLES
 
     path = resolve(request.input)
     kit, notes = load_kit(path, portion(progress, 0, 0.8))

@@ -17,8 +17,8 @@ from .map import PLAN, write_map
 
 def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     from ..maps.load import load_map
-    from ..tours.strategies import STRATEGIES
-    from ..tours.study import VARIANTS, study
+    from ..tours.routes.strategies import STRATEGIES
+    from ..tours.study.experiment import VARIANTS, study
 
     loaded = load_map(resolve(request.input), MapSettings.among(request.settings), portion(progress, 0, 0.02))
     runs = list(
@@ -42,7 +42,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     best = min(medians["default"], key=medians["default"].__getitem__)
     summary = [plural(len(runs), "tour"), f"{best} is shortest, at a median of {figure(medians['default'][best])} m"]
     if request.preview:
-        from ..tours.study_preview import draw_study
+        from ..tours.study.preview import draw_study
 
         draw_study(runs, Path(request.input).name, "   ·   ".join(summary), folder / PREVIEW_FILE)
     return write_map(loaded, request, folder) | {"summary": summary, "median_lengths": medians}

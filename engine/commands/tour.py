@@ -29,11 +29,11 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
 def write_tour(level: "Toured", request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
     import numpy as np
 
-    from ..tours.describing import describe, plan_of, scene_arrays
-    from ..tours.export import write_plan
-    from ..tours.exposure import exposure
+    from ..tours.output.describing import describe, plan_of, scene_arrays
+    from ..tours.output.export import write_plan
     from ..tours.tour import plan_tour
-    from ..tours.walkthrough import Walk, walk_through
+    from ..tours.walkthrough.exposure import exposure
+    from ..tours.walkthrough.walk import Walk, walk_through
 
     settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
     name, planned = Path(request.input).name, 0.75 if walking.walk else 0.95
@@ -65,7 +65,7 @@ def write_tour(level: "Toured", request: Request, folder: Path, progress: Progre
         arrays |= {f"walk_{number}": keys for number, keys in enumerate(plan.walks)}
         np.savez(folder / SCENE_FOLDER / TOUR_ARRAYS, **arrays, **(vars(exposed) if exposed else {}))
     if request.preview:
-        from ..tours.preview import draw_heat_maps, draw_tour_preview
+        from ..tours.output.preview import draw_heat_maps, draw_tour_preview
 
         caption = "   ·   ".join([*result["summary"], settings.strategy])
         draw_tour_preview(tour, level.unreached, name, caption, folder / PREVIEW_FILE)

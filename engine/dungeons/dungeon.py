@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import networkx as nx
 
 from ..arrays import Floats
-from ..errors import NoSolutionError
+from ..errors import NoSolutionError, OutOfBudget
+from ..model.kit import Kit, Module
 from ..progress import Progress, silent
 from .graphs.model import Graph
 from .kits.checking import checked
-from .kits.model import Kit, Module
 from .pins import Pins, pin
 from .settings import DungeonSettings
 from .solving.backtracking import backtrack
@@ -21,7 +21,7 @@ from .solving.domains import Domains
 from .solving.growing import grow
 from .solving.poses import Piece
 from .solving.problem import Problem
-from .solving.site import Effort, Layout, OutOfBudget
+from .solving.site import Assignment, Effort
 
 Joint = tuple[int, str, int, str]
 
@@ -98,7 +98,7 @@ def _posed(
 
 
 def _listed(
-    problem: Problem, layout: Layout, chance: random.Random
+    problem: Problem, layout: Assignment, chance: random.Random
 ) -> tuple[list[Placement], list[Joint], list[list[int]]]:
     placements: list[Placement] = []
     joints: list[Joint] = []

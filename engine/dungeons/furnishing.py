@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..model.kit import Prop
 from .dungeon import Dungeon
 from .geometry import DOOR
 from .graphs.model import words_of
-from .kits.model import Prop
 
 _DOOR_CHANCE = 0.35
 

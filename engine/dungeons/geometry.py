@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..json_files import numbers
 from ..maps.geometry.reading import check_count, read_triangles, transformed
-from .kits.model import Kit
+from ..model.kit import Kit
 
 DOOR = "door"
 """The tag of props that stand in doorways. They open, so they block neither feet nor eyes."""

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .kits.model import Module
+from ..model.kit import Module
 
 
 def shell_of(module: Module, joined: Collection[str], unit: float) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .kits.model import Kit, Module
+from ..model.kit import Kit, Module
 from .solving.collision import Space
 from .solving.poses import Port, Poses, mate
 

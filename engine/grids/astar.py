@@ -14,7 +14,7 @@ _NUMBER_BITS = 25
 
 
 @dataclass(frozen=True)
-class Search:
+class FoundPath:
     length: float
     """Infinite without a path."""
     expanded: int
@@ -32,7 +32,7 @@ class AStar:
         self._masks = masks.tobytes()
         self._steps = [[step for bit, step in enumerate(steps) if mask >> bit & 1] for mask in range(256)]
 
-    def search(self, start: tuple[int, int], goal: tuple[int, int]) -> Search:
+    def search(self, start: tuple[int, int], goal: tuple[int, int]) -> FoundPath:
         """Both must be on the map."""
         width, masks, steps, push, pop = self._width, self._masks, self._steps, heapq.heappush, heapq.heappop
         across, down = (
@@ -63,11 +63,11 @@ class AStar:
                 while way[-1] != first:
                     way.append(parents[way[-1]])
                 path = np.column_stack(np.divmod(way[::-1], width)[::-1])
-                return Search(float(octile(np.diff(path, axis=0)).sum()), expanded, list(map(tuple, path.tolist())))
+                return FoundPath(float(octile(np.diff(path, axis=0)).sum()), expanded, list(map(tuple, path.tolist())))
             expanded += 1
             for offset, step in steps[masks[cell]]:
                 other, total = cell + offset, cost + step
                 if other not in costs or total < costs[other]:
                     costs[other], parents[other], estimate = total, cell, estimates[other]
                     push(waiting, (total + estimate << 32 | estimate) << _NUMBER_BITS | other)
-        return Search(math.inf, expanded, [])
+        return FoundPath(math.inf, expanded, [])

@@ -9,7 +9,7 @@ MAX_SIDE = 4096
 _SIDE: dict[str, Any] = {"minimum": 2, "maximum": MAX_SIDE}
 
 
-class Terrain(NamedTuple):
+class CellKind(NamedTuple):
     name: str
     letters: str
     colour: str
@@ -17,11 +17,11 @@ class Terrain(NamedTuple):
 
 
 TERRAINS = (
-    Terrain("Ground", ".G", "#f6f1e7"),
-    Terrain("Shallows", "S", "#bfe0f2"),
-    Terrain("Water", "W", "#5b9bd5"),
-    Terrain("Trees", "T", "#34503a", True),
-    Terrain("Wall", "@O", "#5d6672", True),
+    CellKind("Ground", ".G", "#f6f1e7"),
+    CellKind("Shallows", "S", "#bfe0f2"),
+    CellKind("Water", "W", "#5b9bd5"),
+    CellKind("Trees", "T", "#34503a", True),
+    CellKind("Wall", "@O", "#5d6672", True),
 )
 
 

@@ -15,12 +15,12 @@ from scipy.sparse.csgraph import connected_components
 from ..arrays import Floats, Ints, Mask
 from ..maps.model import Map
 from ..progress import Progress
-from ..tours.ground import Ground
-from ..tours.itinerary import Itinerary
 from ..tours.places import Places, distances_along, places
-from ..tours.roadmaps import Roadmap, way_to
-from ..tours.sight import Sight
-from ..tours.witnesses import Witnesses
+from ..tours.routes.itinerary import Itinerary
+from ..tours.seeing.sight import Sight
+from ..tours.seeing.witnesses import Witnesses
+from ..tours.walking.ground import Ground
+from ..tours.walking.roadmaps import Roadmap, way_to
 from ..words import plural
 from .locks.exploring import Leg, explore
 from .locks.model import SMALL_KEY, Arc, noun

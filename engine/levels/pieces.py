@@ -9,7 +9,7 @@ import shapely
 
 from ..arrays import Floats, as_pairs
 from ..maps.model import Map
-from ..tours.ground import lattice
+from ..tours.walking.ground import lattice
 from .locks.model import SMALL_KEY, Arc, Locks, noun
 from .looks import LOOKS
 from .site import Site

@@ -10,8 +10,8 @@ import shapely
 
 from ..arrays import Floats
 from ..dungeons.graphs.reading import parse_graph
-from ..dungeons.kits.model import Kit, Module
 from ..errors import InputError
+from ..model.kit import Kit, Module
 from .locks.model import Locks, read_locks
 
 

@@ -13,7 +13,7 @@ _BLOCK = 8
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Square cells, numbered along rows of `width` from `origin`. Those around the edge are never used."""
 
     origin: complex
@@ -32,7 +32,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Heights:
-    grid: Grid
+    grid: CellGrid
     cells: Ints
     """Sorted."""
     values: Floats

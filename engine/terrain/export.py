@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from .grid import Grid, resized
+from .grid import SampleGrid, resized
 from .surface import Surface
 from .terrain import Terrain
 
@@ -51,7 +51,7 @@ def _write_gltf(terrain: Terrain, colours: Image.Image, path: Path) -> None:
     """glTF has Y up and north toward -Z."""
     import trimesh
 
-    grid = Grid(min(terrain.grid.size, _LARGEST_GLTF), terrain.grid.extent)
+    grid = SampleGrid(min(terrain.grid.size, _LARGEST_GLTF), terrain.grid.extent)
     x, y = np.meshgrid(*grid.axes(grid.whole))
     height = resized(terrain.height, grid.size)
     corner = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1)

@@ -13,7 +13,7 @@ Window = tuple[slice, slice]
 
 
 @dataclass(frozen=True)
-class Grid:
+class SampleGrid:
     """Samples run from edge to edge of a map centred on the origin. Row 0 is north, and column 0 west."""
 
     size: int

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .grid import Grid, resized
+from .grid import SampleGrid, resized
 from .ground.lines import smoothed
-from .layout.room import largest_body
+from .layout.free_space import largest_body
 from .surface import ROAD_WIDTH, Surface, densities
 from .terrain import Terrain
 
@@ -61,7 +61,7 @@ def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
 
 
 def _draped(terrain: Terrain, path: np.ndarray, lift: float, half_width: float) -> Floats:
-    grid: Grid = terrain.grid
+    grid: SampleGrid = terrain.grid
     step = max(grid.cell, grid.extent / 1024)
     points = smoothed(grid.to_metres(path), step, step)
     return np.column_stack([points, grid.sample(terrain.height, points) + lift, np.full(len(points), half_width)])

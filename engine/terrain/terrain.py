@@ -10,15 +10,15 @@ from scipy import ndimage
 
 from ..arrays import Floats, Ints, Mask
 from ..progress import Progress, portion, silent
-from .grid import Grid
+from .grid import SampleGrid
 from .ground.cells import covered, innermost_cell, region_cells, too_coarse
 from .ground.erosion import BASE_SIZE, eroded
-from .ground.relief import Relief
+from .ground.relief import ReliefField
 from .ground.rivers import River, cut_rivers, river_courses
 from .ground.roads import Road, RoadBuilder
 from .landforms import defaults
 from .layout.drawn import nesting_of
-from .layout.placing import Layout, has_room, lay_out
+from .layout.placing import RegionLayout, has_room, lay_out
 from .rules.graph import RegionGraph
 from .rules.variants import different_graphs
 from .settings import TerrainSettings
@@ -34,8 +34,8 @@ class Terrain:
 
     world: World
     graph: RegionGraph
-    layout: Layout
-    grid: Grid
+    layout: RegionLayout
+    grid: SampleGrid
     height: Floats
     regions: Ints
     water: Mask
@@ -72,14 +72,14 @@ def build_terrain(
     layout = lay_out(world, graph, layout_seed + (variant << 64), portion(progress, 0.1, 0.2))
     seed += variant << 64
     climate, outlines = world.climate, layout.outlines
-    grid, base_grid = Grid(settings.size, climate.extent), Grid(BASE_SIZE, climate.extent)
+    grid, base_grid = SampleGrid(settings.size, climate.extent), SampleGrid(BASE_SIZE, climate.extent)
     ids = region_cells(graph, outlines, grid)
 
     anchors = [
         innermost_cell(ids, region, grid.window(shape.bounds, grid.cell)) for region, shape in enumerate(outlines)
     ]
 
-    relief = Relief(world, graph, outlines, seed)
+    relief = ReliefField(world, graph, outlines, seed)
     base = relief.draw(base_grid, portion(progress, 0.2, 0.25))
     ground = base if grid == base_grid else relief.draw(grid, portion(progress, 0.25, 0.45))
     is_wet = np.array([kind.relief.water for kind in relief.kinds])
@@ -127,7 +127,7 @@ def build_terrain(
 
 
 def _height_notes(
-    world: World, graph: RegionGraph, relief: Relief, height: Floats, anchors: list[tuple[int, int]]
+    world: World, graph: RegionGraph, relief: ReliefField, height: Floats, anchors: list[tuple[int, int]]
 ) -> Iterator[str]:
     """Where a height that the artist set cannot be had."""
     for region, kind in zip(graph.regions, relief.kinds, strict=True):
@@ -145,7 +145,7 @@ def _height_notes(
 def _roads(
     graph: RegionGraph,
     outlines: list[shapely.Polygon],
-    grid: Grid,
+    grid: SampleGrid,
     height: Floats,
     water: Mask,
     river: Mask,
@@ -164,7 +164,7 @@ def _roads(
         yield road
 
 
-def _rough_cells(outlines: list[shapely.Polygon], grid: Grid) -> Ints:
+def _rough_cells(outlines: list[shapely.Polygon], grid: SampleGrid) -> Ints:
     """The innermost region of each sample, on a grid where small ones may be lost."""
     ids = np.zeros((grid.size, grid.size), np.int32)
     for region, outline in list(enumerate(outlines))[1:]:
@@ -173,7 +173,7 @@ def _rough_cells(outlines: list[shapely.Polygon], grid: Grid) -> Ints:
     return ids
 
 
-def _settle(grid: Grid, height: Floats, surface: Floats, ids: Ints, relief: Relief) -> None:
+def _settle(grid: SampleGrid, height: Floats, surface: Floats, ids: Ints, relief: ReliefField) -> None:
     """Make every cell agree with its region: beds under water, flat floors flat, and shores above the water."""
     flats = np.full(len(relief.kinds), np.nan, np.float32)
     for region, kind in enumerate(relief.kinds):
@@ -192,7 +192,7 @@ def _settle(grid: Grid, height: Floats, surface: Floats, ids: Ints, relief: Reli
     _keep_shores(height, _shore_heights(grid, surface), [])
 
 
-def _shore_heights(grid: Grid, surface: Floats) -> tuple[tuple[Ints, Ints], Floats]:
+def _shore_heights(grid: SampleGrid, surface: Floats) -> tuple[tuple[Ints, Ints], Floats]:
     """The dry cells that touch water, and the least height of each."""
     water = ~np.isnan(surface)
     rows, columns = np.nonzero(ndimage.maximum_filter(water, 3) & ~water)
@@ -212,7 +212,7 @@ def _keep_shores(height: Floats, shore: tuple[tuple[Ints, Ints], Floats], rivers
         height[cells] = bed
 
 
-def _river_cells(grid: Grid, rivers: list[River]) -> Mask:
+def _river_cells(grid: SampleGrid, rivers: list[River]) -> Mask:
     river = np.zeros((grid.size, grid.size), bool)
     if rivers:
         half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, 1.05 * grid.cell)

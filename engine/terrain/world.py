@@ -31,7 +31,7 @@ class RegionType:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RegionRule:
     """Each region of type `each` has from `min` to `max` regions of type `other` in this relation."""
 
     name: str
@@ -54,7 +54,7 @@ class Outline:
 class World:
     root: str
     types: Mapping[str, RegionType]
-    rules: tuple[Rule, ...]
+    rules: tuple[RegionRule, ...]
     outlines: tuple[Outline, ...]
     constraints: str
     """Further rules as clingo text."""

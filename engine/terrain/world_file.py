@@ -13,7 +13,7 @@ from ..files import MEGABYTE, check_file, read_text
 from ..settings import Settings
 from .landforms import defaults, guess_landform, landforms
 from .settings import Climate, Relief
-from .world import MAX_REGIONS, MAX_RULES, MAX_TYPES, RELATIONS, Colour, Outline, RegionType, Rule, World
+from .world import MAX_REGIONS, MAX_RULES, MAX_TYPES, RELATIONS, Colour, Outline, RegionRule, RegionType, World
 
 _MOST_POINTS = 32
 """In a remap curve or a colour ramp; Blender's ramps hold no more."""
@@ -94,7 +94,7 @@ class _Reader:
             tuple((at, self._colour(value)) for at, value in self._points(keys, "colours", 1)),
         )
 
-    def _rule(self, number: int, keys: Any) -> Rule:
+    def _rule(self, number: int, keys: Any) -> RegionRule:
         self._enter(r"\[\[\s*rules\s*\]\]", number)
         self._check_keys(keys, ["name", "each", "min", "max", *RELATIONS])
         relations = [relation for relation in RELATIONS if relation in keys]
@@ -104,7 +104,9 @@ class _Reader:
         if not all(0 <= limit <= MAX_REGIONS for limit in (least or 0, most or 0)):
             raise self._fault("min|max", f"min and max must be from 0 to {MAX_REGIONS}")
         name = self._typed(keys, "name", str, "text in quotes", f"Rule {number + 1}")
-        return Rule(name, self._type(keys["each"]), relations[0], self._type(keys[relations[0]]), least or 0, most)
+        return RegionRule(
+            name, self._type(keys["each"]), relations[0], self._type(keys[relations[0]]), least or 0, most
+        )
 
     def _outline(self, number: int, keys: Any) -> Outline:
         self._enter(r"\[\[\s*outlines\s*\]\]", number)

@@ -13,20 +13,20 @@ from ..errors import InputError
 from ..maps.model import Area, Map, corner_count
 from ..progress import Progress, portion, silent
 from ..words import figure
-from .cameras import Cameras, place_cameras
-from .ground import Ground, with_body
-from .guards import beats
+from .cameras.lookouts import lookouts
+from .cameras.placing import Cameras, place_cameras
 from .limits import check_corners
-from .lookouts import lookouts
-from .mesh import FloorMesh
-from .patrols import Patrol, patrols, revealed
 from .places import NO_CORNER, Places, coordinates, places
-from .roadmaps import Roadmap
+from .routes.guards import beats
+from .routes.patrols import Patrol, patrols, revealed
+from .routes.shortest import MOST_TARGETS, Errand, shortest_path
+from .routes.strategies import walk_greedily
+from .seeing.mesh import FloorMesh
+from .seeing.sight import Sight
 from .settings import TourSettings
-from .shortest import MOST_TARGETS, Errand, shortest_path
-from .sight import Sight
-from .strategies import walk_greedily
-from .walker import Walker, look_interval
+from .walking.ground import Ground, with_body
+from .walking.roadmaps import Roadmap
+from .walking.walker import Walker, look_interval
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import shapely
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Points, as_pairs, as_points, cross
-from .expansion import Cones, Expansion, batches
-from .mesh import FloorMesh, Viewpoints
+from .seeing.expansion import Cones, Expansion, batches
+from .seeing.mesh import FloorMesh, Viewpoints
 
 # Narrower cones, in radians, have no area to speak of and could be sorted out of turn.
 _HAIRLINE = 1e-11

@@ -4,8 +4,8 @@ import bpy
 import pytest
 
 from levelsmith.addon import registration
-from levelsmith.addon.job_operator import JobOperator
-from levelsmith.addon.jobs import runner
+from levelsmith.addon.jobs.job_operator import JobOperator
+from levelsmith.addon.jobs.running import runner
 from levelsmith.addon.scene.results import is_untouched, results_in
 from levelsmith.addon.stories.state import board_of
 from support import offers

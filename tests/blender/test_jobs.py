@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 import levelsmith
-from levelsmith.addon.jobs import runner
+from levelsmith.addon.jobs.running import runner
 from levelsmith.engine.commands.job import Request
 from levelsmith.engine.errors import LevelsmithError
 

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 from levelsmith.__main__ import main
-from levelsmith.addon.dungeon_state import current_level, drawn_graph
+from levelsmith.addon.batches.variants import current_run, runs_of
+from levelsmith.addon.dungeons.state import current_level, drawn_graph
 from levelsmith.addon.stories.state import board_of
-from levelsmith.addon.tour_state import current_tour
-from levelsmith.addon.variants import current_run, runs_of
+from levelsmith.addon.tours.state import current_tour
 from levelsmith.engine.results import read_result
 from support.samples import STORED
 from support.scenes import pieces, splines, top_collections

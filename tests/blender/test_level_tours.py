@@ -12,7 +12,7 @@ from PIL import Image
 
 from levelsmith.__main__ import main
 from levelsmith.addon.scene.results import record_of
-from levelsmith.addon.tour_state import add_place, places_to_visit
+from levelsmith.addon.tours.state import add_place, places_to_visit
 from levelsmith.addon.versions import curves_of
 from levelsmith.engine.dungeons.geometry import dungeon_triangles
 from levelsmith.engine.dungeons.kits.loading import load_kit

@@ -9,8 +9,8 @@ from mathutils import Vector
 from shapely import affinity, box
 
 from levelsmith.__main__ import main
+from levelsmith.addon.maps.state import traced_map
 from levelsmith.addon.properties import GROUPS
-from levelsmith.addon.scene.current import traced_map
 from levelsmith.addon.scene.results import record_of
 from levelsmith.engine.commands.dungeon import DUNGEON
 from levelsmith.engine.commands.film import FILM

@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import tomllib
+from collections import Counter
 
 import pytest
 
@@ -13,6 +14,7 @@ SOURCES = sorted(path.relative_to(ROOT) for package in PACKAGES for path in (ROO
 BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras"}
 # A module may import its own part and lower levels. The engine's common modules are level 0.
 LEVELS = {
+    "engine.model": 0.5,
     "engine.maps": 1,
     "engine.tours": 2,
     "engine.grids": 2,
@@ -77,3 +79,9 @@ def test_the_wheel_lists_every_package_and_shares_the_manifests_version():
     folders = {".".join(("levelsmith", *path.parent.parts)) for path in SOURCES}
     assert folders <= set(project["tool"]["setuptools"]["packages"])
     assert project["project"]["version"] == manifest["version"]
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in SOURCES)
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []

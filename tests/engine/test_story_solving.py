@@ -9,7 +9,7 @@ from levelsmith.engine.commands.cli import main
 from levelsmith.engine.stories.pddl.grounding import ground
 from levelsmith.engine.stories.pddl.model import written as as_text
 from levelsmith.engine.stories.pddl.reading import read_level
-from levelsmith.engine.stories.pddl.world import World
+from levelsmith.engine.stories.pddl.world import WorldState
 from levelsmith.engine.stories.search.effort import Budget
 from levelsmith.engine.stories.search.planning import find_plan
 from levelsmith.engine.stories.search.relaxation import Relaxation
@@ -106,7 +106,7 @@ def test_every_search_agrees_with_an_exhaustive_one_on_random_levels():
     for seed in range(60):
         domain, problem = random_level(seed)
         replay, level = Replay(domain, problem), read_level(domain, problem, "d", "p")
-        least, task = replay.least_cost(), ground(World(level, level.facts))
+        least, task = replay.least_cost(), ground(WorldState(level, level.facts))
         seen[least is None] += least != 0
         for search in ("fast", "optimal", "realtime"):
             outcome = find_plan(Relaxation(task), task.start, search, Budget(2000))

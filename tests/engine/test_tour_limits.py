@@ -6,10 +6,10 @@ import shapely
 from shapely import box
 
 from levelsmith.engine.errors import InputError
+from levelsmith.engine.tours.routes.strategies import STRATEGIES
 from levelsmith.engine.tours.settings import TourSettings
-from levelsmith.engine.tours.strategies import STRATEGIES
 from levelsmith.engine.tours.tour import plan_tour
-from levelsmith.engine.tours.walkthrough import walk_through
+from levelsmith.engine.tours.walkthrough.walk import walk_through
 from support.checker import corner_points, random_points
 from support.data import shared_polygon
 from support.marks import seeds, thorough

@@ -12,15 +12,16 @@ from levelsmith.engine.errors import InputError
 from levelsmith.engine.maps.load import load_map
 from levelsmith.engine.maps.model import Map, corner_count
 from levelsmith.engine.maps.settings import MapSettings
-from levelsmith.engine.tours import gains, roadmaps
-from levelsmith.engine.tours.coverage import Coverage
-from levelsmith.engine.tours.mesh import FloorMesh
+from levelsmith.engine.tours.output.views import camera_views
+from levelsmith.engine.tours.routes import gains
+from levelsmith.engine.tours.routes.strategies import STRATEGIES, Outlook
+from levelsmith.engine.tours.seeing.coverage import Coverage
+from levelsmith.engine.tours.seeing.mesh import FloorMesh
+from levelsmith.engine.tours.seeing.sight import Sight
 from levelsmith.engine.tours.settings import TourSettings
-from levelsmith.engine.tours.sight import Sight
-from levelsmith.engine.tours.strategies import STRATEGIES, Outlook
 from levelsmith.engine.tours.tour import plan_tour
-from levelsmith.engine.tours.views import camera_views
 from levelsmith.engine.tours.visibility import visibility
+from levelsmith.engine.tours.walking import roadmaps
 from support.checker import assert_sees_everything, assert_sound_tour, random_points, seen_by_shadows
 from support.data import POLYGONS, shared, shared_polygon
 from support.marks import seeds, thorough

@@ -4,8 +4,8 @@ import shapely
 from shapely import box
 
 from levelsmith.engine.errors import InputError
-from levelsmith.engine.tours.mesh import FloorMesh
-from levelsmith.engine.tours.predicates import rounding_bound, turn
+from levelsmith.engine.tours.seeing.mesh import FloorMesh
+from levelsmith.engine.tours.seeing.predicates import rounding_bound, turn
 from levelsmith.engine.tours.visibility import visibility
 from support.checker import random_points, seen_by_shadows
 from support.data import shared_polygon

@@ -18,7 +18,7 @@ from ...files import MEGABYTE
 from ...results import RESULT_FILE
 from ..job import Blender, Request
 from .inputs import Inputs, names_in, renamed
-from .pool import Outcome, Pool, Stopped
+from .pool import Pool, RunOutcome, Stopped
 
 _LARGEST_INPUTS, _CONNECT_SECONDS, _WORKER_SECONDS = 1024 * MEGABYTE, 10, 60
 
@@ -44,14 +44,14 @@ class Cluster:
         # More than can run at once, so that none idles while a result travels and late workers get work.
         self.size = size or 2 * sum(self._client.nthreads().values())
 
-    def run(self, request: Request, timeout: float | None, folder: Path) -> Outcome:
+    def run(self, request: Request, timeout: float | None, folder: Path) -> RunOutcome:
         import distributed
 
         home = self._inputs.home
         try:
             root, archive = self._archive(self._inputs.files(request))
         except InputError as error:
-            return Outcome("bad-input", str(error))
+            return RunOutcome("bad-input", str(error))
         moved = {
             name: f"./{Path(os.path.relpath(name, home)).as_posix()}"
             for name in names_in(request)
@@ -63,7 +63,7 @@ class Cluster:
             future = self._client.submit(_run_there, request, archive, timeout, self._blender, pure=False)
             outcome, result = self._awaited(future)
         except distributed.KilledWorker:
-            return Outcome("killed", "Each Dask worker that tried it was killed, perhaps for want of memory.")
+            return RunOutcome("killed", "Each Dask worker that tried it was killed, perhaps for want of memory.")
         except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
             raise InputError(
                 f"The scheduler at {self._address} was lost; the same command goes on from here."
@@ -72,7 +72,7 @@ class Cluster:
             raise
         # A worker may raise anything, and that must cost this run alone.
         except Exception as error:
-            return Outcome(
+            return RunOutcome(
                 "fault", f"The Dask worker failed ({type(error).__name__}: {error}); is Levelsmith installed there?"
             )
         zipfile.ZipFile(io.BytesIO(result)).extractall(folder)
@@ -86,7 +86,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _awaited(self, future: Any) -> tuple[Outcome, bytes]:
+    def _awaited(self, future: Any) -> tuple[RunOutcome, bytes]:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         while not done.wait(0.2) and not future.done():
@@ -132,7 +132,7 @@ def _pool() -> Pool:
 
 def _run_there(
     request: Request, archive: bytes, timeout: float | None, blender: Blender | None
-) -> tuple[Outcome, bytes]:
+) -> tuple[RunOutcome, bytes]:
     own = blender.here() if blender else None
     renderer, fonts = own.studio() if own else ((), "")
     with tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True) as name:

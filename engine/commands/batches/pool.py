@@ -23,7 +23,7 @@ class Stopped(Exception):
     """The batch was stopped, and the run has no outcome."""
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
     status: str
     cause: str = ""
 
@@ -33,7 +33,7 @@ class Pool:
         self.size, self.stopping = size or os.cpu_count() or 1, threading.Event()
         self._home, self._runners = home, dict[int, Runner]()
 
-    def run(self, request: Request, timeout: float | None, folder: Path) -> Outcome:
+    def run(self, request: Request, timeout: float | None, folder: Path) -> RunOutcome:
         """If it is `ok`, the folder has the result."""
         runner = self._runners.setdefault(threading.get_ident(), Runner(_ONE_THREAD))
         request = dataclasses.replace(request, directory=request.directory or str(self._home))
@@ -44,7 +44,9 @@ class Pool:
             while not runner.finished():
                 began = began if runner.has_started else time.monotonic()
                 if (seconds := time.monotonic() - began) > (timeout or seconds):
-                    return Outcome("timeout", f"It was stopped after its timeout of {timeout:g} s, at: {runner.step}.")
+                    return RunOutcome(
+                        "timeout", f"It was stopped after its timeout of {timeout:g} s, at: {runner.step}."
+                    )
                 if self.stopping.wait(min(0.002 + seconds / 200, 0.1)):
                     raise Stopped
             assert runner.folder is not None
@@ -52,16 +54,16 @@ class Pool:
                 if str(file) not in (REQUEST_FILE, EVENTS_FILE):
                     (folder / file).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(runner.folder / file, folder / file)
-            return Outcome("ok")
+            return RunOutcome("ok")
         except WorkerLost as error:
             how = (
                 f"was killed ({signal.strsignal(-error.status)})"
                 if error.status < 0
                 else f"ended with status {error.status}"
             )
-            return Outcome("killed", f"Its worker process {how}, perhaps for want of memory, at: {runner.step}.")
+            return RunOutcome("killed", f"Its worker process {how}, perhaps for want of memory, at: {runner.step}.")
         except LevelsmithError as error:
-            return Outcome(_STATUSES[error.exit_status], str(error))
+            return RunOutcome(_STATUSES[error.exit_status], str(error))
         finally:
             runner.end()
 

@@ -20,7 +20,7 @@ from .cluster import Cluster
 from .inputs import Inputs
 from .jobs_file import Jobs, Variant
 from .ledger import FINISHED, THUMBNAIL_FILE, Ledger, read_run
-from .pool import Outcome, Pool
+from .pool import Pool, RunOutcome
 from .settings import BatchSettings
 from .summary import write_summary
 
@@ -137,7 +137,7 @@ class _Batch:
     def _run(self, variant: Variant, key: str, seed: int) -> tuple[str, Path, dict[str, Any]]:
         """Its name, its folder and its record."""
         name, folder, record = variant.run_name(seed), self._ledger.new_folder(), _heading(variant, seed)
-        outcome = Outcome("bad-input", variant.fault)
+        outcome = RunOutcome("bad-input", variant.fault)
         if variant.request:
             renderer, fonts = self._studio
             request = dataclasses.replace(

@@ -9,14 +9,14 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from ...errors import InputError
+from ...model.kit import Kit, Module
 from ...words import figure
 from ..solving.collision import Hull
-from .model import Kit, Module
 
 _INWARD, _BURIED = "points into its module; turn it around", "is buried in a convex part; move it to the surface"
 
 
-class Fault(NamedTuple):
+class KitFault(NamedTuple):
     """`part` is ("connector" or "hull", its place in the module's list), or None for the module itself."""
 
     module: int | None
@@ -30,8 +30,8 @@ class Fault(NamedTuple):
         return any(words in self.message for words in (_INWARD, _BURIED))
 
 
-def faults_of(kit: Kit) -> list[Fault]:
-    found = [] if kit.of_role("room") else [Fault(None, None, "The kit has no room; give a module that role.", True)]
+def faults_of(kit: Kit) -> list[KitFault]:
+    found = [] if kit.of_role("room") else [KitFault(None, None, "The kit has no room; give a module that role.", True)]
     names = Counter(module.name for module in kit.modules)
     plugs = Counter(connector.plug for module in kit.modules for connector in module.connectors)
     capped = {module.connectors[0].plug for module in kit.of_role("cap") if module.connectors}
@@ -53,7 +53,7 @@ def faults_of(kit: Kit) -> list[Fault]:
                     (("connector", place), f'stays open when unused; add a cap for the plug "{connector.plug}"', False)
                 )
                 capped.add(connector.plug)
-        found += [Fault(number, part, f"{_subject(module, part)} {text}.", fatal) for part, text, fatal in listed]
+        found += [KitFault(number, part, f"{_subject(module, part)} {text}.", fatal) for part, text, fatal in listed]
     return found
 
 

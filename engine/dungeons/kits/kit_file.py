@@ -11,8 +11,19 @@ import numpy as np
 from ...errors import InputError
 from ...files import MEGABYTE
 from ...json_files import count_range, names, numbers, read_json, suggestion
+from ...model.kit import (
+    MAX_CONNECTORS,
+    MAX_CORNERS,
+    MAX_HULLS,
+    MAX_MODULES,
+    ROLES,
+    Connector,
+    Kit,
+    Module,
+    Prop,
+    Socket,
+)
 from ...results import FORMAT
-from .model import MAX_CONNECTORS, MAX_CORNERS, MAX_HULLS, MAX_MODULES, ROLES, Connector, Kit, Module, Prop, Socket
 
 KIT_FILE = "kit.json"
 _LARGEST = 32 * MEGABYTE

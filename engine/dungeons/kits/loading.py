@@ -7,10 +7,10 @@ import numpy as np
 
 from ...errors import InputError
 from ...maps.geometry.reading import checked_triangles
+from ...model.kit import Kit
 from ...progress import Progress, silent
 from .kit_file import misspelt_keys, read_kit
 from .meshes import GLTF_SUFFIXES, MAX_TRIANGLES
-from .model import Kit
 
 
 def is_kit_file(path: Path) -> bool:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...maps.geometry.settings import GLTF_SUFFIXES
-from .model import MAX_MODULES
+from ...model.kit import MAX_MODULES
 
 MAX_TRIANGLES = 500_000
 

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from ...colours import INK
 from ...figures import new_axes, new_figure, save
-from .model import Kit
+from ...model.kit import Kit
 
 _MOST_SHOWN = 60
 _TINTS = {"room": "#9dbfe0", "corridor": "#f3d3a2", "cap": "#c9c9c9"}

@@ -14,11 +14,11 @@ import shapely
 from ...arrays import Floats
 from ...errors import InputError
 from ...maps.geometry.reading import read_triangles
+from ...model.kit import MAX_CONNECTORS, Connector, Kit, Module, Prop
 from ...progress import Progress, portion, silent
 from .checking import is_straight_along_x
 from .footprints import convex_plans
 from .meshes import MAX_TRIANGLES, gltf_files
-from .model import MAX_CONNECTORS, Connector, Kit, Module, Prop
 from .openings import Opening, openings_of
 
 _ROOM_WORDS = {"room", "chamber"}

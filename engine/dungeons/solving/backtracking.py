@@ -13,14 +13,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...model.kit import Module
 from ...progress import Progress
-from ..kits.model import Module
 from .casting import appeal, cast, ranked
 from .domains import Domains, arrangements, members
 from .loops import loop_order
 from .poses import Piece, mate, plus
 from .problem import Problem
-from .site import Layout
+from .site import Assignment
 from .works import Works
 
 Choice = tuple[Piece, dict[tuple[int, int], int]]
@@ -38,7 +38,7 @@ class _Decision:
 
 def backtrack(
     problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress
-) -> Layout | None:
+) -> Assignment | None:
     """None if every choice has been tried. `trouble` counts the dead ends at each room."""
     effort, patience = problem.effort, 3000.0 + 100 * len(domains.of)
     plain = problem.settings.method == "paper"

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from ...errors import NoSolutionError
+from ...model.kit import Module
 from ...words import plural
 from ..graphs.model import words_of
-from ..kits.model import Module
 from .domains import Domains
 from .problem import Problem
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
-from ..kits.model import Vector
+from ...model.kit import Vector
 from .corridors import Corridors, Move
 from .poses import Port, dot, minus, plus
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from ...arrays import Floats
-from ..kits.model import Vector
+from ...model.kit import Vector
 
 Box = tuple[float, float, float, float, float, float]
 OUTSIDE = ("outside",)

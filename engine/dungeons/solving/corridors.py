@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 from typing import NamedTuple
 
-from ..kits.model import Module, Vector
+from ...model.kit import Module, Vector
 from .collision import Shape
 from .poses import Kind, Piece, Port, Poses, Stance, dot, mate, minus, plus
 

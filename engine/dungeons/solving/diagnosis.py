@@ -8,9 +8,9 @@ from scipy.spatial import ConvexHull
 
 from ...arrays import Floats
 from ...errors import NoSolutionError
+from ...model.kit import Module
 from ...words import figure, plural
 from ..kits.checking import faults_of
-from ..kits.model import Module
 from .collision import Hull
 from .domains import Domains
 from .loops import shortest_loop

@@ -9,8 +9,8 @@ import random
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from ...model.kit import Module
 from ..graphs.model import Graph
-from ..kits.model import Module
 from .poses import Kind, Poses
 
 Masks = tuple[int, ...]

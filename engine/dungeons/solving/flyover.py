@@ -10,18 +10,24 @@ from collections.abc import Container, Hashable
 from .collision import Space
 from .porches import way_out
 from .poses import Port
-from .routing import Chain, Router, Step
-from .site import Site
+from .routing import Chain, ChainStep, Router
+from .site import BuildingSite
 
 _CLIMB = ("climb",)
 _FLOORS_TRIED = 2
 
 
 def fly_over(
-    router: Router, site: Site, start: Port, end: Port, space: Space, ignored: Container[Hashable], patience: int
+    router: Router,
+    site: BuildingSite,
+    start: Port,
+    end: Port,
+    space: Space,
+    ignored: Container[Hashable],
+    patience: int,
 ) -> Chain | None:
     for height in _clear_floors(router, site, start, end, space)[:_FLOORS_TRIED]:
-        tips: list[Step] = []
+        tips: list[ChainStep] = []
         try:
             for port, goal in ((start, end), (end, start)):
                 if (tip := way_out(router, port, goal.at, height, space, ignored)) is None:
@@ -37,7 +43,7 @@ def fly_over(
     return None
 
 
-def _clear_floors(router: Router, site: Site, start: Port, end: Port, space: Space) -> list[float]:
+def _clear_floors(router: Router, site: BuildingSite, start: Port, end: Port, space: Space) -> list[float]:
     """Heights, by the stairs that lead there and what would be in the way."""
     rise, moves = router.corridors.flight[0], router.corridors.moves(start.turn, start.plug)
     if not rise or not moves:

@@ -6,14 +6,14 @@ from collections import Counter
 
 import numpy as np
 
+from ...model.kit import Vector
 from ...progress import Progress
-from ..kits.model import Vector
 from .casting import cast
 from .domains import Domains
 from .placing import Placing
 from .poses import minus, plus
 from .problem import Problem
-from .site import Layout
+from .site import Assignment
 from .sketch import sketch
 from .works import Works
 
@@ -22,7 +22,7 @@ _MOST_JAMS, _MOST_JAMS_ON_THE_FLAT = 9, 3
 _FOLLOW_NEIGHBOURS = 0.5
 
 
-def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress) -> Layout:
+def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress) -> Assignment:
     """Runs until it succeeds or the budget ends. `trouble` counts the failures at each room."""
     effort, attempt = problem.effort, 0
     while True:

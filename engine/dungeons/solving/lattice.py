@@ -7,7 +7,7 @@ such as half a cell to the side or half a flight up, need not be searched for.
 import math
 from functools import cached_property
 
-from ..kits.model import Module, Vector
+from ...model.kit import Module, Vector
 from .corridors import Corridors
 from .domains import supported
 from .poses import Piece, Port, mate, minus, plus

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ..kits.model import Module, Vector
+from ...model.kit import Module, Vector
 from .casting import ranked
 from .corridors import CLIMB_COST, Move
 from .domains import Domains, members
 from .flyover import fly_over
 from .poses import Piece, Port, Stance, mate, minus, plus
-from .routing import Step, chain_to
+from .routing import ChainStep, chain_to
 from .works import Works
 
 _IMPOSSIBLE = 1e15
@@ -99,17 +99,17 @@ class Placing:
             room.stance.shape, room.at, self._porches
         )
 
-    def _candidates(self, edge: int) -> Iterator[tuple[Piece, Step]]:
+    def _candidates(self, edge: int) -> Iterator[tuple[Piece, ChainStep]]:
         """Grows corridors toward the wanted place until they stop improving, then offers the rooms at their ends."""
         router, space, modules = self._problem.routers[edge], self._works.space, self._modules()
         closes = len(self._targets) > 1
         faith, order = 0.35 if closes else 1.0, itertools.count()
         options: dict[tuple[int, str], list[_Option]] = {}
-        frontier: list[tuple[float, int, Step, Move]] = []
-        rooms: list[tuple[float, int, Step, _Option, bool]] = []
+        frontier: list[tuple[float, int, ChainStep, Move]] = []
+        rooms: list[tuple[float, int, ChainStep, _Option, bool]] = []
         seen, radius, own_porch = set(), self._works.modules[self._node].radius, {("porch", edge)}
 
-        def visit(step: Step) -> None:
+        def visit(step: ChainStep) -> None:
             turn, plug, at = step.port
             if (turn, plug) not in options:
                 options[turn, plug] = list(self._options(edge, step.port, modules))
@@ -131,7 +131,7 @@ class Placing:
                     frontier, (_CHAIN_SHARE * (step.cost + move.cost) + self._stray(ahead), next(order), step, move)
                 )
 
-        visit(Step(self._targets[edge]))
+        visit(ChainStep(self._targets[edge]))
         patience = (24 if closes else 4) * (1 + min(self._zeal, 3))
         for _ in range(4 + min(self._zeal, 2)):
             idle, best = 0, math.inf
@@ -252,7 +252,7 @@ class Placing:
         a, b, _ = self._problem.poses.forwards[port.turn]
         return _DOOR_FACING_AWAY * self._unit * (1 - (a * x + b * y) / (math.hypot(x, y) + 1e-9))
 
-    def _build(self, room: Piece, entered_by: int | None, step: Step | None) -> bool:
+    def _build(self, room: Piece, entered_by: int | None, step: ChainStep | None) -> bool:
         works, node, problem = self._works, self._node, self._problem
         if entered_by is not None and step is not None:
             works.add_chain(entered_by, sum(problem.graph.edges[entered_by].ends) - node, chain_to(step))
@@ -279,7 +279,7 @@ class Placing:
             patience = int((100 + 14 * router.estimate(*ends[edge]) / self._unit) * (1 + min(self._zeal, 5)))
             with problem.effort.phase("closing loops"):
                 start, end = ends[edge]
-                chain = router.join(Step(start), Step(end), works.space, {("porch", edge)}, patience)
+                chain = router.join(ChainStep(start), ChainStep(end), works.space, {("porch", edge)}, patience)
                 if chain is None:
                     chain = fly_over(router, problem.site, start, end, works.space, {("porch", edge)}, patience)
             if chain is None or (not chain and problem.wants_corridor(edge)):

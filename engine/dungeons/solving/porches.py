@@ -6,13 +6,13 @@ import math
 from collections.abc import Container, Hashable
 
 from ...arrays import Floats
-from ..kits.model import Vector
+from ...model.kit import Vector
 from .collision import Space
 from .corridors import Move
 from .poses import Port, plus
 from .problem import Problem
-from .routing import Router, Step
-from .site import Layout
+from .routing import ChainStep, Router
+from .site import Assignment
 from .sketch import crossing_edges
 
 _STEPS_FOR_A_FLIGHT = 40
@@ -29,7 +29,7 @@ class Porches:
     out also go to a clear floor.
     """
 
-    def __init__(self, problem: Problem, layout: Layout, space: Space, places: Floats | None) -> None:
+    def __init__(self, problem: Problem, layout: Assignment, space: Space, places: Floats | None) -> None:
         self._problem, self._layout, self._space = problem, layout, space
         self._places: list[Vector] = [] if places is None else list(map(tuple, places.tolist()))
         self._crossings = set() if places is None else crossing_edges(problem, places)
@@ -58,7 +58,7 @@ class Porches:
                     self._space.add(("porch", edge), move.shape, at)
         return is_open
 
-    def _way_out(self, edge: int, port: Port, other: int, space: Space) -> Step | None:
+    def _way_out(self, edge: int, port: Port, other: int, space: Space) -> ChainStep | None:
         router, site, height = self._problem.routers[edge], self._problem.site, port.at[2]
         if edge in self._crossings:
             climb = router.corridors.flights_to_cross * router.corridors.flight[0]
@@ -74,12 +74,12 @@ class Porches:
         return self._possible[key]
 
 
-def doorstep(router: Router, port: Port) -> Step:
+def doorstep(router: Router, port: Port) -> ChainStep:
     """The straight piece that is nearest to a unit long, or else the cheapest piece."""
     moves, unit = router.corridors.moves(port.turn, port.plug), router.corridors.unit
     if not moves:
-        return Step(port)
-    return Step(port).then(min(moves, key=lambda move: (not move.is_straight, abs(move.cost - unit))))
+        return ChainStep(port)
+    return ChainStep(port).then(min(moves, key=lambda move: (not move.is_straight, abs(move.cost - unit))))
 
 
 def way_out(
@@ -90,16 +90,16 @@ def way_out(
     space: Space,
     ignored: Container[Hashable],
     reach: float = 0.0,
-) -> Step | None:
+) -> ChainStep | None:
     """Toward the goal, to a step that is at this height, is `reach` from the door, and has a way on."""
     (rise, run), unit, order = router.corridors.flight, router.corridors.unit, itertools.count()
-    heap: list[tuple[float, int, Step, Move]] = []
+    heap: list[tuple[float, int, ChainStep, Move]] = []
     seen = set()
 
     def flights(z: float) -> int:
         return round(abs(z - height) / rise) if rise else 0
 
-    def expand(step: Step) -> None:
+    def expand(step: ChainStep) -> None:
         for move in router.corridors.moves(step.port.turn, step.port.plug) if step.depth < router.most else ():
             at = plus(step.port.at, move.shift)
             left = 4 * (run + 2 * unit) * flights(at[2]) + 2 * max(reach - math.dist(at, start.at), 0)
@@ -107,7 +107,7 @@ def way_out(
                 heap, (step.cost + move.cost + left + 0.7 * math.dist(at[:2], goal[:2]), next(order), step, move)
             )
 
-    expand(Step(start))
+    expand(ChainStep(start))
     for _ in range(_STEPS_FOR_A_FLIGHT * (1 + flights(start.at[2]))):
         if not heap:
             break

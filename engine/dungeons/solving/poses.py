@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
-from ..kits.model import Connector, Kit, Module, Vector
+from ...model.kit import Connector, Kit, Module, Vector
 from .collision import Hull, Part, Shape
 
 Kind = tuple[str, float, float, float]

@@ -8,15 +8,15 @@ import networkx as nx
 
 from ...errors import InputError, NoSolutionError
 from ...json_files import suggestion
+from ...model.kit import Kit, Module
 from ...words import plural
 from ..graphs.model import Edge, Graph, Node
-from ..kits.model import Kit, Module
 from ..settings import DungeonSettings
 from .corridors import Corridors
 from .domains import Domain, Domains, supported
 from .poses import Kind, Poses, mate
 from .routing import Router
-from .site import Effort, Layout, Site
+from .site import Assignment, BuildingSite, Effort
 
 _LONGEST_CHAIN = 1000
 
@@ -26,13 +26,13 @@ class Problem:
 
     def __init__(self, graph: Graph, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
         self.graph, self.kit, self.settings, self.effort = graph, kit, settings, effort
-        self.poses, self.pinned = Poses(kit, tilt), Layout()
+        self.poses, self.pinned = Poses(kit, tilt), Assignment()
         self.most = (
             0 if settings.method == "paper" else _LONGEST_CHAIN if settings.corridors is None else settings.corridors
         )
         self.corridors = Corridors(self.poses, self._corridor_modules(Edge((0, 0))))
         self.most *= bool(self.corridors.lookalikes) or any(edge.modules for edge in graph.edges)
-        self.site = Site(self.poses, settings, self.corridors.flight[0])
+        self.site = BuildingSite(self.poses, settings, self.corridors.flight[0])
         floors, flights = self.site.floors or math.inf, self.corridors.flights_to_cross
         self.can_cross = bool(self.corridors.flight[0]) and floors > flights
         routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.most)}

@@ -9,13 +9,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 
-from ..kits.model import Vector
+from ...model.kit import Vector
 from .closing import Closing, Closings
 from .collision import Shape, Space, shapes_overlap
 from .corridors import BEND_COST, CLIMB_COST, Corridors, Move
 from .lattice import Lattice
 from .poses import Piece, Port, plus
-from .site import Effort, Site
+from .site import BuildingSite, Effort
 
 _GREED = 2.5
 _MEETING_CELL = 5
@@ -24,19 +24,19 @@ _PATCH = 3
 """In units of the kit: the size of the places whose visits are counted."""
 
 
-class Step:
+class ChainStep:
     """The end of a chain, which remembers the rest."""
 
     __slots__ = ("before", "cost", "depth", "move", "origin", "port")
 
-    def __init__(self, port: Port, before: "Step | None" = None, move: Move | None = None) -> None:
+    def __init__(self, port: Port, before: "ChainStep | None" = None, move: Move | None = None) -> None:
         self.port, self.before, self.move = port, before, move
         self.cost: float = before.cost + move.cost if before and move else 0.0
         self.depth: int = before.depth + 1 if before else 0
         self.origin = plus(before.port.at, move.origin) if before and move else port.at
 
-    def then(self, move: Move) -> "Step":
-        return Step(Port(move.turn, move.plug, plus(self.port.at, move.shift)), self, move)
+    def then(self, move: Move) -> "ChainStep":
+        return ChainStep(Port(move.turn, move.plug, plus(self.port.at, move.shift)), self, move)
 
     def back(self) -> Iterator[tuple[Move, Vector]]:
         """Each move and its module's origin, from the last to the first."""
@@ -52,7 +52,7 @@ class Step:
 Chain = list[tuple[Piece, Shape]]
 
 
-def chain_to(step: Step) -> Chain:
+def chain_to(step: ChainStep) -> Chain:
     return [(Piece(move.stance, at, move.entry, move.exit), move.shape) for move, at in step.back()][::-1]
 
 
@@ -63,7 +63,7 @@ def reversed_chain(chain: Chain) -> Chain:
 class Router:
     """For one set of corridor modules, with at most `most` pieces in a chain."""
 
-    def __init__(self, corridors: Corridors, site: Site, effort: Effort, most: int) -> None:
+    def __init__(self, corridors: Corridors, site: BuildingSite, effort: Effort, most: int) -> None:
         self.corridors, self.lattice, self.most = corridors, Lattice(corridors), most
         self._closings, self._site, self._effort = Closings(corridors), site, effort
         self._poses, self._unit = corridors.poses, corridors.unit
@@ -88,7 +88,7 @@ class Router:
         (x, y, z), grain = port.at, self._grain
         return port.turn, port.plug, round(x * grain + 0.13), round(y * grain + 0.13), round(z * grain + 0.13)
 
-    def advance(self, step: Step, move: Move, space: Space, ignored: Container[Hashable]) -> Step | None:
+    def advance(self, step: ChainStep, move: Move, space: Space, ignored: Container[Hashable]) -> ChainStep | None:
         """The next step, if there is room for it."""
         self._effort.spend()
         onward = step.then(move)
@@ -102,24 +102,26 @@ class Router:
         if self._poses.joins(start, end):
             return 0.0
         for closing in self._closings.between(start, end, 3):
-            chain = self._finish(Step(start), closing, Step(end), space, ignored)
+            chain = self._finish(ChainStep(start), closing, ChainStep(end), space, ignored)
             if chain and not any(shapes_overlap(room.stance.shape, room.at, shape, piece.at) for piece, shape in chain):
                 return closing.cost
         return None
 
-    def join(self, start: Step, end: Step, space: Space, ignored: Container[Hashable], patience: int) -> Chain | None:
+    def join(
+        self, start: ChainStep, end: ChainStep, space: Space, ignored: Container[Hashable], patience: int
+    ) -> Chain | None:
         """The whole chain through both steps."""
         if self._poses.joins(start.port, end.port):
             return chain_to(start) + reversed_chain(chain_to(end))
         roots, order = (start, end), itertools.count()
-        heaps: list[list[tuple[float, int, Step, Move | Closing, Step | None]]] = [[], []]
+        heaps: list[list[tuple[float, int, ChainStep, Move | Closing, ChainStep | None]]] = [[], []]
         seen: list[set[tuple]] = [set(), set()]
-        nearby: defaultdict[tuple, list[Step]] = defaultdict(list)
+        nearby: defaultdict[tuple, list[ChainStep]] = defaultdict(list)
         longest, cell = self.corridors.longest, _MEETING_CELL * self._unit
 
         crowd, patch_size = Counter[tuple](), _PATCH * self._unit
 
-        def expand(side: int, step: Step) -> None:
+        def expand(side: int, step: ChainStep) -> None:
             port, goal, heap = step.port, roots[1 - side].port, heaps[side]
             x, y, z = port.at
             place = x // cell, y // cell, round(z / self._site.storey)
@@ -159,13 +161,13 @@ class Router:
         return None
 
     def _finish(
-        self, step: Step, closing: Closing, other: Step, space: Space, ignored: Container[Hashable]
+        self, step: ChainStep, closing: Closing, other: ChainStep, space: Space, ignored: Container[Hashable]
     ) -> Chain | None:
         self._effort.spend()
         moves = closing.moves()
         if step.depth + len(moves) + other.depth > self.most:
             return None
-        steps = list(itertools.accumulate(moves, Step.then, initial=step))
+        steps = list(itertools.accumulate(moves, ChainStep.then, initial=step))
         if not self._poses.joins(steps[-1].port, other.port):
             return None
         # The far end is the likeliest to be blocked.

@@ -9,13 +9,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...errors import OutOfBudget
 from ..settings import DungeonSettings
 from .collision import Box, Space
 from .poses import Piece, Port, Poses
-
-
-class OutOfBudget(Exception):
-    """The limit on iterations is reached."""
 
 
 @dataclass
@@ -53,7 +50,7 @@ class Effort:
 
 
 @dataclass
-class Layout:
+class Assignment:
     """`doors` has the connector for each (edge, node), and each chain runs from its edge's first end."""
 
     rooms: dict[int, Piece] = field(default_factory=dict)
@@ -65,7 +62,7 @@ class Layout:
         return self.rooms[node].port(self.doors[edge, node])
 
 
-class Site:
+class BuildingSite:
     """`ground` is the height of the doors on the lowest floor. `floors` is None without a limit.
 
     It takes `flights` of stairs to climb over a room.

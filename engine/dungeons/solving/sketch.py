@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
 
 from ...arrays import Floats, Ints, Points, as_pairs
-from ..kits.model import Module
+from ...model.kit import Module
 from .problem import Problem
 from .uncrossing import uncross
 

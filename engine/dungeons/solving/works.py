@@ -5,14 +5,14 @@ import random
 from collections import Counter
 
 from ...arrays import Floats
-from ..kits.model import Module
+from ...model.kit import Module
 from .casting import ranked
 from .corridors import caps_for
 from .porches import Porches
 from .poses import Piece
 from .problem import Problem
 from .routing import Chain, reversed_chain
-from .site import Layout
+from .site import Assignment
 
 
 class Works:
@@ -25,7 +25,7 @@ class Works:
         self, problem: Problem, modules: list[Module], chance: random.Random, places: Floats | None = None
     ) -> None:
         self.problem, self.modules, self.chance = problem, modules, chance
-        self.layout, self.space = Layout(), problem.site.new_space()
+        self.layout, self.space = Assignment(), problem.site.new_space()
         self.porches = Porches(problem, self.layout, self.space, places)
         self._used = Counter(modules)
         for node, room in problem.pinned.rooms.items():

@@ -12,14 +12,14 @@ _MOST_COMPARED = 300
 
 
 @dataclass(frozen=True)
-class Fault:
+class Blame:
     message: str
     edge: int | None
     key: str
     """The label of the key that is lacking, if one is."""
 
 
-def blame(play: Play, lost: set[Sweep]) -> Fault:
+def blame(play: Play, lost: set[Sweep]) -> Blame:
     """`lost` has every sweep that the player can come to."""
     locks, reached = play.locks, {room for swept in lost for room in swept.rooms}
     if _fewest_locks(play, play.sweep(play.start)) is None:
@@ -50,7 +50,7 @@ def _fewest_locks(play: Play, swept: Sweep) -> list[Arc] | None:
     return [arc for arc in way if not play.is_open(swept.situation, arc)]
 
 
-def _no_way(locks: Locks, reached: set[int]) -> Fault:
+def _no_way(locks: Locks, reached: set[int]) -> Blame:
     network = nx.DiGraph(list(locks.between))
     network.add_nodes_from(range(len(locks.rooms)))
     goals = [number for number, room in enumerate(locks.rooms) if room.is_goal]
@@ -59,18 +59,18 @@ def _no_way(locks: Locks, reached: set[int]) -> Fault:
     message = f"no way leads from the start to the goal, {locks.named(goals)}"
     wrong = [arc for arc in locks.arcs if arc.head in near and arc.tail not in near]
     if arc := min(wrong, key=lambda arc: (arc.tail not in far, arc.head not in reached), default=None):
-        return Fault(
+        return Blame(
             f"{message}; {locks.door(arc)} leads only the other way. Turn it round, or make it two-way.", arc.edge, ""
         )
-    return Fault(
+    return Blame(
         f"{message}; add a passage" + ', or take the "s" off a window' * bool(locks.graph.windows) + ".", None, ""
     )
 
 
-def _lacks(locks: Locks, arc: Arc, word: str, reached: set[int]) -> Fault:
+def _lacks(locks: Locks, arc: Arc, word: str, reached: set[int]) -> Blame:
     holders, need = locks.holding(word), f'{locks.door(arc)} needs {"the " * (len(word) == 1)}{noun(word)} ("{word}")'
     if not holders:
-        return Fault(f'{need}, which is in no room. Label a room before it "{word}".', arc.edge, word)
+        return Blame(f'{need}, which is in no room. Label a room before it "{word}".', arc.edge, word)
     others = nx.DiGraph([(one.tail, one.head) for one in locks.arcs if word not in one.needs])
     others.add_node(locks.start)
     if reached.intersection(holders):
@@ -81,10 +81,10 @@ def _lacks(locks: Locks, arc: Arc, word: str, reached: set[int]) -> Fault:
         cause = "behind a door that needs it"
     else:
         cause = "which cannot be reached"
-    return Fault(f"{need}. That is in {locks.named(holders)}, {cause}. Move it to before the door.", arc.edge, word)
+    return Blame(f"{need}. That is in {locks.named(holders)}, {cause}. Move it to before the door.", arc.edge, word)
 
 
-def _runs_out(play: Play, way: list[Arc], swept: Sweep, reached: set[int]) -> Fault:
+def _runs_out(play: Play, way: list[Arc], swept: Sweep, reached: set[int]) -> Blame:
     locks, found = play.locks, play.held(swept.situation.taken)[0]
     short = sum(play.takes_key(swept.situation, arc) for arc in way)
     holders = [room for room in locks.holding(SMALL_KEY) if swept.situation.taken >> room & 1]
@@ -95,4 +95,4 @@ def _runs_out(play: Play, way: list[Arc], swept: Sweep, reached: set[int]) -> Fa
     cause = f"{keys} spent on {spent[0] if len(spent) == 1 else 'other doors'}" if found else "there is none before it"
     rest = f" The key in {locks.named(beyond)} cannot be reached." if beyond else ""
     advice = f"Add {plural(short, 'small key')} before it, or take away {'a lock' if short == 1 else 'locks'}."
-    return Fault(f'{locks.door(way[0])} needs a small key ("k"), and {cause}.{rest} {advice}', way[0].edge, SMALL_KEY)
+    return Blame(f'{locks.door(way[0])} needs a small key ("k"), and {cause}.{rest} {advice}', way[0].edge, SMALL_KEY)

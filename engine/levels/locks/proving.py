@@ -4,20 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import NoSolutionError
+from ...errors import NoSolutionError, OutOfBudget
 from ...progress import Progress, silent
 from ...words import plural
 from ..settings import ProofSettings
-from .blaming import Fault, blame
+from .blaming import Blame, blame
 from .model import SMALL_KEY, Arc, Locks
 from .play import Play
-from .searching import OutOfBudget, Search, Trap
+from .searching import LockSearch, Trap
 
 _TRAPS_NOTED, _ROOMS_NOTED = 3, 30
 
 
 class Unfinishable(NoSolutionError):
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: Blame) -> None:
         super().__init__(f"The level cannot be finished: {fault.message}")
         self.fault = fault
 
@@ -34,7 +34,7 @@ class Proof:
 
 def prove(locks: Locks, settings: ProofSettings | None = None, progress: Progress = silent) -> Proof:
     play, budget = Play(locks), (settings or ProofSettings()).situations
-    search = Search(play, budget, progress)
+    search = LockSearch(play, budget, progress)
     try:
         solution = search.solution()
     except OutOfBudget:

@@ -6,16 +6,13 @@ from typing import Any
 
 import networkx as nx
 
+from ...errors import OutOfBudget
 from ...progress import Progress
 from .model import Arc, Locks
 from .play import Play, Situation, Sweep
 
 _ROOMS_A_SITUATION = 5
 """Sweeping this many rooms costs about as much as one step from room to room."""
-
-
-class OutOfBudget(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ def _way_to(end: Any, parents: dict[Any, Any]) -> list[Arc]:
     return way[::-1]
 
 
-class Search:
+class LockSearch:
     """Each public search has the whole budget."""
 
     def __init__(self, play: Play, budget: int, progress: Progress) -> None:

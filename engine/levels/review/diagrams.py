@@ -14,7 +14,7 @@ from ..locks.model import Arc, Locks
 from ..looks import LOOKS
 from ..pieces import barriers, contents
 from ..site import Site
-from .drawing import Drawing, Shape, Text
+from .drawing import Drawing, Outline, Text
 
 _MOST_ROOMS_DRAWN = 400
 _EDGE, _PLAN_SIDE, _ROOM_SIDE = 92, 900, 70
@@ -57,9 +57,9 @@ def graph_drawing(locks: Locks, points: Floats, solution: Sequence[Arc], trap: S
     for way, colour, width in ((solution, "#c5dcfa", 20), (trap, "#f3aea6", 10), (trap[-1:], RED, 10)):
         if way:
             trail = points[[way[0].tail, *(arc.head for arc in way)]]
-            drawing.items.append(Shape([trail], stroke=colour, width=width))
-    drawing.items += [Shape([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in locks.graph.windows]
-    drawing.items += [Shape([points[list(edge.ends)]], stroke=MUTED, width=2) for edge in locks.graph.edges]
+            drawing.items.append(Outline([trail], stroke=colour, width=width))
+    drawing.items += [Outline([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in locks.graph.windows]
+    drawing.items += [Outline([points[list(edge.ends)]], stroke=MUTED, width=2) for edge in locks.graph.edges]
     for edge in locks.graph.edges:
         (first, second), marks = points[list(edge.ends)], barriers(locks, *edge.ends)
         for (kind, label), share in zip(marks, np.linspace(0.15, 0.85, len(marks) + 2)[1:-1], strict=True):
@@ -94,9 +94,9 @@ def plan_drawings(site: Site, tour: dict[str, Any]) -> list[Drawing]:
     def storey(height: Any) -> Any:
         return np.abs(np.asarray(height)[..., None] - heights).argmin(axis=-1)
 
-    def area(shape: Any, **look: Any) -> list[Shape | Text]:
+    def area(shape: Any, **look: Any) -> list[Outline | Text]:
         rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(shape), object)))
-        return [Shape([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
+        return [Outline([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
 
     drawings, path = [], np.array(tour["path"])
     for shown in [[n] for n in range(len(levels))] if is_stacked else [list(range(len(levels)))]:
@@ -113,7 +113,7 @@ def plan_drawings(site: Site, tour: dict[str, Any]) -> list[Drawing]:
         drawing.title += ", with floor out of reach in purple" * bool(unreached)
         legs = np.stack([path[:-1], path[1:]], axis=1)
         if len(legs := legs[np.isin(storey(legs[..., 2].mean(axis=1)), shown)]):
-            drawing.items.append(Shape(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
+            drawing.items.append(Outline(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
         for room, own in enumerate(site.locks.rooms):
             if storey(site.centre(room)[2]) in shown and site.footprints[room].area:
                 corners = shapely.get_coordinates(site.footprints[room]) @ turn

@@ -18,7 +18,7 @@ from ..looks import LOOKS
 from ..pieces import KINDS
 from ..settings import REPORT_FILE
 from .diagrams import graph_drawing, legend
-from .drawing import Drawing, Shape, Text
+from .drawing import Drawing, Outline, Text
 
 _TRAPS_DRAWN, _PANEL_WIDTH = 12, 720
 
@@ -99,13 +99,13 @@ def _reveal(tour: dict[str, Any]) -> Drawing:
     curve = reveal[np.unique(np.linspace(0, len(reveal) - 1, 600).astype(int))] / (length, 1) * size
     for share in (0, 0.5, 1):
         drawing.items += [
-            Shape([np.array([[0, share], [1, share]]) * size], stroke="#d9dde3"),
+            Outline([np.array([[0, share], [1, share]]) * size], stroke="#d9dde3"),
             Text(np.array([-42, share * size[1]]), f"{share:.0%} seen", 11, MUTED),
             Text(np.array([share * size[0], -16]), f"{figure(share * length)} m", 11, MUTED),
         ]
     drawing.items += [
-        Shape([np.vstack([curve, [size[0], 0]])], BLUE, opacity=0.12),
-        Shape([curve], stroke=BLUE, width=2),
+        Outline([np.vstack([curve, [size[0], 0]])], BLUE, opacity=0.12),
+        Outline([curve], stroke=BLUE, width=2),
     ]
     for event in tour["events"]:
         x, label, is_door = (

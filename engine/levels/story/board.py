@@ -18,7 +18,7 @@ from ..locked_tour import LockedTour
 from ..locks.model import noun
 from ..looks import LOOKS
 from ..pieces import barriers
-from .problem import Step, doors_of, power_name, problem_text, room_name, things_in
+from .problem import PlanStep, doors_of, power_name, problem_text, room_name, things_in
 from .sets import Sets, yawed
 
 BOARD_FILE = "board.toml"
@@ -28,7 +28,7 @@ _ACTORS = np.array([-1.2, -0.6, 0.6, 1.2])
 _VIEW = np.outer([1.2, 2, 3, 4, 5], np.exp(1j * np.radians([-125, -108, -90, -72, -55]))).ravel()
 
 
-def write_story_files(tour: LockedTour, plan: list[Step], title: str, folder: Path, with_sets: bool) -> None:
+def write_story_files(tour: LockedTour, plan: list[PlanStep], title: str, folder: Path, with_sets: bool) -> None:
     """The domain, the problem, its plan, and the board."""
     locks = tour.site.locks
     shutil.copyfile(LIBRARY / "locks.pddl", folder / "domain.pddl")
@@ -67,7 +67,7 @@ def _cast(tour: LockedTour) -> dict[str, Any]:
     return cast
 
 
-def _door_captions(tour: LockedTour, plan: list[Step]) -> dict[str, Any]:
+def _door_captions(tour: LockedTour, plan: list[PlanStep]) -> dict[str, Any]:
     """Each barred door says what opens it, and the hero holds that up."""
     locks, actions = tour.site.locks, {}
     for number, step in enumerate(plan):
@@ -80,7 +80,7 @@ def _door_captions(tour: LockedTour, plan: list[Step]) -> dict[str, Any]:
     return actions
 
 
-def _stage(tour: LockedTour, plan: list[Step], cast: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _stage(tour: LockedTour, plan: list[PlanStep], cast: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Writes the sets and gives them to the cast. Each panel moves its set, and all that lies there, into place."""
     site, sets, panels, taken = tour.site, Sets(tour.site), {}, Counter[str]()
     homes = {room: _around(tour, room, 0) for room in dict.fromkeys(step.room for step in plan)}

@@ -19,7 +19,7 @@ class Thing(NamedTuple):
     place: int
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """It is done in `room`: to a thing, or at the doorway of an edge."""
 
     words: tuple[str, ...]
@@ -87,25 +87,27 @@ def _is_shut(locks: Locks, arc: Arc) -> bool:
     return arc.is_shuttered or locks.rooms[arc.tail].foe == "boss"
 
 
-def plan_of(locks: Locks, way: list[Arc]) -> list[Step]:
+def plan_of(locks: Locks, way: list[Arc]) -> list[PlanStep]:
     """Only what the way needs is taken, and only the enemies that stand in the way of that are fought."""
     wanted = Counter({word: 1 for arc in way for word in arc.needs})
     wanted[SMALL_KEY] = len({arc.edge for arc in way if arc.is_locked})
-    steps, keys, done = list[Step](), list[str](), set[object]()
+    steps, keys, done = list[PlanStep](), list[str](), set[object]()
     for room, arc in zip([locks.start, *(arc.head for arc in way)], [*way, None], strict=True):
         here, deeds = room_name(room), []
         things = [thing for thing in things_in(locks, room) if thing not in done]
         for thing in things:
             if thing.kind == "goal":
-                deeds.append(Step(("claim", "hero", thing.name, here), room, thing))
+                deeds.append(PlanStep(("claim", "hero", thing.name, here), room, thing))
             elif wanted[thing.label] and thing.kind in _TYPES:
                 wanted[thing.label] -= 1
                 keys += [thing.name] * (thing.kind == "key")
                 verb = {"key": "take", "switch": "pull"}.get(thing.kind, "win")
                 power = () if verb == "take" else (power_name(thing.label),)
-                deeds.append(Step((verb, "hero", thing.name, *power, here), room, thing))
+                deeds.append(PlanStep((verb, "hero", thing.name, *power, here), room, thing))
         if deeds or (arc and _is_shut(locks, arc)):
-            deeds[:0] = [Step(("fight", "hero", one.name, here), room, one) for one in things if one.kind not in _TYPES]
+            deeds[:0] = [
+                PlanStep(("fight", "hero", one.name, here), room, one) for one in things if one.kind not in _TYPES
+            ]
         done.update(step.thing for step in deeds)
         steps += deeds
         if arc:
@@ -117,8 +119,8 @@ def plan_of(locks: Locks, way: list[Arc]) -> list[Step]:
             }
             for barrier, (stands, arguments) in barriers.items():
                 if stands and barrier not in done:
-                    steps.append(Step((str(barrier[0]), "hero", *arguments, here, there), room, edge=arc.edge))
+                    steps.append(PlanStep((str(barrier[0]), "hero", *arguments, here, there), room, edge=arc.edge))
                     keys = keys[barrier[0] == "unlock" :]
                     done.add(barrier)
-            steps.append(Step(("go", "hero", here, there), arc.head, edge=arc.edge))
+            steps.append(PlanStep(("go", "hero", here, there), arc.head, edge=arc.edge))
     return steps

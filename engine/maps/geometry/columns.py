@@ -14,7 +14,7 @@ from ...arrays import Floats, Ints, Mask, ranges
 from ...errors import InputError
 from ...progress import Progress
 from ...words import figure
-from ..heights import Grid
+from ..heights import CellGrid
 from .settings import FloorSettings
 
 TOP = 2**16 - 1
@@ -34,7 +34,7 @@ class Columns:
     `walkable` is the height of its highest surface that is not too steep, and negative without one.
     """
 
-    grid: Grid
+    grid: CellGrid
     base: float
     tick: float
     cells: Ints
@@ -88,7 +88,9 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, f
         )
     # Half a cell off the round numbers, where walls usually stand and would otherwise fill two rows of cells.
     margin = _BORDER + 0.5
-    grid = Grid(complex(*corner[:2]) - margin * cell * (1 + 1j), cell, int((high[0] - corner[0]) / cell) + 3 * _BORDER)
+    grid = CellGrid(
+        complex(*corner[:2]) - margin * cell * (1 + 1j), cell, int((high[0] - corner[0]) / cell) + 3 * _BORDER
+    )
     scales = np.array([cell, cell, tick], np.float32)
     local /= scales[:, None, None]
     local[:2] += margin

@@ -5,14 +5,14 @@ import shapely
 
 from ...arrays import Ints, as_pairs, as_points, cross
 from ..contours import edge_rings
-from ..heights import Grid
+from ..heights import CellGrid
 from ..model import polygons_of
 
 CORNER_CUT = 0.36
 """How far, in cells, the corner of a cell may lie outside a line through the middles of its sides."""
 
 
-def outline_of(cells: Ints, grid: Grid, tolerance: float) -> shapely.MultiPolygon:
+def outline_of(cells: Ints, grid: CellGrid, tolerance: float) -> shapely.MultiPolygon:
     """`cells` is sorted and has no repeats. The tolerance is in cells."""
     if not len(cells):
         return shapely.MultiPolygon()

@@ -10,7 +10,7 @@ from ...words import listed, sentence
 from ..pddl.model import Fact, literals_in
 from ..pddl.syntax import folded
 from .lexicon import art_file, lexicon, look_for, words_in
-from .model import Board, Template, matches
+from .model import Board, PanelTemplate, matches
 from .roles import Roles
 from .tableau import Tableau
 from .tables import record
@@ -21,8 +21,8 @@ _TOOLS = {"key", "sword", "axe", "hammer", "spear", "bow", "pistol", "picks"}
 
 
 @cache
-def bundled_templates() -> dict[str, Template]:
-    return {name: record(Template, table, "templates.toml", name) for name, table in art_file("templates").items()}
+def bundled_templates() -> dict[str, PanelTemplate]:
+    return {name: record(PanelTemplate, table, "templates.toml", name) for name, table in art_file("templates").items()}
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Template:
+class PanelTemplate:
     actors: tuple[Slot, ...] = ()
     shots: tuple[Size, ...] = ("full",)
     verbs: str = ""
@@ -153,7 +153,7 @@ class Board:
     styles: dict[str, Style] = field(default_factory=dict)
     cast: dict[str, Member] = field(default_factory=dict)
     actions: dict[str, Cue] = field(default_factory=dict)
-    templates: dict[str, Template] = field(default_factory=dict)
+    templates: dict[str, PanelTemplate] = field(default_factory=dict)
     atmospheres: dict[str, Atmosphere] = field(default_factory=dict)
     panels: dict[str, Direction] = field(default_factory=dict)
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from ..pddl.model import Fact
-from ..pddl.world import World
+from ..pddl.world import WorldState
 from .roles import Roles
 
 
 class Tableau:
     """`within` has the place, character or container that directly holds each thing."""
 
-    def __init__(self, roles: Roles, world: World) -> None:
+    def __init__(self, roles: Roles, world: WorldState) -> None:
         self.roles, self.world = roles, world
         self.facts: dict[str, list[tuple[Fact, tuple[str, ...]]]] = {meaning: [] for meaning in roles.patterns}
         by_predicate = defaultdict(list)

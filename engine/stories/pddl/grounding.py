@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...progress import Progress, silent
 from ..search.task import Axiom, Operator, Task, Test
 from .model import ANY_TYPE, Condition, Fact, Junction, Level, Literal, Parameter, Quantified
-from .world import World
+from .world import WorldState
 
 MOST_ACTIONS = 150_000
 _MOST_ATOMS, _MOST_EFFECTS = 700_000, 2_000_000
@@ -24,7 +24,7 @@ _TOO_LARGE = (
 )
 
 
-def ground(world: World, progress: Progress = silent) -> Task:
+def ground(world: WorldState, progress: Progress = silent) -> Task:
     level = world.level
     conditions = [level.goal, *(rule.body for layer in level.rules for rule in layer)]
     for action in level.actions.values():
@@ -166,7 +166,7 @@ def _literal(literal: Literal) -> Any:
     return (pddl.Atom if literal.positive else pddl.NegatedAtom)(_predicate(literal.fact), literal.fact[1:])
 
 
-def _task(world: World, fluents: Any, actions: Any, goal: Any, axioms: Any) -> Task:
+def _task(world: WorldState, fluents: Any, actions: Any, goal: Any, axioms: Any) -> Task:
     keys = sorted((atom.predicate, *atom.args) for atom in fluents)
     bits = {key: 1 << index for index, key in enumerate(keys)}
     facts = tuple((key[0].partition(" ")[0], *key[1:]) for key in keys)

@@ -13,7 +13,7 @@ Claim = tuple[Fact, bool]
 
 
 @dataclass(frozen=True, eq=False)
-class World:
+class WorldState:
     level: Level
     facts: frozenset[Fact]
 
@@ -87,17 +87,17 @@ class World:
                     found.append((claim, self.reasons(effect.condition, binding)))
         return found
 
-    def after(self, step: Fact) -> "World":
+    def after(self, step: Fact) -> "WorldState":
         return self.changed(claim for claim, _ in self.effects(step))
 
-    def changed(self, claims: Iterable[Claim], new_objects: Mapping[str, str] | None = None) -> "World":
+    def changed(self, claims: Iterable[Claim], new_objects: Mapping[str, str] | None = None) -> "WorldState":
         """Where a fact is both removed and added, it holds. `new_objects` has a type for each name."""
         level, claims = self.level, list(claims)
         if new_objects:
             added = {name: level.supertypes[kind] for name, kind in new_objects.items()}
             level = dataclasses.replace(level, objects={**level.objects, **added})
         removed, made = ({fact for fact, holds in claims if holds == side} for side in (False, True))
-        return World(level, self.facts - removed | made)
+        return WorldState(level, self.facts - removed | made)
 
     def _cases(self, condition: Condition, binding: Binding) -> Iterable[tuple[Condition, Binding]]:
         assert not isinstance(condition, Literal)

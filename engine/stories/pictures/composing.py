@@ -11,7 +11,7 @@ from ...errors import InputError
 from .framing import project
 from .lettering import Fonts
 from .models import colour_of
-from .shot import Piece, Shot
+from .shot import Shot, StagePiece
 
 Box = tuple[float, float, float, float]
 _MOST_PIXELS = 50_000_000
@@ -57,14 +57,14 @@ def _opened(path: str) -> Image.Image:
         raise InputError(f"{Path(path).name} is not a picture that can be read; save it as PNG or JPEG.") from None
 
 
-def _on_screen(shot: Shot, piece: Piece, size: tuple[int, int]) -> Box | None:
+def _on_screen(shot: Shot, piece: StagePiece, size: tuple[int, int]) -> Box | None:
     spots = project(shot.camera, np.concatenate([solid.points for solid in piece.solids]))
     (left, top), (right, bottom) = spots[:, :2].min(axis=0) * size, spots[:, :2].max(axis=0) * size
     is_seen = spots[:, 2].min() > 0.1 and 0 < (left + right) / 2 < size[0] and top < size[1] and bottom > 0
     return (left, top, right, bottom) if is_seen else None
 
 
-def _paste_sprite(picture: Image.Image, shot: Shot, piece: Piece) -> None:
+def _paste_sprite(picture: Image.Image, shot: Shot, piece: StagePiece) -> None:
     """As large as the bundled model would be. A picture faces right, and is mirrored to face left."""
     if box := _on_screen(shot, piece, picture.size):
         sprite, reach = _opened(piece.art.image), min(max(box[2] - box[0], box[3] - box[1]), 4 * picture.height)
@@ -101,7 +101,7 @@ class _Lettering:
             self._pen.rectangle((0, 0, width, height), outline=RED, width=letter // 2)
             self._label(shot.stamp.upper(), width / 2, height * 0.93, RED, PAPER, bold=True, scale=2.2)
 
-    def _summit(self, piece: Piece) -> float:
+    def _summit(self, piece: StagePiece) -> float:
         spots = project(self._shot.camera, np.concatenate([solid.points for solid in piece.solids]))
         return float(np.median(spots[spots[:, 1] < np.quantile(spots[:, 1], 0.3), 0]) * self._size[0])
 

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ..boards.model import Camera
 from .framing import SENSOR, axes_of, project
 from .models import colour_of
-from .shot import Piece, Shot
+from .shot import Shot, StagePiece
 from .solids import Solid, faces_of
 
 _OVERSAMPLING, _NEAR = 1.5, 0.15
@@ -91,7 +91,7 @@ class _Canvas:
     def _on_screen(self, local: Floats) -> Floats:
         return self._middle + local[:, :2] * (self._focal, -self._focal) / np.maximum(-local[:, 2:], _NEAR / 2)
 
-    def finished(self, pieces: Sequence[Piece]) -> Image.Image:
+    def finished(self, pieces: Sequence[StagePiece]) -> Image.Image:
         table, faces = np.concatenate(self._table), self._faces
         colours = np.column_stack([table[:, :3].clip(0, 255), np.full(len(table), 255)]).astype(np.uint8)
         colours[0] = 0
@@ -108,7 +108,7 @@ class _Canvas:
         picture.paste(ink, mask=Image.fromarray(lines))
         return picture
 
-    def _shadows(self, pieces: Sequence[Piece]) -> Image.Image:
+    def _shadows(self, pieces: Sequence[StagePiece]) -> Image.Image:
         import shapely
 
         mask = Image.new("L", self._size)

@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ..boards.model import Camera, Size
 from .occlusion import are_hidden, set_triangles
-from .shot import ASPECT, Piece
+from .shot import ASPECT, StagePiece
 from .solids import bounds, rotation
 
 SENSOR = 36
@@ -44,14 +44,14 @@ def project(camera: Camera, points: Floats) -> Floats:
     return np.stack([0.5 + local[..., 0] * scale, 0.5 - local[..., 1] * scale * ASPECT, depth], axis=-1)
 
 
-def landmarks(piece: Piece) -> Floats:
+def landmarks(piece: StagePiece) -> Floats:
     """The points that must be seen: the top part and the middle."""
     points = np.concatenate([solid.points for solid in piece.solids])
     top = points[points[:, 2] > 0.75 * points[:, 2].max() + 0.25 * points[:, 2].min()]
     return np.array([np.median(top, axis=0), np.median(points, axis=0)])
 
 
-def hidden_share(camera: Camera, piece: Piece, obstacles: Floats) -> float:
+def hidden_share(camera: Camera, piece: StagePiece, obstacles: Floats) -> float:
     """Of its landmarks, how many lie behind one of the (N, 2, 3) boxes."""
     rays = landmarks(piece) - camera.position + 1e-9
     spans = (obstacles[None] - camera.position) / rays[:, None, None]
@@ -63,16 +63,16 @@ def hidden_share(camera: Camera, piece: Piece, obstacles: Floats) -> float:
     )
 
 
-def boxes_of(pieces: Sequence[Piece]) -> Floats:
+def boxes_of(pieces: Sequence[StagePiece]) -> Floats:
     return np.concatenate([np.zeros((0, 2, 3)), *map(_boxes, pieces)])
 
 
 @lru_cache(64)
-def _boxes(piece: Piece) -> Floats:
+def _boxes(piece: StagePiece) -> Floats:
     return np.array([bounds([solid]) for solid in piece.solids])
 
 
-def frame(environment: Piece, subjects: Sequence[Piece], size: Size, variant: int) -> Camera:
+def frame(environment: StagePiece, subjects: Sequence[StagePiece], size: Size, variant: int) -> Camera:
     """The first of several angles, beginning with the `variant`, from which every named subject is in plain view."""
     if environment.art.gltf and environment.art.is_solid and subjects:
         return _within(set_triangles(environment), subjects, size, variant)
@@ -90,7 +90,7 @@ def frame(environment: Piece, subjects: Sequence[Piece], size: Size, variant: in
     return min(tried)[2]
 
 
-def _within(triangles: Floats, subjects: Sequence[Piece], size: Size, variant: int) -> Camera:
+def _within(triangles: Floats, subjects: Sequence[StagePiece], size: Size, variant: int) -> Camera:
     """In a real room, the camera may also have to step aside or come close, with a short lens."""
     body = np.concatenate([piece.box.mean(axis=0) + _BODY * np.ptp(piece.box, axis=0) for piece in subjects])
     yaws, tried = [*np.roll(_YAWS, variant).tolist(), *_SIDE_YAWS], list[tuple[float, int, Camera]]()
@@ -109,7 +109,7 @@ def _within(triangles: Floats, subjects: Sequence[Piece], size: Size, variant: i
     return min(tried)[2]
 
 
-def _fitted(subjects: Sequence[Piece], size: Size, yaw: float, own_lens: float | None = None) -> Camera:
+def _fitted(subjects: Sequence[StagePiece], size: Size, yaw: float, own_lens: float | None = None) -> Camera:
     lens, pitch, floor, width = _ANGLES[size]
     lens, width = (own_lens, min(width, 5)) if own_lens else (lens, width)
     points = np.concatenate(

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...maps.geometry.reading import read_triangles
-from .shot import Piece, file_digest
+from .shot import StagePiece, file_digest
 from .solids import rotation
 
 _REACH, _MOST_TRIANGLES, _FLOOR = 11, 60_000, 0.12
 
 
-def set_triangles(environment: Piece) -> Floats:
+def set_triangles(environment: StagePiece) -> Floats:
     """(N, 3, 3): those that stand on or near the stage, and of very many the largest."""
     path = Path(environment.art.gltf)
     triangles = _read(path, file_digest(path)) @ rotation(environment.turn).T + environment.at

@@ -22,7 +22,7 @@ _NO_ART = Art()
 
 
 @dataclass(frozen=True)
-class Piece:
+class StagePiece:
     """A figure, a prop or a set. With `art`, the bundled model only stands in for its size."""
 
     kind: Literal["figure", "prop", "set"]
@@ -73,8 +73,8 @@ class Mood:
 class Shot:
     """The paper's three layers are `moods`, `environment` and `pieces`."""
 
-    environment: Piece
-    pieces: tuple[Piece, ...]
+    environment: StagePiece
+    pieces: tuple[StagePiece, ...]
     camera: Camera
     moods: tuple[Mood, ...] = ()
     says: str = ""

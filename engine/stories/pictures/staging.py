@@ -20,7 +20,7 @@ from ..pddl.syntax import folded
 from .figures import outfits, poses
 from .framing import boxes_of, frame, hidden_share, landmarks, project
 from .models import colour_of, recipes
-from .shot import Mood, Piece, Shot, as_document
+from .shot import Mood, Shot, StagePiece, as_document
 
 _POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-right": 2.0}
 _FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
@@ -59,7 +59,7 @@ class Staging:
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
 
-    def environment(self, place: str) -> Piece:
+    def environment(self, place: str) -> StagePiece:
         member, sets = self._board.cast.get(place, Member()), art_file("sets")
         look = self._look(place, member, "sets") or ("room", "library", "landing", "room")[_number(place) % 4]
         # Places that share a set differ in the colour of their walls.
@@ -67,14 +67,16 @@ class Staging:
         share = 0 if look in (place, member.look) else 0.9 if look in ("room", "landing") else 0.3
         colour = member.colour or "#" + bytes(round(a + share * (b - a)) for a, b in zip(own, other, strict=True)).hex()
         tag = self._casting.wording.tag(place) if place else ""
-        return Piece("set", look, colour, place, tag, art=member.art)
+        return StagePiece("set", look, colour, place, tag, art=member.art)
 
-    def piece(self, name: str, now: Tableau, pose: str = "stand") -> Piece:
+    def piece(self, name: str, now: Tableau, pose: str = "stand") -> StagePiece:
         """Someone or something of the level, at the origin, as they look now."""
         member, tag = self._board.cast.get(name, Member()), self._casting.wording.tag(name)
         if self._roles.kind(name) != "character":
             look = self._look(name, member, "props") or ("parcel" if self._roles.kind(name) == "item" else "scroll")
-            return Piece("prop", look, member.colour or _COATS[_number(name) % len(_COATS)], name, tag, art=member.art)
+            return StagePiece(
+                "prop", look, member.colour or _COATS[_number(name) % len(_COATS)], name, tag, art=member.art
+            )
         worn = now.disguise.get(name, "")
         dressed = self._board.cast.get(worn, Member())
         art = (
@@ -82,7 +84,7 @@ class Staging:
         )
         art = art or member.art
         if member.look not in outfits() and (creature := self._look(name, member, "creatures")):
-            return Piece(
+            return StagePiece(
                 "prop",
                 creature,
                 member.colour or "slate",
@@ -95,7 +97,7 @@ class Staging:
         wearer, of_wearer = (worn, dressed) if worn else (name, member)
         colour = of_wearer.colour or _COATS[_number(wearer) % len(_COATS)] * ((disguise or look) in ("man", "woman"))
         tag += f", as {self._casting.wording.label(worn)}" if worn else ""
-        return Piece("figure", look, colour, name, tag, pose=pose, disguise=disguise, art=art)
+        return StagePiece("figure", look, colour, name, tag, pose=pose, disguise=disguise, art=art)
 
     def wings(self, moments: list[Tableau]) -> dict[str, Any]:
         """The places, and everyone and everything that could be moved between them, for a stage to be changed on."""
@@ -135,11 +137,11 @@ class Staging:
         who = folded(who).lstrip("?")
         return scene.names.get(who, who if who in self._roles.level.objects else "")
 
-    def _cast(self, slot: Slot, scene: Scene, now: Tableau) -> Piece | None:
+    def _cast(self, slot: Slot, scene: Scene, now: Tableau) -> StagePiece | None:
         name, held = self._named(slot.who, scene), self._named(slot.holds, scene)
         if not name and not slot.prop:
             return None
-        piece = self.piece(name, now, slot.pose) if name else Piece("prop", slot.prop)
+        piece = self.piece(name, now, slot.pose) if name else StagePiece("prop", slot.prop)
         is_living = bool(name) and self._roles.kind(name) == "character"
         turn = (
             slot.faces
@@ -164,8 +166,8 @@ class Staging:
         return dataclasses.replace(piece, at=at, turn=turn, size=float(size))
 
     def _extras(
-        self, names: list[str], now: Tableau, camera: Camera, environment: Piece, subjects: list[Piece]
-    ) -> list[Piece]:
+        self, names: list[str], now: Tableau, camera: Camera, environment: StagePiece, subjects: list[StagePiece]
+    ) -> list[StagePiece]:
         """Whoever and whatever else is there, each where it hides no one and is either clearly seen or out of frame."""
         people = [name for name in names if self._roles.kind(name) == "character"][:_MOST_EXTRAS]
         loose = [self.piece(name, now) for name in names if self._roles.kind(name) == "item"][:_MOST_LOOSE]
@@ -182,12 +184,12 @@ class Staging:
                     for one, x in zip(loose, places, strict=True)
                 ]
             )
-            groups[-1].append(Piece("prop", "sideboard"))
-        found, walls, free = list[Piece](), boxes_of([environment] * (not environment.art)), list(_SIDELINES)
+            groups[-1].append(StagePiece("prop", "sideboard"))
+        found, walls, free = list[StagePiece](), boxes_of([environment] * (not environment.art)), list(_SIDELINES)
         for group in groups:
             obstacles = np.concatenate([walls, boxes_of([*subjects, *found])])
 
-            def at(mark: tuple, group: list[Piece] = group) -> list[Piece]:
+            def at(mark: tuple, group: list[StagePiece] = group) -> list[StagePiece]:
                 return [
                     dataclasses.replace(one, at=tuple(np.add(one.at, mark).round(3).tolist()), is_subject=False)
                     for one in group
@@ -207,11 +209,11 @@ class Staging:
         return tuple(Mood(one.tint, min(max(one.strength, 0), 1), one.art) for one in active)
 
 
-def _fit(piece: Piece, largest: float) -> float:
+def _fit(piece: StagePiece, largest: float) -> float:
     return round(min(1, largest / float(np.ptp(piece.box, axis=0).max())), 2)
 
 
-def _flaw(camera: Camera, group: list[Piece], obstacles: np.ndarray, subjects: list[Piece]) -> float:
+def _flaw(camera: Camera, group: list[StagePiece], obstacles: np.ndarray, subjects: list[StagePiece]) -> float:
     spots = project(camera, landmarks(group[0]))
     across, is_cut = spots[:, 0].mean(), spots[0, 1] < 0.1
     box, own = group[-1].box, boxes_of(group)
@@ -227,7 +229,7 @@ def _flaw(camera: Camera, group: list[Piece], obstacles: np.ndarray, subjects: l
     )
 
 
-def _marked(piece: Piece, own: Direction) -> Piece:
+def _marked(piece: StagePiece, own: Direction) -> StagePiece:
     mark = own.marks.get(piece.name)
     return dataclasses.replace(piece, at=mark[:3], turn=mark[3]) if mark else piece
 

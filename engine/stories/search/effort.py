@@ -11,7 +11,7 @@ Parents = dict[int, tuple[int, int] | None]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SearchOutcome:
     verdict: Verdict
     """A dead end is proven."""
     plan: tuple[int, ...] = ()

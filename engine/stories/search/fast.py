@@ -4,14 +4,14 @@ import itertools
 import random
 from heapq import heappop, heappush
 
-from .effort import Budget, Outcome, Parents, path_to
+from .effort import Budget, Parents, SearchOutcome, path_to
 from .relaxation import Relaxation
 
 _BOOST = 1000
 """The turns that the queue of preferred operators gains whenever the estimate improves, as in LAMA."""
 
 
-def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> Outcome:
+def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> SearchOutcome:
     task, chance, order = relaxation.task, random.Random(seed), itertools.count()
     operators = task.operators
     queues: tuple[list[tuple[float, int, int, int]], ...] = ([], [])
@@ -20,7 +20,7 @@ def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -
     state = start
     while not task.is_goal(state):
         if not budget.spend():
-            return Outcome("out of budget")
+            return SearchOutcome("out of budget")
         helpful = relaxation.relaxed_plan(state)
         if helpful is not None:
             estimate = sum(operators[index].bias for index in helpful)
@@ -36,10 +36,10 @@ def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -
                     heappush(queues[0], entry)
         while state in parents:
             if not queues[1]:
-                return Outcome("dead end")
+                return SearchOutcome("dead end")
             side = 0 if queues[0] and turns[0] <= turns[1] else 1
             turns[side] += 1
             _, _, before, index = heappop(queues[side])
             state = task.apply(before, operators[index])
         parents[state] = before, index
-    return Outcome("solved", path_to(state, parents))
+    return SearchOutcome("solved", path_to(state, parents))

@@ -5,12 +5,12 @@ import math
 from fractions import Fraction
 from heapq import heappop, heappush
 
-from .effort import Budget, Outcome, Parents, path_to
+from .effort import Budget, Parents, SearchOutcome, path_to
 from .landmarks import LandmarkCut, Landmarks
 from .relaxation import FREE, Relaxation
 
 
-def search_optimal(relaxation: Relaxation, start: int, budget: Budget, to_beat: float = math.inf) -> Outcome:
+def search_optimal(relaxation: Relaxation, start: int, budget: Budget, to_beat: float = math.inf) -> SearchOutcome:
     """A dead end proves that no plan costs less than `to_beat`."""
     task, order = relaxation.task, itertools.count()
     prices, scale = _whole([operator.cost * operator.bias for operator in task.operators])
@@ -28,14 +28,14 @@ def search_optimal(relaxation: Relaxation, start: int, budget: Budget, to_beat: 
         if cost > spent[state]:
             continue
         if task.is_goal(state):
-            return Outcome("solved", path_to(state, parents))
+            return SearchOutcome("solved", path_to(state, parents))
         if state not in evaluated:
             known = inherited.after(last)
             if last != FREE and not heuristic.suffice(state, known):
                 heappush(queue, (bound + 1, estimate + 1, -next(order), state, known, FREE))
                 continue
             if not budget.spend():
-                return Outcome("out of budget")
+                return SearchOutcome("out of budget")
             evaluated[state] = heuristic.completed(state, known) if last == FREE else known
         landmarks = evaluated[state]
         if landmarks is None:
@@ -52,7 +52,7 @@ def search_optimal(relaxation: Relaxation, start: int, budget: Budget, to_beat: 
                 spent[following], parents[following] = total, (state, index)
                 left = whole - sum(price for price, operators, _ in landmarks.found if index in operators)
                 heappush(queue, (total + left, left, -next(order), following, landmarks, index))
-    return Outcome("dead end")
+    return SearchOutcome("dead end")
 
 
 def _whole(costs: list[float]) -> tuple[list[int], int]:

@@ -2,7 +2,7 @@
 
 import math
 
-from .effort import Budget, Outcome
+from .effort import Budget, SearchOutcome
 from .fast import search_fast
 from .optimal import search_optimal
 from .polish import polished, price_of, trimmed
@@ -14,7 +14,7 @@ _POLISH_STATES, _POLISH_WORK = 400, 1_000_000
 
 def find_plan(
     relaxation: Relaxation, start: int, search: str, budget: Budget, seed: int = 0, polish: bool = True
-) -> Outcome:
+) -> SearchOutcome:
     task = relaxation.task
     if search == "optimal":
         # A good plan in hand spares A* its last and largest layer.
@@ -29,7 +29,7 @@ def find_plan(
     if outcome.verdict != "solved":
         return outcome
     plan = trimmed(task, start, outcome.plan)
-    return Outcome("solved", improved(relaxation, start, plan, budget) if search == "fast" and polish else plan)
+    return SearchOutcome("solved", improved(relaxation, start, plan, budget) if search == "fast" and polish else plan)
 
 
 def improved(relaxation: Relaxation, start: int, plan: tuple[int, ...], budget: Budget) -> tuple[int, ...]:

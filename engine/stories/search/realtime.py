@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Generator
 
-from .effort import Budget, Outcome, Verdict
+from .effort import Budget, SearchOutcome, Verdict
 from .relaxation import Relaxation
 
 _STEPS_PER_EVALUATION = 8
@@ -53,10 +53,10 @@ def walk(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> Gener
     return "solved"
 
 
-def search_realtime(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> Outcome:
+def search_realtime(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> SearchOutcome:
     moves, plan = walk(relaxation, start, budget, seed), list[int]()
     while True:
         try:
             plan = next(moves)
         except StopIteration as stop:
-            return Outcome(stop.value, tuple(plan))
+            return SearchOutcome(stop.value, tuple(plan))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..pddl.model import Fact
-from ..pddl.world import Claim, World
+from ..pddl.world import Claim, WorldState
 from .story import Story
 from .teller import Teller
 
@@ -22,7 +22,7 @@ class Option:
     in_style: bool
 
 
-def options_at(teller: Teller, origin: World, world: World, states: int = 1) -> list[Option]:
+def options_at(teller: Teller, origin: WorldState, world: WorldState, states: int = 1) -> list[Option]:
     """Best first. In a level too large to weigh them all at each of `states`, an even sample with the helpful ones."""
     task, relaxation = teller.unstyled(origin), teller.relaxation(origin)
     state = task.state_of(world.facts)

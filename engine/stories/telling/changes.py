@@ -12,7 +12,7 @@ from ..boards.quest_pddl import pddl_name
 from ..boards.roles import Pattern, fact_from
 from ..boards.tableau import Tableau
 from ..pddl.model import ANY_TYPE, Fact, written
-from ..pddl.world import World
+from ..pddl.world import WorldState
 from .story import Change
 
 _FORMS = (
@@ -22,7 +22,7 @@ _FORMS = (
 
 
 class Changes:
-    def __init__(self, casting: Casting, world: World) -> None:
+    def __init__(self, casting: Casting, world: WorldState) -> None:
         self._roles, self._wording, self._level = casting.roles, casting.wording, world.level
         self._now = Tableau(casting.roles, world)
 

@@ -10,7 +10,7 @@ from ..boards.lexicon import means
 from ..boards.roles import fact_from
 from ..pddl.model import Fact, written
 from ..pddl.syntax import folded
-from ..pddl.world import World
+from ..pddl.world import WorldState
 from .changes import Changes
 from .story import Change, Entry, Story, following
 from .teller import Teller
@@ -26,7 +26,7 @@ def questions_in(text: str) -> list[str]:
     return questions
 
 
-def why_not(casting: Casting, world: World, step: Fact) -> str:
+def why_not(casting: Casting, world: WorldState, step: Fact) -> str:
     needs = listed(casting.wording.claim(claim) for claim in world.needs(step)[:3]) if not world.misfit(step) else ""
     return world.misfit(step) or f"It needs that {needs}."
 
@@ -96,7 +96,7 @@ class Questions:
         return checked
 
 
-def waits(teller: Teller, origin: World, world: World) -> Iterator[Fact]:
+def waits(teller: Teller, origin: WorldState, world: WorldState) -> Iterator[Fact]:
     """The timed events that could come now. Those that come whatever the player has done are first."""
     task = teller.unstyled(origin)
     possible = (task.operators[index] for index in task.applicable(task.state_of(world.facts)))

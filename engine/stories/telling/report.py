@@ -9,7 +9,7 @@ from ...words import figure, plural, sentence
 from ..boards.loading import style_names
 from ..boards.tableau import Tableau
 from ..pddl.model import Fact, Literal, bound, conjuncts, written
-from ..pddl.world import World
+from ..pddl.world import WorldState
 from .analysis import Option, all_options, causes, extremes, key_actions
 from .fragility import probes
 from .inquiry import Inquiry
@@ -114,7 +114,7 @@ def _ending(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
     return {"dead_end": number, "ending": f"Dead end, proven: after {cause}, nothing{style} reaches the goal.{reason}"}
 
 
-def _requirements(world: World, step: Fact) -> list:
+def _requirements(world: WorldState, step: Fact) -> list:
     action = world.level.actions[step[0]]
     parts = [part for part in conjuncts(action.precondition) if isinstance(part, Literal)]
     return [(bound(part.fact, action.binding(step)), part.positive) for part in parts]
@@ -155,7 +155,7 @@ def _chart(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _options(inquiry: Inquiry, world: World, options: list[Option]) -> list[dict[str, Any]]:
+def _options(inquiry: Inquiry, world: WorldState, options: list[Option]) -> list[dict[str, Any]]:
     casting, now = inquiry.casting, Tableau(inquiry.casting.roles, world)
     return [
         {"action": written(option.step), "in_style": option.in_style}
@@ -165,7 +165,7 @@ def _options(inquiry: Inquiry, world: World, options: list[Option]) -> list[dict
     ]
 
 
-def _situation(inquiry: Inquiry, world: World) -> dict[str, Any]:
+def _situation(inquiry: Inquiry, world: WorldState) -> dict[str, Any]:
     roles, wording, now = inquiry.casting.roles, inquiry.casting.wording, Tableau(inquiry.casting.roles, world)
     names = list(dict.fromkeys([roles.hero, *world.level.objects]))
     goals = world.unmet_goals()

@@ -13,7 +13,7 @@ from ..boards.casting import Casting
 from ..boards.roles import fact_from
 from ..pddl.model import written
 from ..pddl.syntax import read_source
-from ..pddl.world import World
+from ..pddl.world import WorldState
 from .changes import Changes
 from .questions import why_not
 from .story import Change, Entry, following
@@ -72,7 +72,7 @@ def _entry(document: Any) -> Entry:
     return Change(str(document["change"]), (), order=str(document["order"]))
 
 
-def validity(casting: Casting, world: World, entries: list[Entry]) -> Validity:
+def validity(casting: Casting, world: WorldState, entries: list[Entry]) -> Validity:
     kept, panel = list[Entry](), 1
     for entry in entries:
         if isinstance(entry, Change):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ..pddl.model import Fact, written
-from ..pddl.world import Claim, World
+from ..pddl.world import Claim, WorldState
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Beat:
 
     step: Fact | None
     changes: tuple[Change, ...]
-    before: World
-    after: World
-    origin: World
+    before: WorldState
+    after: WorldState
+    origin: WorldState
     """The world after the latest change, from which the actions are grounded."""
     position: int
     """Of its step among the entries."""
@@ -40,21 +40,21 @@ class Beat:
 
 @dataclass(frozen=True, eq=False)
 class Story:
-    start: World
+    start: WorldState
     entries: tuple[Entry, ...] = ()
     verdict: Literal["solved", "dead end", "out of budget", "open"] = "open"
     culprit: int | None = None
     """The entry after which the goal is proven lost."""
 
     @cached_property
-    def worlds(self) -> list[World]:
+    def worlds(self) -> list[WorldState]:
         """Before each entry, and after the last."""
         worlds = [self.start]
         for entry in self.entries:
             worlds.append(following(worlds[-1], entry))
         return worlds
 
-    def origin(self, position: int) -> World:
+    def origin(self, position: int) -> WorldState:
         changes = (index + 1 for index in reversed(range(position)) if isinstance(self.entries[index], Change))
         return self.worlds[next(changes, 0)]
 
@@ -83,7 +83,7 @@ class Story:
         return beats
 
 
-def following(world: World, entry: Entry) -> World:
+def following(world: WorldState, entry: Entry) -> WorldState:
     return world.changed(entry.claims, entry.new_objects) if isinstance(entry, Change) else world.after(entry)
 
 

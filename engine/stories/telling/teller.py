@@ -11,8 +11,8 @@ from ..boards.model import Board, Style, matches
 from ..boards.roles import fact_from
 from ..pddl.grounding import ground
 from ..pddl.model import Fact, Level
-from ..pddl.world import World
-from ..search.effort import Budget, Outcome
+from ..pddl.world import WorldState
+from ..search.effort import Budget, SearchOutcome
 from ..search.planning import find_plan, improved
 from ..search.polish import in_telling_order, price_of, trimmed
 from ..search.reach import Reach
@@ -45,24 +45,26 @@ class Teller:
         settled = {fact[0] for fact in facts if len(fact) == 2 and fact[0] not in level.changing}
         unknown = {name: "object" for fact in facts for name in fact[1:] if name not in level.objects}
         claims = [(fact, False) for fact in level.facts if fact[0] in settled] + [(fact, True) for fact in facts]
-        self.start = World(level, level.facts).changed(claims, unknown)
+        self.start = WorldState(level, level.facts).changed(claims, unknown)
         self.evaluated = 0
         self._grounded: dict[tuple, tuple[Task, Relaxation]] = {}
 
-    def unstyled(self, origin: World) -> Task:
+    def unstyled(self, origin: WorldState) -> Task:
         return self._ground(origin)[0]
 
-    def relaxation(self, origin: World) -> Relaxation:
+    def relaxation(self, origin: WorldState) -> Relaxation:
         return self._ground(origin)[1]
 
-    def reach(self, origin: World, world: World, styled: bool = True) -> Reach:
+    def reach(self, origin: WorldState, world: WorldState, styled: bool = True) -> Reach:
         task = self.relaxation(origin).task if styled else self.unstyled(origin)
         return Reach(task, task.state_of(world.facts), world.known)
 
     def forbids(self, step: Fact) -> bool:
         return any(matches(pattern, step) for pattern in self.style.forbid)
 
-    def search(self, relaxation: Relaxation, world: World, aside: bool = False, most: int | None = None) -> Outcome:
+    def search(
+        self, relaxation: Relaxation, world: WorldState, aside: bool = False, most: int | None = None
+    ) -> SearchOutcome:
         task, search = relaxation.task, "fast" if aside else self.settings.search
         states = self.settings.states or min(_MOST_STATES, _MOST_WORK // (100 + len(relaxation.needs)))
         budget = Budget(most or (max(states // _ASIDE_SHARE, min(states, 200)) if aside else states), self.progress)
@@ -72,7 +74,7 @@ class Teller:
         if outcome.verdict != "solved" or search == "realtime":
             return outcome
         plan = self._bettered(relaxation, state, outcome.plan, budget) if search == "fast" else outcome.plan
-        return Outcome(
+        return SearchOutcome(
             "solved", in_telling_order(task, state, plan, lambda index: means(task.operators[index].step[0], "wait"))
         )
 
@@ -111,19 +113,19 @@ class Teller:
         outcome = self._best(self.relaxation(begun.origin(len(script))), begun.worlds[-1], earlier, aside=True)
         return outcome.verdict, len(outcome.plan) if outcome.verdict == "solved" else None
 
-    def _best(self, relaxation: Relaxation, world: World, earlier: Sequence[Fact], aside: bool) -> Outcome:
+    def _best(self, relaxation: Relaxation, world: WorldState, earlier: Sequence[Fact], aside: bool) -> SearchOutcome:
         task, outcome = relaxation.task, self.search(relaxation, world, aside)
         kept = _still_good(task, task.state_of(world.facts), earlier)
         if kept is not None and (outcome.verdict != "solved" or price_of(task, kept) <= price_of(task, outcome.plan)):
-            return Outcome("solved", kept)
+            return SearchOutcome("solved", kept)
         return outcome
 
-    def _interrupted(self, relaxation: Relaxation, world: World, moves: int) -> Outcome:
+    def _interrupted(self, relaxation: Relaxation, world: WorldState, moves: int) -> SearchOutcome:
         state = relaxation.task.state_of(world.facts)
         if self.search(relaxation, world, aside=True).verdict == "dead end":
-            return Outcome("dead end")
+            return SearchOutcome("dead end")
         taken = walk(relaxation, state, Budget(_MOST_STATES, self.progress), self.seed)
-        return Outcome("out of budget", tuple(next(iter(deque(itertools.islice(taken, moves), 1)), ())))
+        return SearchOutcome("out of budget", tuple(next(iter(deque(itertools.islice(taken, moves), 1)), ())))
 
     def _culprit(self, story: Story) -> int | None:
         for position in reversed(range(len(story.entries))):
@@ -132,7 +134,7 @@ class Teller:
                 return position
         return None
 
-    def _ground(self, origin: World) -> tuple[Task, Relaxation]:
+    def _ground(self, origin: WorldState) -> tuple[Task, Relaxation]:
         key = origin.facts, len(origin.level.objects)
         if key not in self._grounded:
             task = ground(origin, self.progress)

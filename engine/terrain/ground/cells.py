@@ -8,14 +8,14 @@ from scipy import ndimage
 
 from ...arrays import Ints, Mask, ranges
 from ...errors import InputError
-from ..grid import Grid, Window
+from ..grid import SampleGrid, Window
 from ..rules.graph import RegionGraph
 from ..settings import MAX_SIZE
 
 _FEWEST_CELLS = 4
 
 
-def covered(outline: shapely.Polygon, grid: Grid, window: Window) -> Mask:
+def covered(outline: shapely.Polygon, grid: SampleGrid, window: Window) -> Mask:
     """The samples inside an outline, by counting its crossings along each row."""
     cells = grid.to_cells(shapely.get_coordinates(outline.exterior)) - [window[0].start, window[1].start]
     height, width = (part.stop - part.start for part in window)
@@ -29,7 +29,7 @@ def covered(outline: shapely.Polygon, grid: Grid, window: Window) -> Mask:
     return np.logical_xor.accumulate(crossings, axis=1)[:, :-1]
 
 
-def region_cells(graph: RegionGraph, outlines: list[shapely.Polygon], grid: Grid) -> Ints:
+def region_cells(graph: RegionGraph, outlines: list[shapely.Polygon], grid: SampleGrid) -> Ints:
     """The innermost region of each sample. Each is one piece, ringed by its parent's own cells."""
     ids = np.zeros((grid.size, grid.size), np.int32)
     for region in graph.regions[1:]:
@@ -47,7 +47,7 @@ def region_cells(graph: RegionGraph, outlines: list[shapely.Polygon], grid: Grid
     return ids
 
 
-def too_coarse(grid: Grid, outlines: list[shapely.Polygon], consequence: str) -> InputError:
+def too_coarse(grid: SampleGrid, outlines: list[shapely.Polygon], consequence: str) -> InputError:
     needed = max(7 * grid.extent / math.sqrt(min(shapely.area(outlines))), 1.5 * grid.size)
     size = 2 ** math.ceil(math.log2(needed)) + 1
     advice = f"use a size of {size} or more" if size <= MAX_SIZE else "make the smallest regions larger"

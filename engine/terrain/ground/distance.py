@@ -6,7 +6,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ...arrays import Floats
-from ..grid import Grid, Window, resample, smoothstep
+from ..grid import SampleGrid, Window, resample, smoothstep
 from .cells import covered
 
 _LATTICE = 112
@@ -18,7 +18,7 @@ class Distance:
     def __init__(self, outline: shapely.Polygon, reach: float, extent: float) -> None:
         self.outline, self.reach = outline, reach
         left, bottom, right, top = outline.bounds
-        self._lattice = Grid(int(_LATTICE * extent / (max(right - left, top - bottom) + 2 * reach)) + 2, extent)
+        self._lattice = SampleGrid(int(_LATTICE * extent / (max(right - left, top - bottom) + 2 * reach)) + 2, extent)
         self._window = self._lattice.window(outline.bounds, reach + 2 * self._lattice.cell)
         inside = covered(outline, self._lattice, self._window)
         signed = np.where(
@@ -27,7 +27,7 @@ class Distance:
         self._table = ndimage.gaussian_filter(signed * self._lattice.cell, 1.0)
         self.depth = max(float(self._table.max()), self._lattice.cell)
 
-    def on(self, grid: Grid, exact_edge: bool) -> tuple[Window, Floats]:
+    def on(self, grid: SampleGrid, exact_edge: bool) -> tuple[Window, Floats]:
         """With `exact_edge`, zero falls on the outline itself, as a shore needs."""
         window = grid.window(self.outline.bounds, self.reach)
         ratio = grid.cell / self._lattice.cell

@@ -5,13 +5,13 @@ import numpy as np
 from scipy import ndimage
 
 from ...arrays import Floats, Ints, Mask
-from ..grid import Grid
+from ..grid import SampleGrid
 
 
 class Drainage:
     """Water runs to the nearest of eight neighbours, and ends in `water` or at the map's edge."""
 
-    def __init__(self, grid: Grid, water: Mask) -> None:
+    def __init__(self, grid: SampleGrid, water: Mask) -> None:
         self.grid = grid
         self.outlets = water.copy()
         self.outlets[[0, -1]] = self.outlets[:, [0, -1]] = True

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...progress import Progress
-from ..grid import Grid, resized
+from ..grid import SampleGrid, resized
 from .drainage import Drainage
-from .relief import Ground
+from .relief import RawGround
 
 BASE_SIZE = 257
 # For each size: the steps taken, and how hard they cut.
@@ -14,8 +14,8 @@ _PASSES = {BASE_SIZE: (7, 0.022), 513: (3, 0.014), 1025: (2, 0.009)}
 
 
 def eroded(
-    base: Ground,
-    ground: Ground,
+    base: RawGround,
+    ground: RawGround,
     water: Mask,
     base_water: Mask,
     extent: float,
@@ -36,7 +36,7 @@ def eroded(
         strength = amount * force * np.clip(resized(source.freedom, level), 0, 1) * ~wet
         generator = np.random.default_rng([seed, 3, level])
         change = (
-            Drainage(Grid(level, extent), wet).erode(before + resized(change, level), strength, steps, generator)
+            Drainage(SampleGrid(level, extent), wet).erode(before + resized(change, level), strength, steps, generator)
             - before
         )
         if level == BASE_SIZE:

@@ -9,7 +9,7 @@ from scipy.interpolate import PchipInterpolator
 
 from ...arrays import Floats
 from ...progress import Progress, silent
-from ..grid import Grid, Window, smoothstep
+from ..grid import SampleGrid, Window, smoothstep
 from ..noise import fractal
 from ..rules.graph import RegionGraph
 from ..world import RegionType, World
@@ -21,7 +21,7 @@ _LOOKUP = 1024
 
 
 @dataclass(frozen=True)
-class Ground:
+class RawGround:
     height: Floats
     freedom: Floats
     """From 1 where the ground may be reshaped, to 0 on shores and level regions."""
@@ -29,7 +29,7 @@ class Ground:
     """How much of each sample each region covers, from 0 to 255, with a soft and broken edge."""
 
 
-class Relief:
+class ReliefField:
     """`levels` holds the height of each water surface and level region, as the first grid drawn fixes it."""
 
     def __init__(self, world: World, graph: RegionGraph, outlines: list[shapely.Polygon], seed: int) -> None:
@@ -57,7 +57,7 @@ class Relief:
     def parent_of(self, region: int) -> int:
         return self._graph.regions[region].parent or 0
 
-    def draw(self, grid: Grid, progress: Progress = silent) -> Ground:
+    def draw(self, grid: SampleGrid, progress: Progress = silent) -> RawGround:
         height = self._own_heights(0, grid, grid.whole)
         # How far each sample is from the nearest shore or level ground, which later regions must not disturb.
         slack = np.full_like(height, self._extent)
@@ -84,7 +84,7 @@ class Relief:
                     slack[window], edge + self._extent * smoothstep(-2 * distance / reach - 1) ** 3, out=slack[window]
                 )
             covers[region] = window, self._cover(region, grid, window, distance, wet != wet_parent)
-        return Ground(height, smoothstep(slack / (0.012 * self._extent)), covers)
+        return RawGround(height, smoothstep(slack / (0.012 * self._extent)), covers)
 
     def _order(self, parent: int) -> list[int]:
         """Parents before children, and among siblings the hills before what is levelled into them."""
@@ -94,7 +94,7 @@ class Relief:
     def _generator(self, region: int, purpose: int) -> np.random.Generator:
         return np.random.default_rng([self._seed, 2, region, purpose])
 
-    def _own_heights(self, region: int, grid: Grid, window: Window) -> Floats:
+    def _own_heights(self, region: int, grid: SampleGrid, window: Window) -> Floats:
         relief, (x, y) = self.kinds[region].relief, grid.axes(window)
         low, high = relief.height
         if low == high:
@@ -114,7 +114,9 @@ class Relief:
         noise += table[index]
         return noise
 
-    def _add(self, region: int, grid: Grid, window: Window, distance: Floats, height: Floats, slack: Floats) -> None:
+    def _add(
+        self, region: int, grid: SampleGrid, window: Window, distance: Floats, height: Floats, slack: Floats
+    ) -> None:
         """Hills on land, or deeps in water, with foothills beyond the outline."""
         field = self._distances[region]
         blend = self.kinds[region].relief.blend
@@ -126,7 +128,7 @@ class Relief:
         height += weight * self._own_heights(region, grid, window)
 
     def _raise_island(
-        self, region: int, grid: Grid, window: Window, distance: Floats, height: Floats, slack: Floats
+        self, region: int, grid: SampleGrid, window: Window, distance: Floats, height: Floats, slack: Floats
     ) -> None:
         """Land in water. Its shore is steep in places and gentle in others, and shelves under the water."""
         field, level = self._distances[region], self.levels[region]
@@ -145,7 +147,7 @@ class Relief:
             self.levels[region] = level + 1e-3 * self._extent
 
     def _flatten(
-        self, region: int, grid: Grid, window: Window, distance: Floats, height: Floats, slack: Floats
+        self, region: int, grid: SampleGrid, window: Window, distance: Floats, height: Floats, slack: Floats
     ) -> None:
         """A town's platform, or a lake's basin, with banks that meet the ground around it."""
         field, wet = self._distances[region], self.kinds[region].relief.water
@@ -166,7 +168,7 @@ class Relief:
         else:
             height += (level + own - height) * (1 - weight)
 
-    def _cover(self, region: int, grid: Grid, window: Window, distance: Floats, is_shore: bool) -> np.ndarray:
+    def _cover(self, region: int, grid: SampleGrid, window: Window, distance: Floats, is_shore: bool) -> np.ndarray:
         if is_shore:
             return np.where(distance > 0, np.uint8(255), np.uint8(0))
         depth = self._distances[region].depth

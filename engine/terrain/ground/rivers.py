@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...arrays import Floats, Ints, Mask
-from ..grid import Grid, smoothstep
+from ..grid import SampleGrid, smoothstep
 from ..noise import fractal
 from .drainage import Drainage
 from .lines import cell_chain, smoothed
@@ -32,7 +32,7 @@ class River:
 
 
 def river_courses(
-    grid: Grid, height: Floats, water: Mask, level_ground: Mask, amount: float, seed: int
+    grid: SampleGrid, height: Floats, water: Mask, level_ground: Mask, amount: float, seed: int
 ) -> list[tuple[Floats, Floats]]:
     """Lines in metres with the share of the map that drains into each point, every one before its tributaries."""
     drainage = Drainage(grid, water)
@@ -63,7 +63,12 @@ def river_courses(
 
 
 def cut_rivers(
-    grid: Grid, height: Floats, surface: Floats, fixed: Mask, courses: list[tuple[Floats, Floats]], base_cell: float
+    grid: SampleGrid,
+    height: Floats,
+    surface: Floats,
+    fixed: Mask,
+    courses: list[tuple[Floats, Floats]],
+    base_cell: float,
 ) -> list[River]:
     """Carve `height`. `surface` is the water's level or NaN, and `fixed` is ground that must stay as it is."""
     rivers: list[River] = []
@@ -122,7 +127,7 @@ def _to_mouth(
     return None
 
 
-def _beds(grid: Grid, height: Floats, surface: Floats, rivers: list[River], depth: float) -> dict[Cell, float]:
+def _beds(grid: SampleGrid, height: Floats, surface: Floats, rivers: list[River], depth: float) -> dict[Cell, float]:
     """Tributaries go first, because each may lower the river that it joins."""
     beds: dict[Cell, float] = {}
     floors: dict[Cell, float] = {}
@@ -137,7 +142,7 @@ def _beds(grid: Grid, height: Floats, surface: Floats, rivers: list[River], dept
     return {cell: max(bed, floors[cell]) for cell, bed in beds.items()}
 
 
-def _carve(grid: Grid, height: Floats, surface: Floats, fixed: Mask, rivers: list[River]) -> None:
+def _carve(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, rivers: list[River]) -> None:
     """One river's valley may take the ground from under another, whose bed must then follow it down."""
     cells = np.concatenate([river.path[: river.own] for river in rivers])
     half_widths, depth = np.concatenate([river.widths for river in rivers]) / 2, 3e-4 * grid.extent
@@ -158,7 +163,7 @@ def _carve(grid: Grid, height: Floats, surface: Floats, fixed: Mask, rivers: lis
     height[at] = bed
 
 
-def _banks(grid: Grid, height: Floats, cells: Ints, half_widths: Floats, bed: Floats) -> Floats:
+def _banks(grid: SampleGrid, height: Floats, cells: Ints, half_widths: Floats, bed: Floats) -> Floats:
     """The change that brings the ground down to these beds."""
     # A deep cut gets wide banks, so that it is a valley and not a slot.
     depths = np.maximum(height[tuple(cells.T)] - bed, 0)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints, Mask
-from ..grid import Grid
+from ..grid import SampleGrid
 from .lines import cell_chain, smoothed
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -28,7 +28,7 @@ class Road:
 
 
 class RoadBuilder:
-    def __init__(self, grid: Grid, height: Floats, water: Mask, river: Mask) -> None:
+    def __init__(self, grid: SampleGrid, height: Floats, water: Mask, river: Mask) -> None:
         self._grid, self._height, self._river = grid, height, river
         self.passable = ~ndimage.maximum_filter(water, 3)
         self._stride = max(1, round((grid.size - 1) / _LATTICE))

@@ -12,7 +12,7 @@ from ...progress import Progress, silent
 from ..rules.graph import RegionGraph
 from ..world import World
 from .drawn import drawn_shapes
-from .room import Room, largest_body
+from .free_space import FreeSpace, largest_body
 from .sizes import Sizes
 
 _TRIES = 8
@@ -21,12 +21,12 @@ _USUAL_GAP = 0.018
 
 
 @dataclass(frozen=True)
-class Layout:
+class RegionLayout:
     outlines: list[shapely.Polygon]
     notes: list[str]
 
 
-def lay_out(world: World, graph: RegionGraph, seed: int, progress: Progress) -> Layout:
+def lay_out(world: World, graph: RegionGraph, seed: int, progress: Progress) -> RegionLayout:
     generator, drawn = np.random.default_rng([seed, 1]), drawn_shapes(world)
     for _ in range(2):
         with contextlib.suppress(NoSolutionError):
@@ -47,7 +47,7 @@ def has_room(world: World, graph: RegionGraph) -> bool:
 
 def _laid_out(
     world: World, graph: RegionGraph, sizes: Sizes, generator: np.random.Generator, progress: Progress
-) -> Layout:
+) -> RegionLayout:
     """Children are grown one by one, largest first, each in the room that the others have left."""
     drawn, half = drawn_shapes(world), world.climate.extent / 2
     outlines = {0: shapely.box(-half, -half, half, half)}
@@ -75,7 +75,7 @@ def _laid_out(
             for child, shape in best.items()
             if sizes.is_set[child] and shape.area < 0.8 * sizes.wish[child]
         ]
-    return Layout([outlines[region.id] for region in graph.regions], notes)
+    return RegionLayout([outlines[region.id] for region in graph.regions], notes)
 
 
 def _width(area: float) -> float:
@@ -119,7 +119,7 @@ class _Family:
         placed = dict(self._drawn)
         if not areas:
             return placed
-        room = Room(self._outline, self._gap * shrink, _width(min(areas.values())) / 2)
+        room = FreeSpace(self._outline, self._gap * shrink, _width(min(areas.values())) / 2)
         if self._is_open_sea:
             room.fray(0.02 * shrink**3 * self._world.climate.extent, generator)
         for shape in placed.values():
@@ -140,7 +140,12 @@ class _Family:
         return min((min(share, 1 / share) for share in shares), default=1.0)
 
     def _grown(
-        self, child: int, area: float, room: Room, placed: dict[int, shapely.Polygon], generator: np.random.Generator
+        self,
+        child: int,
+        area: float,
+        room: FreeSpace,
+        placed: dict[int, shapely.Polygon],
+        generator: np.random.Generator,
     ) -> shapely.Polygon | None:
         ragged = self._world.types[self._graph.regions[child].type].relief.ragged
         core = self._cores.get(child)

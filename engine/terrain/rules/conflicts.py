@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from ...errors import OutOfBudget
 from ...progress import Progress
-from ..world import Rule, World
+from ..world import RegionRule, World
 from .demands import Demands
-from .solver import OutOfBudget, solve
+from .solver import solve
 
 
 def smallest_conflict(world: World, demands: Demands, progress: Progress) -> tuple[Demands, bool]:
@@ -32,7 +33,7 @@ def explanation(world: World, demands: Demands, progress: Progress) -> str:
 
 
 def _describe(world: World, kind: str, which: object) -> str:
-    if isinstance(which, Rule):
+    if isinstance(which, RegionRule):
         return f'the rule "{which.name}"'
     if kind == "count":
         count = world.types[str(which)].count

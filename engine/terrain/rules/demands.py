@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..world import Rule, World
+from ..world import RegionRule, World
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Demands:
     counts: Mapping[str, tuple[int, int | None]]
     linked: tuple[str, ...]
     """The types whose every region needs a link."""
-    rules: tuple[Rule, ...]
+    rules: tuple[RegionRule, ...]
     constraints: str
     nesting: Mapping[int, int | None] = field(default_factory=dict)
     """For each drawn outline, the smallest one around it."""

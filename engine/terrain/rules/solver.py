@@ -8,6 +8,7 @@ from pathlib import Path
 import clingo
 import numpy as np
 
+from ...errors import OutOfBudget
 from ..world import World
 from .candidates import Slots, facts
 from .counts import chain_quotas, nearest_counts
@@ -22,10 +23,6 @@ _LARGE_WORLD = 40
 _MOST_FACTS = 250_000
 _FEW = (1, 3)
 _GROWTH, _LARGEST_GROWN = (1, 4, 12), 150
-
-
-class OutOfBudget(Exception):
-    """The search gave up with the question open."""
 
 
 def solve(world: World, demands: Demands, generator: np.random.Generator) -> RegionGraph | None:

@@ -5,14 +5,14 @@ from itertools import islice
 
 import numpy as np
 
-from ...errors import NoSolutionError
+from ...errors import NoSolutionError, OutOfBudget
 from ...progress import Progress, silent
 from ...words import plural
 from ..world import World
 from .conflicts import explanation
 from .demands import Demands
 from .graph import RegionGraph
-from .solver import OutOfBudget, graphs, solve
+from .solver import graphs, solve
 
 _DRAWS_PER_WORLD, _DRAWS_FOR_ROOM, _REDRAWN_UP_TO = 8, 20, 200
 _MODELS_SEARCHED = 5000

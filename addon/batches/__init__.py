@@ -1,0 +1,1 @@
+"""Browsing a batch's runs."""

@@ -1,0 +1,1 @@
+"""The graph, the kit and the dungeon that the panels work on."""

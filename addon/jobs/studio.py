@@ -1,0 +1,25 @@
+"""Runs in a child Blender: renders what a folder's order asks for."""
+
+import json
+from pathlib import Path
+
+from ...engine.errors import LevelsmithError
+from ...engine.studio import BLEND_FILE, ORDER_FILE, REFUSAL_FILE
+from ..scene.filming import film
+from ..scene.standalone import write_blend
+from ..stories.studio import render_story
+
+
+def work(folder_name: str) -> None:
+    """The folder is removed when its job is cancelled, and the next write then ends this process."""
+    folder = Path(folder_name)
+    order = json.loads((folder / ORDER_FILE).read_text(encoding="utf-8"))
+    try:
+        if "result" in order:
+            write_blend(order["result"])
+            (folder / BLEND_FILE).touch()
+        else:
+            (film if "blend" in order else render_story)(order, folder)
+    except LevelsmithError as error:
+        (folder / "unfinished.txt").write_text(str(error), encoding="utf-8")
+        (folder / "unfinished.txt").replace(folder / REFUSAL_FILE)

@@ -1,0 +1,1 @@
+"""The world's editor, and the terrain that the panels work on."""

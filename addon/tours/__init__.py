@@ -1,0 +1,1 @@
+"""The level and the tour that the panels work on."""

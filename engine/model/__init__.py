@@ -1,0 +1,1 @@
+"""The one model of a level that every tool shares: its design, its layout and its geometry."""

@@ -1,0 +1,1 @@
+"""Placing fixed cameras that see a whole map."""

@@ -1,0 +1,1 @@
+"""A tour as a result, a picture and an export."""

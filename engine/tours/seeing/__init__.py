@@ -1,0 +1,1 @@
+"""What can be seen from where: the floor's triangles, exact coverage, and points that stand for the floor."""

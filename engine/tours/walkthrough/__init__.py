@@ -1,0 +1,1 @@
+"""A camera that walks a tour, with its heat maps and its film."""
