@@ -11,11 +11,11 @@ import networkx as nx
 from measuring import DATA, Row, command
 
 from levelsmith.engine.colours import BLUE, ORANGE
-from levelsmith.engine.dungeons.describing import describe
 from levelsmith.engine.dungeons.dungeon import build_dungeon
 from levelsmith.engine.dungeons.graphs.generating import random_graph
 from levelsmith.engine.dungeons.graphs.reading import load_graph
 from levelsmith.engine.dungeons.kits.kit_file import parse_kit
+from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.dungeons.settings import DungeonSettings, RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
 from levelsmith.engine.figures import new_axes, new_figure, save
@@ -39,7 +39,7 @@ def _seconds(graph, kit, seed, check=True, **settings):
         return None
     seconds = time.perf_counter() - start
     if check:
-        checked(describe(dungeon, seed), kit, graph)
+        checked(DungeonResult.of(dungeon).to_json(), kit, graph)
     return seconds
 
 

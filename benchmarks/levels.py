@@ -16,10 +16,10 @@ from measuring import DATA, Row, command, timed
 from levelsmith.engine.commands.arguments import parse_run
 from levelsmith.engine.commands.registry import run
 from levelsmith.engine.dungeons.graphs.reading import load_graph
+from levelsmith.engine.levels.locks.describing import headline
 from levelsmith.engine.levels.locks.exploring import explore
-from levelsmith.engine.levels.locks.model import read_locks
 from levelsmith.engine.levels.locks.play import Play
-from levelsmith.engine.levels.locks.proving import Unfinishable, describe, prove
+from levelsmith.engine.levels.locks.proving import Unfinishable, prove
 
 GRAPHS = DATA / "level-graphs"
 _SECONDS_A_TURN = 3
@@ -38,14 +38,12 @@ def chain():
 
 def zelda():
     for path in sorted(GRAPHS.glob("*.dot")):
-        locks = read_locks(load_graph(path))
+        locks = load_graph(path)
         reached = {room for leg in explore(Play(locks))[0] for room in leg.rooms}
         toured = f"{len(reached)} of {len(locks.rooms)}"
         try:
             seconds, proof = timed(prove, locks)
-            verdict = (
-                f"{'; '.join(describe(proof)['summary']).lower().capitalize()}, in a search of {1000 * seconds:.0f} ms."
-            )
+            verdict = f"{'; '.join(headline(proof)).lower().capitalize()}, in a search of {1000 * seconds:.0f} ms."
         except Unfinishable as error:
             verdict = str(error)
         yield Row(f"`{path.stem}`", f"{verdict} | {toured}", "", True)

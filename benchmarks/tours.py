@@ -12,10 +12,8 @@ from extremitypathfinder import PolygonEnvironment
 from measuring import DATA, Row, command, timed
 
 from levelsmith.engine.commands.job import Request
-from levelsmith.engine.commands.registry import run
-from levelsmith.engine.dungeons.geometry import dungeon_triangles
-from levelsmith.engine.dungeons.kits.kit_file import read_kit
-from levelsmith.engine.templates import resolve
+from levelsmith.engine.commands.registry import execute, run
+from levelsmith.engine.dungeons.geometry import geometry_of
 from levelsmith.engine.tours.seeing.mesh import FloorMesh
 from levelsmith.engine.tours.settings import TourSettings
 from levelsmith.engine.tours.tour import plan_tour
@@ -114,8 +112,8 @@ def shortest():
 def floors():
     """A million triangles of two kinds. The time and memory are those of a process that only finds the floor."""
     with tempfile.TemporaryDirectory() as folder:
-        built = run(Request("dungeon", "random", {"rooms": 86}, preview=False), Path(folder))
-        dungeon = dungeon_triangles(built, read_kit(resolve("crypt")))
+        built = execute(Request("dungeon", "random", {"rooms": 86}, preview=False), Path(folder))
+        dungeon = geometry_of(built.layout).triangles()
         for name, triangles in (("86 rooms of `crypt`", dungeon), ("200 m of hills", hills(709, 200, 6))):
             np.save(Path(folder, "level.npy"), triangles)
             runs = [subprocess.check_output([sys.executable, "-c", _FIND_FLOORS, folder]).split() for _ in range(3)]

@@ -1,6 +1,9 @@
 """Reading the user's files, with failures that name the file."""
 
 import difflib
+import hashlib
+import os
+from functools import lru_cache
 from pathlib import Path
 
 from .errors import InputError
@@ -28,3 +31,24 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text; save it as UTF-8.") from None
+
+
+def relative_path(path: Path, start: Path) -> str:
+    """As a file stores it, with forward slashes."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        # On Windows, no relative path leads to another drive.
+        return path.as_posix()
+
+
+def file_digest(path: Path) -> str:
+    """Of the file's contents, which are read again only once it has changed."""
+    status = path.stat()
+    return _digest(path.absolute(), status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(1024)
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

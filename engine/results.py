@@ -1,85 +1,102 @@
-"""Result folders. A run's files appear only once all of them are written."""
+"""What every tool's result has, and how it is kept in result.json."""
 
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
+from .documents import Malformed, fields_from_json, fields_to_json, from_json
 from .errors import InputError
+from .files import MEGABYTE
+from .formats import RESULT_FORMAT, Document
+from .json_files import read_json
+from .notes import UNCODED, Note
 
-FORMAT = 1
 RESULT_FILE = "result.json"
 PREVIEW_FILE = "preview.png"
 SCENE_FOLDER = "scene"
 """Where a job leaves what only a Blender scene needs. It is never published."""
 HEAT_SHADES = 16
 """How many steps a heat map in a scene has."""
+_LARGEST = 512 * MEGABYTE
 
 
-@contextmanager
-def publishing(out: Path, source: Path | None = None, numbered: Sequence[str] = ()) -> Iterator[Path]:
-    """A scratch folder whose files replace those in `out` if, and only if, the block succeeds. `source` is spared.
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Each tool's result adds its own fields, which become the keys of result.json.
 
-    Earlier files that match a `numbered` pattern are removed, if the block makes the pattern's folder.
+    The first four say how it was made, and are filled in by the command that ran.
     """
-    created = [folder for folder in (out, *out.parents) if not folder.exists()]
-    staging = None
+
+    COMMANDS: ClassVar[tuple[str, ...]] = ()
+    """Those whose results this class reads. Without any, it reads the common keys of all."""
+
+    command: str = ""
+    input: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    summary: list[str]
+    notes: list[Note] = field(default_factory=list)
+
+    def printed_lines(self) -> Iterable[str]:
+        """What a terminal shows under the summary and the notes."""
+        return ()
+
+    def to_json(self) -> Document:
+        document = {"format": RESULT_FORMAT.version} | fields_to_json(self)
+        return document | {"notes": [note.text for note in self.notes], "note_details": document["notes"]}
+
+    @classmethod
+    def from_json(cls, document: Any, file: str | Path = RESULT_FILE, **given: Any) -> Self:
+        """`file` is where the document came from. The `given` fields are not read."""
+        noun = f"the result of `{cls.COMMANDS[0]}`" if cls.COMMANDS else "a result"
+        if not isinstance(document, dict):
+            raise InputError(f"{file} is not {noun}.")
+        document = RESULT_FORMAT.current(document, str(file))
+        if cls.COMMANDS and document.get("command") not in cls.COMMANDS:
+            raise InputError(f"{file} is not {noun}.")
+        try:
+            given = cls._read_by_hand(document, Path(file)) | given
+            return fields_from_json(cls, document, notes=_notes_in(document), **given)
+        except Malformed as fault:
+            raise InputError(f"{file} is not {noun}, or is damaged: {fault}. Make it again.") from None
+
+    @classmethod
+    def _read_by_hand(cls, document: Document, file: Path) -> dict[str, Any]:
+        """The fields that are not simply one key each."""
+        return {}
+
+    def write(self, folder: Path, destination: Path | None = None) -> None:
+        """`destination` is where the folder's files will be published, for a result that points to other files."""
+        write_result(folder, self.to_json())
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """From a result's folder, or its result.json."""
+        file = path / RESULT_FILE if path.is_dir() else path
+        return cls.from_json(read_json(file, _LARGEST), file)
+
+
+def _notes_in(document: Document) -> list[Note]:
+    if "note_details" not in document:
+        return [Note(UNCODED, text) for text in from_json(list[str], document.get("notes", []), "notes")]
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=out))
-        yield staging
-        # The result file goes last, so that whoever sees it can rely on the others.
-        files = sorted(published_files(staging), key=lambda file: (file.name == RESULT_FILE, -len(file.parts)))
-        for file in files:
-            target = out / file
-            if target.is_dir() or any(folder.is_file() for folder in target.parents):
-                raise InputError(f"Something is in the way of {target}; move it, or choose another --out.")
-            if source and target.resolve() == source.resolve() and (staging / file).read_bytes() != source.read_bytes():
-                raise InputError(f"The result would overwrite its own input, {source}; choose another --out.")
-            if target.exists():
-                _check_replaceable(target)
-        renewed = [pattern for pattern in numbered if (staging / pattern).parent.is_dir()]
-        for stale in [path for pattern in renewed for path in out.glob(pattern) if path.relative_to(out) not in files]:
-            stale.unlink()
-        for file in files:
-            (out / file).parent.mkdir(parents=True, exist_ok=True)
-            (staging / file).replace(out / file)
-    except OSError as error:
-        raise InputError(f"Results cannot be written to {out}: {error.strerror}.") from None
-    finally:
-        if staging is not None:
-            shutil.rmtree(staging, ignore_errors=True)
-        for folder in created:
-            with suppress(OSError):
-                folder.rmdir()
+        return [Note.from_json(details) for details in document["note_details"]]
+    except (KeyError, TypeError):
+        raise Malformed('"note_details" has the wrong kind of value') from None
 
 
-def _check_replaceable(path: Path) -> None:
-    """Windows will not replace a file that a viewer has open, and finding that out midway would mix two results."""
-    try:
-        path.open("r+b").close()
-    except PermissionError:
-        raise InputError(f"{path} is read-only, or open in another program; close it, or write elsewhere.") from None
-
-
-def publish_text(path: Path, text: str) -> None:
-    with publishing(path.parent) as staging:
-        (staging / path.name).write_text(text, encoding="utf-8")
-
-
-def published_files(folder: Path) -> list[Path]:
-    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    return [file for file in files if SCENE_FOLDER not in file.parts]
-
-
-def write_result(folder: Path, result: dict[str, Any]) -> None:
+def write_result(folder: Path, document: Document) -> None:
     """One line for each key, which keeps long lists of points compact and the rest readable."""
-    lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in result.items())
+    lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in document.items())
     (folder / RESULT_FILE).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-def read_result(folder: Path) -> dict[str, Any]:
-    return json.loads((folder / RESULT_FILE).read_text(encoding="utf-8"))
+def read_result(folder: Path) -> Document:
+    """Every key as it is stored, whatever the command. Code that needs a key reads the tool's own class."""
+    file = folder / RESULT_FILE
+    document = read_json(file, _LARGEST)
+    if not isinstance(document, dict):
+        raise InputError(f"{file} is not a result.")
+    return RESULT_FORMAT.current(document, str(file))

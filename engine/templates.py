@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,9 @@ class Template:
     """The settings that suit it, such as a plan's true scale."""
 
 
+@cache
 def templates() -> dict[str, Template]:
+    """Shared, and so not to be changed. Panels ask on every redraw."""
     index = tomllib.loads((FOLDER / "index.toml").read_text(encoding="utf-8"))
     return {name: Template(name, FOLDER / entry.pop("file"), **entry) for name, entry in index.items()}
 

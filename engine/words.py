@@ -21,6 +21,6 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listed(items: Iterable[str], joint: str = "and") -> str:
+def listed(items: Iterable[str]) -> str:
     *others, last = list(items) or [""]
-    return f"{', '.join(others)} {joint} {last}" if others else last
+    return f"{', '.join(others)} and {last}" if others else last

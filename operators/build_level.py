@@ -16,11 +16,15 @@ from ..addon.scene.walks import show_overlay
 from ..addon.stories.state import story_of
 from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
+from ..engine.dungeons.kits.stored import write_kit_location
 from ..engine.dungeons.settings import DungeonFiles
-from ..engine.levels.settings import REPORT_FILE
-from ..engine.results import RESULT_FILE, published_files, publishing, read_result, write_result
+from ..engine.levels.result import DUNGEON_FOLDER, GRID_FOLDER, REPORT_FILE, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ..engine.notes import Note
+from ..engine.publishing import published_files, publishing
+from ..engine.results import RESULT_FILE, read_result, write_result
 
 _KIT_FOLDER = "kit"
+_KEPT = (DUNGEON_FOLDER, TOUR_FOLDER, GRID_FOLDER, STORY_FOLDER, _KIT_FOLDER, RESULT_FILE, REPORT_FILE)
 
 
 class LEVELSMITH_OT_build_level(DungeonJobOperator):
@@ -52,21 +56,29 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:
             for file in published_files(folder):
-                if file.parts[0] in ("dungeon", "tour", "grid", "story", _KIT_FOLDER, RESULT_FILE, REPORT_FILE):
+                if file.parts[0] in _KEPT:
                     (staging / file).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(folder / file, staging / file)
-            for holder in (staging, staging / "dungeon") if self._kit else ():
-                kept = read_result(holder)
-                kept["settings"]["kit"] = str(self._target / _KIT_FOLDER / Path(kept["settings"]["kit"]).name)
-                write_result(holder, kept)
-        super().place(scene, folder / "dungeon")
-        result = read_result(folder)
-        result["notes"] += [
-            "Save the .blend and build again to keep the report and the story's files."
-        ] * self._is_temporary
-        place_level(scene, folder, result, *current_kit(scene, self.kit_collection()), self._kept_in)
+            if self._kit:
+                self._point_to_kept_kit(staging)
+        super().place(scene, folder / DUNGEON_FOLDER)
+        level = LevelResult.read(folder)
+        if self._is_temporary:
+            level.notes.append(
+                Note("unsaved", "Save the .blend and build again to keep the report and the story's files.")
+            )
+        place_level(scene, folder, level, *current_kit(scene, self.kit_collection()), self._kept_in)
         show_overlay(scene, settings_of(scene).overlay)
-        return "; ".join(result["summary"])
+        return "; ".join(level.summary)
+
+    def _point_to_kept_kit(self, staging: Path) -> None:
+        """The job read the kit from a folder of its own, which is gone once it ends."""
+        for holder in (staging, staging / DUNGEON_FOLDER):
+            kept = read_result(holder)
+            kept["settings"]["kit"] = str(self._target / _KIT_FOLDER / Path(kept["settings"]["kit"]).name)
+            write_result(holder, kept)
+        kit_folder = (self._target / _KIT_FOLDER).resolve()
+        write_kit_location(kit_folder, staging / DUNGEON_FOLDER, self._target / DUNGEON_FOLDER)
 
 
 class LEVELSMITH_OT_open_report(bpy.types.Operator):

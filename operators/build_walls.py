@@ -6,7 +6,7 @@ from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.maps import place_walls
 from ..engine.commands.job import Request
-from ..engine.results import read_result
+from ..engine.maps.result import MapResult
 
 
 class LEVELSMITH_OT_build_walls(MapJobOperator):
@@ -20,5 +20,5 @@ class LEVELSMITH_OT_build_walls(MapJobOperator):
         return Request("map", self.write_map(context, folder), values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        place_walls(scene, folder, read_result(folder), self.floor(), self.frame)
+        place_walls(scene, folder, MapResult.read(folder), self.floor(), self.frame)
         return f"Built the walls of {self.floor().name}"

@@ -31,10 +31,10 @@ class LEVELSMITH_OT_check_kit(bpy.types.Operator):
 
         collection = settings_of(context.scene).kit
         found, listed = read_scene_kit(context.scene, collection), list[tuple[str, str, bool]]()
-        for module, part, message, is_fatal in faults_of(found.kit):
+        for module, part, message, severity in faults_of(found.kit):
             owner = None if module is None else found.handles[found.kit.modules[module]]
             owner = found.markers[module, part[0]][part[1]] if part and module is not None else owner
-            listed.append((owner.name if owner else "", message, is_fatal))
+            listed.append((owner.name if owner else "", message, severity == "fatal"))
         for member in collection.all_objects:
             kind = part_of(member).kind
             if kind in MARKERS and handle_of(member) is None:

@@ -14,12 +14,11 @@ from ..addon.paths import plan_path
 from ..addon.stories.quest import fill_quest, quest_table
 from ..addon.stories.state import story_of
 from ..engine.errors import InputError, LevelsmithError
-from ..engine.results import publish_text
-from ..engine.stories.boards.loading import board_table
-from ..engine.stories.boards.quest import QUEST_KEYS, Quest
+from ..engine.publishing import publish_text
+from ..engine.stories.boards.loading import board_table, read_board
 from ..engine.stories.boards.tables import record
+from ..engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
 from ..engine.templates import resolve
-from ..engine.toml_files import read_toml
 
 
 class LEVELSMITH_OT_edit_quest(bpy.types.Operator):
@@ -64,10 +63,10 @@ class LEVELSMITH_OT_load_quest(TakesFile, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         path, story = resolve(plan_path(self.filepath)), story_of(context.scene)
         try:
-            table = read_toml(path)
+            table = read_board(path)
             if "rooms" not in table:
                 raise InputError(f"{path.name} has no rooms; choose it as a File instead.")
-            level = record(Quest, {key: table.pop(key) for key in QUEST_KEYS if key in table}, path.name)
+            level = record(QuestFile, {key: table.pop(key) for key in QUEST_KEYS if key in table}, path.name)
             fill_quest(story.quest, level, board_table(table, path))
         except LevelsmithError as error:
             self.report({"ERROR"}, str(error))

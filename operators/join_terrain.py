@@ -10,8 +10,8 @@ from ..addon.properties import settings_of
 from ..addon.stories.quest import fill_quest
 from ..addon.stories.state import story_of
 from ..addon.terrain.state import current_terrain
-from ..engine.stories.boards.quest import Quest
 from ..engine.stories.boards.tables import record
+from ..engine.stories.rooms.quest_file import QuestFile
 
 
 class LEVELSMITH_OT_add_road_camera(JobShortcut):
@@ -50,7 +50,7 @@ class LEVELSMITH_OT_terrain_story(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         story, table = story_of(context.scene), tomllib.loads(current_terrain(context)[1].details["quest"])
         board = {"title": table.pop("title")}
-        fill_quest(story.quest, record(Quest, table, "The terrain"), board)
+        fill_quest(story.quest, record(QuestFile, table, "The terrain"), board)
         story.kind = "ROOMS"
         self.report({"INFO"}, "The map is under Storyboard; press Generate there")
         return {"FINISHED"}

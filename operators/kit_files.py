@@ -20,7 +20,7 @@ from ..engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ..engine.dungeons.kits.meshes import GLTF_SUFFIXES
 from ..engine.errors import InputError, LevelsmithError
 from ..engine.model.kit import Module, Prop
-from ..engine.results import SCENE_FOLDER, read_result
+from ..engine.results import SCENE_FOLDER, Result
 from ..engine.templates import resolve, templates
 
 _KITS = [
@@ -57,7 +57,7 @@ class LEVELSMITH_OT_make_kit(JobOperator):
         return Request("kit", str(folder / "pieces.npz"), {}, 0, False, True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        settings, result = settings_of(scene), read_result(folder)
+        settings, result = settings_of(scene), Result.read(folder)
         kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=self._name)
         collections = {collection.session_uid: collection for collection in bpy.data.collections}
         items: list[Module | Prop] = [*kit.modules, *kit.props]
@@ -71,7 +71,7 @@ class LEVELSMITH_OT_make_kit(JobOperator):
         screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
         look_down_on(screens, corners, tilt=0.6)
         show_colours(screens, "TEXTURE")
-        return " ".join([f"{settings.kit.name}: {'; '.join(result['summary'])}.", *result["notes"][:3]])
+        return " ".join([f"{settings.kit.name}: {'; '.join(result.summary)}.", *result.notes[:3]])
 
 
 class LEVELSMITH_OT_new_kit(bpy.types.Operator):

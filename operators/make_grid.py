@@ -7,13 +7,12 @@ from ..addon.maps.job import MapJobOperator
 from ..addon.paths import plan_path
 from ..addon.properties import settings_of
 from ..addon.scene.grids import ground_corners, place_grid
-from ..addon.scene.levels import write_level
 from ..addon.scene.viewport import look_down_on, select_only
 from ..addon.terrain.state import current_terrain
-from ..addon.tours.state import level_objects, tour_source
+from ..addon.tours.state import level_objects, tour_source, write_toured_level
 from ..engine.commands.job import Request
-from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
-from ..engine.results import RESULT_FILE, read_result
+from ..engine.grids.result import GridResult
+from ..engine.results import RESULT_FILE
 
 
 class LEVELSMITH_OT_make_grid(MapJobOperator):
@@ -49,18 +48,18 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
         elif settings.tour_kind == "MAP":
             path = Path(self.write_map(context, folder))
         else:
-            write_level(context, level_objects(context), path := folder / f"level{ARCHIVE_SUFFIX}")
+            path = write_toured_level(context, folder, level_objects(context))
         if kind == "TOUR":
             source = tour_source(context.scene)
             self._name = self._source = getattr(source, "name", source)
         return Request("grid convert", str(path), values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result = read_result(folder)
+        result = GridResult.read(folder)
         blockout = place_grid(scene, folder, result, self._name, self._source, **self._details)
         select_only(scene, blockout)
         look_down_on([window.screen for window in bpy.context.window_manager.windows], ground_corners(blockout, result))
-        return f"Made {blockout.name}: {'; '.join(result['summary'])}"
+        return f"Made {blockout.name}: {'; '.join(result.summary)}"
 
     def _write_terrain(self, context: bpy.types.Context, folder: Path) -> Path:
         """What the engine needs to build it again, since its mesh does not hold the water."""

@@ -6,7 +6,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..addon.jobs.job_operator import allowed, run_job
 from ..addon.stories.state import board_of
-from ..engine.stories.boards.quest_pddl import pddl_name
+from ..engine.stories.rooms.names import pddl_name
 from .tell_story import NO_BOARD
 
 
@@ -50,7 +50,7 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         board: Any = board_of(context.scene)
-        self.where, self.panel = board.result["panels"][board.index]["place"], board.index + 1
+        self.where, self.panel = board.result.panels[board.index].place, board.index + 1
         return context.window_manager.invoke_props_dialog(self, title=f"What if, before panel {board.index + 1}")
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -17,7 +17,8 @@ from ..addon.terrain.state import current_terrain
 from ..addon.tours.state import current_tour
 from ..engine.commands.job import Request
 from ..engine.errors import LevelsmithError
-from ..engine.results import PREVIEW_FILE, publishing, read_result
+from ..engine.publishing import publishing
+from ..engine.results import PREVIEW_FILE, Result
 from ..engine.tours.output.export import write_plan
 
 _views_left: dict[int, tuple[str, Any]] = {}
@@ -115,9 +116,9 @@ class LEVELSMITH_OT_film_tour(FolderJobOperator):
         return Request("film", str(blend), values, preview=False, renderer=blender.studio()[0])
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result = read_result(folder)
+        result = Result.read(folder)
         target = self.deliver(f"{self._name} {self.only}", [*folder.glob("*.mp4"), *folder.glob("*.jpg")])
-        return " ".join([f"Rendered {result['summary'][0]} to {target}.", *result["notes"]])
+        return " ".join([f"Rendered {result.summary[0]} to {target}.", *result.notes])
 
 
 class LEVELSMITH_OT_export_tour(bpy.types.Operator):
@@ -162,7 +163,7 @@ class LEVELSMITH_OT_study_map(FolderJobOperator, MapJobOperator):
         return Request("study", self.write_map(context, folder), settings.study.read(), settings.tour_seed.seed)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        summary = "; ".join(read_result(folder)["summary"])
+        summary = "; ".join(Result.read(folder).summary)
         target = self.deliver(f"{self.floor().name} study", [folder / "study.csv", folder / PREVIEW_FILE])
         return f"{summary}. The table and charts are in {target}"
 

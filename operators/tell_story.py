@@ -15,7 +15,8 @@ from ..addon.stories.board import place_board
 from ..addon.stories.state import board_of, home_of, problem_of, source_of, story_of, takes_problem
 from ..engine.commands.job import Request
 from ..engine.commands.story import STORY
-from ..engine.results import publishing, read_result
+from ..engine.publishing import publishing
+from ..engine.stories.result import StoryResult
 
 NO_BOARD = "Generate a storyboard first"
 _EXPORTED = ("plan.txt", "result.json", "preview.png", "storyboard.pdf", "animatic.mp4", "panels", "solutions")
@@ -32,7 +33,7 @@ class _StoryJob(JobOperator):
 
     def _hang(self, scene: bpy.types.Scene, folder: Path, stays: bool) -> str:
         """With `stays`, an open stage stays open."""
-        result, earlier = read_result(folder), board_of(scene, self._source)
+        result, earlier = StoryResult.read(folder), board_of(scene, self._source)
         is_on_stage = earlier is not None and scene == earlier.stage_scene
         if earlier:
             rehearsal.keep_direction(earlier)
@@ -43,7 +44,7 @@ class _StoryJob(JobOperator):
         else:
             rehearsal.close(board)
             views.show_board(board)
-        return " ".join([f"{'; '.join(result['summary'])}.", *result["notes"][:1]])
+        return " ".join([f"{'; '.join(result.summary)}.", *result.notes[:1]])
 
 
 class LEVELSMITH_OT_generate_story(_StoryJob):

@@ -8,19 +8,26 @@ from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
 from ..addon.scene.layout import holds_locks, write_layout
-from ..addon.scene.levels import write_level
 from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
 from ..addon.scene.tours import place_tour
 from ..addon.scene.walks import show_overlay
-from ..addon.tours.state import SELECTION, level_objects, places_to_visit, selection_source, tour_source
+from ..addon.tours.state import (
+    SELECTION,
+    level_objects,
+    places_to_visit,
+    selection_source,
+    tour_source,
+    write_toured_level,
+)
 from ..engine.commands.job import Request
-from ..engine.maps.geometry.reading import ARCHIVE_SUFFIX
-from ..engine.results import read_result
+from ..engine.notes import Note
+from ..engine.tours.output.result import TourResult
 
-_LOST_LOCKS = (
+_LOST_LOCKS = Note(
+    "locks-ignored",
     "The locks are ignored. To respect them, choose the dungeon's own collection as the level, "
-    "with all its modules shown, in the places and at the unit scale that it was generated with."
+    "with all its modules shown, in the places and at the unit scale that it was generated with.",
 )
 
 
@@ -45,28 +52,30 @@ class _TourOperator(MapJobOperator):
         if values["strategy"] != "shortest":
             values |= {"end": None, "loop": False, "visit": [], "pacing": "even"}
         source = tour_source(context.scene)
-        source = selection_source(level_objects(context)) if source == SELECTION else source
+        members = [] if settings.tour_kind == "MAP" else level_objects(context)
+        source = selection_source(members) if source == SELECTION else source
         self._source = source if isinstance(source, str) else source.session_uid
         self._is_flat, self._has_lost_locks = settings.tour_kind == "MAP", False
         if self._is_flat:
             path = self.write_map(context, folder)
             values |= self._walls(context.scene)
         else:
-            path, self.frame = str(folder / f"level{ARCHIVE_SUFFIX}"), Frame(context.scene.unit_settings.scale_length)
-            write_level(context, members := level_objects(context), Path(path))
+            self.frame = Frame(context.scene.unit_settings.scale_length)
+            path = str(write_toured_level(context, folder, members))
             values |= settings.floors.read() | settings.locked_tour.read()
-            if not values["ignore_locks"] and holds_locks(context.scene, members):
-                self._has_lost_locks = not write_layout(context.scene, source, folder)
+            if not write_layout(context.scene, source, folder):
+                self._has_lost_locks = not values["ignore_locks"] and holds_locks(context.scene, members)
         return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result, source = read_result(folder), self._toured()
-        result["notes"] += [_LOST_LOCKS] * self._has_lost_locks
+        result, source = TourResult.read(folder), self._toured()
+        if self._has_lost_locks:
+            result.notes.append(_LOST_LOCKS)
         if self._is_flat:
             place_walls(scene, folder, result, self.floor(), self.frame)
         tour = place_tour(scene, folder, result, source, self.frame)
         show_overlay(scene, settings_of(scene).overlay)
-        return f"Made {tour.name}: {'; '.join(result['summary'])}" + ". See the panel's notes" * bool(result["notes"])
+        return f"Made {tour.name}: {'; '.join(result.summary)}" + ". See the panel's notes" * bool(result.notes)
 
     def _walls(self, scene: bpy.types.Scene) -> dict[str, Any]:
         """Untouched walls follow the artist's corrections to the map, and a walk-through needs some."""

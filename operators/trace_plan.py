@@ -9,7 +9,7 @@ from ..addon.scene.maps import place_map, place_walls
 from ..addon.scene.results import results_of
 from ..addon.scene.viewport import look_down_on, select_only
 from ..engine.commands.job import Request
-from ..engine.results import read_result
+from ..engine.maps.result import MapResult
 
 
 class LEVELSMITH_OT_trace_plan(JobOperator):
@@ -35,15 +35,15 @@ class LEVELSMITH_OT_trace_plan(JobOperator):
         return Request("map", plan, values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result, settings = read_result(folder), settings_of(scene)
-        floor, frame = place_map(scene, folder, result, result["input"], typed=self._typed)
+        result, settings = MapResult.read(folder), settings_of(scene)
+        floor, frame = place_map(scene, folder, result, result.input, typed=self._typed)
         place_walls(scene, folder, result, floor, frame)
         settings.tour.start = [self._growth * part for part in settings.tour.start]
         if self._moves_pick:
-            settings.map.write({"pick": result["settings"]["pick"]})
+            settings.map.write({"pick": result.settings["pick"]})
         settings.map_object = floor
         select_only(scene, floor)
         screens = [window.screen for window in bpy.context.window_manager.windows if window.scene == scene]
-        look_down_on(screens, frame.to_scene(result["bounds"]))
+        look_down_on(screens, frame.to_scene(result.floor.bounds))
         settings_of(scene).tour_kind = "MAP"
-        return f"Traced {floor.name}: {'; '.join(result['summary'])}"
+        return f"Traced {floor.name}: {'; '.join(result.summary)}"

@@ -13,7 +13,8 @@ from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.objects import add_object
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
-from ..engine.results import PREVIEW_FILE, read_result
+from ..engine.grids.result import PathResult
+from ..engine.results import PREVIEW_FILE, Result
 
 _ENDS, _MADE_FOR = ("start", "goal"), "levelsmith_made_for"
 
@@ -45,17 +46,17 @@ class LEVELSMITH_OT_grid_path(_GridOperator):
         return Request("grid path", path, values, preview=False, for_scene=True)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        result, settings, blockout, frame = read_result(folder), settings_of(scene), self.blockout(), self._frame()
+        result, settings, blockout, frame = PathResult.read(folder), settings_of(scene), self.blockout(), self._frame()
         place_path(scene, folder, result, blockout, self.record.details["side"])
         show_heat_map(scene, settings.grid_heat)
-        for name, (x, y) in zip(_ENDS, (result["path"][0], result["path"][-1]), strict=True):
+        for name, (x, y) in zip(_ENDS, (result.path[0], result.path[-1]), strict=True):
             if self._marker(scene, name) is None:
                 marker = add_object(scene.collection, f"Path {name.title()}", None)
                 marker.location, marker[_MADE_FOR] = frame @ Vector((x + 0.5, -y - 0.5, 0)), self.record.source
                 marker.empty_display_type, marker.show_name = "SPHERE", True
                 marker.empty_display_size = frame.median_scale * max(self.record.details["side"] / 70, 1)
                 setattr(settings, f"grid_{name}", marker)
-        return f"The path is {result['summary'][0]}"
+        return f"The path is {result.summary[0]}"
 
     def _frame(self) -> Matrix:
         return matrix_of(self.blockout()) @ cell_frame(self.blockout(), self.record.details["side"])
@@ -77,7 +78,7 @@ class LEVELSMITH_OT_measure_grid(_GridOperator):
         return Request("grid metrics", self.write_grid(context, folder), preview=False)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        words = read_result(folder)["notes"]
+        words = [note.text for note in Result.read(folder).notes]
         for collection in self.blockout().users_collection:
             if record := record_of(collection):
                 rewrite(collection, dataclasses.replace(record, notes=words))
@@ -113,7 +114,7 @@ class LEVELSMITH_OT_export_scenarios(FolderJobOperator, _GridOperator):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         target = self.deliver(self.path.stem, [self.path, Path(f"{self.path}.scen")])
-        return f"Exported {read_result(folder)['summary'][0]} to {target}"
+        return f"Exported {Result.read(folder).summary[0]} to {target}"
 
 
 CLASSES = (

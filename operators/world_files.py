@@ -11,7 +11,7 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.terrain.worlds import load_tree, tree_text
 from ..engine.errors import LevelsmithError
-from ..engine.results import publish_text
+from ..engine.publishing import publish_text
 from ..engine.templates import resolve, templates
 
 _WORLDS = [

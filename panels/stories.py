@@ -28,15 +28,15 @@ class LEVELSMITH_UL_story_panels(bpy.types.UIList):
         self, context: Any, layout: Any, data: Any, item: Any, icon: Any, owner: Any, name: Any, index: Any
     ) -> None:
         board: Any = board_of(context.scene)
-        panel, row = board.result["panels"][index], layout.row()
-        row.alert = "mark" in panel
+        panel, row = board.result.panels[index], layout.row()
+        row.alert = panel.mark is not None
         row.label(
             text=f"{index + 1}  {item.caption}",
             icon_value=item.image.preview_ensure().icon_id if item.image else 0,
             translate=False,
         )
-        if "mark" in panel or panel["changes"] or panel.get("is_new"):
-            row.label(icon="CANCEL" if "mark" in panel else "QUESTION" if panel["changes"] else "ADD")
+        if panel.mark is not None or panel.changes or panel.get("is_new"):
+            row.label(icon="CANCEL" if panel.mark is not None else "QUESTION" if panel.changes else "ADD")
 
 
 class LEVELSMITH_PT_story(SidebarPanel):
@@ -64,9 +64,9 @@ class LEVELSMITH_PT_story(SidebarPanel):
         if board is None:
             return
         column = layout.box().column(align=True)
-        for line in board.result["summary"]:
+        for line in board.result.summary:
             column.label(text=line, translate=False)
-        for note in filter(None, [*board.result["notes"], board.own.trouble]):
+        for note in filter(None, [*board.result.notes, board.own.trouble]):
             draw_note(column, context, note, dim=False)
         layout.template_list("LEVELSMITH_UL_story_panels", "", board.own, "rows", board.own, "row", rows=5)
         row = layout.row(align=True)
@@ -85,7 +85,7 @@ class LEVELSMITH_PT_story_panel(StoryPanel):
         layout, own, panel, number = (
             self.layout,
             board.own.rows[board.index],
-            board.result["panels"][board.index],
+            board.result.panels[board.index],
             board.index + 1,
         )
         if own.image:
@@ -98,11 +98,11 @@ class LEVELSMITH_PT_story_panel(StoryPanel):
         row.operator("levelsmith.change_world", text="What If")
         draw_question(row, f"{number}: wait", "Wait")
         for target, icon in ((number - 1, "TRIA_UP"), (number + 1, "TRIA_DOWN")):
-            if 1 <= target <= board.result["steps"]:
+            if 1 <= target <= board.result.steps:
                 draw_question(row, f"{number}: move to {target}", "", icon)
-        for text in [f"What if: {change}" for change in panel["changes"]]:
+        for text in [f"What if: {change}" for change in panel.changes]:
             draw_note(layout, context, text)
-        if needs := [f"{need['fact']} ({need['panel']})" for need in panel["needs"]]:
+        if needs := [f"{need['fact']} ({need['panel']})" for need in panel.needs]:
             draw_note(layout, context, f"Needs that {'; '.join(needs[:6])}.")
 
 
@@ -113,10 +113,10 @@ class LEVELSMITH_PT_story_characters(StoryPanel):
     def draw(self, context: bpy.types.Context) -> None:
         board: Any = board_of(context.scene)
         self.layout.label(text=f"As panel {board.index + 1} begins")
-        for one in board.result["panels"][board.index]["characters"][:_CHARACTERS_SHOWN]:
+        for one in board.result.panels[board.index].characters[:_CHARACTERS_SHOWN]:
             column = self.layout.box().column(align=True)
-            column.label(text=f"{one['label']}: {one['location'] or 'nowhere'}", icon="USER", translate=False)
-            lists = {"Is": one["state"], "Has": one["belongings"], "Beliefs:": one["beliefs"], "Goals:": one["goals"]}
+            column.label(text=f"{one.label}: {one.location or 'nowhere'}", icon="USER", translate=False)
+            lists = {"Is": one.state, "Has": one.belongings, "Beliefs:": one.beliefs, "Goals:": one.goals}
             for label, items in lists.items():
                 if items:
                     draw_note(column, context, f"{label} {'; '.join(items)}", dim=False)

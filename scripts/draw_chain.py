@@ -11,12 +11,11 @@ from PIL import Image
 from levelsmith.__main__ import main
 from levelsmith.engine import figures
 from levelsmith.engine.colours import INK
-from levelsmith.engine.dungeons.kits.kit_file import read_kit
+from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.levels.locks.proving import prove
 from levelsmith.engine.levels.review.diagrams import graph_drawing, graph_layout, plan_drawings
-from levelsmith.engine.levels.site import Site
 from levelsmith.engine.results import read_result
-from levelsmith.engine.templates import resolve
+from levelsmith.engine.tours.output.result import TourResult
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs/images/chain.jpg"
 
@@ -36,7 +35,7 @@ def render(folder):
 def draw(folder):
     main(["level", "stronghold", "--seed=4", "--floors=1", "--spread=0", "--blend", "--out", str(folder)])
     render(folder)
-    site, story = Site(read_result(folder / "dungeon"), read_kit(resolve("crypt"))), read_result(folder / "story")
+    layout, story = DungeonResult.read(folder / "dungeon").layout, read_result(folder / "story")
     page = figures.new_figure((19.2, 8.3), "", "")
 
     def tile(title, *box):
@@ -45,10 +44,10 @@ def draw(folder):
         axes.axis("off")
         return axes
 
-    graph = graph_drawing(site.locks, graph_layout(site.locks), prove(site.locks).solution)
+    graph = graph_drawing(layout.design, graph_layout(layout.design), prove(layout.design).solution)
     graph.plot(tile("1  A graph, proved", 0.15, 3.3, 6.1, 4.4))
     tile("2  Built from a kit", 6.4, 3.3, 7.04, 4.4).imshow(Image.open(folder / "render.png"))
-    plan_drawings(site, read_result(folder / "tour"))[0].plot(tile("3  Toured, keys first", 13.7, 3.3, 5.35, 4.4))
+    plan_drawings(layout, TourResult.read(folder / "tour"))[0].plot(tile("3  Toured, keys first", 13.7, 3.3, 5.35, 4.4))
     actions = [panel["action"] for panel in story["panels"]]
     for place, verb in enumerate(("(take", "(unlock", "(fight hero boss", "(claim")):
         number = 1 + next(index for index, action in enumerate(actions) if action.startswith(verb))

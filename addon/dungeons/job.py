@@ -1,5 +1,6 @@
 """A job that builds the panel's graph with its kit, around the rooms that are pinned."""
 
+import dataclasses
 import json
 from pathlib import Path
 from typing import Any
@@ -7,15 +8,17 @@ from typing import Any
 import bpy
 
 from ...engine.commands.job import Request
+from ...engine.dungeons.graphs.reading import graph_document
 from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
+from ...engine.dungeons.result import DungeonResult
 from ...engine.errors import InputError
-from ...engine.results import read_result
 from ..jobs.job_operator import JobOperator, still_there
 from ..properties import settings_of
 from ..scene.dungeon import PLACED_AT, pinned_rooms, pins_of, place_dungeon
 from ..scene.results import Source, is_untouched, results_of
 from ..scene.viewport import look_down_on, screens_of, show_colours
-from .state import current_kit, drawn_graph, graph_source, renumbered, vertex_places
+from .drawing import drawn_design, renumbered, vertex_places
+from .state import current_kit, graph_source
 
 
 class DungeonJobOperator(JobOperator):
@@ -47,7 +50,7 @@ class DungeonJobOperator(JobOperator):
         if not isinstance(source, str):
             # The file's name becomes a level's title and folder.
             (drawn := folder / "graph" / f"{bpy.path.clean_name(source.name)}.json").parent.mkdir()
-            drawn.write_text(json.dumps(drawn_graph(source)), encoding="utf-8")
+            drawn.write_text(json.dumps(graph_document(drawn_design(source))), encoding="utf-8")
             self._details["vertices"], source = vertex_places(source), str(drawn)
         return Request("dungeon", source, values, settings.dungeon_seed.seed, False, True)
 
@@ -56,18 +59,20 @@ class DungeonJobOperator(JobOperator):
             self._source if isinstance(self._source, str) else still_there(bpy.data.objects, self._source, "The graph")
         )
         collection = self.kit_collection()
-        kit, geometry = current_kit(scene, collection)
+        kit, models = current_kit(scene, collection)
         if kit_text(kit, with_geometry=False) != self._kit_text:
             raise InputError("The kit was changed while the job ran; generate again.")
-        is_first, result = not results_of(scene, "dungeon", source), read_result(folder)
-        result["settings"] |= {"kit": kit.name, "keep": ""}
+        is_first = not results_of(scene, "dungeon", source)
+        result = DungeonResult.read(folder)
+        # The job's own files are gone once it ends.
+        result = dataclasses.replace(result, settings=result.settings | {"kit": kit.name, "keep": ""})
         _forgive_moved_pins(scene, source)
         details = self._details | {"kit": collection.name if collection else ""}
-        corners = place_dungeon(scene, result, kit, geometry, source, **details)
+        corners = place_dungeon(scene, result, kit, models, source, **details)
         if is_first:
             look_down_on(screens_of(scene), corners, tilt=0.6)
             show_colours(screens_of(scene), "TEXTURE")
-        return f"Generated {'; '.join(result['summary'])}"
+        return f"Generated {'; '.join(result.summary)}"
 
     def kit_collection(self) -> bpy.types.Collection | None:
         return self._kit and still_there(bpy.data.collections, self._kit, "The kit")

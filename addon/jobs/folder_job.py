@@ -9,7 +9,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ...engine.errors import InputError
-from ...engine.results import publishing
+from ...engine.publishing import publishing
 from .job_operator import JobOperator, run_job
 
 

@@ -8,49 +8,61 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.dungeons.result import DungeonResult
+from ...engine.model.design import Design
 from ...engine.model.kit import Kit, Module, Prop
+from ...engine.model.layout import Layout
 from .kit_geometry import matrix_of
 from .layout import keep_layout
 from .objects import MODULE, add_object, has
 from .results import Source, new_result, record_for
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
+START = "levelsmith_start"
+"""On the room in which the level starts."""
 _PASSAGE = "levelsmith_passage"
 _WATTS_PER_SQUARE_UNIT, _LAMPLIGHT = 9.0, (1.0, 0.72, 0.45)
-Geometry = Callable[[Module | Prop], bpy.types.Collection | None]
+Models = Callable[[Module | Prop], bpy.types.Collection | None]
+"""Gives the collection that a module or a prop is an instance of."""
 
 
 def place_dungeon(
-    scene: bpy.types.Scene, result: dict[str, Any], kit: Kit, geometry: Geometry, source: Source, /, **details: Any
+    scene: bpy.types.Scene, result: DungeonResult, kit: Kit, models: Models, source: Source, /, **details: Any
 ) -> Floats:
-    """Returns two opposite corners of it."""
+    """Returns two opposite corners of it. `models` knows this `kit`, of which the result may have a copy."""
     name = source if isinstance(source, str) else source.name
-    # Geometry comes first, since an import may fail.
-    made = _geometry_used(result, kit, geometry)
+    # The models come first, since an import may fail.
+    made = _models_used(result.layout, kit, models)
     title = f"{bpy.path.display_name_from_filepath(name) if isinstance(source, str) else name} Dungeon"
-    record = record_for("dungeon", name, result, graph_seed=result["graph_seed"], **details)
+    record = record_for("dungeon", name, result, graph_seed=result.graph_seed, **details)
     with new_result(scene, title, record, None if isinstance(source, str) else source) as collection:
-        add_dungeon(scene, collection, result, kit, made.__getitem__, details.get("pinned", ()))
-        keep_layout(scene, collection, result, kit)
-    return np.array(result["bounds"]) / scene.unit_settings.scale_length
+        _add_instances(scene, collection, result.layout, made, details.get("pinned", ()))
+        keep_layout(scene, collection, result)
+    return result.layout.bounds / scene.unit_settings.scale_length
 
 
-def _geometry_used(result: dict[str, Any], kit: Kit, geometry: Geometry) -> dict[Module | Prop, Any]:
-    used = {item["module"] for item in result["placements"]} | {item["prop"] for item in result["props"]}
+def add_dungeon(scene: bpy.types.Scene, collection: bpy.types.Collection, layout: Layout, models: Models) -> None:
+    """As a part of another result."""
+    _add_instances(scene, collection, layout, _models_used(layout, layout.kit, models), ())
+
+
+def _models_used(layout: Layout, kit: Kit, models: Models) -> dict[Module | Prop, Any]:
+    """For each of the layout's modules and props, the model of its namesake in the kit."""
     items: list[Module | Prop] = [*kit.modules, *kit.props]
-    return {item: geometry(item) for item in items if item.name in used}
+    namesakes = {(type(item), item.name): item for item in items}
+    used: list[Module | Prop] = [placement.module for placement in layout.placements]
+    used += [one.prop for one in layout.props if one.prop]
+    return {item: models(namesakes[type(item), item.name]) for item in dict.fromkeys(used)}
 
 
-def add_dungeon(
+def _add_instances(
     scene: bpy.types.Scene,
     collection: bpy.types.Collection,
-    result: dict[str, Any],
-    kit: Kit,
-    geometry: Geometry,
-    pinned: Collection[str] = (),
+    layout: Layout,
+    models: dict[Module | Prop, Any],
+    pinned: Collection[str],
 ) -> None:
-    made, scale = _geometry_used(result, kit, geometry), scene.unit_settings.scale_length
-    modules, props = ({item.name: made[item] for item in made if isinstance(item, kind)} for kind in (Module, Prop))
+    design, scale = layout.design, scene.unit_settings.scale_length
     groups: dict[str, bpy.types.Collection] = {}
 
     def group(kind: str) -> bpy.types.Collection:
@@ -60,20 +72,27 @@ def add_dungeon(
         return groups[kind]
 
     pieces: list[Any] = []
-    # Blender is slow to number objects of one name, so each gets its own.
-    for index, item in enumerate(result["placements"]):
-        label = f"{item['module']} {index}" if item["node"] is None else f"Room {item['node']}"
-        pieces.append(add_piece(group(item["role"]), label, modules[item["module"]], item["matrix"], kit, scale))
-        pieces[-1][MODULE], pieces[-1]["floor"] = item["module"], item["floor"]
-        if item["node"] is not None:
-            pieces[-1]["node"], pieces[-1]["label"] = str(item["node"]), item["label"]
-            pieces[-1][PLACED_AT] = [*pieces[-1].location, *pieces[-1].rotation_euler]
-            set_pinned(pieces[-1], str(item["node"]) in pinned)
-    for edge in result["edges"]:
-        for place, index in enumerate(edge["placements"]):
-            _label_passage(pieces[index], edge)
+    for index, placement in enumerate(layout.placements):
+        module = placement.module
+        room = None if placement.node is None else design.rooms[placement.node]
+        # Blender is slow to number objects of one name, so each gets its own.
+        name = f"Room {room.id}" if room else f"{module.name} {index}"
+        piece: Any = add_piece(group(module.role), name, models[module], placement.matrix, layout.kit, scale)
+        piece[MODULE] = module.name
+        piece["floor"] = placement.floor
+        if room:
+            piece["node"] = str(room.id)
+            piece["name"] = room.name
+            piece["label"] = room.label
+            piece[PLACED_AT] = [*piece.location, *piece.rotation_euler]
+            set_pinned(piece, str(room.id) in pinned)
+        pieces.append(piece)
+    pieces[design.start][START] = True
+    for door in range(len(design.doors)):
+        for place, index in enumerate(layout.corridors(door)):
+            _label_passage(pieces[index], design, door)
             pieces[index][_PASSAGE] = place
-    _furnish(group, result, props, kit, scale)
+    _furnish(group, layout, models, scale)
 
 
 def add_piece(
@@ -124,28 +143,38 @@ def pins_of(collection: bpy.types.Collection, scale: float) -> dict[str, Any]:
     }
 
 
-def _label_passage(member: bpy.types.Object, edge: dict[str, Any]) -> None:
-    member["from"], member["to"] = map(str, edge["nodes"])
-    member["label"], member["label_back"] = (label or "" for label in edge["labels"])
+def _label_passage(member: bpy.types.Object, design: Design, door: int) -> None:
+    member["from"], member["to"] = map(str, design.ids(design.doors[door].ends))
+    member["label"], member["label_back"] = (label or "" for label in design.doors[door].labels)
 
 
 def _furnish(
-    group: Callable[[str], bpy.types.Collection], result: dict[str, Any], props: dict[str, Any], kit: Kit, scale: float
+    group: Callable[[str], bpy.types.Collection], layout: Layout, models: dict[Module | Prop, Any], scale: float
 ) -> None:
-    lamp: Any = None
-    for index, item in enumerate(result["props"]):
-        tag, host = item["tag"], result["placements"][item["placement"]]
-        if tag.startswith("light"):
-            if lamp is None:
-                lamp = bpy.data.lights.new("Dungeon Light", "POINT")
-                lamp.energy, lamp.color = _WATTS_PER_SQUARE_UNIT * (kit.unit / scale) ** 2, _LAMPLIGHT
-                lamp.shadow_soft_size = 0.02 * kit.unit / scale
-            add_object(group("light"), f"{tag} {index}", lamp).matrix_basis = to_scene(item["matrix"], scale)
-        if item["prop"] or not tag.startswith("light"):
-            holder, name = group("prop" if item["prop"] else "marker"), f"{item['prop'] or tag} {index}"
-            prop = add_piece(holder, name, props.get(item["prop"]), item["matrix"], kit, scale)
-            prop["tag"], prop["room"] = tag, "" if host["node"] is None else str(host["node"])
-            if not item["prop"]:
-                prop.empty_display_type, prop.empty_display_size = "SINGLE_ARROW", 0.4 * kit.unit / scale
-            if "edge" in item:
-                _label_passage(prop, result["edges"][item["edge"]])
+    kit, lamp = layout.kit, None
+    for index, one in enumerate(layout.props):
+        is_light = one.tag.startswith("light")
+        if is_light:
+            lamp = lamp or _new_lamp(kit.unit / scale)
+            add_object(group("light"), f"{one.tag} {index}", lamp).matrix_basis = to_scene(one.matrix, scale)
+        if one.prop:
+            member = add_piece(group("prop"), f"{one.prop.name} {index}", models[one.prop], one.matrix, kit, scale)
+        elif not is_light:
+            member = add_piece(group("marker"), f"{one.tag} {index}", None, one.matrix, kit, scale)
+            member.empty_display_type = "SINGLE_ARROW"
+            member.empty_display_size = 0.4 * kit.unit / scale
+        else:
+            continue
+        room = layout.placements[one.placement].node
+        member["tag"] = one.tag
+        member["room"] = "" if room is None else str(layout.design.rooms[room].id)
+        if one.door is not None:
+            _label_passage(member, layout.design, one.door)
+
+
+def _new_lamp(unit: float) -> Any:
+    lamp: Any = bpy.data.lights.new("Dungeon Light", "POINT")
+    lamp.energy = _WATTS_PER_SQUARE_UNIT * unit**2
+    lamp.color = _LAMPLIGHT
+    lamp.shadow_soft_size = 0.02 * unit
+    return lamp

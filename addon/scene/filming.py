@@ -12,7 +12,7 @@ from ...engine.studio import ORDER_FILE
 from ...engine.tours.walkthrough.film import COUNTS_FILE, SHOT_SIZE, VIDEO_FILE, second_file, shot_file
 from ..versions import EEVEE, write_video
 from .kit_geometry import show_ceilings
-from .levels import is_door
+from .levels import is_passed_through
 from .objects import add_object
 from .results import record_of, results_in
 from .walks import cameras_in, walk_frames
@@ -46,9 +46,8 @@ def film(order: dict[str, Any], folder: Path) -> None:
         first, last = walk_frames(walkers[order["guard"] - 1])
         seconds = min((last - first) / rate, order["seconds"] or float("inf"))
     lantern = _dress(scene, tours, order, record_of(tour).details["eye_height"] / scene.unit_settings.scale_length)
-    notes = ["There is no graphics driver here, so Cycles rendered it."] * bool(order["engine"])
     names = [f"Camera {camera.name.rpartition(' Camera ')[2]}" for camera in cameras]
-    _deliver(folder / COUNTS_FILE, json.dumps({"seconds": seconds, "cameras": names, "notes": notes}))
+    _deliver(folder / COUNTS_FILE, json.dumps({"seconds": seconds, "cameras": names}))
 
     scene.render.resolution_x, scene.render.resolution_y = SHOT_SIZE
     for number, camera in enumerate(cameras):
@@ -65,7 +64,9 @@ def film(order: dict[str, Any], folder: Path) -> None:
 def _dress(scene: Any, tours: list[bpy.types.Collection], order: dict[str, Any], eye: float) -> bpy.types.Object | None:
     """The level as a player meets it: with ceilings, open doors and none of our marks. Returns the walker's light."""
     show_ceilings(bpy.data.collections, True)
-    for member in {member for tour in tours for member in tour.all_objects} | set(filter(is_door, bpy.data.objects)):
+    for member in {member for tour in tours for member in tour.all_objects} | set(
+        filter(is_passed_through, bpy.data.objects)
+    ):
         member.hide_render = True
     for marker in scene.timeline_markers:
         marker.camera = None

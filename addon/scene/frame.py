@@ -1,5 +1,6 @@
 """From the engine's metres to a scene's coordinates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +21,7 @@ class Frame:
     """The floor's height in the scene's units."""
 
     @classmethod
-    def near(cls, bounds: list[float], metres_per_unit: float) -> "Frame":
+    def near(cls, bounds: Sequence[float], metres_per_unit: float) -> "Frame":
         left, bottom, right, top = bounds
         far = max(abs(left), abs(bottom)) > _FAR * max(right - left, top - bottom)
         return cls(metres_per_unit, (float(round(left)), float(round(bottom))) if far else (0.0, 0.0))

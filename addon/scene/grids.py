@@ -10,8 +10,9 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...engine.arrays import Floats, Ints
-from ...engine.commands.grid import BLOCKOUT_FILE, GRID_FILE
+from ...engine.commands.grid import BLOCKOUT_FILE
 from ...engine.commands.grid_path import HEAT_FILE
+from ...engine.grids.result import GRID_FILE, GridResult, PathResult
 from ...engine.grids.settings import TERRAINS
 from ...engine.results import SCENE_FOLDER
 from .kit_geometry import matrix_of
@@ -41,7 +42,7 @@ def current_grid(scene: bpy.types.Scene) -> tuple[bpy.types.Object, Record] | No
 
 
 def place_grid(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], name: str, source: str, **details: Any
+    scene: bpy.types.Scene, folder: Path, result: GridResult, name: str, source: str, **details: Any
 ) -> bpy.types.Object:
     """A unit of the mesh is a cell, and the object's scale gives its size. Its origin is the top left corner."""
     with np.load(folder / SCENE_FOLDER / BLOCKOUT_FILE) as arrays:
@@ -50,9 +51,9 @@ def place_grid(
         for path, _ in results_in(scene, "grid path"):
             if made_from(path) in earlier.objects.values() and path in replaceable(scene, "grid path", made_from(path)):
                 remove(path)
-    scale, side = scene.unit_settings.scale_length, max(result["width"], result["height"])
-    cell = result.get("cell_size", 1.0)
-    left, top = result.get("top_left", (-cell * result["width"] / 2, cell * result["height"] / 2))
+    scale, side = scene.unit_settings.scale_length, max(result.width, result.height)
+    cell = result.cell_size or 1.0
+    left, top = result.top_left or (-cell * result.width / 2, cell * result.height / 2)
     with new_result(scene, f"{name} Grid", record_for("grid", source, result, side=side, **details)) as collection:
         mesh = _quads(f"{name} Grid", faces * np.array([1, 1, max(_WALL_CELLS, _WALL_SHARE * side)], np.float32), kinds)
         for terrain in TERRAINS:
@@ -81,21 +82,19 @@ def cell_under(frame: Matrix, marker: bpy.types.Object) -> tuple[int, int]:
     return int(local.x // 1), int(-local.y // 1)
 
 
-def ground_corners(blockout: bpy.types.Object, result: dict[str, Any], height: float = 0) -> Floats:
+def ground_corners(blockout: bpy.types.Object, result: GridResult, height: float = 0) -> Floats:
     """Two opposite corners, the second this many cells up."""
-    corners = (0, -result["height"], 0), (result["width"], 0, height)
+    corners = (0, -result.height, 0), (result.width, 0, height)
     return np.array([matrix_of(blockout) @ Vector(corner) for corner in corners])
 
 
-def place_path(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], blockout: bpy.types.Object, side: int
-) -> None:
+def place_path(scene: bpy.types.Scene, folder: Path, result: PathResult, blockout: bpy.types.Object, side: int) -> None:
     with np.load(folder / SCENE_FOLDER / HEAT_FILE) as file:
         arrays = dict(file)
     with new_result(
         scene, f"{blockout.name} Path", record_for("grid path", blockout.name, result), blockout
     ) as collection:
-        cells, width = np.array(result["path"]) + 0.5, max(0.25, side / 500)
+        cells, width = np.array(result.path) + 0.5, max(0.25, side / 500)
         curve = new_curve(
             "Path", [np.column_stack([cells[:, 0], -cells[:, 1], np.full(len(cells), 2 * width)])], closed=False
         )

@@ -9,7 +9,7 @@ import bpy
 from ...engine.dungeons.kits.kit_file import kit_text
 from ...engine.errors import InputError
 from ...engine.model.kit import Kit
-from ...engine.results import publishing
+from ...engine.publishing import publishing
 from .kit_geometry import export_geometry
 from .kit_reading import read_scene_kit
 

@@ -1,4 +1,4 @@
-"""A dungeon with locks keeps its result and its kit, so that a later tour of it can respect them."""
+"""A dungeon keeps its result, so that a later tour of it knows its rooms, doors and locks."""
 
 import hashlib
 import json
@@ -9,25 +9,31 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.commands.tour_input import DUNGEON_FILE
-from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
-from ...engine.model.kit import Kit
+from ...engine.dungeons.result import DungeonResult
+from ...engine.levels.result import DUNGEON_FOLDER
+from ...engine.results import write_result
 from .kit_geometry import matrix_of
 from .objects import MODULE, has
 from .results import results_in
 
-_LAYOUT, _KIT, _ARRANGEMENT = "levelsmith_layout", "levelsmith_layout_kit", "levelsmith_arrangement"
+_LAYOUT = "levelsmith_layout"
+_ARRANGEMENT = "levelsmith_arrangement"
+_IS_OPEN = "levelsmith_has_no_locks"
+_SEPARATE_KIT = "levelsmith_layout_kit"
+"""The first release kept the kit beside the result, and kept both only for a dungeon with locks."""
 
 
-def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, result: dict[str, Any], kit: Kit) -> None:
-    # A passage that is open both ways has two empty labels.
-    if any(label != "" for edge in result["edges"] for label in edge["labels"]):
-        dungeon[_LAYOUT], dungeon[_KIT] = json.dumps(result), kit_text(kit, with_geometry=False)
-        dungeon[_ARRANGEMENT] = _arrangement(scene, dungeon)
+def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, result: DungeonResult) -> None:
+    document = result.to_json()
+    # A tour takes the meshes from the scene, as the artist has left them.
+    document["kit"]["meshes"] = {}
+    dungeon[_LAYOUT] = json.dumps(document)
+    dungeon[_ARRANGEMENT] = _arrangement(scene, dungeon)
+    dungeon[_IS_OPEN] = not result.layout.design.restricts
 
 
 def has_locks(source: Any) -> bool:
-    return isinstance(source, bpy.types.Collection) and has(source, _LAYOUT)
+    return _has_layout(source) and not source.get(_IS_OPEN)
 
 
 def holds_locks(scene: bpy.types.Scene, members: Collection[bpy.types.Object]) -> bool:
@@ -38,13 +44,20 @@ def holds_locks(scene: bpy.types.Scene, members: Collection[bpy.types.Object]) -
 
 def write_layout(scene: bpy.types.Scene, source: Any, folder: Path) -> bool:
     """Only of a dungeon that stands whole as it was generated, since the doors are otherwise elsewhere."""
-    if not has_locks(source) or source[_ARRANGEMENT] != _arrangement(scene, source):
+    if not _has_layout(source) or source[_ARRANGEMENT] != _arrangement(scene, source):
         return False
     if not all(module.visible_get() for module in _modules(source)):
         return False
-    (folder / DUNGEON_FILE).write_text(source[_LAYOUT], encoding="utf-8")
-    (folder / KIT_FILE).write_text(source[_KIT], encoding="utf-8")
+    document = json.loads(source[_LAYOUT])
+    if has(source, _SEPARATE_KIT):
+        document["kit"] = json.loads(source[_SEPARATE_KIT]) | {"name": document["settings"]["kit"]}
+    (folder / DUNGEON_FOLDER).mkdir()
+    write_result(folder / DUNGEON_FOLDER, document)
     return True
+
+
+def _has_layout(source: Any) -> bool:
+    return isinstance(source, bpy.types.Collection) and has(source, _LAYOUT)
 
 
 def _modules(dungeon: bpy.types.Collection) -> list[bpy.types.Object]:

@@ -7,26 +7,32 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.dungeons.geometry import DOOR, is_entrance
 from ...engine.errors import InputError
 from ...engine.maps.geometry.reading import check_count
+from ...engine.model.labels import parse_room_label
+from ...engine.model.layout import DOOR_TAG
+from .dungeon import START
 from .floors import mesh_arrays
 from .results import results_in
 
 DOOR_MARK = "levelsmith_is_door"
-"""A plain custom property, which a child Blender reads without the extension."""
+GUIDE_MARK = "levelsmith_is_guide"
+"""Plain custom properties, which a child Blender reads without the extension. A guide, such as a pin, is not solid."""
 _SOLID_TYPES, _GUIDES = ("MESH", "CURVE", "SURFACE", "FONT", "META"), ("WIRE", "BOUNDS")
 
 
-def is_door(member: Any) -> bool:
-    """A door's children, such as its handle, go with it."""
-    return member is not None and (member.get("tag") == DOOR or bool(member.get(DOOR_MARK)) or is_door(member.parent))
+def is_passed_through(member: Any) -> bool:
+    """Whether it is a door or a guide of ours. Its children, such as a door's handle, go with it."""
+    if member is None:
+        return False
+    is_marked = member.get("tag") == DOOR_TAG or member.get(DOOR_MARK) or member.get(GUIDE_MARK)
+    return bool(is_marked) or is_passed_through(member.parent)
 
 
 def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object], path: Path) -> None:
     """Each mesh is written once, with a matrix for each place where it stands."""
     marks, cutters = _tour_marks(context.scene), _cutters()
-    wanted = {member for member in chosen if member not in marks and not is_door(member)}
+    wanted = {member for member in chosen if member not in marks and not is_passed_through(member)}
     scale = context.scene.unit_settings.scale_length
     numbers, meshes, placed, matrices, count = dict[Any, int](), list[np.ndarray](), [], [], 0
     for instance in context.evaluated_depsgraph_get().object_instances:
@@ -50,11 +56,8 @@ def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object]
         matrices.append(np.array(instance.matrix_world) * [[scale], [scale], [scale], [1]])
     if not count:
         raise InputError("There are no visible faces to tour; choose the level's meshes, and unhide them.")
-    entrances = [
-        np.array(member.matrix_world)[:3, 3] * scale
-        for member in wanted
-        if member.get("node") and is_entrance(member.get("label"))
-    ]
+    starts = sorted(filter(_is_start, wanted), key=lambda member: (not member.get(START), member.name))
+    entrances = [np.array(member.matrix_world)[:3, 3] * scale for member in starts]
     sizes = list(map(len, meshes))
     np.savez(
         path,
@@ -77,6 +80,11 @@ def surface_under(context: bpy.types.Context, origin: Any, ray: Any) -> Any:
         origin = point + ray * 1e-4 * max(1, point.length)
 
 
+def _is_start(member: bpy.types.Object) -> bool:
+    """A dungeon of the first release has only its rooms' labels to tell by."""
+    return bool(member.get(START) or (member.get("node") and parse_room_label(str(member.get("label"))).is_start))
+
+
 def _tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {member for collection, _ in results_in(scene, "tour") for member in collection.all_objects}
 
@@ -93,4 +101,4 @@ def _is_solid(instance: Any) -> bool:
     """Not a door, a guide, or an emitter that only its instances show."""
     original = instance.object.original
     is_guide = original.display_type in _GUIDES and original.hide_render
-    return instance.show_self and not is_guide and not is_door(original)
+    return instance.show_self and not is_guide and not is_passed_through(original)

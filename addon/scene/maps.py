@@ -9,6 +9,8 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...engine.maps.result import MAP_ARRAYS, MapResult
+from ...engine.notes import Note
 from ...engine.results import SCENE_FOLDER
 from .frame import Frame
 from .objects import add_object, new_curve, new_mesh, paint
@@ -30,30 +32,30 @@ _WALL = (0.42, 0.45, 0.5, 1.0)
 
 
 def map_arrays(folder: Path) -> dict[str, Any]:
-    with np.load(folder / SCENE_FOLDER / "map.npz") as arrays:
+    with np.load(folder / SCENE_FOLDER / MAP_ARRAYS) as arrays:
         return dict(arrays)
 
 
 def place_map(
     scene: bpy.types.Scene,
     folder: Path,
-    result: dict[str, Any],
+    result: MapResult,
     source: str,
     with_picture: bool = True,
     typed: str = "",
 ) -> tuple[bpy.types.Object, Frame]:
     arrays = map_arrays(folder)
-    frame = Frame.near(result["bounds"], scene.unit_settings.scale_length)
+    frame = Frame.near(result.floor.bounds, scene.unit_settings.scale_length)
     outline = hashlib.sha256(frame.to_scene(arrays["points"]).tobytes()).hexdigest()
     details: dict[str, Any] = {"frame": dataclasses.asdict(frame), "outline": outline, "typed": typed or source}
     if "to_source" in arrays:
         details["to_source"] = arrays["to_source"].tolist()
     if any(frame.origin):
         moved = f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
-        result = result | {"notes": [*result["notes"], moved]}
+        result = dataclasses.replace(result, notes=[*result.notes, Note("moved-to-origin", moved)])
     heirs = _remove_outdated(scene, source, outline)
 
-    name = Path(result["input"]).stem[:40]
+    name = Path(result.input).stem[:40]
     with new_result(scene, f"{name} Map", record_for("map", source, result, **details)) as collection:
         rings = np.split(frame.to_scene(arrays["points"]), np.cumsum(arrays["ring_sizes"])[:-1])
         curve: Any = new_curve(name, rings, closed=True)
@@ -62,22 +64,20 @@ def place_map(
         paint(curve, *(("Tracing", _TRACING) if over_picture else ("Floor", _FLOOR)))
         floor = add_object(collection, name, curve)
         if over_picture:
-            size = frame.length(arrays["picture_size"] * result["settings"]["scale"])
+            size = frame.length(arrays["picture_size"] * result.settings["scale"])
             _add_picture(collection, floor, folder / SCENE_FOLDER / "picture.png", size, frame)
     for heir in heirs:
         set_made_from(heir, floor)
     return floor, frame
 
 
-def place_walls(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], floor: bpy.types.Object, frame: Frame
-) -> None:
+def place_walls(scene: bpy.types.Scene, folder: Path, result: MapResult, floor: bpy.types.Object, frame: Frame) -> None:
     """Add the walls, if the job was asked for them."""
     arrays = map_arrays(folder)
     if "wall_points" not in arrays:
         return
     height = float(arrays["height"])
-    record = record_for("walls", floor.name, result | {"summary": [f"{height:.3g} m tall"], "notes": []})
+    record = record_for("walls", floor.name, dataclasses.replace(result, summary=[f"{height:.3g} m tall"], notes=[]))
     with new_result(scene, f"{floor.name} Walls", record, floor) as collection:
         points = frame.to_scene(arrays["wall_points"][:, :2], arrays["wall_points"][:, 2])
         mesh = new_mesh("Walls", points, [arrays["wall_triangles"], arrays["wall_quads"]])

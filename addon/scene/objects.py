@@ -75,8 +75,11 @@ def new_curve(name: str, lines: Sequence[Floats], closed: bool) -> bpy.types.Cur
 
 
 def paint(data: Any, name: str, colour: Colour, roughness: float = 0.8) -> None:
-    """Give data the shared material of this name. One that exists is left as the artist has it."""
-    name = f"Levelsmith {name}"
+    data.materials.append(shared_material(f"Levelsmith {name}", colour, roughness))
+
+
+def shared_material(name: str, colour: Colour, roughness: float) -> bpy.types.Material:
+    """One that exists is left as the artist has it."""
     material: Any = bpy.data.materials.get((name, None))
     if material is None:
         material = bpy.data.materials.new(name)
@@ -85,7 +88,7 @@ def paint(data: Any, name: str, colour: Colour, roughness: float = 0.8) -> None:
         shader.inputs["Base Color"].default_value = colour
         shader.inputs["Alpha"].default_value = colour[3]
         shader.inputs["Roughness"].default_value = roughness
-    data.materials.append(material)
+    return material
 
 
 def paint_heat(mesh: bpy.types.Mesh) -> None:

@@ -1,24 +1,27 @@
 """Any command's result in a scene, from its folder alone."""
 
 import dataclasses
-import json
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
-from ...engine.commands.tour_input import DUNGEON_FILE
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
+from ...engine.dungeons.result import DungeonResult
+from ...engine.grids.result import GridResult
+from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ...engine.maps.result import MapResult
 from ...engine.model.kit import Kit, Module, Prop
-from ...engine.results import SCENE_FOLDER, read_result
+from ...engine.results import SCENE_FOLDER, Result, read_result
 from ...engine.stories.pictures.layout import STAGE_FILE
+from ...engine.stories.result import StoryResult
+from ...engine.tours.output.result import TourResult
 from ..properties import settings_of
 from ..stories.board import place_board, take_settings
 from ..stories.state import source_of, story_of
-from .dungeon import Geometry, place_dungeon
+from .dungeon import Models, place_dungeon
 from .frame import Frame
 from .grids import ground_corners, place_grid
 from .kit_geometry import geometry_of, imported
@@ -30,96 +33,126 @@ from .terrain import place_terrains
 from .tours import place_tour
 
 
-def place_result(scene: bpy.types.Scene, folder: Path, result: dict[str, Any], kept_in: str = "//") -> Floats | None:
-    """Returns two opposite corners of what stands in the scene. The result's files stay in the folder `kept_in`."""
-    command = result["command"]
+@dataclasses.dataclass(frozen=True)
+class Shown:
+    corners: Floats
+    """Two opposite ones of what stands in the scene."""
+    colours: str | None = None
+    """What solid shading must show for it."""
+
+
+def place_result(scene: bpy.types.Scene, folder: Path, command: str, kept_in: str = "//") -> Shown | None:
+    """None for a story, which has a scene of its own. The result's files stay in the folder `kept_in`."""
     if command == "story":
-        take_settings(scene, result)
-        place_board(scene, source_of(scene), folder, result)
+        told = StoryResult.read(folder)
+        take_settings(scene, told)
+        place_board(scene, source_of(scene), folder, told)
         return None
     if command == "level":
-        corners = _dungeon(scene, folder / "dungeon", dungeon := read_result(folder / "dungeon"))
-        place_level(scene, folder, result, *_kit(scene, folder / "dungeon", dungeon), kept_in)
-        return corners
-    builders = {"terrain": _terrain, "dungeon": _dungeon, "kit": _kit_layout, "grid": _grid}
-    return builders.get(command.split()[0], _level_tour if "layers" in result else _map)(scene, folder, result)
-
-
-def colours_of(result: dict[str, Any]) -> str | None:
-    """What solid shading must show for it."""
-    has_kit = result["command"] in ("dungeon", "kit", "level") or "layers" in result
-    return "VERTEX" if result["command"] == "terrain" else "TEXTURE" if has_kit else None
+        return _level(scene, folder, kept_in)
+    builders = {"terrain": _terrain, "dungeon": _dungeon, "kit": _kit, "grid": _grid, "tour": _tour}
+    return builders.get(command.split()[0], _map)(scene, folder)
 
 
 def place_level(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], kit: Kit, geometry: Geometry, kept_in: str
+    scene: bpy.types.Scene, folder: Path, level: LevelResult, kit: Kit, models: Models, kept_in: str
 ) -> None:
     """All of a level but its dungeon, which has just been placed."""
-    dungeon, settings = results_in(scene, "dungeon")[-1][0], settings_of(scene)
-    place_pieces(scene, result, dungeon, kit, geometry, folder=kept_in)
-    place_tour(scene, folder / "tour", read_result(folder / "tour"), dungeon, Frame(scene.unit_settings.scale_length))
-    settings.tour_kind, settings.level = "LEVEL", None
-    if (folder / "story" / SCENE_FOLDER / STAGE_FILE).is_file():
-        story, told = story_of(scene), read_result(folder / "story")
+    dungeon, _ = results_in(scene, "dungeon")[-1]
+    place_pieces(scene, level, dungeon, kit, models, folder=kept_in)
+    frame = Frame(scene.unit_settings.scale_length)
+    place_tour(scene, folder / TOUR_FOLDER, TourResult.read(folder / TOUR_FOLDER), dungeon, frame)
+    settings = settings_of(scene)
+    settings.tour_kind = "LEVEL"
+    settings.level = None
+    if (folder / STORY_FOLDER / SCENE_FOLDER / STAGE_FILE).is_file():
+        told = StoryResult.read(folder / STORY_FOLDER)
         take_settings(scene, told)
-        story.level = f"{kept_in}story/{told['input']}"
-        place_board(scene, source_of(scene), folder / "story", told)
+        story_of(scene).level = f"{kept_in}{STORY_FOLDER}/{told.input}"
+        place_board(scene, source_of(scene), folder / STORY_FOLDER, told)
 
 
-def _source(result: dict[str, Any]) -> str:
-    source = Path(result["input"])
+def _source(result: Result) -> str:
+    source = Path(result.input)
     return str(source.resolve() if source.is_file() else source)
 
 
-def _map(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    is_tour = result["command"] == "tour"
-    about_map = result | {"summary": result["map_summary"]} if is_tour else result
-    floor, frame = place_map(scene, folder, about_map, _source(result), with_picture=not is_tour)
+def _level(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
+    level, dungeon = LevelResult.read(folder), DungeonResult.read(folder / DUNGEON_FOLDER)
+    # The first release stored a plain door under each lock.
+    dungeon = dataclasses.replace(dungeon, layout=dungeon.layout.without_doors_at(level.pieces))
+    models = _models(scene, dungeon)
+    corners = place_dungeon(scene, dungeon, dungeon.layout.kit, models, _source(dungeon))
+    place_level(scene, folder, level, dungeon.layout.kit, models, kept_in)
+    return Shown(corners, "TEXTURE")
+
+
+def _map(scene: bpy.types.Scene, folder: Path) -> Shown:
+    result = MapResult.read(folder)
+    floor, frame = place_map(scene, folder, result, _source(result))
     place_walls(scene, folder, result, floor, frame)
-    if is_tour:
+    return _shown_map(folder, result, frame)
+
+
+def _shown_map(folder: Path, result: MapResult, frame: Frame) -> Shown:
+    return Shown(frame.to_scene(result.floor.bounds, np.array([0, 1.7 * map_arrays(folder)["height"]])))
+
+
+def _tour(scene: bpy.types.Scene, folder: Path) -> Shown:
+    result, scale = TourResult.read(folder), scene.unit_settings.scale_length
+    if result.floor.storeys is None:
+        about_map = dataclasses.replace(result, summary=result.map_summary)
+        floor, frame = place_map(scene, folder, about_map, _source(result), with_picture=False)
+        place_walls(scene, folder, result, floor, frame)
         place_tour(scene, folder, result, floor, frame)
-    return frame.to_scene(result["bounds"], np.array([0, 1.7 * map_arrays(folder)["height"]]))
-
-
-def _level_tour(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    source, dungeon, settings = Path(result["input"]), folder / SCENE_FOLDER / DUNGEON_FILE, settings_of(scene)
-    if dungeon.is_file():
-        _dungeon(scene, folder, json.loads(dungeon.read_text(encoding="utf-8")))
-        level = results_in(scene, "dungeon")[-1][0]
+        return _shown_map(folder, result, frame)
+    if (folder / SCENE_FOLDER / DUNGEON_FOLDER).is_dir():
+        _dungeon(scene, folder / SCENE_FOLDER / DUNGEON_FOLDER)
+        level, _ = results_in(scene, "dungeon")[-1]
     else:
-        members, level = imported(source), bpy.data.collections.new(source.stem[:40])
-        scene.collection.children.link(level)
-        for member in members:
-            level.objects.link(member)
-            if member.parent is None:
-                member.matrix_basis = Matrix.Scale(result["settings"]["scale"], 4) @ member.matrix_basis
-    place_tour(scene, folder, result, level, Frame(scene.unit_settings.scale_length))
-    settings.tour_kind, settings.level = "LEVEL", level
-    heights = np.add(result["heights"], [0, 3 * result["eye_height"]])
-    return np.column_stack([np.reshape(result["bounds"], (2, 2)), heights]) / scene.unit_settings.scale_length
+        level = _imported_level(scene, Path(result.input), result.settings["scale"])
+    place_tour(scene, folder, result, level, Frame(scale))
+    settings = settings_of(scene)
+    settings.tour_kind = "LEVEL"
+    settings.level = level
+    heights = np.add(result.floor.storeys.heights, [0, 3 * result.eye_height])
+    return Shown(np.column_stack([np.reshape(result.floor.bounds, (2, 2)), heights]) / scale, "TEXTURE")
 
 
-def _grid(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    blockout = place_grid(scene, folder, result, Path(result["input"]).stem[:40], result["input"])
-    return ground_corners(blockout, result, 4)
+def _imported_level(scene: bpy.types.Scene, path: Path, scale: float) -> bpy.types.Collection:
+    members = imported(path)
+    level = bpy.data.collections.new(path.stem[:40])
+    scene.collection.children.link(level)
+    for member in members:
+        level.objects.link(member)
+        if member.parent is None:
+            member.matrix_basis = Matrix.Scale(scale, 4) @ member.matrix_basis
+    return level
 
 
-def _terrain(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    return place_terrains(scene, folder, result, Path(result["input"]).stem, None)
+def _grid(scene: bpy.types.Scene, folder: Path) -> Shown:
+    result = GridResult.read(folder)
+    blockout = place_grid(scene, folder, result, Path(result.input).stem[:40], result.input)
+    return Shown(ground_corners(blockout, result, 4))
 
 
-def _dungeon(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    return place_dungeon(scene, result, *_kit(scene, folder, result), _source(result))
+def _terrain(scene: bpy.types.Scene, folder: Path) -> Shown:
+    result = read_result(folder)
+    return Shown(place_terrains(scene, folder, result, Path(result["input"]).stem, None), "VERTEX")
 
 
-def _kit(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> tuple[Kit, Geometry]:
-    return read_kit(folder / SCENE_FOLDER / KIT_FILE), lambda item: geometry_of(
-        scene, item, result["settings"]["ceilings"]
-    )
+def _dungeon(scene: bpy.types.Scene, folder: Path) -> Shown:
+    result = DungeonResult.read(folder)
+    return Shown(place_dungeon(scene, result, result.layout.kit, _models(scene, result), _source(result)), "TEXTURE")
 
 
-def _kit_layout(scene: bpy.types.Scene, folder: Path, result: dict[str, Any]) -> Floats:
-    kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=Path(result["input"]).stem)
+def _models(scene: bpy.types.Scene, result: DungeonResult) -> Models:
+    return lambda item: geometry_of(scene, item, result.settings["ceilings"])
+
+
+def _kit(scene: bpy.types.Scene, folder: Path) -> Shown:
+    name = Path(Result.read(folder).input).stem
+    kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=name)
     items: list[Module | Prop] = [*kit.modules, *kit.props]
     settings_of(scene).kit, corners = place_kit(scene, kit, {item: geometry_of(scene, item, False) for item in items})
-    return corners
+    return Shown(corners, "TEXTURE")

@@ -10,6 +10,9 @@ from typing import Any
 
 import bpy
 
+from ...engine.errors import InputError
+from ...engine.formats import RECORD_FORMAT
+from ...engine.results import Result
 from ..paths import plan_path
 from ..versions import strips_of
 from .fingerprint import fingerprint
@@ -36,13 +39,14 @@ class Record:
     serial: int = 0
     identity: str = ""
     fingerprint: str = ""
-    format: int = 1
+    format: int = RECORD_FORMAT.version
 
 
 def record_of(collection: bpy.types.ID) -> Record | None:
+    """None also for the record of a newer Levelsmith, whose result is then left alone as the artist's own."""
     try:
-        return Record(**json.loads(collection[_RECORD]))
-    except (KeyError, TypeError, ValueError):
+        return Record(**RECORD_FORMAT.current(json.loads(collection[_RECORD]), collection.name))
+    except (KeyError, TypeError, ValueError, AttributeError, InputError):
         return None
 
 
@@ -163,6 +167,6 @@ def _switches(scene: bpy.types.Scene, collection: bpy.types.Collection) -> list[
     return switches
 
 
-def record_for(kind: str, source: str, result: dict[str, Any], **details: Any) -> Record:
+def record_for(kind: str, source: str, result: Result, **details: Any) -> Record:
     """The record of an engine result."""
-    return Record(kind, source, result["settings"], result["seed"], result["summary"], result["notes"], details)
+    return Record(kind, source, result.settings, result.seed, result.summary, list(map(str, result.notes)), details)

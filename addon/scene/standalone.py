@@ -9,14 +9,15 @@ import numpy as np
 from mathutils import Euler, Vector
 
 from ...engine.arrays import Floats
-from ...engine.results import read_result
+from ...engine.results import Result
+from ...engine.stories.result import StoryResult
 from ...engine.studio import BLEND_FILE
 from .. import properties
 from ..stories.board import place_story
 from ..stories.views import show_on
 from ..versions import with_nodes
 from .objects import add_object
-from .placing import colours_of, place_result
+from .placing import place_result
 from .viewport import look_down_on, show_colours
 from .walks import show_overlay
 
@@ -28,20 +29,20 @@ _BACKDROP = (0.028, 0.033, 0.042)
 
 def write_blend(folder_name: str) -> None:
     folder = Path(folder_name).resolve()
-    result = read_result(folder)
+    command = Result.read(folder).command
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene: Any = bpy.context.scene
     screens = list(bpy.data.screens)
     properties.register()
-    if result["command"] == "story":
-        show_on(screens, place_story(scene, folder, result))
+    if command == "story":
+        show_on(screens, place_story(scene, folder, StoryResult.read(folder)))
     else:
-        corners = place_result(scene, folder, result)
-        if colours := colours_of(result):
-            scene.display.shading.color_type = colours
-            show_colours(screens, colours)
-        _set_stage(scene, corners, outdoors=result["command"] == "terrain")
-        look_down_on(screens, corners)
+        shown = place_result(scene, folder, command)
+        if shown.colours:
+            scene.display.shading.color_type = shown.colours
+            show_colours(screens, shown.colours)
+        _set_stage(scene, shown.corners, outdoors=command == "terrain")
+        look_down_on(screens, shown.corners)
         show_overlay(scene, "FOG")
         if scene.use_preview_range:
             scene.frame_end, scene.use_preview_range = scene.frame_preview_end, False

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.results import SCENE_FOLDER, read_result
+from ...engine.results import SCENE_FOLDER, Result, read_result
 from ...engine.terrain.settings import QUEST_FILE, SCATTERED
 from .grid_mesh import add_colours, add_shares, grid_mesh
 from .objects import Colour, add_object, new_curve, new_mesh, paint
@@ -39,7 +39,7 @@ def place_terrains(
     for index, (kind, (place, found)) in enumerate(zip(kinds, results, strict=True)):
         details = {"world": found["world"], "variant": index, "graph": _graph_lines(found)}
         details["quest"] = (place / QUEST_FILE).read_text(encoding="utf-8") if (place / QUEST_FILE).is_file() else ""
-        record = record_for(kind, name, found, **details)
+        record = record_for(kind, name, Result.from_json(found), **details)
         with (
             new_result(scene, f"{name} {kind.title()}", record, world) as collection,
             np.load(place / SCENE_FOLDER / "terrain.npz") as file,

@@ -7,8 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
-from ...engine.results import SCENE_FOLDER, read_result
+from ...engine.dungeons.result import DungeonResult
 from ...engine.stories.pictures.shot import StagePiece
 from ..stories.models import model_of
 from .dungeon import add_dungeon
@@ -37,8 +36,8 @@ def add_links(
             (max(_GATEWAY_SHARE * result["extent"], 1) / scale,) * 3,
             entrance["region"],
         )
-        dungeon, kit = bpy.data.collections.new(f"Dungeon of {name}"), read_kit(own / SCENE_FOLDER / KIT_FILE)
-        add_dungeon(scene, dungeon, read_result(own), kit, lambda item: geometry_of(scene, item, False))
+        dungeon = bpy.data.collections.new(f"Dungeon of {name}")
+        add_dungeon(scene, dungeon, DungeonResult.read(own).layout, lambda item: geometry_of(scene, item, False))
         members, anchor = list(dungeon.all_objects), add_object(dungeon, dungeon.name, None)
         anchor.parent, anchor.location = ground, np.divide(entrance["offset"], scale)
         for member in members:

@@ -10,10 +10,9 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.commands.tour import TOUR_ARRAYS
-from ...engine.commands.tour_input import EYE_LEVEL
 from ...engine.results import SCENE_FOLDER
 from ...engine.tours.output.export import WIDEST_LENS
+from ...engine.tours.output.result import EYE_LEVEL, TOUR_ARRAYS, TourResult
 from ...engine.tours.settings import GUARD_COLOURS
 from .frame import Frame
 from .objects import add_object, from_hex, loose_triangles, new_curve, new_mesh, paint, pins
@@ -28,22 +27,26 @@ _VIEW_HUES = 12
 
 
 def place_tour(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], source: Source, frame: Frame
+    scene: bpy.types.Scene, folder: Path, result: TourResult, source: Source, frame: Frame
 ) -> bpy.types.Collection:
     """The marks' sizes are shares of a storey that suits the eye height."""
-    name, eye = source.partition(":")[0] if isinstance(source, str) else source.name, result["eye_height"]
+    name, eye = source.partition(":")[0] if isinstance(source, str) else source.name, result.eye_height
     storey = frame.length(eye / EYE_LEVEL)
-    reach = 2 * frame.length(math.dist(result["bounds"][:2], result["bounds"][2:])) + storey
+    reach = 2 * frame.length(math.dist(result.floor.bounds[:2], result.floor.bounds[2:])) + storey
     with np.load(folder / SCENE_FOLDER / TOUR_ARRAYS) as file:
         arrays = dict(file)
     record = record_for(
-        "tour", source if isinstance(source, str) else name, result, eye_height=eye, is_flat="layers" not in result
+        "tour",
+        source if isinstance(source, str) else name,
+        result,
+        eye_height=eye,
+        is_flat=result.floor.storeys is None,
     )
     with new_result(scene, f"{name} Tour", record, None if isinstance(source, str) else source) as collection:
-        for number, guard in enumerate([result, *result["further_guards"]]):
-            route = _add_route(collection, name, number, frame.placed(guard["path"], eye), storey)
-            route.show_in_front = "layers" in result
-        positions = frame.placed(result["cameras"], eye)
+        for number, guard in enumerate(result.guards):
+            route = _add_route(collection, name, number, frame.placed(guard.path, eye), storey)
+            route.show_in_front = result.floor.storeys is not None
+        positions = frame.placed(result.cameras, eye)
         marks = pins("Camera Marks", positions + np.array([0, 0, 0.4 * storey]), 0.08 * storey, 0.22 * storey)
         paint(marks, "Camera", _CAMERA)
         add_object(collection, f"{name} Camera Marks", marks)
@@ -104,10 +107,10 @@ def _group(collection: bpy.types.Collection, name: str) -> bpy.types.Collection:
 
 
 def _add_cameras(
-    group: bpy.types.Collection, source: str, positions: Floats, result: dict[str, Any], storey: float, reach: float
+    group: bpy.types.Collection, source: str, positions: Floats, result: TourResult, storey: float, reach: float
 ) -> None:
     """Each is a panorama of its whole angle. Where panoramas are not drawn, it has a wide lens."""
-    poses = zip(positions, result["camera_headings"], np.radians(result["camera_angles"]), strict=True)
+    poses = zip(positions, result.camera_headings, np.radians(result.camera_angles), strict=True)
     for number, (position, heading, angle) in enumerate(poses, 1):
         camera = bpy.data.cameras.new(f"{source} Camera {number:03}")
         camera.angle = float(np.clip(angle, 0.2, math.radians(WIDEST_LENS)))

@@ -2,15 +2,16 @@
 
 import dataclasses
 import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ...engine.commands.job import Request
-from ...engine.stories.boards.quest_pddl import pddl_name
+from ...engine.formats import BOARD_FORMAT
+from ...engine.results import RESULT_FILE
 from ...engine.stories.pictures.layout import PANEL_FOLDER
+from ...engine.stories.rooms.names import pddl_name
 from ..jobs.child_blender import find_blender
 from ..paths import plan_path
 from ..scene.fingerprint import fingerprint
@@ -45,9 +46,9 @@ def story_request(scene: bpy.types.Scene, folder: Path, goes_on: bool, **setting
             if row.image and row.image.packed_file:
                 (inputs / PANEL_FOLDER / f"{number}.png").write_bytes(row.image.packed_file.data)
     if board and goes_on:
-        (inputs / "result.json").write_text(json.dumps(board.result), encoding="utf-8")
-        values["saved"] = str(inputs / "result.json")
-    (inputs / "Art.toml").write_text(tomlkit.dumps({"format": 1} | direction), encoding="utf-8")
+        board.result.write(inputs)
+        values["saved"] = str(inputs / RESULT_FILE)
+    (inputs / "Art.toml").write_text(tomlkit.dumps({"format": BOARD_FORMAT.version} | direction), encoding="utf-8")
     blender = find_blender()
     renderer, fonts = blender.studio() if blender else ([], "")
     return Request("story", level, values | settings, story.chance.seed, False, True, str(inputs), renderer, fonts)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.results import SCENE_FOLDER
 from ...engine.stories.pictures.layout import FRAMES_A_SECOND, PANEL_FOLDER, STAGE_FILE, THUMBNAIL_FILE
+from ...engine.stories.result import Panel, StoryResult
 from ..scene.objects import add_object, has, new_mesh
 from ..versions import with_nodes
 from .state import HOME, RESULT, SOURCE, STAGE, BoardScene, board_of, home_of, source_of, story_of
@@ -18,37 +19,37 @@ PANEL, OWN = "levelsmith_panel", "levelsmith_story_made"
 _GAP = 0.08
 
 
-def take_settings(scene: Any, result: dict[str, Any]) -> None:
+def take_settings(scene: Any, result: StoryResult) -> None:
     """Those that made this story."""
-    story, settings = story_of(scene), result["settings"]
-    for key, name in (("level", result["input"]), ("problem", settings["problem"]), ("board", settings["board"])):
+    story, settings = story_of(scene), result.settings
+    for key, name in (("level", result.input), ("problem", settings["problem"]), ("board", settings["board"])):
         setattr(story, key, str(Path(name).resolve()) if Path(name).is_file() else name)
     story.kind, story.style = "FILE", settings["style"]
     story.search.write(settings)
-    story.chance.write({"seed": result["seed"]})
+    story.chance.write({"seed": result.seed})
     story.pictures.write(settings)
 
 
-def place_story(scene: Any, folder: Path, result: dict[str, Any]) -> BoardScene:
+def place_story(scene: Any, folder: Path, result: StoryResult) -> BoardScene:
     """For a file of its own: the scene becomes the board."""
     take_settings(scene, result)
-    scene.name, scene[SOURCE] = result["title"][:50], source_of(scene)
+    scene.name, scene[SOURCE] = result.title[:50], source_of(scene)
     return place_board(scene, source_of(scene), folder, result)
 
 
-def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: dict[str, Any]) -> BoardScene:
-    board = board_of(scene, source) or BoardScene(bpy.data.scenes.new(f"{result['title'][:40]} Board"))
+def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: StoryResult) -> BoardScene:
+    board = board_of(scene, source) or BoardScene(bpy.data.scenes.new(f"{result.title[:40]} Board"))
     wall, stage = board.scene, (folder / SCENE_FOLDER / STAGE_FILE).read_text(encoding="utf-8")
     if SOURCE not in wall:
         wall[HOME] = home_of(scene)
-    wall[SOURCE], wall[RESULT], wall[STAGE] = source, json.dumps(result), stage
+    wall[SOURCE], wall[RESULT], wall[STAGE] = source, json.dumps(result.to_json()), stage
     old_images = {row.image for row in board.own.rows if row.image}
     collection, rows, direction = clear_own(wall, "Panels"), board.own.rows, board.direction
     rows.clear()
     thumbnails = np.load(folder / SCENE_FOLDER / THUMBNAIL_FILE)
-    for number, panel in enumerate(result["panels"], 1):
+    for number, panel in enumerate(result.panels, 1):
         row = rows.add()
-        row.name, row.plain, row.caption = panel["key"], panel["plain_caption"], panel["caption"]
+        row.name, row.plain, row.caption = panel.key, panel.plain_caption, panel.caption
         row.image = _image(folder / PANEL_FOLDER / f"{number:03}.png", f"Panel {number:03}", old_images)
         _set_thumbnail(row.image, thumbnails[number - 1])
     # A board file's captions are no choices of the artist's here.
@@ -91,14 +92,14 @@ def mark_own(collection: bpy.types.Collection) -> None:
 def keep_timing(board: BoardScene) -> None:
     """A panel is held from its marker to the next. Where the artist has dragged one, remember it."""
     markers = sorted((marker.frame, marker.camera[PANEL]) for marker in _markers(board.scene))
-    panels, ends = board.result["panels"], [frame for frame, _ in markers[1:]] + [board.scene.frame_end + 1]
+    panels, ends = board.result.panels, [frame for frame, _ in markers[1:]] + [board.scene.frame_end + 1]
     for (frame, index), end in zip(markers, ends, strict=False):
         if index < len(panels) and end > frame and end - frame != _frames(panels[index]):
-            board.direct(panels[index]["key"], seconds=(end - frame) / FRAMES_A_SECOND)
+            board.direct(panels[index].key, seconds=(end - frame) / FRAMES_A_SECOND)
 
 
-def _frames(panel: dict[str, Any]) -> int:
-    return max(1, round(panel["seconds"] * FRAMES_A_SECOND))
+def _frames(panel: Panel) -> int:
+    return max(1, round(panel.seconds * FRAMES_A_SECOND))
 
 
 def _markers(scene: Any) -> list[Any]:
@@ -134,7 +135,7 @@ def _set_thumbnail(image: Any, pixels: np.ndarray) -> None:
 
 def _hang(board: BoardScene, collection: bpy.types.Collection) -> None:
     scene, rows = board.scene, board.own.rows
-    width, height = board.result["panel_size"]
+    width, height = board.result.panel_size
     columns, tall, frame = max(2, round(math.sqrt(len(rows) * 0.9))), height / width, 1
     cameras = next((child for child in collection.children if child.get(OWN)), None) or bpy.data.collections.new(
         "Animatic"
@@ -149,7 +150,7 @@ def _hang(board: BoardScene, collection: bpy.types.Collection) -> None:
     lens = bpy.data.cameras.new("Animatic")
     lens.type, lens.ortho_scale, lens.sensor_fit, lens.display_size = "ORTHO", 1, "HORIZONTAL", 0.01
     lens.passepartout_alpha = 1
-    for index, (row, panel) in enumerate(zip(rows, board.result["panels"], strict=True)):
+    for index, (row, panel) in enumerate(zip(rows, board.result.panels, strict=True)):
         x, y = index % columns * (1 + _GAP), -(index // columns) * (tall + _GAP)
         card = add_object(collection, f"Panel {index + 1:03}", _card(row.image, tall))
         camera = add_object(cameras, f"Shot {index + 1:03}", lens)

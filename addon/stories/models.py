@@ -15,8 +15,7 @@ from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import StagePiece, file_digest
 from ...engine.stories.pictures.solids import Colour, Solid, faces_of
 from ..scene.kit_geometry import imported
-from ..scene.objects import add_object, new_mesh
-from ..versions import with_nodes
+from ..scene.objects import add_object, new_mesh, shared_material
 
 _KEY = "levelsmith_model"
 _INK = 0.009
@@ -136,14 +135,5 @@ def mesh_of(name: str, solids: Sequence[Solid]) -> bpy.types.Mesh:
 
 def _material(colour: Colour) -> bpy.types.Material:
     """The dot keeps it out of Blender's lists."""
-    name = f".Story {bytes(colour).hex()}"
-    material: Any = bpy.data.materials.get((name, None))
-    if material is None:
-        material = bpy.data.materials.new(name)
-        material.diffuse_color = (*linear(colour), 1)
-        shader = next(node for node in with_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
-        shader.inputs["Base Color"].default_value, shader.inputs["Roughness"].default_value = (
-            material.diffuse_color,
-            0.85,
-        )
-    return material
+    red, green, blue = linear(colour)
+    return shared_material(f".Story {bytes(colour).hex()}", (red, green, blue, 1), 0.85)

@@ -25,7 +25,7 @@ def _path(label: str, description: str, **more: Any) -> Any:
 
 def _styles(story: Any, context: bpy.types.Context, text: str) -> list[str]:
     if board := state.board_of(context.scene):
-        return board.result["style_names"]
+        return board.result.style_names
     try:
         return list(read_toml(resolve(plan_path(story.level))).get("styles", ["normal", "stealth", "violent"]))
     except LevelsmithError:
@@ -38,12 +38,12 @@ def _targets(art: Any, context: bpy.types.Context, text: str) -> list[str]:
 
 
 def _keep_caption(row: Any, context: bpy.types.Context) -> None:
-    state.Board(row.id_data).direct(row.name, caption=row.caption if row.caption != row.plain else None)
+    state.BoardScene(row.id_data).direct(row.name, caption=row.caption if row.caption != row.plain else None)
 
 
 def _open_panel(story: Any, context: bpy.types.Context) -> None:
     try:
-        views.open_panel(state.Board(story.id_data))
+        views.open_panel(state.BoardScene(story.id_data))
     except LevelsmithError as error:
         story.trouble = str(error)
 

@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine.stories.boards.lexicon import art_file
-from ...engine.stories.boards.quest import QUEST_KEYS, Quest
-from ...engine.stories.boards.quest_pddl import pddl_name
+from ...engine.stories.rooms.names import pddl_name
+from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
 from .state import ROOMS, board_of
 
 _PAIRS = {"opens": ("first", "second"), "closes": ("first", "second"), "moves": ("thing", "second")}
@@ -202,7 +202,7 @@ def quest_table(quest: Any) -> dict[str, Any]:
     return table
 
 
-def fill_quest(quest: Any, level: Quest, board: dict[str, Any]) -> None:
+def fill_quest(quest: Any, level: QuestFile, board: dict[str, Any]) -> None:
     quest.title, quest.board = board.pop("title", ""), json.dumps(board)
     for key, names in _KEYS.items():
         getattr(quest, key).clear()

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ...engine.stories.boards.quest_pddl import pddl_name
+from ...engine.stories.rooms.names import pddl_name
 from .board import OWN
 from .stage import OUT_OF_PLAY, PAD, SHOWN, THING, camera_of
 from .state import BoardScene, story_of

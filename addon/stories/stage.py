@@ -29,12 +29,12 @@ _PAD_COLOURS = {"place": (226, 221, 208), "hands": (190, 208, 226), "out": (226,
 
 
 def build_stage(board: BoardScene) -> bpy.types.Scene:
-    scene: Any = board.stage_scene or bpy.data.scenes.new(f"{board.result['title'][:40]} Stage")
+    scene: Any = board.stage_scene or bpy.data.scenes.new(f"{board.result.title[:40]} Stage")
     scene[BOARD], scene[SHOWN] = board.scene, ""
-    panel, stage = board.result["panels"][board.index], board.stage
+    panel, stage = board.result.panels[board.index], board.stage
     shot, collection = shot_from(stage["shots"][board.index]), clear_own(scene, "Stage")
-    set_look(scene, (board.result["panel_size"][0], round(board.result["panel_size"][0] * 9 / 16)))
-    own = board.direction.get(panel["key"], {})
+    set_look(scene, (board.result.panel_size[0], round(board.result.panel_size[0] * 9 / 16)))
+    own = board.direction.get(panel.key, {})
     handles = stage_shot(scene, collection, directed(shot, own), stand_ins=True)
     things = {piece.name: handle for piece, handle in handles.items() if piece.name and piece.kind != "set"}
     for handle in set(handles.values()) - set(things.values()):
@@ -42,7 +42,7 @@ def build_stage(board: BoardScene) -> bpy.types.Scene:
     pads = _add_pads(
         collection,
         stage,
-        panel["place"],
+        panel.place,
         _front_of(handles[shot.environment]) if shot.environment.art.gltf else _FIRST_ROW,
     )
     counts = dict.fromkeys(pads, 0)
@@ -56,7 +56,7 @@ def build_stage(board: BoardScene) -> bpy.types.Scene:
         handle[THING] = name
     mark_own(collection)
     marks = {name: [*handle.location[:], math.degrees(handle.rotation_euler.z)] for name, handle in things.items()}
-    shown = {"index": board.index, "key": panel["key"], "place": panel["place"], "pads": pads, "marks": marks}
+    shown = {"index": board.index, "key": panel.key, "place": panel.place, "pads": pads, "marks": marks}
     scene[SHOWN] = json.dumps(
         shown | {"camera": camera_of(scene), "others": [one.name for one in scene.collection.objects]}
     )
@@ -65,11 +65,7 @@ def build_stage(board: BoardScene) -> bpy.types.Scene:
 
 def directed(shot: Any, own: dict[str, Any]) -> Any:
     """With the artist's choices that have not been rendered yet."""
-    marks = own.get("marks", {})
-    pieces = [
-        dataclasses.replace(one, at=tuple(marks[one.name][:3]), turn=marks[one.name][3]) if one.name in marks else one
-        for one in shot.pieces
-    ]
+    pieces = [one.marked(own.get("marks", {})) for one in shot.pieces]
     camera = record(Camera, own["camera"], "A stored camera") if "camera" in own else shot.camera
     return dataclasses.replace(shot, pieces=tuple(pieces), camera=camera)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ...engine.stories.result import StoryResult
 from ...engine.templates import templates
 
 # Plain custom properties, so that a file keeps them without the extension.
@@ -19,6 +20,11 @@ ROOMS = "rooms"
 @lru_cache(8)
 def _parsed(text: str) -> Any:
     return json.loads(text)
+
+
+@lru_cache(8)
+def _parsed_result(text: str) -> StoryResult:
+    return StoryResult.from_json(json.loads(text), "The board's story")
 
 
 def home_of(scene: bpy.types.Scene) -> bpy.types.Scene:
@@ -60,9 +66,9 @@ class BoardScene:
     scene: Any
 
     @property
-    def result(self) -> dict[str, Any]:
+    def result(self) -> StoryResult:
         """Shared, and so not to be changed."""
-        return _parsed(self.scene[RESULT])
+        return _parsed_result(self.scene[RESULT])
 
     @property
     def stage(self) -> dict[str, Any]:
@@ -74,7 +80,7 @@ class BoardScene:
 
     @property
     def index(self) -> int:
-        return min(self.own.row, len(self.result["panels"]) - 1)
+        return min(self.own.row, len(self.result.panels) - 1)
 
     @property
     def stage_scene(self) -> bpy.types.Scene | None:

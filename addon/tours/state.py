@@ -1,12 +1,15 @@
 """The level and the tour that the panel is working on."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ...engine.maps.geometry.reading import ARCHIVE_SUFFIX
 from ..maps.state import current_map
 from ..properties import settings_of
 from ..scene.kit_geometry import matrix_of
+from ..scene.levels import write_level
 from ..scene.objects import add_object
 from ..scene.results import Record, Source, made_from, results_in, results_of
 
@@ -38,6 +41,13 @@ def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
         return member is not None and (member in chosen or is_chosen(member.parent))
 
     return list(filter(is_chosen, context.scene.objects))
+
+
+def write_toured_level(context: bpy.types.Context, folder: Path, members: list[bpy.types.Object]) -> Path:
+    """Hand these objects over to a job, and return the job's input."""
+    path = folder / f"level{ARCHIVE_SUFFIX}"
+    write_level(context, members, path)
+    return path
 
 
 def selection_source(objects: list[bpy.types.Object]) -> str:

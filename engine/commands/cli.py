@@ -6,22 +6,20 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
-from ..results import RESULT_FILE, published_files, publishing
+from ..publishing import published_files, publishing
+from ..results import RESULT_FILE, Result
 from ..studio import NO_BLENDER
 from ..templates import resolve
-from ..words import figure
 from . import templates
 from .arguments import parse, request_of
 from .demo import demo_requests
 from .job import Blender, Request, SeedSettings
-from .registry import COMMANDS, run
+from .registry import COMMANDS, execute
 
 _INTERRUPTED = 130
-_AREAS_PRINTED = 5
 
 
 def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
@@ -58,11 +56,7 @@ def _run_batch(request: Request, out: Path, blender: Blender | None) -> None:
 
     with _progress_bar() as progress:
         result = run_batch(dataclasses.replace(request, input=str(resolve(request.input))), out, blender, progress)
-    _say(
-        "\n".join(
-            [": ".join(result["summary"]), *_remarks(result), f"Wrote {SUMMARY_FILE} and {GALLERY_FILE} to {out}"]
-        )
-    )
+    _say("\n".join([": ".join(result.summary), *_remarks(result), f"Wrote {SUMMARY_FILE} and {GALLERY_FILE} to {out}"]))
 
 
 def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
@@ -81,7 +75,7 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
             request = dataclasses.replace(request, earlier=str(options.out / name), renderer=renderer, fonts=fonts)
             stage = portion(progress, number / len(requests), (number + 1) / len(requests))
             result = _run_one(request, staging / name, blender, is_demo and request.preview, stage)
-            report += ["; ".join(result["summary"]), *([] if is_demo else _remarks(result))]
+            report += ["; ".join(result.summary), *([] if is_demo else _remarks(result))]
         written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in published_files(staging)})
     _say("\n".join(report))
     if is_demo and blender is None:
@@ -89,21 +83,16 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     _say(f"Wrote {', '.join(written)} to {options.out}")
 
 
-def _run_one(
-    request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress
-) -> dict[str, Any]:
-    result = run(request, folder, portion(progress, 0, 0.75 if render else 1))
+def _run_one(request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress) -> Result:
+    result = execute(request, folder, portion(progress, 0, 0.75 if render else 1))
     if blender is not None and render and request.command not in ("story", "level"):
         progress(0.75, "Rendering")
         blender.render(folder)
     return result
 
 
-def _remarks(result: dict[str, Any]) -> Iterator[str]:
-    yield from result["notes"]
-    yield from result.get("printed", [])
-    for area in result.get("other_areas", [])[:_AREAS_PRINTED]:
-        yield f"  --pick {area['pick'][0]:.9g},{area['pick'][1]:.9g} keeps {figure(area['area'])} m²"
+def _remarks(result: Result) -> list[str]:
+    return [*result.notes, *result.printed_lines()]
 
 
 def _say(text: str) -> None:

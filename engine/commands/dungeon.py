@@ -1,77 +1,72 @@
 """`levelsmith dungeon`: a graph and a kit in, modules that fit together out."""
 
+import dataclasses
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..dungeons.result import DungeonResult
 from ..dungeons.settings import RANDOM_GRAPH, DungeonDisplaySettings, DungeonFiles, DungeonSettings, RandomGraphSettings
 from ..errors import InputError
 from ..json_files import names
+from ..levels import stages
+from ..model.design import Design
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE, SCENE_FOLDER
+from ..results import PREVIEW_FILE
 from ..templates import resolve
 from .job import Command, Request
 
 if TYPE_CHECKING:
-    from ..dungeons.graphs.model import Graph
     from ..dungeons.pins import Pins
-    from ..model.kit import Kit
 
 A_GRAPH = f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{RANDOM_GRAPH}`"
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    graph, graph_seed = graph_of(request)
-    kit = kit_of(request, portion(progress, 0, 0.2))
-    return write_dungeon(graph, graph_seed, kit, request, folder, progress)
-
-
-def write_dungeon(
-    graph: "Graph", graph_seed: int, loaded: tuple["Kit", list[str]], request: Request, folder: Path, progress: Progress
-) -> dict[str, Any]:
-    from ..dungeons.describing import describe
-    from ..dungeons.dungeon import build_dungeon
-    from ..dungeons.graphs.reading import graph_document
-    from ..dungeons.kits.kit_file import KIT_FILE, kit_text
-
-    (kit, kit_notes), settings = loaded, DungeonSettings.among(request.settings)
-    dungeon = build_dungeon(graph, kit, settings, request.seed, portion(progress, 0.2, 0.9), _pins(request))
+def _work(request: Request, folder: Path, progress: Progress) -> DungeonResult:
+    result = build(*design_of(request), request, portion(progress, 0, 0.9))
     progress(0.9, "Writing the result")
-    result: dict[str, Any] = describe(dungeon, request.seed) | {
-        "graph": graph_document(graph),
-        "graph_seed": graph_seed,
-    }
-    result["notes"] += kit_notes
-    # Times differ from run to run, and so stay out of the result.
-    seconds = {phase: round(time, 4) for phase, time in dungeon.effort.seconds.items()}
-    (folder / "timing.json").write_text(json.dumps(seconds, indent=1) + "\n", encoding="utf-8")
-    if request.for_scene:
-        (folder / SCENE_FOLDER / KIT_FILE).write_text(kit_text(kit), encoding="utf-8")
-    if request.preview:
-        from ..dungeons.preview import draw_dungeon_preview
-
-        caption = "   ·   ".join([*result["summary"], f"seed {request.seed}"])
-        draw_dungeon_preview(dungeon, f"{Path(request.input).name} in {kit.name}", caption, folder / PREVIEW_FILE)
+    write_dungeon(result, request, folder)
     return result
 
 
-def graph_of(request: Request, is_locked: bool = False) -> tuple["Graph", int]:
+def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult:
+    # Its kit is found from where it is stored, and not from the copy.
+    result = DungeonResult.read(Path(request.stored))
+    return dataclasses.replace(result, notes=[*result.notes, *result.kit_notes])
+
+
+def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     """And the seed that a random one has."""
     from ..dungeons.graphs.generating import random_graph
     from ..dungeons.graphs.reading import load_graph
 
     settings, pins = RandomGraphSettings.among(request.settings), _pins(request)
-    seed = next(
-        seed for seed in (settings.graph_seed, pins.graph_seed if pins else None, request.seed) if seed is not None
-    )
+    seeds = settings.graph_seed, pins.graph_seed if pins else None, request.seed
+    seed = next(seed for seed in seeds if seed is not None)
     is_random = request.input == RANDOM_GRAPH
     return random_graph(settings, seed, is_locked) if is_random else load_graph(resolve(request.input)), seed
 
 
-def kit_of(request: Request, progress: Progress) -> tuple["Kit", list[str]]:
+def build(design: Design, graph_seed: int, request: Request, progress: Progress) -> DungeonResult:
     from ..dungeons.kits.loading import load_kit
 
-    return load_kit(resolve(DungeonFiles.among(request.settings).kit), progress)
+    kit, kit_notes = load_kit(resolve(DungeonFiles.among(request.settings).kit), portion(progress, 0, 0.2))
+    settings = DungeonSettings.among(request.settings)
+    dungeon = stages.lay_out(design, kit, settings, request.seed, _pins(request), progress=portion(progress, 0.2, 1))
+    result = DungeonResult.of(dungeon, graph_seed)
+    return dataclasses.replace(result, notes=result.notes + kit_notes)
+
+
+def write_dungeon(result: DungeonResult, request: Request, folder: Path) -> None:
+    """Its files, but for the result itself."""
+    seconds = {phase: round(time, 4) for phase, time in result.seconds}
+    (folder / "timing.json").write_text(json.dumps(seconds, indent=1) + "\n", encoding="utf-8")
+    if request.preview:
+        from ..dungeons.preview import draw_dungeon_preview
+
+        title = f"{Path(request.input).name} in {result.layout.kit.name}"
+        caption = "   ·   ".join([*result.summary, f"seed {request.seed}"])
+        draw_dungeon_preview(result.layout, title, caption, folder / PREVIEW_FILE)
 
 
 def _pins(request: Request) -> "Pins | None":
@@ -89,4 +84,5 @@ DUNGEON = Command(
     A_GRAPH,
     (DungeonFiles, DungeonSettings, RandomGraphSettings, DungeonDisplaySettings),
     _work,
+    reopen=_reopen,
 )

@@ -2,11 +2,14 @@
 
 import csv
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..grids.result import GRID_FILE, GridResult, ScenarioResult, SolveResult
 from ..grids.settings import EditSettings, GeneratorSettings, ScenarioSettings, SolveSettings
+from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..words import plural
@@ -16,60 +19,73 @@ if TYPE_CHECKING:
     from ..grids.grid import Grid
     from ..grids.scenarios import Scenario
 
-GRID_FILE, BLOCKOUT_FILE, A_MAP = "grid.map", "blockout.npz", "a MovingAI .map"
+BLOCKOUT_FILE = "blockout.npz"
+A_MAP = "a MovingAI .map"
 _AGREEMENT, _MOST_DRAWN_STATES, _MOST_FACES = 0.01, 1_000_000, 2_000_000
 
 
-def _generate(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _generate(request: Request, folder: Path, progress: Progress) -> GridResult:
     from ..grids.generators import generate
 
     return write_grid(generate(request.input, GeneratorSettings.among(request.settings), request.seed), request, folder)
 
 
-def _edit(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _edit(request: Request, folder: Path, progress: Progress) -> GridResult:
     from ..grids.editing import edited
     from ..grids.grid import read_grid
 
     return write_grid(edited(read_grid(Path(request.input)), EditSettings.among(request.settings)), request, folder)
 
 
-def write_grid(grid: "Grid", request: Request, folder: Path) -> dict[str, Any]:
-    import numpy as np
+def reopen_grid(request: Request, folder: Path, progress: Progress) -> GridResult:
+    from ..grids.grid import read_grid
 
-    from ..grids.blockout import blockout
+    _write_blockout(read_grid(folder / GRID_FILE), folder)
+    return GridResult.read(folder)
+
+
+def write_grid(grid: "Grid", request: Request, folder: Path) -> GridResult:
+    """Its files, but for the result that is returned."""
     from ..grids.grid import grid_bytes
 
     if request.for_scene:
-        faces, kinds = blockout(grid)
-        if len(faces) > _MOST_FACES:
-            raise InputError(
-                f"The blockout would have {len(faces):,} faces, past the limit of {_MOST_FACES:,}; use fewer cells."
-            )
-        np.savez(folder / SCENE_FOLDER / BLOCKOUT_FILE, faces=faces, kinds=kinds)
+        _write_blockout(grid, folder)
     (folder / GRID_FILE).write_bytes(grid_bytes(grid))
-    (height, width), states = grid.cells.shape, int(grid.passable.sum())
+    height, width = grid.cells.shape
+    states = int(grid.passable.sum())
     summary = [f"{width} × {height}", plural(states, "passable cell")]
     _draw(grid, None, request, summary, folder)
-    return {
-        "summary": summary,
-        "notes": _cautions(grid, request, states),
-        "width": width,
-        "height": height,
-        "states": states,
-    }
+    return GridResult(
+        summary=summary, notes=list(_cautions(grid, request, states)), width=width, height=height, states=states
+    )
 
 
-def _cautions(grid: "Grid", request: Request, states: int) -> list[str]:
+def _write_blockout(grid: "Grid", folder: Path) -> None:
+    import numpy as np
+
+    from ..grids.blockout import blockout
+
+    faces, kinds = blockout(grid)
+    if len(faces) > _MOST_FACES:
+        raise InputError(
+            f"The blockout would have {len(faces):,} faces, past the limit of {_MOST_FACES:,}; use fewer cells."
+        )
+    np.savez(folder / SCENE_FOLDER / BLOCKOUT_FILE, faces=faces, kinds=kinds)
+
+
+def _cautions(grid: "Grid", request: Request, states: int) -> Iterator[Note]:
     is_coarse = request.command == "grid convert" or request.settings.get("size")
-    advice = " Gaps narrower than two cells close; use more cells." * bool(is_coarse)
+    advice = " Gaps narrower than two cells close; use more cells." if is_coarse else ""
     if not states:
-        return [f"No cell is passable.{advice}"]
-    if request.command == "grid generate":
-        return ["Only the largest area is kept, and it is small; block less."] * (states < grid.cells.size / 10)
-    return [f"It is in {count:,} areas that no path joins.{advice}"] if (count := int(grid.areas.max())) > 1 else []
+        yield Note("nothing-passable", f"No cell is passable.{advice}")
+    elif request.command == "grid generate":
+        if states < grid.cells.size / 10:
+            yield Note("small-area", "Only the largest area is kept, and it is small; block less.")
+    elif (count := int(grid.areas.max())) > 1:
+        yield Note("separate-areas", f"It is in {count:,} areas that no path joins.{advice}")
 
 
-def _scenarios(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _scenarios(request: Request, folder: Path, progress: Progress) -> ScenarioResult:
     from ..grids.grid import read_grid
     from ..grids.scenarios import make_scenario, scenario_text
 
@@ -79,10 +95,10 @@ def _scenarios(request: Request, folder: Path, progress: Progress) -> dict[str, 
     first, last = scenario.buckets[[0, -1]].tolist()
     summary = [plural(len(scenario.buckets), "problem"), f"buckets {first} to {last}"]
     _draw(grid, (scenario, len(scenario.buckets) - 1), request, summary, folder)
-    return {"summary": summary, "notes": [], "problems": len(scenario.buckets), "buckets": [first, last]}
+    return ScenarioResult(summary=summary, problems=len(scenario.buckets), buckets=(first, last))
 
 
-def _solve(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _solve(request: Request, folder: Path, progress: Progress) -> SolveResult:
     import numpy as np
 
     from ..grids.grid import read_grid
@@ -104,20 +120,16 @@ def _solve(request: Request, folder: Path, progress: Progress) -> dict[str, Any]
             table.writerow([*given, f"{length:.8f}" if status == "ok" else "", count, status])
     counts, is_solved = Counter(statuses), np.isfinite(lengths)
     summary = [f"{counts['ok']:,} of {plural(len(statuses), 'problem')} solved"]
-    notes = [f"{plural(count, 'problem')}: {status}." for status, count in counts.items() if status != "ok"]
+    notes = [
+        Note("unsolved", f"{plural(count, 'problem')}: {status}.") for status, count in counts.items() if status != "ok"
+    ]
     if differing := int((np.abs(lengths - scenario.lengths) > _AGREEMENT)[is_solved].sum()):
-        notes.append(f"The scenario gives another length for {plural(differing, 'problem')}.")
+        notes.append(Note("other-lengths", f"The scenario gives another length for {plural(differing, 'problem')}."))
     if (scenario.sizes != grid.cells.shape[::-1]).any():
-        notes.append("The scenario is for a map of another size; check that they belong together.")
+        notes.append(Note("other-size", "The scenario is for a map of another size; check that they belong together."))
     longest = (scenario, int(np.where(is_solved, lengths, -1).argmax())) if is_solved.any() else None
     _draw(grid, longest, request, summary, folder)
-    return {
-        "summary": summary,
-        "notes": notes,
-        "problems": len(statuses),
-        "solved": counts["ok"],
-        "differing": differing,
-    }
+    return SolveResult(summary=summary, notes=notes, problems=len(statuses), solved=counts["ok"], differing=differing)
 
 
 def _draw(
@@ -146,7 +158,6 @@ GRID_COMMANDS = (
         (SolveSettings,),
         _solve,
         "scenario",
-        has_scene=False,
     ),
     Command(
         "grid generate",
@@ -154,6 +165,7 @@ GRID_COMMANDS = (
         "rooms, maze or random",
         (GeneratorSettings,),
         _generate,
+        reopen=reopen_grid,
     ),
     Command(
         "grid scenarios",
@@ -161,7 +173,6 @@ GRID_COMMANDS = (
         A_MAP,
         (ScenarioSettings,),
         _scenarios,
-        has_scene=False,
     ),
-    Command("grid edit", "Crop, simplify or scale a map", A_MAP, (EditSettings,), _edit),
+    Command("grid edit", "Crop, simplify or scale a map", A_MAP, (EditSettings,), _edit, reopen=reopen_grid),
 )

@@ -6,32 +6,34 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import MEGABYTE
+from ..grids.result import GridResult
 from ..grids.settings import MAX_SIDE, ConvertSettings
 from ..json_files import read_json
 from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings
+from ..notes import Note
 from ..progress import Progress
 from ..results import RESULT_FILE, SCENE_FOLDER, read_result
 from ..templates import resolve
-from .grid import write_grid
+from .grid import reopen_grid, write_grid
 from .job import Command, Request
 from .terrain import TERRAIN
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _work(request: Request, folder: Path, progress: Progress) -> GridResult:
     source = Path(request.input)
     source = source / RESULT_FILE if source.is_dir() else source
     earlier = read_json(source, 64 * MEGABYTE) if source.name == RESULT_FILE else None
     if isinstance(earlier, dict) and earlier.get("command") == "terrain":
         return _from_terrain(request, source.parent, earlier, folder)
-    if isinstance(earlier, dict) and earlier.get("command") != "dungeon":
+    if isinstance(earlier, dict) and earlier.get("command") not in ("dungeon", "level"):
         raise InputError(f"{source} is the result of neither a dungeon nor a terrain; give a plan or a level.")
     if resolve(request.input).suffix.lower() == ".toml":
         raise InputError("A world has no ground yet; build it with `levelsmith terrain`, and give the result's folder.")
     return _from_floor(request, folder, progress)
 
 
-def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folder: Path) -> GridResult:
     import numpy as np
 
     from ..grids.converting import grid_of_terrain
@@ -46,7 +48,7 @@ def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folde
     stride = min(max(1 + (len(heights) - 1) // MAX_SIDE, round(spacing / cell)), len(heights) // 2)
     steepest = FloorSettings.among(request.settings).slope
     grid = grid_of_terrain(heights[::stride, ::stride], water[::stride, ::stride], cell * stride, steepest)
-    return write_grid(grid, request, folder) | {"cell_size": cell * stride}
+    return dataclasses.replace(write_grid(grid, request, folder), cell_size=cell * stride)
 
 
 def _built_again(made: dict[str, Any], folder: Path) -> tuple[Path, dict[str, Any]]:
@@ -59,17 +61,18 @@ def _built_again(made: dict[str, Any], folder: Path) -> tuple[Path, dict[str, An
     return folder, read_result(folder)
 
 
-def _from_floor(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _from_floor(request: Request, folder: Path, progress: Progress) -> GridResult:
     import numpy as np
     import shapely
 
     from ..grids.converting import grid_of_floor
-    from .tour_input import load_toured
+    from ..maps.describing import write_plan_file
+    from .tour_input import load_tour_input
 
     settings = ConvertSettings.among(request.settings)
-    loaded = load_toured(
-        dataclasses.replace(request, settings={**request.settings, "radius": 0, "ignore_locks": True}), folder, progress
-    )
+    everywhere = dataclasses.replace(request, settings={**request.settings, "radius": 0, "ignore_locks": True})
+    loaded = load_tour_input(everywhere, progress).floor
+    write_plan_file(loaded.map, folder)
     layers, eye, notes = loaded.map.layers, loaded.eye_height, []
     heights = np.array([np.median(layer.heights.values) if layer.heights else 0 for layer in layers])
     if settings.storey is not None and not loaded.map.is_flat:
@@ -82,10 +85,11 @@ def _from_floor(request: Request, folder: Path, progress: Progress) -> dict[str,
                 f"it runs from {heights.min():.3g} to {heights.max():.3g} m."
             )
     elif np.ptp(heights) > eye:
-        notes.append("All storeys are drawn as one, so any that cross now join; choose one with --storey.")
+        text = "All storeys are drawn as one, so any that cross now join; choose one with --storey."
+        notes.append(Note("storeys-merged", text))
     grid, corner, cell = grid_of_floor(shapely.union_all([layer.walk for layer in layers]), settings.spacing)
     result = write_grid(grid, request, folder)
-    return result | {"notes": notes + result["notes"], "cell_size": cell, "top_left": corner}
+    return dataclasses.replace(result, notes=notes + result.notes, cell_size=cell, top_left=corner)
 
 
 CONVERT = Command(
@@ -95,4 +99,5 @@ CONVERT = Command(
     (ConvertSettings, MapSettings, FloorSettings),
     _work,
     reads_results=True,
+    reopen=reopen_grid,
 )

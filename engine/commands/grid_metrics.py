@@ -3,20 +3,18 @@
 import dataclasses
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
+from ..grids.result import GridStudyResult, MapMetrics, Metrics, MetricsResult
+from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
 from ..tables import table
 from ..words import plural
 from .job import Command, Request
 
-if TYPE_CHECKING:
-    from ..grids.metrics import Metrics
-
 _MAPS = "MovingAI .map files, or folders of them"
-_TOO_SMALL = "It has too few passable cells to be like any published set."
+_TOO_SMALL = Note("too-small", "It has too few passable cells to be like any published set.")
 
 
 def _paths(request: Request) -> list[Path]:
@@ -29,7 +27,7 @@ def _paths(request: Request) -> list[Path]:
     return paths
 
 
-def _measured(paths: list[Path], seed: int, progress: Progress, side: int = 0) -> list["Metrics"]:
+def _measured(paths: list[Path], seed: int, progress: Progress, side: int = 0) -> list[Metrics]:
     """With a `side`, of each map scaled to that square."""
     from ..grids.grid import read_grid
     from ..grids.metrics import measure
@@ -43,7 +41,7 @@ def _measured(paths: list[Path], seed: int, progress: Progress, side: int = 0) -
     ]
 
 
-def _write_table(path: Path, maps: list[Path], metrics: list["Metrics"]) -> None:
+def _write_table(path: Path, maps: list[Path], metrics: list[Metrics]) -> None:
     counts = Counter(source.name for source in maps)
     with table(path, ["map", *(field.name for field in dataclasses.fields(metrics[0]))]) as add:
         for source, one in zip(maps, metrics, strict=True):
@@ -51,38 +49,42 @@ def _write_table(path: Path, maps: list[Path], metrics: list["Metrics"]) -> None
             add([name, *(value and round(value, 6) for value in dataclasses.astuple(one))])
 
 
-def _report(request: Request, folder: Path, paths: list[Path], metrics: list["Metrics"]) -> dict[str, Any]:
+def report_metrics(paths: list[Path], metrics: list[Metrics], has_preview: bool, folder: Path) -> MetricsResult:
+    """Writes the table and the picture."""
     from ..grids.analyses import genre, genre_words, mean_of, share_expanded
     from ..grids.published import likeness
 
     _write_table(folder / "metrics.csv", paths, metrics)
-    mean, title = mean_of(metrics), paths[0].name if len(paths) == 1 else plural(len(paths), "map")
-    like, kind, is_telling = likeness(mean), genre(metrics), mean.dimension is not None
-    if request.preview:
+    mean, kind = mean_of(metrics), genre(metrics)
+    like, is_telling = likeness(mean), mean.dimension is not None
+    title = paths[0].name if len(paths) == 1 else plural(len(paths), "map")
+    if has_preview:
         from ..grids.preview import draw_comparison
 
         draw_comparison(metrics, like.nearest, title, like.words[0], folder / PREVIEW_FILE)
-    each = [
-        {"map": path.name, **dataclasses.asdict(one), "nearest": likeness(one).nearest if one.states else None}
-        for path, one in zip(paths, metrics, strict=True)
-    ]
-    return {
-        "summary": [title, plural(mean.states, "passable cell") + " on average" * (len(paths) > 1)],
-        "notes": (like.words if is_telling else [_TOO_SMALL]) + ([genre_words(kind)] if kind else []),
-        "mean": dataclasses.asdict(mean),
-        "nearest": like.nearest if is_telling else None,
-        "share_expanded": share_expanded(metrics),
-        "genre": kind,
-        "maps": each,
-    }
+    notes = [Note("likeness", words) for words in like.words] if is_telling else [_TOO_SMALL]
+    if kind:
+        notes.append(Note("genre", genre_words(kind)))
+    return MetricsResult(
+        summary=[title, plural(mean.states, "passable cell") + (" on average" if len(paths) > 1 else "")],
+        notes=notes,
+        mean=mean,
+        nearest=like.nearest if is_telling else None,
+        share_expanded=share_expanded(metrics),
+        genre=kind,
+        maps=[
+            MapMetrics(**vars(one), map=path.name, nearest=likeness(one).nearest if one.states else None)
+            for path, one in zip(paths, metrics, strict=True)
+        ],
+    )
 
 
-def _metrics(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _metrics(request: Request, folder: Path, progress: Progress) -> MetricsResult:
     paths = _paths(request)
-    return _report(request, folder, paths, _measured(paths, request.seed, progress))
+    return report_metrics(paths, _measured(paths, request.seed, progress), request.preview, folder)
 
 
-def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _study(request: Request, folder: Path, progress: Progress) -> GridStudyResult:
     from ..grids.analyses import SCALED_SIDE, dimension_line, mean_of, pairings
     from ..grids.published import PUBLISHED
 
@@ -90,17 +92,19 @@ def _study(request: Request, folder: Path, progress: Progress) -> dict[str, Any]
     before = _measured(paths, request.seed, portion(progress, 0, 0.2))
     after = _measured(paths, request.seed, portion(progress, 0.2, 0.95), SCALED_SIDE)
     _write_table(folder / "scaled.csv", paths, after)
-    result, line = _report(request, folder, paths, before), dimension_line(before, after)
+    result, line = report_metrics(paths, before, request.preview, folder), dimension_line(before, after)
     together = pairings(PUBLISHED | {"Yours": mean_of(before)}, request.seed)
     partner, _, share = next(pair for pair in together if pair[1] == "Yours")
-    if result["nearest"]:
-        result["notes"].append(f"k-means puts these maps with {partner} most often, in {share:.0%} of its runs.")
+    if result.nearest:
+        text = f"k-means puts these maps with {partner} most often, in {share:.0%} of its runs."
+        result.notes.append(Note("clustering", text))
     if line:
-        result["notes"].append(
+        text = (
             f"Scaled to {SCALED_SIDE} × {SCALED_SIDE}, a dimension x becomes "
-            f"{line['intercept']:.2f} + {line['slope']:.2f} x, with a correlation of {line['correlation']:.2f}."
+            f"{line.intercept:.2f} + {line.slope:.2f} x, with a correlation of {line.correlation:.2f}."
         )
-    return result | {"scaled_mean": dataclasses.asdict(mean_of(after)), "dimension_line": line, "pairings": together}
+        result.notes.append(Note("scaling", text))
+    return GridStudyResult(**vars(result), scaled_mean=mean_of(after), dimension_line=line, pairings=together)
 
 
 METRICS = Command(
@@ -110,7 +114,6 @@ METRICS = Command(
     (),
     _metrics,
     takes_many=True,
-    has_scene=False,
 )
 GRID_STUDY = Command(
     "grid study",
@@ -119,5 +122,4 @@ GRID_STUDY = Command(
     (),
     _study,
     takes_many=True,
-    has_scene=False,
 )

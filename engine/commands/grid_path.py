@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, NoSolutionError
+from ..grids.result import PathResult
 from ..grids.settings import PathSettings
 from ..progress import Progress
 from ..results import HEAT_SHADES, PREVIEW_FILE, SCENE_FOLDER
@@ -14,7 +15,7 @@ from .job import Command, Request
 HEAT_FILE = "heat.npz"
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _work(request: Request, folder: Path, progress: Progress) -> PathResult:
     import numpy as np
 
     from ..grids.blockout import flat_faces
@@ -52,9 +53,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         title = Path(request.input).name
         draw_grid(grid, title, summary[0], folder / PREVIEW_FILE, way, fields["distance"], ("Far", "At the start"))
         draw_grid(grid, title, "Where many paths squeeze through", folder / "chokes.png", None, chokes, ("Few", "Many"))
-    return {"summary": summary, "notes": [], "length": length, "path": way.astype(int).tolist()}
+    return PathResult(summary=summary, length=length, path=way.astype(int).tolist())
 
 
-PATH = Command(
-    "grid path", "Find one path, and show distance and choke points", A_MAP, (PathSettings,), _work, has_scene=False
-)
+PATH = Command("grid path", "Find one path, and show distance and choke points", A_MAP, (PathSettings,), _work)

@@ -1,14 +1,20 @@
 """What every job has in common, whether a terminal or a panel starts it."""
 
+import dataclasses
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from ..errors import InputError
 from ..progress import Progress, silent
-from ..results import FORMAT, SCENE_FOLDER, write_result
+from ..publishing import published_files
+from ..results import SCENE_FOLDER, Result, write_result
 from ..settings import Settings, setting
+from ..studio import BLEND_FILE
+
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +33,7 @@ class Request:
     preview: bool = True
     for_scene: bool = False
     earlier: str = ""
-    """A folder with an earlier result, whose pictures may be used again."""
+    """The folder that the result is for. The pictures of an earlier result there may be used again."""
     renderer: Sequence[str] = ()
     """The command that starts a Blender to render with, where there is one."""
     fonts: str = ""
@@ -37,6 +43,12 @@ class Request:
     """Whether the renderer also writes the result as scene.blend, which needs `for_scene`."""
     directory: str = ""
     """Where a worker takes relative paths from."""
+    stored: str = ""
+    """A folder with this run's finished result, which is then made ready for a scene in place of running."""
+
+    def destination(self, folder: Path) -> Path:
+        """Where the files that the run writes into this folder will be published."""
+        return Path(self.earlier) if self.earlier else folder
 
 
 class Blender(Protocol):
@@ -58,8 +70,8 @@ class Command:
     description: str
     input_description: str
     settings: tuple[type[Settings], ...]
-    work: Callable[[Request, Path, Progress], dict[str, Any]]
-    """Writes its files into the folder and returns the result's keys, with `summary` and `notes` among them."""
+    work: Callable[[Request, Path, Progress], Result | dict[str, Any]]
+    """Writes its files into the folder, but for the result that it returns."""
     second_input: str = ""
     """The setting that the command line takes as a second file."""
     numbered: tuple[str, ...] = ()
@@ -67,19 +79,58 @@ class Command:
     reads_results: bool = False
     """Whether a folder as the input is an earlier result."""
     takes_many: bool = False
-    has_scene: bool = True
-    """Whether --blend can make a scene of its result."""
+    reopen: Callable[[Request, Path, Progress], Result] | None = None
+    """Given a copy of a stored result's files, adds what a scene needs of it, and returns it. Nothing is generated.
 
-    def run(self, request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
-        settings = {
+    A command without one makes nothing for a scene.
+    """
+
+    @property
+    def has_scene(self) -> bool:
+        return self.reopen is not None
+
+    def run(self, request: Request, folder: Path, progress: Progress = silent) -> Result:
+        if unknown := set(request.settings).difference(self.values(request)):
+            raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(self.values(request))}.")
+        SeedSettings(seed=request.seed)
+        if request.for_scene:
+            (folder / SCENE_FOLDER).mkdir(exist_ok=True)
+        if request.stored:
+            return self._load(request, folder, progress)
+        found = self.work(request, folder, progress)
+        if isinstance(found, dict):  # TRANSITION
+            heading = self._headed(Result(summary=[]), request).to_json()
+            del heading["note_details"]
+            write_result(folder, heading | found)
+            return Result.read(folder)
+        return self.save(found, request, folder)
+
+    def save(self, result: AnyResult, request: Request, folder: Path) -> AnyResult:
+        """Write the result, with how it was made."""
+        result = self._headed(result, request)
+        result.write(folder, request.destination(folder))
+        return result
+
+    def values(self, request: Request) -> dict[str, Any]:
+        """Each of this command's settings, checked, and with its default where the request has none."""
+        return {
             name: value for group in self.settings for name, value in group.among(request.settings).values().items()
         }
-        if unknown := set(request.settings).difference(settings):
-            raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(settings)}.")
+
+    def _headed(self, result: AnyResult, request: Request) -> AnyResult:
         seed = SeedSettings(seed=request.seed).seed
-        if request.for_scene:
-            (folder / SCENE_FOLDER).mkdir()
-        heading = {"format": FORMAT, "command": self.name, "input": request.input, "settings": settings, "seed": seed}
-        result = heading | self.work(request, folder, progress)
-        write_result(folder, result)
+        return dataclasses.replace(
+            result, command=self.name, input=request.input, settings=self.values(request), seed=seed
+        )
+
+    def _load(self, request: Request, folder: Path, progress: Progress) -> Result:
+        assert self.reopen is not None
+        stored = Path(request.stored)
+        for file in published_files(stored):
+            # The child Blender's own file is large, and a scene is made without it.
+            if file.name != BLEND_FILE:
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(stored / file, folder / file)
+        result = self._headed(self.reopen(request, folder, progress), request)
+        result.write(folder)
         return result

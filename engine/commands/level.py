@@ -1,154 +1,188 @@
-"""`levelsmith level`: a graph and a kit in; a dungeon, its proof, tour, measures and storyboard, and a report out."""
+"""`levelsmith level`: a graph and a kit in; a dungeon, its proof, tour, measures and storyboard, and a report out.
+
+Each tool gets a folder of its own, which holds what its own command would write.
+"""
 
 import dataclasses
+import itertools
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..dungeons.result import DungeonResult
 from ..dungeons.settings import RANDOM_GRAPH
+from ..grids.result import GRID_FILE, MetricsResult
+from ..levels import stages
+from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import FloorSettings
+from ..model.design import Arc, Design
+from ..model.layout import Layout
+from ..notes import Note
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE, SCENE_FOLDER, write_result
+from ..results import PREVIEW_FILE, SCENE_FOLDER
+from ..stories.pictures.layout import STAGE_FILE
+from ..stories.result import StoryResult
 from ..stories.settings import MOST_PANELS, PanelSettings
-from ..tours.settings import WalkSettings
-from .dungeon import A_GRAPH, DUNGEON, graph_of, kit_of, write_dungeon
-from .grid import GRID_FILE
-from .grid_metrics import METRICS
-from .job import Command, Request
-from .story import STORY
+from ..tours.output.result import TourResult
+from ..tours.settings import TourSettings, WalkSettings
+from .dungeon import A_GRAPH, DUNGEON, build, design_of, write_dungeon
+from .grid_metrics import METRICS, report_metrics
+from .job import AnyResult, Command, Request
+from .story import STORY, write_story
 from .tour import TOUR, write_tour
 
 if TYPE_CHECKING:
-    from ..levels.locks.proving import Proof
-    from .tour_input import Toured
+    from ..levels.level import WholeLevel
+    from ..levels.walking.survey import Survey
+    from ..maps.model import Map
 
 _CELLS_A_CORRIDOR = 8
 """Across a corridor's module, which makes a cell about as large as in the published games."""
 
 
-class _Chain:
-    """Runs each tool into a folder of its own, as its own command would."""
+def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
+    from ..dungeons.geometry import geometry_of
+    from ..levels.level import WholeLevel
+    from ..levels.touring.layouts import layout_to_tour
 
-    def __init__(self, request: Request, folder: Path) -> None:
-        self.request, self.folder = request, folder
-
-    def run(
-        self, command: Command, name: str, source: str, progress: Progress, work: Callable | None = None, **changes: Any
-    ) -> dict[str, Any]:
-        (self.folder / name).mkdir(exist_ok=True)
-        own = {key for group in command.settings for key in group.declarations()}
-        settings = {key: value for key, value in self.request.settings.items() if key in own} | changes.pop(
-            "settings", {}
-        )
-        earlier = self.request.earlier and str(Path(self.request.earlier) / name)
-        request = dataclasses.replace(
-            self.request, command=command.name, input=source, settings=settings, earlier=earlier, **changes
-        )
-        return dataclasses.replace(command, work=work or command.work).run(request, self.folder / name, progress)
-
-
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    from ..dungeons.geometry import dungeon_triangles
-    from ..levels.locks.model import read_locks
-    from ..levels.locks.proving import describe, prove
-    from ..levels.site import Site
-    from .tour_input import behind_locks
-
-    graph, graph_seed = graph_of(request, is_locked=True)
-    proof = prove(read_locks(graph), ProofSettings.among(request.settings), portion(progress, 0, 0.02))
-    kit = kit_of(request, portion(progress, 0.02, 0.04))
-    chain, toured = _Chain(request, folder), 0.3 if request.preview or request.for_scene else 0.85
+    proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
     title = "Random level" if request.input == RANDOM_GRAPH else Path(request.input).stem
+    # Pictures take most of the time, where there are any.
+    toured_by = 0.3 if request.preview or request.for_scene else 0.85
+    surveyed_by = 0.1 + (toured_by - 0.1) / 3
 
-    def build(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-        return write_dungeon(graph, graph_seed, kit, request, folder, progress)
-
-    parts: dict[str, Any] = {
-        "dungeon": chain.run(DUNGEON, "dungeon", request.input, portion(progress, 0.04, 0.1), build)
-    }
-    site, stage = Site(parts["dungeon"], kit[0]), portion(progress, 0.1, toured)
-    (folder / "tour").mkdir()
-    level = behind_locks(
-        request, site, dungeon_triangles(site.result, site.kit), folder / "tour", portion(stage, 0, 0.2)
+    # A design that cannot be finished is refused before anything is built.
+    design, graph_seed = design_of(request, is_locked=True)
+    planned = stages.prove_design(design, proving, progress=portion(progress, 0, 0.02))
+    dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
+    layout = dungeon.layout
+    survey = stages.survey_layout(
+        layout, geometry_of(layout), floors, None, progress=portion(progress, 0.1, surveyed_by)
     )
-    parts["tour"] = chain.run(TOUR, "tour", "dungeon", stage, lambda *arguments: write_tour(level, *arguments))
-    parts["grid"] = _measure(chain, level, site.kit.unit / _CELLS_A_CORRIDOR, portion(progress, toured, toured + 0.05))
-    parts["story"] = _tell(chain, level, proof, title, portion(progress, toured + 0.05, 0.97))
+    proof = stages.prove_on_foot(planned, layout, survey, proving)
+
+    level = layout_to_tour(layout, survey, TourSettings(), goes_to_goal=True)
+    walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
+    toured = level.finished(stages.tour(level.floor, TourSettings(), walking, request.seed, progress=stage))
+
+    dungeon = dataclasses.replace(dungeon, layout=layout.without_doors_at(level.markers))
+    own, place = _part(request, folder, DUNGEON_FOLDER, request.input)
+    write_dungeon(dungeon, own, place)
+    dungeon = DUNGEON.save(dungeon, own, place)
+    own, place = _part(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
+    write_tour(toured, own, place)
+    tour = TOUR.save(toured.result, own, place)
+    cell = layout.kit.unit / _CELLS_A_CORRIDOR
+    grid = _measure(level.floor.map, cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
+    stage = portion(progress, toured_by + 0.05, 0.97)
+    story = _tell(proof.design, proof.solution, layout, survey, title, request, folder, stage)
 
     progress(0.97, "Writing the report")
-    result = _describe(describe(proof), parts)
-    _review(
-        request, folder, title, proof, site, parts | {"level": result | {"seed": request.seed}, "kit": site.kit.name}
-    )
-    return result | {"title": title}
+    whole = WholeLevel(title, proof, dungeon, tour, grid, story)
+    return _review(whole, request.preview, folder)
 
 
-def _measure(chain: _Chain, level: "Toured", cell: float, progress: Progress) -> dict[str, Any]:
-    import shapely
+def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
+    """Its dungeon, tour and solution are as they were stored. Only the panels that were not drawn then are drawn."""
+    from ..dungeons.geometry import geometry_of
+    from ..levels.story.board import BOARD_FILE
+    from ..tours.output.writing import restore_scene_arrays
 
+    level = LevelResult.read(folder)
+    dungeon = DungeonResult.read(Path(request.stored) / DUNGEON_FOLDER)
+    dungeon.write(folder / DUNGEON_FOLDER)
+    _, place = _part(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
+    notes = [*level.notes, *dungeon.kit_notes, *restore_scene_arrays(TourResult.read(place), place)]
+
+    own, place = _part(request, folder, STORY_FOLDER, str(folder / STORY_FOLDER / BOARD_FILE))
+    layout, design = dungeon.layout, dungeon.layout.design
+    if (place / "sets").is_dir():
+        assert STORY.reopen is not None
+        _save_story(STORY.reopen(own, place, progress), own, place)
+    else:
+        numbers = {room.id: number for number, room in enumerate(design.rooms)}
+        solution = [design.between[numbers[tail], numbers[head]] for tail, head in itertools.pairwise(level.solution)]
+        floors = FloorSettings.among(level.settings)
+        survey = stages.survey_layout(layout, geometry_of(layout), floors, None, progress=portion(progress, 0, 0.1))
+        _tell(design, solution, layout, survey, level.title, request, folder, portion(progress, 0.1, 1))
+    return dataclasses.replace(level, notes=notes)
+
+
+def _part(request: Request, folder: Path, name: str, source: str) -> tuple[Request, Path]:
+    """The request as one tool has it, and that tool's folder."""
+    (folder / name / SCENE_FOLDER if request.for_scene else folder / name).mkdir(parents=True, exist_ok=True)
+    earlier = str(Path(request.earlier) / name) if request.earlier else ""
+    return dataclasses.replace(request, input=source, earlier=earlier), folder / name
+
+
+def _measure(level: "Map", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:
     from ..grids.converting import grid_of_floor
     from ..grids.grid import grid_bytes
+    from ..maps.describing import plan_of
 
-    grid, _, cell = grid_of_floor(shapely.union_all([layer.floor for layer in level.map.layers]), cell)
-    (chain.folder / "grid").mkdir()
-    (path := chain.folder / "grid" / GRID_FILE).write_bytes(grid_bytes(grid))
-    result = chain.run(METRICS, "grid", str(path), progress, for_scene=False) | {"input": GRID_FILE, "cell_size": cell}
-    write_result(path.parent, result)
-    return result
+    own, place = _part(request, folder, GRID_FOLDER, GRID_FILE)
+    grid, _, cell = grid_of_floor(plan_of(level), cell)
+    (place / GRID_FILE).write_bytes(grid_bytes(grid))
+    metrics = stages.measure_grid(grid, request.seed, progress=progress)
+    result = report_metrics([place / GRID_FILE], [metrics], request.preview, place)
+    return METRICS.save(dataclasses.replace(result, cell_size=cell), own, place)
 
 
-def _tell(chain: _Chain, level: "Toured", proof: "Proof", title: str, progress: Progress) -> dict[str, Any]:
-    """The story tool replays the proof's plan against the PDDL, and so checks it."""
-    from ..levels.story.board import BOARD_FILE, write_story_files
-    from ..levels.story.problem import plan_of
-    from ..stories.pictures.layout import STAGE_FILE
+def _tell(
+    design: Design,
+    solution: list[Arc],
+    layout: Layout,
+    survey: "Survey",
+    title: str,
+    request: Request,
+    folder: Path,
+    progress: Progress,
+) -> StoryResult:
+    from ..levels.story.board import BOARD_FILE, Scenery, write_story_files
+    from ..levels.story.plan import plan_of
+    from ..levels.story.telling import inquiry_into
 
-    assert level.locked is not None
-    request, folder, plan = chain.request, chain.folder / "story", plan_of(proof.locks, proof.solution)
-    is_drawn = (request.preview or request.for_scene) and len(plan) <= MOST_PANELS
-    folder.mkdir()
-    write_story_files(level.locked, plan, title, folder, with_sets=is_drawn)
-    settings = {"saved": str(folder / "plan.txt"), "analysis": "chart" if is_drawn else "none"}
-    flags: dict[str, Any] = {"preview": request.preview and is_drawn, "for_scene": request.for_scene and is_drawn}
-    result = chain.run(STORY, "story", str(folder / BOARD_FILE), progress, settings=settings, **flags)
-    # The folder is a scratch one, whose name must not outlive it.
-    result |= {"input": BOARD_FILE, "settings": result["settings"] | {"saved": "plan.txt"}}
-    result["notes"] = [note for note in result["notes"] if not note.startswith("Everything that was saved")]
+    own, place = _part(request, folder, STORY_FOLDER, BOARD_FILE)
+    plan, notes = plan_of(design, solution), []
     if len(plan) > MOST_PANELS:
-        result["notes"].append(f"The solution is past the limit of {MOST_PANELS} panels, and is not drawn.")
-    write_result(folder, result)
-    if flags["for_scene"] and request.earlier:
-        stage, names = folder / SCENE_FOLDER / STAGE_FILE, (folder, Path(request.earlier) / "story")
-        old, new = (json.dumps(str(name.resolve()))[1:-1] for name in names)
+        notes.append(
+            Note("too-many-panels", f"The solution is past the limit of {MOST_PANELS} panels, and is not drawn.")
+        )
+        own = dataclasses.replace(own, preview=False, for_scene=False)
+    is_drawn = own.preview or own.for_scene
+    write_story_files(design, plan, title, place, Scenery(layout, survey.rooms) if is_drawn else None)
+    analysis = "chart" if is_drawn else "none"
+    story = write_story(inquiry_into(place, plan), analysis, own, place, progress)
+    own = dataclasses.replace(own, settings={**own.settings, "analysis": analysis})
+    return _save_story(dataclasses.replace(story, notes=story.notes + notes), own, place)
+
+
+def _save_story(story: AnyResult, request: Request, folder: Path) -> AnyResult:
+    """The folder is a scratch one, whose name must not outlive it."""
+    from ..levels.story.board import BOARD_FILE, PLAN_FILE
+
+    stage = folder / SCENE_FOLDER / STAGE_FILE
+    if stage.is_file() and request.earlier:
+        old, new = (json.dumps(str(name.resolve()))[1:-1] for name in (folder, Path(request.earlier)))
         stage.write_text(stage.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    return result
+    request = dataclasses.replace(request, input=BOARD_FILE, settings={**request.settings, "saved": PLAN_FILE})
+    return STORY.save(story, request, folder)
 
 
-def _describe(verdict: dict[str, Any], parts: dict[str, Any]) -> dict[str, Any]:
-    dungeon, tour, story = (parts[name] for name in ("dungeon", "tour", "story"))
-    figures = {"tour_length": tour["length"], "coverage": tour["coverage"], "cameras": len(tour["cameras"])}
-    figures |= {"locked_rooms": len(tour["locked_rooms"]), "steps": story["steps"], "floor_area": tour["area"]}
-    return verdict | {
-        "summary": [*verdict["summary"], dungeon["summary"][0], *tour["summary"][1:3]],
-        "notes": list(dict.fromkeys(note for part in (verdict, dungeon, tour, story) for note in part["notes"])),
-        "figures": dungeon["figures"] | verdict["figures"] | figures | parts["grid"]["mean"],
-        **{key: tour[key] for key in ("pieces", "locked_rooms", "locked_doors")},
-    }
-
-
-def _review(request: Request, folder: Path, title: str, proof: "Proof", site: Any, parts: dict[str, Any]) -> None:
+def _review(whole: "WholeLevel", has_preview: bool, folder: Path) -> LevelResult:
     from ..levels.review.diagrams import graph_drawing, graph_layout, plan_drawings
     from ..levels.review.report import write_report
 
-    points, plans = graph_layout(proof.locks), plan_drawings(site, parts["tour"])
-    write_report(folder, title, proof, parts, points, plans)
-    if request.preview:
+    result, design = whole.result(), whole.proof.design
+    points, plans = graph_layout(design), plan_drawings(whole.dungeon.layout, whole.tour)
+    write_report(whole, result, points, plans, folder)
+    if has_preview:
         from ..levels.review.preview import draw_level_preview
 
-        drawings = ([] if points is None else [graph_drawing(proof.locks, points, proof.solution)]) + plans[:2]
-        draw_level_preview(proof.locks, drawings, title, parts["level"]["summary"], folder / PREVIEW_FILE)
+        graph = [] if points is None else [graph_drawing(design, points, whole.proof.solution)]
+        draw_level_preview(design, graph + plans[:2], whole.title, result.summary, folder / PREVIEW_FILE)
+    return result
 
 
 LEVEL = Command(
@@ -158,4 +192,5 @@ LEVEL = Command(
     (*DUNGEON.settings, ProofSettings, FloorSettings, WalkSettings, PanelSettings),
     _work,
     numbered=("story/panels/[0-9][0-9][0-9].png", "story/sets/room-[0-9]*.glb"),
+    reopen=_reopen,
 )

@@ -1,31 +1,32 @@
 """`levelsmith locks`: a graph in, the verdict on its locks and keys out. Nothing is built."""
 
+import dataclasses
 from pathlib import Path
-from typing import Any
 
+from ..dungeons.graphs.reading import graph_document
 from ..dungeons.settings import RandomGraphSettings
+from ..levels import stages
+from ..levels.result import ProofResult
 from ..levels.settings import ProofSettings
 from ..progress import Progress
 from ..results import PREVIEW_FILE
-from .dungeon import A_GRAPH, graph_of
+from .dungeon import A_GRAPH, design_of
 from .job import Command, Request
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    from ..dungeons.graphs.reading import graph_document
-    from ..levels.locks.model import read_locks
-    from ..levels.locks.proving import describe, prove
+def _work(request: Request, folder: Path, progress: Progress) -> ProofResult:
+    from ..levels.locks.describing import describe
 
-    locks = read_locks(graph_of(request, is_locked=True)[0])
-    proof = prove(locks, ProofSettings.among(request.settings), progress)
-    result: dict[str, Any] = describe(proof) | {"graph": graph_document(locks.graph)}
+    design, _ = design_of(request, is_locked=True)
+    proof = stages.prove_design(design, ProofSettings.among(request.settings), progress=progress)
+    result = dataclasses.replace(describe(proof), graph=graph_document(design))
     if request.preview:
         from ..levels.review.diagrams import graph_drawing, graph_layout
         from ..levels.review.preview import draw_level_preview
 
-        points, trap = graph_layout(locks), proof.traps[0].way if proof.traps else ()
-        drawings = [] if points is None else [graph_drawing(locks, points, proof.solution, trap)]
-        draw_level_preview(locks, drawings, Path(request.input).name, result["summary"], folder / PREVIEW_FILE)
+        points, trap = graph_layout(design), proof.traps[0].way if proof.traps else ()
+        drawings = [] if points is None else [graph_drawing(design, points, proof.solution, trap)]
+        draw_level_preview(design, drawings, Path(request.input).name, result.summary, folder / PREVIEW_FILE)
     return result
 
 
@@ -35,5 +36,4 @@ LOCKS = Command(
     A_GRAPH,
     (ProofSettings, RandomGraphSettings),
     _work,
-    has_scene=False,
 )

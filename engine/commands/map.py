@@ -1,23 +1,25 @@
 """`levelsmith map`: a plan in, its floor out."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
+from ..maps.formats import PICTURES
+from ..maps.result import MAP_FILE, MapResult
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..templates import resolve
-from ..words import figure, plural
 from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..maps.load import LoadedMap
 
 PLAN = "a picture, SVG, GeoJSON or MovingAI .map, or the name of a template"
-_AREAS_LISTED = 100
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _work(request: Request, folder: Path, progress: Progress) -> MapResult:
     from ..maps.load import load_map
 
     settings = MapSettings.among(request.settings)
@@ -27,59 +29,40 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         from ..maps.preview import draw_map_preview
 
         progress(0.8, "Drawing the preview")
-        title, summary = Path(request.input).name, "   ·   ".join(result["summary"])
+        title, summary = Path(request.input).name, "   ·   ".join(result.summary)
         draw_map_preview(loaded, settings.scale, title, summary, folder / PREVIEW_FILE)
     return result
 
 
-def write_map(loaded: "LoadedMap", request: Request, folder: Path) -> dict[str, Any]:
-    """Write `map.geojson`, and return what a result says about its map."""
-    from ..maps.geojson import geojson_text
-    from ..maps.model import corner_count
+def _reopen(request: Request, folder: Path, progress: Progress) -> MapResult:
+    restore_map(request, folder)
+    return MapResult.read(folder)
 
-    floor = loaded.map.floor
-    (folder / "map.geojson").write_text(geojson_text(floor), encoding="utf-8")
+
+def write_map(loaded: "LoadedMap", request: Request, folder: Path) -> MapResult:
+    """Its files, but for the result that is returned."""
+    from ..maps.describing import describe_map, write_map_arrays, write_plan_file
+
+    write_plan_file(loaded.map, folder)
     if request.for_scene:
-        _write_scene(loaded, WallSettings.among(request.settings), folder / SCENE_FOLDER)
-    left, bottom, right, top = floor.bounds
-    corners, holes = corner_count(floor), len(floor.interiors)
-    notes = list(loaded.notes)
-    if loaded.other_areas:
-        notes.append(f"Left out {plural(len(loaded.other_areas), 'separate area')}; pick a point to keep another.")
-    return {
-        "summary": [
-            f"{figure(right - left)} × {figure(top - bottom)} m",
-            f"{figure(floor.area)} m² of floor",
-            f"{plural(corners, 'corner')}, {plural(holes, 'hole')}",
-        ],
-        "notes": notes,
-        "area": floor.area,
-        "bounds": floor.bounds,
-        "corners": corners,
-        "holes": holes,
-        "other_areas": [
-            {"area": area.area, "pick": area.point_on_surface().coords[0]}
-            for area in loaded.other_areas[:_AREAS_LISTED]
-        ],
-    }
+        write_map_arrays(loaded.map.floor, loaded.picture, WallSettings.among(request.settings), folder / SCENE_FOLDER)
+    return describe_map(loaded)
 
 
-def _write_scene(loaded: "LoadedMap", settings: WallSettings, folder: Path) -> None:
-    import numpy as np
-    import shapely
+def restore_map(request: Request, folder: Path) -> None:
+    """What a scene needs of the map that is stored in this folder. Its picture is shown if that is still there."""
+    from ..maps.describing import write_map_arrays
+    from ..maps.load import load_map
+    from ..maps.pictures.trace import picture_of
 
-    from ..maps.blockout import storey_height, wall_mesh
-
-    floor = loaded.map.floor
-    rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(floor)]
-    height = settings.wall_height or storey_height(floor)
-    arrays: dict[str, Any] = {"points": np.concatenate(rings), "ring_sizes": list(map(len, rings)), "height": height}
-    if settings.walls:
-        arrays["wall_points"], arrays["wall_triangles"], arrays["wall_quads"] = wall_mesh(floor, height)
-    if loaded.picture is not None:
-        loaded.picture.reduced(2048).save(folder / "picture.png", compress_level=1)
-        arrays["picture_size"], arrays["to_source"] = loaded.picture.image.size, loaded.picture.to_source
-    np.savez(folder / "map.npz", **arrays)
+    source, picture = resolve(request.input), None
+    if source.suffix.lower() in PICTURES:
+        with suppress(InputError, OSError):
+            picture = picture_of(source, MapSettings.among(request.settings))
+    floor = load_map(folder / MAP_FILE).map.floor
+    write_map_arrays(floor, picture, WallSettings.among(request.settings), folder / SCENE_FOLDER)
 
 
-MAP = Command("map", "Trace or read a plan into a floor polygon", PLAN, (MapSettings, WallSettings), _work)
+MAP = Command(
+    "map", "Trace or read a plan into a floor polygon", PLAN, (MapSettings, WallSettings), _work, reopen=_reopen
+)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..progress import Progress, portion, silent
+from ..results import Result, read_result
 from ..studio import NO_BLENDER, Studio
 from .dungeon import DUNGEON
 from .film import FILM
@@ -45,6 +46,12 @@ COMMANDS = {
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
+    """Run a job into an empty folder, and return the keys of its result.json."""
+    execute(request, folder, progress)
+    return read_result(folder)
+
+
+def execute(request: Request, folder: Path, progress: Progress = silent) -> Result:
     """Run a job into an empty folder."""
     from shapely.errors import GEOSException
 

@@ -1,75 +1,84 @@
 """`levelsmith story`: a level in, its solution out, as a plan and a storyboard."""
 
+import dataclasses
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..progress import Progress, portion
+from ..results import RESULT_FILE
+from ..stories.result import SolutionRow, StoryResult
 from ..stories.settings import PanelSettings, StoryInputs, StorySettings
+from ..studio import Studio
 from ..tables import table
 from .job import Command, Request
 
-_WARNINGS_PRINTED = 12
+if TYPE_CHECKING:
+    from ..stories.telling.inquiry import Inquiry
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _work(request: Request, folder: Path, progress: Progress) -> StoryResult:
     from ..stories.boards.loading import load_story
     from ..stories.telling.inquiry import inquire
-    from ..stories.telling.report import report
 
     inputs, settings = StoryInputs.among(request.settings), StorySettings.among(request.settings)
-    has_pictures = request.preview or request.for_scene
+    planned = 0.1 if request.preview or request.for_scene else 1
     level, board = load_story(request.input, inputs.problem, inputs.board, inputs.direction)
-    saved, stage = Path(inputs.saved) if inputs.saved else None, portion(progress, 0, 0.1 if has_pictures else 1)
+    saved = Path(inputs.saved) if inputs.saved else None
+    stage = portion(progress, 0, planned)
     inquiry = inquire(level, board, settings, inputs.style, inputs.what_if, saved, request.seed, stage)
-    result = report(
-        inquiry, settings.analysis if settings.analysis != "auto" else "full" if request.preview else "none"
+    analysis = settings.analysis
+    if analysis == "auto":
+        analysis = "full" if request.preview else "none"
+    return write_story(inquiry, analysis, request, folder, portion(progress, planned, 1))
+
+
+def _reopen(request: Request, folder: Path, progress: Progress) -> StoryResult:
+    """The stored steps are staged again, and not searched for. Stored panels are used where they still fit."""
+    from ..stories.boards.loading import load_story
+    from ..stories.telling.inquiry import retell
+    from ..stories.telling.saved import read_saved
+
+    stored, inputs = StoryResult.read(folder), StoryInputs.among(request.settings)
+    level, board = load_story(request.input, inputs.problem, inputs.board, inputs.direction)
+    try:
+        inquiry = retell(level, board, read_saved(folder / RESULT_FILE), StorySettings.among(request.settings))
+    except InputError as error:
+        raise InputError(f"{Path(request.input).name} has changed since this story was told. {error}") from None
+    told = write_story(inquiry, "chart", request, folder, progress)
+    # What took further searches is as it was stored.
+    return dataclasses.replace(
+        told, summary=stored.summary, notes=stored.notes, fragile=stored.fragile, styles=stored.styles
     )
-    _write_plan(folder / "plan.txt", [entry for entry in result["story"] if isinstance(entry, str)])
-    if has_pictures:
+
+
+def write_story(inquiry: "Inquiry", analysis: str, request: Request, folder: Path, progress: Progress) -> StoryResult:
+    """The plan, and the pictures that the request asks for."""
+    from ..stories.telling.report import report
+
+    result = report(inquiry, analysis)
+    _write_plan(folder / "plan.txt", result.plan)
+    if request.preview or request.for_scene:
         from ..stories.pictures.storyboard import make_storyboard
-        from ..studio import Studio
 
         studio = Studio(request.renderer, request.fonts, Path(request.earlier) if request.earlier else None)
         looks = PanelSettings.among(request.settings)
-        make_storyboard(
-            inquiry, result, looks, studio, folder, request.preview, request.for_scene, portion(progress, 0.1, 1)
-        )
-    if "solutions" in result and request.preview:
-        _write_solutions(folder / "solutions", result["solutions"])
-    return result | {"printed": _printed(result, settings)}
+        result = make_storyboard(inquiry, result, looks, studio, folder, request.preview, request.for_scene, progress)
+    if result.solutions and request.preview:
+        _write_solutions(folder / "solutions", result.solutions)
+    return result
 
 
 def _write_plan(path: Path, steps: list[str]) -> None:
     path.write_text("".join(f"{step}\n" for step in steps), encoding="utf-8")
 
 
-def _write_solutions(folder: Path, solutions: list[dict[str, Any]]) -> None:
+def _write_solutions(folder: Path, solutions: list[SolutionRow]) -> None:
     folder.mkdir()
     with table(folder / "comparison.csv", ["solution", "steps", "cost", "shared_with_first", "sets_it_apart"]) as add:
         for number, row in enumerate(solutions, 1):
-            _write_plan(folder / f"plan-{number:02}.txt", row["plan"])
-            add([number, row["steps"], row["cost"], row["shared"], "; ".join(row["own"])])
-
-
-def _printed(result: dict[str, Any], settings: StorySettings) -> list[str]:
-    from ..stories.pddl.syntax import Where
-    from ..stories.telling.outline import outline
-
-    warnings = result["warnings"]
-    lines = [f"Warning: {Where(one['file'], one['line'])}: {one['message']}" for one in warnings[:_WARNINGS_PRINTED]]
-    lines += [f"{len(warnings) - _WARNINGS_PRINTED} more warnings are in result.json."] * (
-        len(warnings) > _WARNINGS_PRINTED
-    )
-    for number, row in enumerate(result.get("solutions", []), 1):
-        lines.append(f"Solution {number}: {row['steps']} steps, cost {row['cost']:g}. {'; '.join(row['own'][:6])}")
-    if settings.steps is not None:
-        lines += ["The tree so far, by node:"]
-        lines += [f"  {node:>4} {'  ' * depth}{text}" for depth, node, text in outline(result["tree"], result["node"])]
-        lines += ["Possible now, with the estimate of what is left:"] * bool(result["end"]["options"])
-        for option in result["end"]["options"]:
-            estimate = "dead" if option["estimate"] is None else f"{option['estimate']:g}"
-            lines.append(f"  {estimate:>4} {option['action']}{'' if option['in_style'] else ', against the style'}")
-    return lines
+            _write_plan(folder / f"plan-{number:02}.txt", row.plan)
+            add([number, row.steps, row.cost, row.shared, "; ".join(row.own)])
 
 
 STORY = Command(
@@ -80,4 +89,5 @@ STORY = Command(
     _work,
     second_input="problem",
     numbered=("panels/[0-9][0-9][0-9].png", "solutions/plan-[0-9][0-9].txt"),
+    reopen=_reopen,
 )

@@ -3,19 +3,19 @@
 import csv
 import statistics
 from pathlib import Path
-from typing import Any
 
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
 from ..templates import resolve
+from ..tours.output.result import StudyResult
 from ..tours.settings import StudySettings
 from ..words import figure, plural
 from .job import Command, Request
-from .map import PLAN, write_map
+from .map import PLAN, restore_map, write_map
 
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+def _work(request: Request, folder: Path, progress: Progress) -> StudyResult:
     from ..maps.load import load_map
     from ..tours.routes.strategies import STRATEGIES
     from ..tours.study.experiment import VARIANTS, study
@@ -45,7 +45,13 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
         from ..tours.study.preview import draw_study
 
         draw_study(runs, Path(request.input).name, "   ·   ".join(summary), folder / PREVIEW_FILE)
-    return write_map(loaded, request, folder) | {"summary": summary, "median_lengths": medians}
+    plan = write_map(loaded, request, folder)
+    return StudyResult(summary=summary, notes=plan.notes, floor=plan.floor, median_lengths=medians)
+
+
+def _reopen(request: Request, folder: Path, progress: Progress) -> StudyResult:
+    restore_map(request, folder)
+    return StudyResult.read(folder)
 
 
 STUDY = Command(
@@ -54,4 +60,5 @@ STUDY = Command(
     PLAN,
     (MapSettings, StudySettings, WallSettings),
     _work,
+    reopen=_reopen,
 )

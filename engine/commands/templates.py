@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from ..errors import InputError
-from ..results import publishing
+from ..publishing import publishing
 from ..templates import templates
 
 

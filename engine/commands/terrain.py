@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..formats import RESULT_FORMAT
 from ..progress import Progress, portion
-from ..results import FORMAT, PREVIEW_FILE, SCENE_FOLDER, write_result
+from ..results import PREVIEW_FILE, SCENE_FOLDER, Result, write_result
 from ..templates import resolve
 from ..terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..words import figure, plural
@@ -39,7 +40,12 @@ def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
             | _write_files(terrain, request, links, place)
         )
         if variant:
-            heading = {"format": FORMAT, "command": "terrain", "input": request.input, "seed": request.seed}
+            heading = {
+                "format": RESULT_FORMAT.version,
+                "command": "terrain",
+                "input": request.input,
+                "seed": request.seed,
+            }
             every_setting = settings.values() | TerrainOutputSettings.among(request.settings).values()
             write_result(place, heading | {"settings": every_setting} | results[-1])
     return results[0] | {"other_worlds": names}
@@ -106,4 +112,5 @@ TERRAIN = Command(
     "a world's TOML file, or the name of a template",
     (TerrainSettings, TerrainOutputSettings),
     _work,
+    reopen=lambda request, folder, progress: Result.read(folder),  # TRANSITION
 )

@@ -4,9 +4,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tomlkit
 
+from ..dungeons.result import DungeonResult
 from ..errors import LevelsmithError
 from ..levels.overworld import quest_of
 from ..progress import Progress, portion
@@ -36,8 +36,6 @@ def write_links(terrain: Terrain, request: Request, home: Path, folder: Path, pr
 def _dungeon(
     terrain: Terrain, entrance: dict[str, Any], request: Request, home: Path, folder: Path, progress: Progress
 ) -> dict[str, Any]:
-    from ..dungeons.geometry import entrances as starts
-
     region = terrain.graph.regions[entrance["region"]]
     relief, name = terrain.world.types[region.type].relief, f"dungeon-{region.id}"
     graph, kit = (str(home / typed) if (home / typed).exists() else typed for typed in (relief.dungeon, relief.kit))
@@ -48,5 +46,7 @@ def _dungeon(
         result = DUNGEON.run(own, folder / name, progress)
     except LevelsmithError as error:
         raise type(error)(f"The dungeon of {region.name}: {error}") from None
-    start = next(iter(starts(result)), np.array(result["placements"][0]["matrix"])[:3, 3])
-    return {"folder": name, "offset": buried(terrain, entrance, start, np.array(result["bounds"]))}
+    assert isinstance(result, DungeonResult)
+    layout = result.layout
+    start = layout.placements[layout.design.start].matrix[:3, 3]
+    return {"folder": name, "offset": buried(terrain, entrance, start, layout.bounds)}

@@ -2,76 +2,72 @@
 
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..levels import stages
+from ..levels.result import DUNGEON_FOLDER
 from ..levels.settings import LockedTourSettings
 from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE, SCENE_FOLDER
+from ..results import SCENE_FOLDER
+from ..templates import resolve
+from ..tours.output.result import TourResult
 from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
-from ..words import duration, plural
 from .job import Command, Request
+from .map import restore_map
+from .tour_input import dungeon_in, is_result, load_tour_input
 
 if TYPE_CHECKING:
-    from .tour_input import Toured
-
-TOUR_ARRAYS = "tour.npz"
-
-
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    from .tour_input import load_toured
-
-    TourSettings.among(request.settings).check_combination()
-    return write_tour(load_toured(request, folder, portion(progress, 0, 0.2)), request, folder, progress)
+    from ..dungeons.result import DungeonResult
+    from ..tours.touring import Toured
 
 
-def write_tour(level: "Toured", request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
-    import numpy as np
-
-    from ..tours.output.describing import describe, plan_of, scene_arrays
-    from ..tours.output.export import write_plan
-    from ..tours.tour import plan_tour
-    from ..tours.walkthrough.exposure import exposure
-    from ..tours.walkthrough.walk import Walk, walk_through
+def _work(request: Request, folder: Path, progress: Progress) -> TourResult:
+    from ..maps.describing import write_map_arrays
 
     settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
-    name, planned = Path(request.input).name, 0.75 if walking.walk else 0.95
-    stage = portion(progress, 0.2, planned)
-    tour = plan_tour(level.map, dataclasses.replace(settings, start=level.start), request.seed, stage, level.locked)
-    result = level.keys | describe(tour)
-    result |= {"map_summary": level.keys["summary"], "notes": level.keys["notes"] + tour.notes}
-    result |= {"eye_height": level.eye_height, "radius": level.radius}
-    if level.locked:
-        locks = level.locked.keys()
-        result |= locks | {"notes": locks["notes"] + result["notes"]}
-        if locks["locked_rooms"]:
-            result["summary"][2] += f", but for {plural(len(locks['locked_rooms']), 'room')} out of reach"
-
-    walks, exposed = list[Walk](), None
-    if walking.walk:
-        walks, result["pictured"] = walk_through(
-            tour, level.eye_height, level.radius, walking.speed, portion(progress, planned, 0.88)
-        )
-        progress(0.88, "Timing what is seen")
-        exposed, result["seconds"] = exposure(tour, walks), max(float(walk.times[-1]) for walk in walks)
-        result["summary"].append(f"{duration(result['seconds'])} to walk")
+    settings.check_combination()
+    source = load_tour_input(request, portion(progress, 0, 0.2))
+    toured = stages.tour(source.floor, settings, walking, request.seed, progress=portion(progress, 0.2, 0.95))
+    if source.level:
+        toured = source.level.finished(toured)
     progress(0.95, "Writing the result")
-    plan = plan_of(tour, walks, level.eye_height)
-    if walking.export:
-        write_plan(plan, folder / "tour")
-    if request.for_scene:
-        arrays = scene_arrays(tour, level.unreached, TourDisplaySettings.among(request.settings))
-        arrays |= {f"walk_{number}": keys for number, keys in enumerate(plan.walks)}
-        np.savez(folder / SCENE_FOLDER / TOUR_ARRAYS, **arrays, **(vars(exposed) if exposed else {}))
-    if request.preview:
-        from ..tours.output.preview import draw_heat_maps, draw_tour_preview
+    write_tour(toured, request, folder)
+    if request.for_scene and source.floor.map.is_flat:
+        walls = WallSettings.among(request.settings)
+        write_map_arrays(source.floor.map.floor, source.picture, walls, folder / SCENE_FOLDER)
+    return _with_dungeon(toured.result, source.dungeon, request, folder)
 
-        caption = "   ·   ".join([*result["summary"], settings.strategy])
-        draw_tour_preview(tour, level.unreached, name, caption, folder / PREVIEW_FILE)
-        if exposed:
-            draw_heat_maps(level.map, exposed, name, folder / "heat.png")
-    return result
+
+def _reopen(request: Request, folder: Path, progress: Progress) -> TourResult:
+    from ..tours.output.writing import restore_scene_arrays
+
+    result, path = TourResult.read(folder), resolve(request.input)
+    if result.floor.flat:
+        restore_map(request, folder)
+    result = dataclasses.replace(result, notes=result.notes + restore_scene_arrays(result, folder))
+    return _with_dungeon(result, dungeon_in(path) if is_result(path) else None, request, folder)
+
+
+def write_tour(toured: "Toured", request: Request, folder: Path) -> None:
+    """Its files, but for the result itself."""
+    from ..tours.output.writing import draw_tour, write_tour_files
+
+    exports = WalkSettings.among(request.settings).export
+    write_tour_files(toured, TourDisplaySettings.among(request.settings), exports, request.for_scene, folder)
+    if request.preview:
+        draw_tour(toured, Path(request.input).name, TourSettings.among(request.settings).strategy, folder)
+
+
+def _with_dungeon(result: TourResult, dungeon: "DungeonResult | None", request: Request, folder: Path) -> TourResult:
+    """A scene shows the dungeon under its tour."""
+    if dungeon is None:
+        return result
+    if request.for_scene:
+        (place := folder / SCENE_FOLDER / DUNGEON_FOLDER).mkdir()
+        dungeon.write(place)
+    return dataclasses.replace(result, notes=[*dungeon.kit_notes, *result.notes])
 
 
 TOUR = Command(
@@ -81,4 +77,5 @@ TOUR = Command(
     (MapSettings, FloorSettings, TourSettings, LockedTourSettings, WalkSettings, WallSettings, TourDisplaySettings),
     _work,
     reads_results=True,
+    reopen=_reopen,
 )

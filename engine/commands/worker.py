@@ -18,7 +18,7 @@ from typing import Any
 
 from ..errors import LevelsmithError
 from .job import Request
-from .registry import run
+from .registry import execute
 
 REQUEST_FILE = "request.json"
 EVENTS_FILE = "events.jsonl"
@@ -62,7 +62,7 @@ def _run(folder: Path) -> None:
         send(share=0.0)
         request = Request(**json.loads((folder / REQUEST_FILE).read_text(encoding="utf-8")))
         with contextlib.chdir(request.directory) if request.directory else contextlib.nullcontext():
-            run(request, folder, progress)
+            execute(request, folder, progress)
     except LevelsmithError as error:
         send(error=str(error), status=error.exit_status)
     except Exception as error:

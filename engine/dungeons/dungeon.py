@@ -1,134 +1,61 @@
-"""A graph and a kit, made into a dungeon."""
+"""A design and a kit, made into a dungeon."""
 
+import dataclasses
 import random
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import networkx as nx
-
-from ..arrays import Floats
-from ..errors import NoSolutionError, OutOfBudget
-from ..model.kit import Kit, Module
+from ..model.design import Design
+from ..model.kit import Kit
+from ..model.layout import Layout
+from ..notes import Note
 from ..progress import Progress, silent
-from .graphs.model import Graph
+from .furnishing import furnish
 from .kits.checking import checked
-from .pins import Pins, pin
+from .pins import Pins
 from .settings import DungeonSettings
-from .solving.backtracking import backtrack
-from .solving.corridors import caps_for
-from .solving.diagnosis import explain, refuse_the_hopeless
-from .solving.domains import Domains
-from .solving.growing import grow
-from .solving.poses import Piece
-from .solving.problem import Problem
-from .solving.site import Assignment, Effort
+from .solving.site import Effort
+from .solving.solver import Solved, solve
 
-Joint = tuple[int, str, int, str]
+_MOST_KIT_NOTES = 5
 
 
 @dataclass(frozen=True)
-class Placement:
-    module: Module
-    node: int | None
-    """The room's place in the graph's list of nodes."""
-    matrix: Floats
+class Dungeon(Layout):
+    """A layout that has just been built, with what that took."""
 
+    storey: float = field(compare=False)
+    effort: Effort = field(compare=False)
+    notes: list[Note] = field(compare=False)
 
-@dataclass(frozen=True)
-class Dungeon:
-    """The first placements are the rooms, in the graph's order."""
-
-    graph: Graph
-    kit: Kit
-    placements: list[Placement]
-    joints: list[Joint]
-    passages: list[list[int]]
-    """For each edge, its joints from the first end to the second."""
-    storey: float
-    effort: Effort
-    notes: list[str]
+    @property
+    def graph(self) -> Design:
+        """The released name of `design`."""
+        return self.design
 
 
 def build_dungeon(
-    graph: Graph,
+    graph: Design,
     kit: Kit,
     settings: DungeonSettings | None = None,
     seed: int = 0,
     progress: Progress = silent,
     pins: Pins | None = None,
 ) -> Dungeon:
-    settings, chance = settings or DungeonSettings(), random.Random(seed)
-    loops = max(len(graph.edges) - len(graph.nodes) + 1, 0)
-    effort = Effort(settings.iterations or 200_000 + 2000 * len(graph.nodes) + 20_000 * loops)
-    with effort.phase("setting up"):
-        notes = [*graph.notes, *checked(kit)[:5]]
-        problem, domains = _posed(graph, kit, settings, effort, pins, notes)
-        refuse_the_hopeless(problem, domains)
-    trouble = Counter[int]()
-    try:
-        layout = (grow if problem.most else backtrack)(problem, domains, chance, trouble, progress)
-    except OutOfBudget:
-        raise explain(problem, trouble, exhausted=False) from None
-    if layout is None:
-        raise explain(problem, trouble, exhausted=True)
-    if (parts := nx.number_connected_components(problem.network)) > 1:
-        notes.append(f"The graph is in {parts} parts, with no passage between them.")
-    with effort.phase("listing"):
-        return Dungeon(graph, kit, *_listed(problem, layout, chance), problem.site.storey, effort, notes)
+    """Join the kit's modules so that they match the design, and furnish them."""
+    warnings = kit_warnings(kit)
+    solved = solve(graph, kit, settings or DungeonSettings(), random.Random(seed), progress, pins)
+    return furnished(graph, kit, solved, seed, warnings)
 
 
-def _posed(
-    graph: Graph, kit: Kit, settings: DungeonSettings, effort: Effort, pins: Pins | None, notes: list[str]
-) -> tuple[Problem, Domains]:
-    """Modules stay upright, unless tilting is allowed or is the only way that their connectors can meet."""
-
-    def pose(tilt: bool) -> tuple[Problem, Domains]:
-        problem = Problem(graph, kit, settings, effort, tilt)
-        if pins:
-            pin(problem, pins)
-        with effort.phase("propagating"):
-            return problem, problem.domains()
-
-    try:
-        return pose(settings.tilt)
-    except NoSolutionError:
-        tilted = pose(True)
-        notes.append("Some modules are tilted, because their connectors meet in no other way.")
-        return tilted
+def kit_warnings(kit: Kit) -> list[Note]:
+    """A fault that leaves the kit unusable is raised."""
+    return checked(kit)[:_MOST_KIT_NOTES]
 
 
-def _listed(
-    problem: Problem, layout: Assignment, chance: random.Random
-) -> tuple[list[Placement], list[Joint], list[list[int]]]:
-    placements: list[Placement] = []
-    joints: list[Joint] = []
-
-    def place(piece: Piece, node: int | None = None, module: Module | None = None) -> int:
-        placements.append(Placement(module or piece.stance.module, node, problem.poses.matrix(piece)))
-        return len(placements) - 1
-
-    def join(*ends: tuple[int, int]) -> int:
-        (first, one), (second, two) = ((index, placements[index].module.connectors[door].name) for index, door in ends)
-        joints.append((first, one, second, two))
-        return len(joints) - 1
-
-    for node in range(len(problem.graph.nodes)):
-        place(layout.rooms[node], node)
-    passages, caps = [], [(node, door, cap) for node in sorted(layout.caps) for door, cap in layout.caps[node].items()]
-    for edge, (first, second) in enumerate(edge.ends for edge in problem.graph.edges):
-        last, passage = (first, layout.doors[edge, first]), []
-        for piece in layout.chains[edge]:
-            alike = (
-                [] if edge in problem.pinned.chains else problem.routers[edge].corridors.lookalikes[piece.stance.module]
-            )
-            index = place(
-                piece, None, chance.choices(alike, [module.weight or 1e-9 for module in alike])[0] if alike else None
-            )
-            passage.append(join(last, (index, piece.entry)))
-            last = index, piece.exit
-            spare = (door for door in range(len(piece.stance.ports)) if door not in (piece.entry, piece.exit))
-            caps += [(index, door, cap) for door in spare for cap in caps_for(problem.poses, piece.port(door))[:1]]
-        passages.append([*passage, join(last, (second, layout.doors[edge, second]))])
-    for index, door, cap in caps:
-        join((index, door), (place(cap), 0))
-    return placements, joints, passages
+def furnished(design: Design, kit: Kit, solved: Solved, seed: int, warnings: list[Note]) -> Dungeon:
+    # What comes from the cache has copies of the modules, which name the files of whichever kit was alike.
+    modules = {module.name: module for module in kit.modules}
+    placements = [dataclasses.replace(one, module=modules[one.module.name]) for one in solved.placements]
+    notes = [*design.notes, *warnings, *solved.notes]
+    bare = Dungeon(design, kit, placements, solved.joints, solved.passages, [], solved.storey, solved.effort, notes)
+    return dataclasses.replace(bare, props=furnish(bare, seed))

@@ -3,49 +3,49 @@
 import math
 import random
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
 from ..model.kit import Prop
-from .dungeon import Dungeon
-from .geometry import DOOR
-from .graphs.model import words_of
+from ..model.layout import DOOR_TAG, Furnishing, Layout
 
 _DOOR_CHANCE = 0.35
+"""That a passage without a label gets a door, for variety."""
 
 
-def furnish(dungeon: Dungeon, seed: int) -> list[dict[str, Any]]:
-    """Each has its `tag`, `placement` and `matrix`, and the name of a `prop` if the kit has one for the tag."""
-    return [*_in_sockets(dungeon, seed), *_doors(dungeon, random.Random(seed))]
+def furnish(layout: Layout, seed: int) -> list[Furnishing]:
+    return [*_in_sockets(layout, seed), *_doors(layout, random.Random(seed))]
 
 
-def _in_sockets(dungeon: Dungeon, seed: int) -> Iterator[dict[str, Any]]:
-    for index, placement in enumerate(dungeon.placements):
-        chance = random.Random(seed * 10**6 + index) if placement.module.sockets else None
+def _in_sockets(layout: Layout, seed: int) -> Iterator[Furnishing]:
+    for index, placement in enumerate(layout.placements):
+        if not placement.module.sockets:
+            continue
+        # Each module draws for itself, so that a change to one leaves the others' furniture alone.
+        rng = random.Random(seed * 10**6 + index)
         for socket in placement.module.sockets:
-            if chance and chance.random() < socket.chance:
-                prop = _one_of([prop for prop in dungeon.kit.props if socket.tag in (prop.name, *prop.tags)], chance)
+            if rng.random() < socket.chance:
+                prop = _one_of([prop for prop in layout.kit.props if socket.tag in (prop.name, *prop.tags)], rng)
                 matrix = _within(placement.matrix, socket.position, _yaw(socket.angle + (prop.angle if prop else 0)))
-                yield {"tag": socket.tag, "prop": prop and prop.name, "placement": index, "matrix": matrix}
+                yield Furnishing(socket.tag, prop, index, matrix)
 
 
-def _doors(dungeon: Dungeon, chance: random.Random) -> Iterator[dict[str, Any]]:
+def _doors(layout: Layout, rng: random.Random) -> Iterator[Furnishing]:
     """A passage with a label, such as a lock, always has a door. It swings into the room, along its own X."""
-    for number, (edge, passage) in enumerate(zip(dungeon.graph.edges, dungeon.passages, strict=True)):
-        if any(map(words_of, edge.labels)) or chance.random() < _DOOR_CHANCE:
-            *_, index, name = dungeon.joints[passage[-1]]
-            room = dungeon.placements[index]
-            door = next(connector for connector in room.module.connectors if connector.name == name)
-            if prop := _one_of([prop for prop in dungeon.kit.props if prop.plug == door.plug], chance):
-                matrix = _within(room.matrix, door.position, door.frame @ _yaw(180 + prop.angle))
-                yield {"tag": DOOR, "prop": prop.name, "placement": index, "edge": number, "matrix": matrix}
+    for number, door in enumerate(layout.design.doors):
+        if door.is_labelled or rng.random() < _DOOR_CHANCE:
+            joint = layout.joints[layout.passages[number][-1]]
+            room = layout.placements[joint.second]
+            connector = room.connector(joint.second_connector)
+            if prop := _one_of([prop for prop in layout.kit.props if prop.plug == connector.plug], rng):
+                matrix = _within(room.matrix, connector.position, connector.frame @ _yaw(180 + prop.angle))
+                yield Furnishing(DOOR_TAG, prop, joint.second, matrix, number)
 
 
-def _one_of(props: list[Prop], chance: random.Random) -> Prop | None:
+def _one_of(props: list[Prop], rng: random.Random) -> Prop | None:
     props = [prop for prop in props if prop.weight]
-    return chance.choices(props, [prop.weight for prop in props])[0] if props else None
+    return rng.choices(props, [prop.weight for prop in props])[0] if props else None
 
 
 def _yaw(degrees: float) -> Floats:
@@ -53,9 +53,9 @@ def _yaw(degrees: float) -> Floats:
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
 
-def _within(parent: Floats, position: tuple[float, ...], rotation: Floats) -> list[list[float]]:
+def _within(parent: Floats, position: tuple[float, ...], rotation: Floats) -> Floats:
     """It moves with a stretched module, but keeps its own size."""
     matrix = np.eye(4)
     matrix[:3, :3] = parent[:3, :3] / np.linalg.norm(parent[:3, :3], axis=0) @ rotation
     matrix[:, 3] = parent @ [*position, 1]
-    return (matrix.round(9) + 0.0).tolist()
+    return matrix.round(9) + 0.0

@@ -1,57 +1,55 @@
-"""A built dungeon as triangles, for the tools that walk and look through it."""
+"""A layout as geometry, for the tools that walk and look through it."""
 
-from functools import cache
+from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..json_files import numbers
-from ..maps.geometry.reading import check_count, read_triangles, transformed
-from ..model.kit import Kit
-
-DOOR = "door"
-"""The tag of props that stand in doorways. They open, so they block neither feet nor eyes."""
-
-
-def dungeon_triangles(result: dict[str, Any], kit: Kit) -> Floats:
-    """(N, 3, 3): the modules and furniture of a dungeon's result."""
-    from .shells import shell_of
-
-    complaint, read = "This is not the result of a dungeon.", cache(read_triangles)
-    modules, props = {one.name: one for one in kit.modules}, {one.name: one for one in kit.props}
-    parts = []
-    try:
-        for number, item in enumerate(result["placements"]):
-            if item["module"] not in modules:
-                raise InputError(f'The kit {kit.name} has no module "{item["module"]}" now; build the dungeon again.')
-            module = modules[item["module"]]
-            shape = (
-                read(Path(module.geometry)) if module.geometry else shell_of(module, joined(result, number), kit.unit)
-            )
-            parts.append((shape, numbers(item["matrix"], (4, 4), complaint)))
-        for item in result["props"]:
-            if item["tag"] != DOOR and item["prop"] in props and (file := props[item["prop"]].geometry):
-                parts.append((read(Path(file)), numbers(item["matrix"], (4, 4), complaint)))
-    except (KeyError, TypeError, IndexError):
-        raise InputError(complaint) from None
-    check_count("The dungeon", sum(len(triangles) for triangles, _ in parts))
-    return np.concatenate([np.empty((0, 3, 3)), *(transformed(*part) for part in parts)])
+from ..maps.geometry.reading import read_triangles
+from ..model.geometry import Geometry
+from ..model.layout import Layout
+from ..model.markers import Marker
+from .shells import shell_of
 
 
-def joined(result: dict[str, Any], placement: int) -> set[str]:
-    """The names of its connectors that lead somewhere."""
-    joints = (result["joints"][joint] for edge in result["edges"] for joint in edge["joints"])
-    return {joint[side + 1] for joint in joints for side in (0, 2) if joint[side] == placement}
+def geometry_of(layout: Layout) -> Geometry:
+    """Its modules and furniture. Doors open, so they are left out; a module without a mesh gets a floor and walls."""
+    meshes: dict[Hashable, Floats] = {}
+    instances: list[tuple[Hashable, Floats]] = []
+
+    def add_file(file: str, matrix: Floats) -> None:
+        if file not in meshes:
+            meshes[file] = _read(Path(file), layout.kit.name)
+        instances.append((file, matrix))
+
+    for placement, connectors in zip(layout.placements, layout.open_connectors, strict=True):
+        module = placement.module
+        if module.geometry:
+            add_file(module.geometry, placement.matrix)
+            continue
+        if (module, connectors) not in meshes:
+            meshes[module, connectors] = shell_of(module, connectors, layout.kit.unit)
+        instances.append(((module, connectors), placement.matrix))
+    for one in layout.props:
+        if one.door is None and one.prop and one.prop.geometry:
+            add_file(one.prop.geometry, one.matrix)
+
+    numbers = {key: number for number, key in enumerate(meshes)}
+    start = layout.design.start
+    centre = tuple(layout.placements[start].centre.tolist())
+    return Geometry(
+        tuple(meshes.values()),
+        np.array([numbers[key] for key, _ in instances]),
+        np.array([matrix for _, matrix in instances]),
+        (Marker(kind="start", name="start", label="s", room=layout.design.rooms[start].id, position=centre),),
+    )
 
 
-def entrances(result: dict[str, Any]) -> Floats:
-    """The (N, 3) origins of the rooms that are labelled as the start."""
-    rooms = [item["matrix"] for item in result["placements"] if is_entrance(item.get("label"))]
-    return np.reshape(rooms, (-1, 4, 4))[:, :3, 3].astype(float)
-
-
-def is_entrance(label: Any) -> bool:
-    return any(word.strip() in ("s", "start") for word in str(label).split(","))
+def _read(file: Path, kit: str) -> Floats:
+    if not file.is_file():
+        raise InputError(
+            f"The kit {kit} lacks its mesh {file}; put the kit back there, or beside the dungeon's folder."
+        )
+    return read_triangles(file)

@@ -54,7 +54,7 @@ def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlie
 
 def pin(problem: Problem, pins: Pins) -> None:
     """A corridor stays if both its rooms do, and it still joins them."""
-    graph, pinned, space = problem.graph, problem.pinned, problem.site.new_space()
+    design, pinned, space = problem.design, problem.pinned, problem.site.new_space()
     modules = {module.name: module for module in problem.kit.modules}
 
     def piece(name: str, matrix: Floats) -> Piece | None:
@@ -69,7 +69,7 @@ def pin(problem: Problem, pins: Pins) -> None:
             space.add(owner, each.stance.shape, each.at)
         return is_free
 
-    for number, node in enumerate(graph.nodes):
+    for number, node in enumerate(design.rooms):
         if str(node.id) in pins.rooms:
             name, matrix = pins.rooms[str(node.id)]
             if name not in modules or modules[name].role != "room":
@@ -82,8 +82,8 @@ def pin(problem: Problem, pins: Pins) -> None:
                     f"The pinned room {node.id} overlaps another, or is out of bounds; move or unpin it."
                 )
             pinned.rooms[number] = room
-    for number, edge in enumerate(graph.edges):
-        first, second = (str(graph.nodes[end].id) for end in edge.ends)
+    for number, edge in enumerate(design.doors):
+        first, second = (str(design.rooms[end].id) for end in edge.ends)
         stored = (
             pins.chains[second, first][::-1] if (second, first) in pins.chains else pins.chains.get((first, second))
         )

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from ..model.design import MAX_ROOMS
 from ..settings import Settings, setting
 
-MAX_ROOMS = 3000
 RANDOM_GRAPH = "random"
 GRAPH_SUFFIXES = (".dot", ".gv", ".graphml", ".json")
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.cluster.vq import ClusterError, kmeans2
 
-from .metrics import Metrics
 from .published import values_of
+from .result import DimensionLine, Genre, Metrics
 
 SCALED_SIDE = 512
 GENRES = {"share_expanded": (0.5, 0.1), "dimension": (0.07, 0.41), "transit_10": (11.05, 40.11)}
@@ -23,14 +23,14 @@ def mean_of(metrics: list[Metrics]) -> Metrics:
     return Metrics(round(means[0]), *means[1:])
 
 
-def dimension_line(before: list[Metrics], after: list[Metrics]) -> dict[str, float] | None:
+def dimension_line(before: list[Metrics], after: list[Metrics]) -> DimensionLine | None:
     """The straight line from each map's dimension to that of its scaled copy. It takes three maps that differ."""
     pairs = np.array([(old.dimension, new.dimension) for old, new in zip(before, after, strict=True)], float)
     x, y = pairs[~np.isnan(pairs).any(axis=1)].T
     if len(x) < 3 or not np.ptp(x) or not np.ptp(y):
         return None
     slope, intercept = np.polyfit(x, y, 1)
-    return {"intercept": float(intercept), "slope": float(slope), "correlation": float(np.corrcoef(x, y)[0, 1])}
+    return DimensionLine(float(intercept), float(slope), float(np.corrcoef(x, y)[0, 1]))
 
 
 def pairings(sets: dict[str, Metrics], seed: int) -> list[tuple[str, str, float]]:
@@ -64,7 +64,7 @@ def share_expanded(metrics: list[Metrics]) -> float | None:
     return sum(one.expanded or 0 for one in long) / sum(one.states for one in long) if long else None
 
 
-def genre(metrics: list[Metrics]) -> dict[str, Any] | None:
+def genre(metrics: list[Metrics]) -> Genre | None:
     """The paper's comparison of role-playing with strategy maps, which only maps with long paths bear out.
 
     `lean` runs from 0, as Dragon Age, to 1, as StarCraft: the mean of where each measure lies between the two.
@@ -79,11 +79,11 @@ def genre(metrics: list[Metrics]) -> dict[str, Any] | None:
         for name, value in own.items()
         if value is not None
     ]
-    return own | {"maps": len(long), "lean": float(np.clip(places, 0, 1).mean())} if places else None
+    return Genre(**own, maps=len(long), lean=float(np.clip(places, 0, 1).mean())) if places else None
 
 
-def genre_words(found: dict[str, Any]) -> str:
-    lean, share = found["lean"], found["share_expanded"]
+def genre_words(found: Genre) -> str:
+    lean, share = found.lean, found.share_expanded
     kind = (
         "a role-playing level, which is played in a line"
         if lean < 0.4

@@ -1,7 +1,5 @@
 """The measures of the paper's Table I. All but the first are estimates from random starts."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
@@ -9,23 +7,11 @@ from ..arrays import Floats
 from ..progress import Progress, silent
 from .astar import AStar
 from .grid import COSTS, Grid, octile
+from .result import Metrics
 from .scenarios import BUCKET_SIZE, BUCKET_WIDTH
 
 _STARTS, _SWEEPS, _LONG_BUCKET = 50, 5, 127
 _TIE = 1e-7
-
-
-@dataclass(frozen=True)
-class Metrics:
-    """None where the map is too small for a measure."""
-
-    states: int
-    max_path: float | None = None
-    dimension: float | None = None
-    transit_10: float | None = None
-    transit_40: float | None = None
-    heuristic_accuracy: float | None = None
-    expanded: float | None = None
 
 
 def measure(grid: Grid, seed: int = 0, progress: Progress = silent) -> Metrics:

@@ -11,8 +11,8 @@ from ..arrays import Floats
 from ..colours import BLUE, GREEN, INK, MUTED, ORANGE, RED
 from ..maps.preview import MAP_WIDTH, frame, map_height
 from .grid import Grid
-from .metrics import Metrics
 from .published import LABELS, LINEAR, PUBLISHED, values_of
+from .result import Metrics
 from .settings import TERRAINS
 
 _FAMILIES = {"Games": GREEN, "Rooms": ORANGE, "Mazes": RED, "Random": MUTED}

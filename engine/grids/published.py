@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from .metrics import Metrics
+from .result import Metrics
 
 # Averages from N. R. Sturtevant, "Benchmarks for Grid-Based Pathfinding", 2012.
 PUBLISHED = {

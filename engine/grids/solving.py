@@ -25,7 +25,8 @@ def solve(
     statuses = np.select(list(faults.values()), list(faults), "ok").tolist()
     expanded: list[int | None] = [None] * len(statuses)
     if search == "fast":
-        return SubgoalGraph(grid).lengths(scenario.starts, scenario.goals, progress), expanded, statuses
+        solvable = np.flatnonzero((starts > 0) & (starts == goals))
+        return SubgoalGraph(grid).lengths_among(scenario.starts, scenario.goals, solvable, progress), expanded, statuses
     lengths, plain = np.full(len(statuses), np.inf), AStar(grid)
     for number, (start, goal) in enumerate(zip(scenario.starts.tolist(), scenario.goals.tolist(), strict=True)):
         progress(number / len(statuses), "Finding paths")

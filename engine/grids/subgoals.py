@@ -54,8 +54,13 @@ class SubgoalGraph:
 
     def lengths(self, starts: Ints, goals: Ints, progress: Progress = silent) -> Floats:
         """For (N, 2) x and y. Infinite where there is no path."""
-        lengths, areas = np.full(len(starts), np.inf), self._grid.area_at(starts)
+        areas = self._grid.area_at(starts)
         asked = np.flatnonzero((areas > 0) & (areas == self._grid.area_at(goals)))
+        return self.lengths_among(starts, goals, asked, progress)
+
+    def lengths_among(self, starts: Ints, goals: Ints, asked: Ints, progress: Progress = silent) -> Floats:
+        """Infinite but for the `asked` problems, whose ends are known to lie in one area."""
+        lengths = np.full(len(starts), np.inf)
         first, last = (ends[asked, 0] + 1 + (ends[asked, 1] + 1) * np.intp(self._width) for ends in (starts, goals))
         is_direct = self._is_direct(first, goals[asked] - starts[asked])
         lengths[asked[is_direct]] = octile(goals - starts)[asked[is_direct]]

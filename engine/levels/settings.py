@@ -4,21 +4,6 @@ from dataclasses import dataclass
 
 from ..settings import Settings, setting
 
-REPORT_FILE = "report.html"
-ROOM_WORDS = {
-    "start": "s",
-    "goal": "t",
-    "boss": "b",
-    "enemy": "e",
-    "puzzle": "p",
-    "key": "k",
-    "boss key": "K",
-    "item": "I",
-    "switch": "S",
-}
-LOCK_WORDS = {"lock": "k", "boss lock": "K", "item lock": "I", "switch lock": "S", "bombable": "b", "shutter": "l"}
-"""What may be written in place of the corpus's letters."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class ProofSettings(Settings):

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from ..arrays import Floats, Ints, Mask, as_points
+from ..notes import Note
 from .model import corner_count, polygons_of
 from .reading import Reading, largest_first
 
@@ -30,7 +31,7 @@ def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon]
             outside = [part for area in outside for part in polygons_of(area.difference(room))]
             outside = [area for area in outside if area.area > 1e-6 * span]
             if room is largest_first(enclosed)[0]:
-                notes.append("Closed the openings in the outer wall.")
+                notes.append(Note("closed-outer-wall", "Closed the openings in the outer wall."))
     if not enclosed or sum(shapely.area(enclosed)) < _SMALLEST_INSIDE * span:
         return Reading(largest_first(enclosed + outside), notes)
     inside = unframed(enclosed, page)
@@ -44,7 +45,7 @@ def unframed(areas: list[shapely.Polygon], page: shapely.Polygon) -> Reading:
         sheet, level = shapely.Polygon(areas[0].exterior), areas[1]
         framed = sheet.area > max(0.75 * page.area, 0.98 * sheet.envelope.area) and sheet.contains(level)
         if framed and level.area > 0.15 * sheet.area and corner_count(level) > 6:
-            return Reading(areas[1:], ["Ignored the frame around the sheet."], paper=areas[:1])
+            return Reading(areas[1:], [Note("enclosed", "Ignored the frame around the sheet.")], paper=areas[:1])
     return Reading(areas)
 
 

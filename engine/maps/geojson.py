@@ -12,6 +12,7 @@ import shapely
 from ..arrays import Floats
 from ..errors import InputError
 from ..files import read_text
+from ..notes import Note
 from ..words import plural
 from .reading import Reading
 from .repair import Outline, repair
@@ -36,7 +37,7 @@ def read_geojson(path: Path) -> Reading:
         raise InputError(f"{path.name} has no floor: it holds no Polygon or MultiPolygon.")
     reading = repair(outlines)
     if lines := len(re.findall(r'"(?:Multi)?LineString"', text)):
-        reading.notes.append(f"Ignored {plural(lines, 'line')}; a wall needs an area.")
+        reading.notes.append(Note("ignored-lines", f"Ignored {plural(lines, 'line')}; a wall needs an area."))
     return reading
 
 

@@ -8,6 +8,7 @@ import shapely
 
 from ..errors import InputError
 from ..files import check_file
+from ..notes import Note
 from ..progress import Progress, silent
 from . import limits
 from .formats import GEOJSON, PICTURES
@@ -24,7 +25,7 @@ class LoadedMap:
     map: Map
     other_areas: list[shapely.Polygon]
     """The areas of floor that were not kept, likeliest first."""
-    notes: list[str]
+    notes: list[Note]
     """What was repaired or ignored, a sentence each."""
     picture: Picture | None
 
@@ -62,7 +63,9 @@ def load_map(
     floor, others = areas[kept], [area for index, area in enumerate(areas[: len(reading.areas)]) if index != kept]
     notes = list(reading.notes)
     if reading.picture and settings.pick is None and floor.area < _LIKELY_SHARE * sum(shapely.area(others)):
-        notes.append("This is a small part of the plan; if walls cut it up wrongly, try another threshold.")
+        notes.append(
+            Note("small-part", "This is a small part of the plan; if walls cut it up wrongly, try another threshold.")
+        )
     check_coordinates(np.reshape(floor.bounds, (2, 2)))
     if floor.length < limits.SMALLEST_EXTENT:
         raise InputError(f"The floor is under {limits.SMALLEST_EXTENT:g} m across; raise the scale.")

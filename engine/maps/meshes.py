@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 
 from ..errors import InputError
+from ..notes import Note
 from ..words import plural
 from .linework import filled, loops
 from .model import polygons_of
@@ -38,7 +39,9 @@ def read_mesh(path: Path) -> Reading:
         if not rings:
             raise InputError("The object has no floor: give it faces, or close its outline (Alt C on a curve).")
         if open_lines:
-            notes.append(f"Ignored {plural(open_lines, 'open line')}; a wall needs a closed outline.")
+            notes.append(
+                Note("ignored-lines", f"Ignored {plural(open_lines, 'open line')}; a wall needs a closed outline.")
+            )
         parts = filled(rings, even_odd=True)
     # Faces leave points along straight walls; only points exactly in line are dropped.
     areas = polygons_of(shapely.simplify(shapely.union_all(parts), 0))

@@ -12,6 +12,8 @@ from ..errors import InputError
 from .heights import Heights
 
 Area: TypeAlias = shapely.Polygon | shapely.MultiPolygon
+Patch: TypeAlias = tuple[shapely.Polygon, float]
+"""A piece of floor, and its height."""
 
 
 @dataclass(frozen=True)

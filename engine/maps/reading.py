@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import shapely
 
 from ..arrays import Floats
+from ..notes import Note
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,7 +29,7 @@ class Reading:
     """The connected areas of floor in the file's own units, likeliest first, and what was done to them."""
 
     areas: list[shapely.Polygon]
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     picture: Picture | None = None
     paper: list[shapely.Polygon] = field(default_factory=list)
     """The page around the building: not floor unless it is picked."""

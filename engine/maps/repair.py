@@ -8,6 +8,7 @@ import shapely
 
 from ..arrays import Floats, as_pairs, as_points
 from ..errors import InputError
+from ..notes import Note
 from ..words import plural
 from .limits import LARGEST_COORDINATE, MAX_POINTS
 from .model import polygons_of
@@ -46,7 +47,11 @@ def repair(outlines: Sequence[Outline], precision: float = 2.0**-52) -> Reading:
         count = len(areas)
         areas = polygons_of(shapely.union_all(areas))
         mended["joined"] = count - len(areas) + 1
-    notes = [text.format(plural(mended[kind], noun)) for kind, (text, noun) in _NOTES.items() if mended[kind]]
+    notes = [
+        Note(f"repaired-{kind}", text.format(plural(mended[kind], noun)))
+        for kind, (text, noun) in _NOTES.items()
+        if mended[kind]
+    ]
     return Reading(largest_first(areas), notes)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
+from ..digests import LOCATION
 
 Vector = tuple[float, float, float]
 ROLES = {
@@ -56,7 +57,7 @@ class Module:
     stretch: tuple[float, float] | None = None
     count: tuple[int, int] | None = None
     sockets: tuple[Socket, ...] = ()
-    geometry: str | None = None
+    geometry: str | None = field(default=None, metadata=LOCATION)
 
     @cached_property
     def box(self) -> Floats:
@@ -84,7 +85,7 @@ class Prop:
     tags: tuple[str, ...] = ()
     weight: float = 1.0
     plug: str | None = None
-    geometry: str | None = None
+    geometry: str | None = field(default=None, metadata=LOCATION)
     angle: float = 0.0
     """The degrees about Z that make it face +X."""
 
@@ -96,6 +97,8 @@ class Kit:
     modules: tuple[Module, ...]
     props: tuple[Prop, ...] = ()
     name: str = field(default="kit", compare=False)
+    folder: str = field(default="", compare=False)
+    """The one that it was read from, in which its glTF files are looked for."""
 
     def of_role(self, role: str) -> list[Module]:
         return [module for module in self.modules if module.role == role]

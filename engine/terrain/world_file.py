@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..files import MEGABYTE, check_file, read_text
+from ..formats import WORLD_FORMAT
 from ..settings import Settings
 from .landforms import defaults, guess_landform, landforms
 from .settings import Climate, Relief
@@ -36,7 +37,7 @@ def parse_world(text: str, source: str = "the world") -> World:
         raise InputError(f"{source} is not valid TOML: {error}.") from None
     except RecursionError:
         raise InputError(f"{source} is nested too deeply to be a world.") from None
-    return _Reader(text, source).world(document)
+    return _Reader(text, source).world(WORLD_FORMAT.current(document, source))
 
 
 class _Reader:
@@ -46,7 +47,8 @@ class _Reader:
         self._types: Collection[str] = ()
 
     def world(self, document: dict[str, Any]) -> World:
-        self._check_keys(document, ["root", "regions", "rules", "outlines", "constraints", *Climate.declarations()])
+        known = ["format", "root", "regions", "rules", "outlines", "constraints", *Climate.declarations()]
+        self._check_keys(document, known)
         regions = document.get("regions")
         if not isinstance(regions, dict) or not regions or "root" not in document:
             raise InputError(f'{self._source} needs root = "NAME", and a [regions.NAME] table for each type.')

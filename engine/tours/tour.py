@@ -11,6 +11,7 @@ import shapely
 from ..arrays import Floats, Ints, as_points
 from ..errors import InputError
 from ..maps.model import Area, Map, corner_count
+from ..notes import Note
 from ..progress import Progress, portion, silent
 from ..words import figure
 from .cameras.lookouts import lookouts
@@ -40,7 +41,7 @@ class Tour:
     """For each layer."""
     fixed_cameras: Cameras
     visits: Places
-    notes: list[str]
+    notes: list[Note]
     spread: float
     """The field of view, in radians."""
     ground: Ground
@@ -112,7 +113,9 @@ def plan_tour(
     """Place cameras, then walk from target to target until no part of the floor that can be seen is unseen."""
     settings = settings or TourSettings()
     level = level if isinstance(level, Map) else Map.flat(level)
-    check_corners(sum(corner_count(layer.walk) for layer in level.layers), level.is_flat)
+    # A course plans a few rooms at a time, and so takes a level of any size.
+    if course is None:
+        check_corners(sum(corner_count(layer.walk) for layer in level.layers), level.is_flat)
     settings.check_combination()
     progress(0, "Placing cameras")
     whole, spread, is_planned = (
@@ -122,7 +125,7 @@ def plan_tour(
     )
     # On level geometry the layers already leave room for the body. Cameras on a flat map need none.
     radius = (settings.radius or 0.0) if level.is_flat else 0.0
-    notes: list[str] = []
+    notes: list[Note] = []
     mounts = Ground(level, whole.mesh)
     ground = Ground(with_body(level, radius, settings.start), whole.mesh) if radius else mounts
     asked = [("start", settings.start), ("end", settings.end), *(("place to visit", at) for at in settings.visit)]
@@ -164,7 +167,7 @@ def plan_tour(
         reveal = revealed(left, whole, team, spread)
     unseen = whole.areas(left)
     if not left.complete:
-        notes.append(_unseen_note(unseen, settings, radius))
+        notes.append(Note("unseen", _unseen_note(unseen, settings, radius)))
     return Tour(team, reveal, unseen, cameras, roadmap.places[visits], notes, spread, ground, whole, roadmap)
 
 
@@ -197,7 +200,7 @@ def _chosen_start(roadmap: Roadmap, cameras: Places, seed: int) -> int:
     return int(roadmap.cameras[apart.argmin()])
 
 
-def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...], notes: list[str]) -> Places:
+def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...], notes: list[Note]) -> Places:
     """Where the body stands to be at this point."""
     level, written = sight.level, ", ".join(f"{part:.10g}" for part in point[: 2 if sight.level.is_flat else 3])
     try:
@@ -221,7 +224,7 @@ def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...],
         advice = "lower the radius, or choose" if level.is_flat else "choose"
         raise InputError(f"The {name} {written} cannot be walked to; {advice} a point such as {nearest}.")
     if moved > 1e-6 * ground.extent:
-        notes.append(f"Moved the {name} {written} by {figure(moved)} m, to where the body fits.")
+        notes.append(Note("moved-point", f"Moved the {name} {written} by {figure(moved)} m, to where the body fits."))
     return spot
 
 

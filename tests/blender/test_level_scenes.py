@@ -8,7 +8,8 @@ from PIL import Image
 
 from levelsmith.__main__ import main
 from levelsmith.addon.batches.variants import current_run, runs_of
-from levelsmith.addon.dungeons.state import current_level, drawn_graph
+from levelsmith.addon.dungeons.drawing import drawn_design
+from levelsmith.addon.dungeons.state import current_level
 from levelsmith.addon.stories.state import board_of
 from levelsmith.addon.tours.state import current_tour
 from levelsmith.engine.results import read_result
@@ -96,8 +97,8 @@ def test_a_level_from_a_drawn_graph_and_a_scenes_kit_can_be_toured_from_its_fold
 def test_a_drawn_graph_has_locks_from_its_vertex_groups(settings):
     ops.draw_graph()
     settings.graph_object.vertex_groups.new(name="Boss Lock").add([4, 5], 1, "REPLACE")
-    assert [edge for edge in drawn_graph(settings.graph_object)["edges"] if edge[2]["label"]] == [
-        [4, 5, {"label": ["K"]}]
+    assert [(door.ends, door.keys) for door in drawn_design(settings.graph_object).doors if door.keys] == [
+        ((4, 5), ["K"])
     ]
     with pytest.raises(RuntimeError, match="room 4 to room 5 needs the boss key"):
         ops.build_level()

@@ -14,10 +14,9 @@ from levelsmith.__main__ import main
 from levelsmith.addon.scene.results import record_of
 from levelsmith.addon.tours.state import add_place, places_to_visit
 from levelsmith.addon.versions import curves_of
-from levelsmith.engine.dungeons.geometry import dungeon_triangles
-from levelsmith.engine.dungeons.kits.loading import load_kit
+from levelsmith.engine.dungeons.geometry import geometry_of
+from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.results import read_result
-from levelsmith.engine.templates import resolve
 from support.data import shared
 from support.levels import (
     Rays,
@@ -106,10 +105,10 @@ def test_every_room_of_a_dungeon_is_seen(kit, tmp_path):
         == 0
     )
     built, result = (
-        read_result(tmp_path / "built"),
+        DungeonResult.read(tmp_path / "built"),
         toured(tmp_path / "built", tmp_path, "--walk", "--export", "--effort=0.1"),
     )
-    rays = assert_sound_level_tour(dungeon_triangles(built, load_kit(resolve(kit))[0]), result)
+    rays = assert_sound_level_tour(geometry_of(built.layout).triangles(), result)
     assert_smooth_walk(rays, json.loads((tmp_path / "tour.json").read_text(encoding="utf-8"))["walks"][0]["keys"])
     assert np.ptp(result["heights"]) > 2.9
     for placed in (item for item in built["placements"] if item["node"]):

@@ -16,8 +16,9 @@ from levelsmith.engine.grids.astar import AStar
 from levelsmith.engine.grids.fields import choke_points
 from levelsmith.engine.grids.generators import generate
 from levelsmith.engine.grids.grid import Grid, grid_bytes, read_grid
-from levelsmith.engine.grids.metrics import Metrics, measure
+from levelsmith.engine.grids.metrics import measure
 from levelsmith.engine.grids.published import PUBLISHED, likeness
+from levelsmith.engine.grids.result import Metrics
 from levelsmith.engine.grids.scenarios import read_scenario
 from levelsmith.engine.grids.settings import GeneratorSettings
 from levelsmith.engine.grids.subgoals import SubgoalGraph
@@ -207,7 +208,7 @@ def test_k_means_pairs_what_the_paper_does():
 
 def test_the_genres_are_told_apart_on_maps_with_long_paths():
     leans = [genre([measure(read_grid(shared(f"grids/{name}.map")))]) for name in ("brc202d", "battleground", "arena")]
-    assert leans[0]["lean"] < 0.4 and leans[1]["lean"] > 0.6 and leans[2] is None
+    assert leans[0].lean < 0.4 and leans[1].lean > 0.6 and leans[2] is None
 
 
 def test_what_is_undefined_stays_empty(tmp_path):

@@ -11,20 +11,21 @@ from levelsmith.engine.dungeons.graphs.generating import random_graph
 from levelsmith.engine.dungeons.graphs.reading import graph_document, load_graph, parse_graph
 from levelsmith.engine.dungeons.settings import RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
+from levelsmith.engine.levels.locks.describing import describe
 from levelsmith.engine.levels.locks.exploring import explore
-from levelsmith.engine.levels.locks.model import read_locks
 from levelsmith.engine.levels.locks.play import Play
-from levelsmith.engine.levels.locks.proving import Unfinishable, describe, prove
+from levelsmith.engine.levels.locks.proving import Unfinishable, prove
 from levelsmith.engine.levels.settings import ProofSettings
-from levelsmith.engine.levels.story.problem import plan_of, problem_text
+from levelsmith.engine.levels.story.plan import plan_of
 from levelsmith.engine.results import read_result
-from levelsmith.engine.stories.boards.loading import LIBRARY
+from levelsmith.engine.stories.rooms.problem import LOCK_RULES, problem_text
+from levelsmith.engine.stories.rooms.quest import Quest
 from support.data import shared
 from support.player import Player
 
 
 def locks_of(document):
-    return read_locks(parse_graph(document, Path("graph")))
+    return parse_graph(document, Path("graph"))
 
 
 def line(rooms, *edges):
@@ -56,7 +57,7 @@ def check(document):
         with pytest.raises(Unfinishable):
             prove(locks_of(document))
         return None
-    result = describe(prove(locks_of(document)))
+    result = describe(prove(locks_of(document))).to_json()
     assert result["exhaustive"] and len(result["solution"]) == moves + 1
     assert "t" in player.rooms[player.after(result["solution"])[0]]
     assert {tuple(trap["door"]): len(trap["way"]) - 1 for trap in result["traps"]} == traps
@@ -101,7 +102,7 @@ def test_a_search_that_is_cut_short_says_so_and_claims_nothing_false():
     with pytest.raises(NoSolutionError, match="not exhaustive"):
         prove(locks_of(document), ProofSettings(situations=2))
     for budget in (60, 150, 400):
-        result = describe(prove(locks_of(document), ProofSettings(situations=budget)))
+        result = describe(prove(locks_of(document), ProofSettings(situations=budget))).to_json()
         assert not result["exhaustive"] and any("not exhaustive" in note for note in result["notes"])
         assert "t" in player.rooms[player.after(result["solution"])[0]]
         assert all(player.after(trap["way"]) not in alive for trap in result["traps"])
@@ -132,11 +133,11 @@ def test_the_plan_is_valid_for_an_outside_validator():
     verbs = set()
     for locks in map(locks_of, [one for one in documents if (Player(one).solve()[0] or 0) > 2][:8]):
         reader, plan = PDDLReader(), plan_of(locks, prove(locks).solution)
-        problem = reader.parse_problem_string((LIBRARY / "locks.pddl").read_text(), problem_text(locks))
+        problem = reader.parse_problem_string(LOCK_RULES.domain.read_text(), problem_text(Quest(locks)))
         for steps, is_valid in ((plan, True), (plan[1:], False)):
             parsed = reader.parse_plan_string(problem, "\n".join(step.text for step in steps))
             assert (SequentialPlanValidator().validate(problem, parsed).status.name == "VALID") == is_valid
-        verbs |= {step.words[0] for step in plan}
+        verbs |= {step.action for step in plan}
     assert verbs >= {"go", "fight", "take", "unlock", "open", "bomb", "claim"}
 
 
@@ -161,4 +162,4 @@ def test_only_an_unfinishable_level_exits_3(tmp_path, capsys):
 )
 def test_parallel_and_reversed_edges_are_read_as_drawn(text, tmp_path):
     (tmp_path / "g.dot").write_text(text.replace("{", "{ a [label=s]; b [label=t];"))
-    assert describe(prove(read_locks(load_graph(tmp_path / "g.dot"))))["solution"] == ["a", "b"]
+    assert describe(prove(load_graph(tmp_path / "g.dot"))).solution == ["a", "b"]

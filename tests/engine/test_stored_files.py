@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from levelsmith.engine.commands.batches.reloading import request_again
+from levelsmith.engine.commands.batches.reloading import request_to_load
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.results import read_result
 from support.samples import STORED, arguments
@@ -46,6 +46,6 @@ def test_results_are_inputs_still(tmp_path, monkeypatch):
 def test_a_batch_resumes_and_loads(tmp_path, capsys):
     shutil.copytree(STORED / "batch", tmp_path / "batch")
     shutil.copy(STORED / "jobs.toml", tmp_path)
-    assert request_again(next((tmp_path / "batch").glob("*-0002")), None).seed == 2
+    assert request_to_load(next((tmp_path / "batch").glob("*-0002")), None).seed == 2
     assert main(["batch", str(tmp_path / "jobs.toml"), "--no-preview", "--out", str(tmp_path / "batch")]) == 0
     assert "2 were finished before" in capsys.readouterr().out

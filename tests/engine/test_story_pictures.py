@@ -160,7 +160,7 @@ def test_panels_are_flat_when_blender_cannot_render(tmp_path):
         ('[cast]\nhero.colour = "reddish"', "no colour"),
         ('[actions.go]\ntemplate = "wlak"', 'did you mean "walk"'),
         ('[templates.a]\nactors = [{ who = "actor", pose = "rnu" }]', 'did you mean "run"'),
-        ("format = 2", "another format"),
+        ("format = 2", "board format 2"),
     ],
 )
 def test_a_fault_in_a_board(board, words, capsys):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import networkx as nx
 
-from levelsmith.engine.dungeons.describing import describe
 from levelsmith.engine.dungeons.dungeon import build_dungeon
-from levelsmith.engine.dungeons.graphs.model import assemble
+from levelsmith.engine.dungeons.graphs.assembling import assemble
 from levelsmith.engine.dungeons.kits.kit_file import parse_kit
+from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.dungeons.settings import DungeonSettings
 
 from .dungeon_checker import faults
@@ -156,4 +156,4 @@ def solved(graph, kit, seed=0, scale=1.0, pins=None, **settings):
     """The result, once it has passed the checker."""
     graph = from_network(graph) if isinstance(graph, nx.Graph) else graph
     dungeon = build_dungeon(graph, parse_kit(kit, Path("kit.json")), DungeonSettings(**settings), seed, pins=pins)
-    return checked(describe(dungeon, seed), kit, graph, scale)
+    return checked(DungeonResult.of(dungeon).to_json(), kit, graph, scale)

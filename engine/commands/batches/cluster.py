@@ -13,8 +13,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...dungeons.kits.stored import LOCATION_FILE, write_kit_location
 from ...errors import InputError
-from ...files import MEGABYTE
+from ...files import MEGABYTE, relative_path
 from ...results import RESULT_FILE
 from ..job import Blender, Request
 from .inputs import Inputs, names_in, renamed
@@ -81,6 +82,9 @@ class Cluster:
             for given, sent in moved.items():
                 text = text.replace(json.dumps(sent), json.dumps(given))
             path.write_text(text, encoding="utf-8")
+        for path in folder.rglob(LOCATION_FILE):
+            kit_folder = root / json.loads(path.read_text(encoding="utf-8"))
+            write_kit_location(kit_folder, path.parent, Path(request.earlier) / path.parent.relative_to(folder))
         return outcome
 
     def close(self) -> None:
@@ -144,4 +148,8 @@ def _run_there(
             request, directory=str(inputs / request.directory), renderer=renderer, fonts=fonts
         )
         outcome = _pool().run(request, timeout, folder)
+        # Our folder means nothing to the batch, so a kit's place goes back as it was among the inputs.
+        for path in folder.rglob(LOCATION_FILE):
+            *_, kit_folder = json.loads(path.read_text(encoding="utf-8"))
+            path.write_text(json.dumps(relative_path(Path(kit_folder), inputs.resolve())), encoding="utf-8")
         return outcome, _packed(folder, [path for path in folder.rglob("*") if path.is_file()])

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...formats import JOBS_FORMAT
 from ...json_files import suggestion
-from ...results import FORMAT
 from ...toml_files import read_toml
 from ..arguments import parse_run
 from ..job import Request
@@ -43,9 +43,8 @@ class Variant:
 class Jobs:
     def __init__(self, path: Path, common: Request) -> None:
         """Each run has the seed, `preview` and `blend` of `common`, unless its job says otherwise."""
-        document, self._common = read_toml(path), common
-        if document.get("format", FORMAT) != FORMAT:
-            raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
+        self._common = common
+        document = JOBS_FORMAT.current(read_toml(path), path.name)
         for key in document.keys() - {"format", "job", "timeout"}:
             raise InputError(f'{path.name} has the unknown key "{key[:80]}"; {suggestion(key, ("job", "timeout"))}')
         self._tables, self._timeout = document.get("job", []), _timeout(document.get("timeout"))

@@ -5,12 +5,13 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...results import FORMAT, RESULT_FILE, read_result
+from ...formats import RUN_FORMAT
+from ...results import RESULT_FILE, read_result
 
 RUN_FILE, THUMBNAIL_FILE = "run.json", "thumbnail.jpg"
 SUMMARY_FILE, GALLERY_FILE = "summary.csv", "gallery.html"
@@ -24,8 +25,9 @@ def read_run(folder: Path) -> dict[str, Any] | None:
         record = json.loads((folder / RUN_FILE).read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return None
-    if not isinstance(record, dict) or record.get("format") != FORMAT or "status" not in record:
+    if not isinstance(record, dict) or "status" not in record:
         return None
+    record = RUN_FORMAT.current(record, f"{folder.name}/{RUN_FILE}")
     return record if record["status"] != "ok" or (folder / RESULT_FILE).is_file() else None
 
 
@@ -36,9 +38,9 @@ class Ledger:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """For this process alone. The system lifts the lock however that ends."""
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            if (command := read_result(self.out)["command"]) != "batch":
-                raise InputError(f"{self.out} holds the result of `{command}`; give the batch a folder of its own.")
+        command = read_result(self.out).get("command") if (self.out / RESULT_FILE).is_file() else "batch"
+        if command != "batch":
+            raise InputError(f"{self.out} holds the result of `{command}`; give the batch a folder of its own.")
         self.out.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.out / ".lock", timeout=1, isolation_level=None)) as lock:
             try:
@@ -58,7 +60,7 @@ class Ledger:
 
     def enter(self, name: str, folder: Path, record: dict[str, Any]) -> None:
         """A result that it replaces is kept, since the artist may have worked on it."""
-        text = json.dumps({"format": FORMAT} | record, indent=1)
+        text = json.dumps({"format": RUN_FORMAT.version} | record, indent=1)
         (folder / RUN_FILE).write_text(f"{text}\n", encoding="utf-8")
         if (target := self.out / name).exists():
             is_empty = target.is_dir() and [path.name for path in target.iterdir()] in ([], [RUN_FILE])

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import LevelsmithError
-from ...results import published_files
+from ...publishing import published_files
 from ..job import Request
 from ..runner import Runner, WorkerLost
 from ..worker import EVENTS_FILE, REQUEST_FILE

@@ -3,7 +3,6 @@
 import dataclasses
 import hashlib
 import json
-import os
 import threading
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...files import relative_path
 from ...progress import Progress, silent
 from ...results import PREVIEW_FILE, read_result
 from ..job import Blender, Request
@@ -21,6 +21,7 @@ from .inputs import Inputs
 from .jobs_file import Jobs, Variant
 from .ledger import FINISHED, THUMBNAIL_FILE, Ledger, read_run
 from .pool import Pool, RunOutcome
+from .result import BatchResult
 from .settings import BatchSettings
 from .summary import write_summary
 
@@ -28,9 +29,7 @@ _THUMBNAIL, _SECONDS_BETWEEN_SUMMARIES = (480, 300), 120
 _STORED = ("command", "input", "settings", "further_inputs", "preview", "blend")
 
 
-def run_batch(
-    request: Request, out: Path, blender: Blender | None = None, progress: Progress = silent
-) -> dict[str, Any]:
+def run_batch(request: Request, out: Path, blender: Blender | None = None, progress: Progress = silent) -> BatchResult:
     """The request's input is the jobs file. Returns the batch's own result."""
     path, out, settings = Path(request.input), out.resolve(), BatchSettings.among(request.settings)
     jobs, ledger, inputs = Jobs(path, request), Ledger(out), Inputs(path.absolute().parent.resolve(), out)
@@ -48,7 +47,7 @@ def run_batch(
                 result = batch.summarise(request)
     except OSError as error:
         raise InputError(f"Results cannot be written to {out}: {error.strerror}; close any that are open.") from None
-    return result | {"printed": [f"{batch.kept:,} were finished before, and were not run again."] * bool(batch.kept)}
+    return dataclasses.replace(result, kept=batch.kept)
 
 
 def identity(variant: Variant, inputs: Inputs) -> str:
@@ -86,7 +85,7 @@ class _Batch:
             finally:
                 self._pool.stopping.set()
 
-    def summarise(self, request: Request) -> dict[str, Any]:
+    def summarise(self, request: Request) -> BatchResult:
         def records() -> Iterator[tuple[str, dict[str, Any]]]:
             for variant, key in self._variants():
                 for seed in variant.seeds:
@@ -97,10 +96,7 @@ class _Batch:
                         record if record and is_current else _heading(variant, seed) | {"status": "waiting"},
                     )
 
-        home = str(self._inputs.home)
-        with suppress(ValueError):
-            home = os.path.relpath(home, self._ledger.out)
-        return write_summary(self._ledger, request, Path(home).as_posix(), records)
+        return write_summary(self._ledger, request, relative_path(self._inputs.home, self._ledger.out), records)
 
     def _variants(self) -> Iterator[tuple[Variant, str]]:
         for variant in self._jobs.variants():

@@ -8,29 +8,40 @@ from pathlib import Path
 from typing import Any
 
 from ...markup import Element, markup, page, tag
-from ...results import FORMAT, PREVIEW_FILE, RESULT_FILE, write_result
+from ...notes import Note, Subject
+from ...results import PREVIEW_FILE, RESULT_FILE
 from ...tables import table
 from ...templates import FOLDER
 from ...words import plural
 from ..job import Request
 from .ledger import GALLERY_FILE, SUMMARY_FILE, THUMBNAIL_FILE, Ledger
+from .result import BatchResult
 
 Records = Callable[[], Iterator[tuple[str, dict[str, Any]]]]
 FIXED_COLUMNS = ("run", "job", "seed", "status")
 _CAUSES_NOTED, _TILES, _TILE = 5, (5, 4), (384, 240)
 
 
-def write_summary(ledger: Ledger, request: Request, home: str, records: Records) -> dict[str, Any]:
-    statuses, columns, causes, pictured = Counter[str](), dict[str, None](), dict[str, str](), list[str]()
+def write_summary(ledger: Ledger, request: Request, home: str, records: Records) -> BatchResult:
+    statuses, columns, causes, pictured = Counter[str](), dict[str, None](), dict[str, Note](), list[str]()
     for name, record in records():
         statuses[record["status"]] += 1
         columns |= dict.fromkeys(_values(record))
         if record.get("cause") and len(causes) < _CAUSES_NOTED:
-            causes.setdefault(record["job"], f"{name}: {record['cause']}")
+            causes.setdefault(
+                record["job"], Note(record["status"], f"{name}: {record['cause']}", [Subject("run", name)])
+            )
         pictured += [name] * (bool(record.get("has_thumbnail")) and len(pictured) < _TILES[0] * _TILES[1])
     summary = [plural(statuses.total(), "run"), ", ".join(f"{count:,} {status}" for status, count in statuses.items())]
-    result = {"format": FORMAT, "command": "batch", "input": request.input, "settings": {}, "seed": request.seed}
-    result |= {"summary": summary, "notes": list(causes.values()), "statuses": statuses, "jobs_folder": home}
+    result = BatchResult(
+        command="batch",
+        input=request.input,
+        seed=request.seed,
+        summary=summary,
+        notes=list(causes.values()),
+        statuses=statuses,
+        jobs_folder=home,
+    )
 
     folder = ledger.new_folder()
     with table(folder / SUMMARY_FILE, [*FIXED_COLUMNS, *columns, "cause", "command"]) as add:
@@ -42,7 +53,7 @@ def write_summary(ledger: Ledger, request: Request, home: str, records: Records)
     _write_gallery(folder / GALLERY_FILE, Path(request.input).stem, summary, ["seed", *columns], records)
     if request.preview:
         _write_contact_sheet(folder / PREVIEW_FILE, [ledger.out / name / THUMBNAIL_FILE for name in pictured])
-    write_result(folder, result)
+    result.write(folder)
     for file in sorted(folder.iterdir(), key=lambda file: file.name == RESULT_FILE):
         file.replace(ledger.out / file.name)
     folder.rmdir()

@@ -3,17 +3,18 @@
 import random
 
 from ...errors import NoSolutionError
+from ...model.design import Design
 from ...words import plural
 from ..settings import RandomGraphSettings
-from .locking import with_locks
-from .model import Graph, assemble
+from .assembling import assemble
+from .locking import add_locks
 
 _MOST_DOORS = 4
 _TRIES = 30
 Links = list[list[int]]
 
 
-def random_graph(settings: RandomGraphSettings, seed: int, is_locked: bool = False) -> Graph:
+def random_graph(settings: RandomGraphSettings, seed: int, is_locked: bool = False) -> Design:
     """No room has more than four doors. The start is labelled `s`, the farthest room `t`, and the one before it `b`.
 
     If it `is_locked`, it has locks even where the settings give no number.
@@ -27,11 +28,7 @@ def random_graph(settings: RandomGraphSettings, seed: int, is_locked: bool = Fal
         for attempt in range(_TRIES):
             links = _grown(rooms, loops, branches or 0, 1 - attempt / (_TRIES - 8), chance)
             if links is not None:
-                pairs = [(room, other) for room, others in enumerate(links) for other in others if room < other]
-                labels = _labels(links)
-                arcs: list[tuple[int, int, dict]] = [(first, second, {}) for first, second in pairs]
-                graph = assemble({room: {"label": labels.get(room, "")} for room in range(rooms)}, arcs, False)
-                return with_locks(graph, settings.locks, chance) if settings.locks or is_locked else graph
+                return _labelled(links, settings.locks, bool(settings.locks) or is_locked, chance)
     asked = plural(loops, "loop") + (
         "" if settings.branches is None else f" and {plural(settings.branches, 'dead end')}"
     )
@@ -41,6 +38,23 @@ def random_graph(settings: RandomGraphSettings, seed: int, is_locked: bool = Fal
         else "add rooms, or ask for fewer"
     )
     raise NoSolutionError(f"No graph of {plural(rooms, 'room')} was found with {asked}; {advice}.")
+
+
+def _labelled(links: Links, lock_count: int | None, is_locked: bool, chance: random.Random) -> Design:
+    pairs = [(room, other) for room, others in enumerate(links) for other in others if room < other]
+    start = _farthest(links, 0)
+    goal = _farthest(links, start)
+    words: list[list[str]] = [[] for _ in links]
+    for lair in links[goal][:1]:
+        words[lair] = ["b"]
+    words[goal] = ["t"]
+    words[start] = ["s"]
+    locks = add_locks(pairs, start, goal, words, lock_count, chance) if is_locked else {}
+    return assemble(
+        {room: {"label": own} for room, own in enumerate(words)},
+        [(*pair, {"label": locks.get(frozenset(pair))}) for pair in pairs],
+        directed=False,
+    )
 
 
 def _grown(rooms: int, loops: int, branches: int, leisure: float, chance: random.Random) -> Links | None:
@@ -110,14 +124,9 @@ def _join(links: Links, first: int, second: int) -> None:
     links[second].append(first)
 
 
-def _labels(links: Links) -> dict[int, str]:
-    def farthest(start: int) -> int:
-        order, seen = [start], {start}
-        for room in order:
-            order += [other for other in links[room] if other not in seen]
-            seen.update(links[room])
-        return order[-1]
-
-    start = farthest(0)
-    goal = farthest(start)
-    return dict.fromkeys(links[goal][:1], "b") | {goal: "t", start: "s"}
+def _farthest(links: Links, start: int) -> int:
+    order, seen = [start], {start}
+    for room in order:
+        order += [other for other in links[room] if other not in seen]
+        seen.update(links[room])
+    return order[-1]

@@ -4,47 +4,42 @@ What is never used up cannot trap a player. A small key can, so its lock goes on
 on, and the key where the player must already have been able to go. There are then never more such doors than keys.
 """
 
-import dataclasses
 import random
 
 import networkx as nx
 
 from ...errors import NoSolutionError
 from ...words import plural
-from .model import Graph, words_of
 
-Door = tuple[int, int]
+Pair = tuple[int, int]
 _ENEMY_CHANCE = 0.3
 
 
-def with_locks(graph: Graph, count: int | None, chance: random.Random) -> Graph:
-    """The boss key's is the first lock. Without a `count`, there is one to five rooms, as far as they fit."""
-    network = nx.Graph([edge.ends for edge in graph.edges])
-    words = [words_of(node.label) for node in graph.nodes]
-    start, goal = (next((room for room, own in enumerate(words) if word in own), 0) for word in "st")
+def add_locks(
+    pairs: list[Pair], start: int, goal: int, words: list[list[str]], count: int | None, chance: random.Random
+) -> dict[frozenset[int], str]:
+    """The label of each locked door. Keys and enemies are added to `words`, which has each room's label.
+
+    The boss key's is the first lock. Without a `count`, there is one for every five rooms, as far as they fit.
+    """
+    network = nx.Graph(pairs)
     wanted = max(len(words) // 5, 1) if count is None else count
     locks = _chosen(network, start, goal, wanted, chance) if wanted and start != goal else []
     if count is not None and len(locks) < count:
         raise NoSolutionError(f"This graph has room for {plural(len(locks), 'lock')}; ask for fewer, or add rooms.")
-    labels = {frozenset(door): word for word, doors in locks for door in doors}
     if locks:
         _hide_keys(network, start, locks, words, chance)
         for own in words:
-            own += ["e"] * (not {*"sbt"}.intersection(own) and chance.random() < _ENEMY_CHANCE * (1 + bool(own)))
-    return dataclasses.replace(
-        graph,
-        nodes=tuple(
-            dataclasses.replace(node, label=",".join(own)) for node, own in zip(graph.nodes, words, strict=True)
-        ),
-        edges=tuple(
-            dataclasses.replace(edge, labels=(labels.get(frozenset(edge.ends), ""),) * 2) for edge in graph.edges
-        ),
-    )
+            # A room with a key is twice as likely to be guarded.
+            odds = 2 * _ENEMY_CHANCE if own else _ENEMY_CHANCE
+            if {"s", "b", "t"}.isdisjoint(own) and chance.random() < odds:
+                own.append("e")
+    return {frozenset(door): word for word, doors in locks for door in doors}
 
 
 def _chosen(
     network: nx.Graph, start: int, goal: int, count: int, chance: random.Random
-) -> list[tuple[str, list[Door]]]:
+) -> list[tuple[str, list[Pair]]]:
     """Each lock's label and doors. A door's first room is the one nearer to the start."""
     depth = nx.single_source_shortest_path_length(network, start)
     lair = next(iter(network[goal])) if len(network[goal]) == 1 and depth[goal] > 1 else goal
@@ -74,7 +69,7 @@ def _chosen(
 
 
 def _hide_keys(
-    network: nx.Graph, start: int, locks: list[tuple[str, list[Door]]], words: list[list[str]], chance: random.Random
+    network: nx.Graph, start: int, locks: list[tuple[str, list[Pair]]], words: list[list[str]], chance: random.Random
 ) -> None:
     free = nx.Graph(nx.restricted_view(network, [], [door for _, doors in locks for door in doors]))
     zone = {room: rooms for rooms in nx.connected_components(free) for room in rooms}

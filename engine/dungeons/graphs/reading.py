@@ -12,14 +12,16 @@ from xml.etree import ElementTree
 from ...errors import InputError
 from ...files import MEGABYTE, check_file, read_text
 from ...json_files import count_range, numbers, read_json
-from .model import MAX_EDGES, Attributes, Graph, NodeId, assemble
+from ...model.design import MAX_DOORS, Design, Door, Room, RoomId
+from ...model.labels import WINDOW
+from .assembling import Attributes, assemble
 
 _LARGEST = 8 * MEGABYTE
 _DEEPEST_BRACES = 6
 _QUOTES_AND_COMMENTS = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
 
 
-def load_graph(path: Path | str) -> Graph:
+def load_graph(path: Path | str) -> Design:
     path = Path(path)
     check_file(path, _LARGEST)
     reader = {".json": _json, ".dot": _graphviz, ".gv": _graphviz, ".graphml": _graphml}.get(path.suffix.lower())
@@ -28,27 +30,34 @@ def load_graph(path: Path | str) -> Graph:
     return reader(path)
 
 
-def graph_document(graph: Graph) -> dict[str, Any]:
-    """The graph as JSON that `load_graph` reads."""
+def graph_document(design: Design) -> dict[str, Any]:
+    """The design as JSON that `load_graph` reads."""
+    edges = [edge for door in design.doors for edge in _edges_of(door, design.ids(door.ends))]
+    edges += [[*design.ids(pair), {"label": WINDOW}] for pair in design.windows]
+    return {"nodes": list(map(_node_of, design.rooms)), "edges": edges} | _given(counts=dict(design.counts))
 
-    def given(**keys: Any) -> dict[str, Any]:
-        return {key: value for key, value in keys.items() if value}
 
-    ids = [node.id for node in graph.nodes]
-    nodes = [
-        {"id": node.id} | keys
-        if (keys := given(label=node.label, modules=node.modules, tags=node.tags, position=node.position))
-        else node.id
-        for node in graph.nodes
-    ]
-    edges: list[list[Any]] = []
-    for edge in graph.edges:
-        keys = given(plug=edge.plug, modules=edge.modules, tags=edge.tags)
-        for ends, label in zip((edge.ends, edge.ends[::-1]), edge.labels[: len(set(edge.labels))], strict=False):
-            extra = keys | given(label=label, one_way=None in edge.labels)
-            edges += [[ids[ends[0]], ids[ends[1]], *[extra] * bool(extra)]] * (label is not None)
-    edges += [[ids[first], ids[second], {"label": "s"}] for first, second in graph.windows]
-    return {"nodes": nodes, "edges": edges} | given(counts=dict(graph.counts))
+def _node_of(room: Room) -> Any:
+    name = room.name if room.name != str(room.id) else ""
+    keys = _given(name=name, label=room.label, modules=room.modules, tags=room.tags, position=room.position)
+    return {"id": room.id} | keys if keys else room.id
+
+
+def _edges_of(door: Door, ids: list[RoomId]) -> list[list[Any]]:
+    """One edge, or one for each way if their labels differ."""
+    forth, back = door.labels
+    shared = _given(plug=door.plug, modules=door.modules, tags=door.tags)
+    ways = [(ids, forth)] if forth == back else [(ids, forth), (ids[::-1], back)]
+    edges = []
+    for ends, label in ways:
+        if label is not None:
+            keys = shared | _given(label=label, one_way=None in door.labels)
+            edges.append([*ends, keys] if keys else [*ends])
+    return edges
+
+
+def _given(**keys: Any) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}
 
 
 def _counts(value: Any, path: Path) -> dict[str, tuple[int, int]]:
@@ -63,17 +72,17 @@ def _counts(value: Any, path: Path) -> dict[str, tuple[int, int]]:
     return {name: count_range(count, f'{path.name}: the count of "{name}"') for name, count in value.items()}
 
 
-def _json(path: Path) -> Graph:
+def _json(path: Path) -> Design:
     return parse_graph(read_json(path, _LARGEST), path)
 
 
-def parse_graph(document: Any, path: Path) -> Graph:
+def parse_graph(document: Any, path: Path) -> Design:
     if isinstance(document, dict) and "links" in document:
         document.setdefault("edges", document["links"])
     if not isinstance(document, dict) or not all(isinstance(document.get(key), list) for key in ("nodes", "edges")):
         raise InputError(f'{path.name} is not a graph; it needs lists of "nodes" and "edges".')
-    nodes: dict[NodeId, Attributes] = {}
-    by_text: dict[str, NodeId] = {}
+    nodes: dict[RoomId, Attributes] = {}
+    by_text: dict[str, RoomId] = {}
     for entry in document["nodes"]:
         keys = dict(entry) if isinstance(entry, dict) else {"id": entry}
         node: Any = keys.get("id")
@@ -86,7 +95,7 @@ def parse_graph(document: Any, path: Path) -> Graph:
         if "position" in keys:
             keys["position"] = tuple(numbers(keys["position"], (2,), f"Room {node}: a position is [x, y].").tolist())
         nodes[node], by_text[str(node)] = keys, node
-    arcs: list[tuple[NodeId, NodeId, Attributes]] = []
+    arcs: list[tuple[RoomId, RoomId, Attributes]] = []
     for entry in document["edges"]:
         if isinstance(entry, dict) and {"source", "target"} <= entry.keys():
             entry = [entry["source"], entry["target"], entry]
@@ -100,7 +109,7 @@ def parse_graph(document: Any, path: Path) -> Graph:
     return assemble(nodes, arcs, document.get("directed") is True, _counts(document.get("counts", {}), path))
 
 
-def _graphml(path: Path) -> Graph:
+def _graphml(path: Path) -> Design:
     import networkx as nx
 
     try:
@@ -138,15 +147,15 @@ def _flat_graphml(path: Path) -> str:
     return ElementTree.tostring(root, "unicode")
 
 
-def _graphviz(path: Path) -> Graph:
+def _graphviz(path: Path) -> Design:
     import pydot
 
     check_file(path, MEGABYTE)
     text = read_text(path)
     # The parser is slow, and its time doubles with each level of braces.
     bare, depth = _QUOTES_AND_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text), 0
-    if bare.count("->") + bare.count("--") > 2 * MAX_EDGES:
-        raise InputError(f"{path.name} is past the limit of {MAX_EDGES:,} passages.")
+    if bare.count("->") + bare.count("--") > 2 * MAX_DOORS:
+        raise InputError(f"{path.name} is past the limit of {MAX_DOORS:,} passages.")
     for brace in re.finditer(r"[{}]", bare):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0 and bare[brace.end() :].strip("; \t\n"):
@@ -171,8 +180,8 @@ class _Statements:
     """Walks pydot's tables, which keep subgraphs, defaults and quotation marks as they were written."""
 
     def __init__(self) -> None:
-        self.nodes: dict[NodeId, dict[str, Any]] = {}
-        self.arcs: list[tuple[NodeId, NodeId, Attributes]] = []
+        self.nodes: dict[RoomId, dict[str, Any]] = {}
+        self.arcs: list[tuple[RoomId, RoomId, Attributes]] = []
         self.counts = ""
 
     def read(self, body: Any, for_nodes: dict[str, str], for_edges: dict[str, str]) -> list[str]:

@@ -3,13 +3,16 @@
 import dataclasses
 import difflib
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ...documents import to_json
 from ...errors import InputError
-from ...files import MEGABYTE
+from ...files import MEGABYTE, relative_path
+from ...formats import KIT_FORMAT
 from ...json_files import count_range, names, numbers, read_json, suggestion
 from ...model.kit import (
     MAX_CONNECTORS,
@@ -23,53 +26,85 @@ from ...model.kit import (
     Prop,
     Socket,
 )
-from ...results import FORMAT
+from ...notes import Note, Subject
 
 KIT_FILE = "kit.json"
 _LARGEST = 32 * MEGABYTE
+_MESHES_KEY = "meshes_in"
+Item = TypeVar("Item", Module, Prop)
 
 
 def read_kit(path: Path) -> Kit:
     return parse_kit(read_json(path, _LARGEST), path)
 
 
-def parse_kit(document: Any, path: Path) -> Kit:
+def parse_kit(document: Any, path: Path, folder: Path | None = None, name: str = "") -> Kit:
+    """Its glTF files lie beside the file at `path`, and it has that file's name, unless others are given."""
+    folder = (folder or path.parent).resolve()
+    if isinstance(document, dict):
+        document = KIT_FORMAT.current(document, path.name)
     if not isinstance(document, dict) or not document.get("modules"):
         raise InputError(f'{path.name} is not a kit; it needs a list of "modules".')
-    if document.get("format", FORMAT) != FORMAT:
-        raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
-    modules = [_module(keys, path) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
-    props = [_prop(keys, path) for keys in _tables(document, "props", path.name, MAX_MODULES)]
-    return Kit(tuple(modules), tuple(props), path.stem)
+    modules = [_module(keys, path.name, folder) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
+    props = [_prop(keys, path.name, folder) for keys in _tables(document, "props", path.name, MAX_MODULES)]
+    if isinstance(document.get(_MESHES_KEY), str):
+        folder = (folder / document[_MESHES_KEY]).resolve()
+        modules, props = _found_in(folder, modules), _found_in(folder, props)
+    return Kit(tuple(modules), tuple(props), name or path.stem, str(folder))
 
 
-def misspelt_keys(path: Path) -> list[str]:
-    """Notes on keys of a valid kit file that are ignored, but close to one that would not be."""
-    modules = read_json(path, _LARGEST)["modules"]
+def _found_in(folder: Path, items: list[Item]) -> list[Item]:
+    """With each mesh that this folder has taken from there."""
+    files = (folder / Path(item.geometry or "").name for item in items)
+    return [
+        dataclasses.replace(item, geometry=str(file)) if file.is_file() else item
+        for item, file in zip(items, files, strict=True)
+    ]
+
+
+def read_kit_with_notes(path: Path) -> tuple[Kit, list[Note]]:
+    """The notes are on keys that are ignored, but close to one that would not be."""
+    document = read_json(path, _LARGEST)
+    kit = parse_kit(document, path)
+    modules = document["modules"]
     connectors = [keys for module in modules for keys in module.get("connectors", [])]
     notes = []
     for kind, tables in ((Module, modules), (Connector, connectors)):
         known = [field.name for field in dataclasses.fields(kind)]
         for key in sorted({key for keys in tables for key in keys}.difference(known))[:20]:
-            close = difflib.get_close_matches(key[:100], known, 1, 0.75)
-            notes += [f'{path.name}: "{key}" is ignored; did you mean "{meant}"?' for meant in close]
-    return notes
+            for meant in difflib.get_close_matches(key[:100], known, 1, 0.75):
+                text = f'{path.name}: "{key}" is ignored; did you mean "{meant}"?'
+                notes.append(Note("misspelt-key", text, [Subject("file", path.name)]))
+    return kit, notes
 
 
-def kit_text(kit: Kit, with_geometry: bool = True) -> str:
-    """One line for each module. Paths are written as the kit has them."""
+def kit_document(kit: Kit, path_of: Callable[[str], str | None]) -> dict[str, Any]:
+    """`path_of` says how the path of a glTF file is written, or that it is left out."""
 
-    def line(item: Module | Prop) -> str:
-        keys: dict[str, Any] = dataclasses.asdict(item) | ({} if with_geometry else {"geometry": None})
+    def table(item: Module | Prop) -> dict[str, Any]:
+        keys: dict[str, Any] = to_json(item) | {"geometry": item.geometry and path_of(item.geometry)}
         if isinstance(item, Module):
-            keys["hulls"] = [(hull.round(9) + 0.0).tolist() for hull in keys.pop("hulls")]
-            keys["connectors"] = list(keys["connectors"])
-        return "  " + json.dumps(
-            {key: value for key, value in keys.items() if value or isinstance(value, float | int)}, ensure_ascii=False
-        )
+            # The longest value goes last, where it hides nothing from a reader.
+            del keys["hulls"]
+            keys["hulls"] = [(hull.round(9) + 0.0).tolist() for hull in item.hulls]
+        return {key: value for key, value in keys.items() if value or isinstance(value, float | int)}
 
-    modules, props = (",\n".join(map(line, items)) for items in (kit.modules, kit.props))
-    return f'{{"format": {FORMAT},\n "modules": [\n{modules}\n ],\n "props": [\n{props}\n ]}}\n'
+    modules, props = list(map(table, kit.modules)), list(map(table, kit.props))
+    return {"format": KIT_FORMAT.version, "modules": modules, "props": props}
+
+
+def kit_text(kit: Kit, with_geometry: bool = True, kept_in: Path | None = None) -> str:
+    """One line for each module. Paths are written as the kit has them.
+
+    A file that is `kept_in` a folder also says where its meshes are from there, for when both are moved together.
+    """
+    document = kit_document(kit, lambda file: file if with_geometry else None)
+    modules, props = (
+        ",\n".join(f"  {json.dumps(table, ensure_ascii=False)}" for table in document[key])
+        for key in ("modules", "props")
+    )
+    meshes = f' "{_MESHES_KEY}": {json.dumps(relative_path(Path(kit.folder), kept_in.resolve()))},' if kept_in else ""
+    return f'{{"format": {document["format"]},{meshes}\n "modules": [\n{modules}\n ],\n "props": [\n{props}\n ]}}\n'
 
 
 def _tables(keys: dict[str, Any], key: str, owner: str, limit: int) -> list[dict[str, Any]]:
@@ -96,27 +131,27 @@ def _vector(keys: dict[str, Any], key: str, owner: str, default: Any = None) -> 
     return tuple(numbers(keys.get(key, default), (3,), f'{owner} needs "{key}" as three numbers.').tolist())
 
 
-def _shared_keys(keys: dict[str, Any], owner: str, path: Path) -> dict[str, Any]:
+def _shared_keys(keys: dict[str, Any], owner: str, folder: Path) -> dict[str, Any]:
     weight = _number(keys, "weight", owner, 1)
     if weight < 0:
         raise InputError(f'{owner}: "weight" must be 0 or more.')
     return {
         "weight": weight,
         "tags": names(keys.get("tags", []), f'{owner}: "tags" must be a list of words.'),
-        "geometry": str((path.parent / _text(keys, "geometry", owner)).resolve()) if keys.get("geometry") else None,
+        "geometry": str((folder / _text(keys, "geometry", owner)).resolve()) if keys.get("geometry") else None,
     }
 
 
-def _prop(keys: dict[str, Any], path: Path) -> Prop:
-    name = _text(keys, "name", f"Each prop of {path.name}")
-    owner = f'Prop "{name}" of {path.name}'
+def _prop(keys: dict[str, Any], file: str, folder: Path) -> Prop:
+    name = _text(keys, "name", f"Each prop of {file}")
+    owner = f'Prop "{name}" of {file}'
     plug = _text(keys, "plug", owner) if keys.get("plug") else None
-    return Prop(name, plug=plug, angle=_number(keys, "angle", owner, 0), **_shared_keys(keys, owner, path))
+    return Prop(name, plug=plug, angle=_number(keys, "angle", owner, 0), **_shared_keys(keys, owner, folder))
 
 
-def _module(keys: dict[str, Any], path: Path) -> Module:
-    name = _text(keys, "name", f"Each module of {path.name}")
-    owner = f'Module "{name}" of {path.name}'
+def _module(keys: dict[str, Any], file: str, folder: Path) -> Module:
+    name = _text(keys, "name", f"Each module of {file}")
+    owner = f'Module "{name}" of {file}'
     role = _text(keys, "role", owner, "room")
     if role not in ROLES:
         raise InputError(f'{owner} has the role "{role}"; {suggestion(role, ROLES)}')
@@ -142,7 +177,7 @@ def _module(keys: dict[str, Any], path: Path) -> Module:
         stretch=stretch,
         count=None if keys.get("count") is None else count_range(keys["count"], f'{owner}: "count"'),
         sockets=tuple(_socket(item, owner) for item in _tables(keys, "sockets", owner, 1000)),
-        **_shared_keys(keys, owner, path),
+        **_shared_keys(keys, owner, folder),
     )
 
 

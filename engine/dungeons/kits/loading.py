@@ -8,8 +8,9 @@ import numpy as np
 from ...errors import InputError
 from ...maps.geometry.reading import checked_triangles
 from ...model.kit import Kit
+from ...notes import Note
 from ...progress import Progress, silent
-from .kit_file import misspelt_keys, read_kit
+from .kit_file import read_kit_with_notes
 from .meshes import GLTF_SUFFIXES, MAX_TRIANGLES
 
 
@@ -17,13 +18,13 @@ def is_kit_file(path: Path) -> bool:
     return not path.is_dir() and path.suffix != ".npz"
 
 
-def load_kit(path: Path | str, progress: Progress = silent) -> tuple[Kit, list[str]]:
+def load_kit(path: Path | str, progress: Progress = silent) -> tuple[Kit, list[Note]]:
     """The kit, and notes on what was guessed. An archive has `names`, and each piece's triangles under its number."""
     path = Path(path)
     if path.suffix.lower() in GLTF_SUFFIXES and not path.is_dir():
         raise InputError(f"{path.name} is one piece; choose the folder that holds the kit's glTF files.")
     if is_kit_file(path):
-        return read_kit(path), misspelt_keys(path)
+        return read_kit_with_notes(path)
     from .proposing import kit_from_folder, propose_kit
 
     try:

@@ -15,6 +15,7 @@ from ...arrays import Floats
 from ...errors import InputError
 from ...maps.geometry.reading import read_triangles
 from ...model.kit import MAX_CONNECTORS, Connector, Kit, Module, Prop
+from ...notes import Note, Subject
 from ...progress import Progress, portion, silent
 from .checking import is_straight_along_x
 from .footprints import convex_plans
@@ -40,7 +41,7 @@ class _Piece:
         return set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
 
 
-def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, list[str]]:
+def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, list[Note]]:
     files, meshes = gltf_files(folder), {}
     for done, (name, file) in enumerate(files.items()):
         progress(0.3 * done / len(files), f"Reading {file.name}")
@@ -50,10 +51,10 @@ def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, lis
         tuple(dataclasses.replace(item, geometry=str(files[item.name].resolve())) for item in items)
         for items in (kit.modules, kit.props)
     )
-    return Kit(modules, props, folder.resolve().name), notes  # type: ignore[arg-type]
+    return Kit(modules, props, folder.resolve().name, str(folder.resolve())), notes  # type: ignore[arg-type]
 
 
-def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tuple[Kit, list[str]]:
+def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tuple[Kit, list[Note]]:
     """From each piece's (N, 3, 3) triangles: the kit, and notes on what was guessed."""
     boxes = {name: np.array([m.min(axis=(0, 1)), m.max(axis=(0, 1))]) for name, m in meshes.items() if len(m)}
     sizes = np.array([np.ptp(box, axis=0) for box in boxes.values()]).reshape(-1, 3)
@@ -89,12 +90,14 @@ def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tu
         modules = [dataclasses.replace(m, stretch=_STRETCH) if _may_stretch(m) else m for m in modules]
         stretches = any(module.stretch for module in modules)
         advice = "so straight corridors may stretch" if stretches else "so loops need a straight corridor along X"
-        notes.append(f"The pieces share no grid, {advice}.")
+        notes.append(Note("no-grid", f"The pieces share no grid, {advice}."))
     props = [_prop(piece) for piece in pieces if not piece.openings]
     if furniture := [prop.name for prop in props if not prop.plug]:
-        notes.append(f"These have no opening, and became props: {', '.join(furniture[:8])}.")
+        text = f"These have no opening, and became props: {', '.join(furniture[:8])}."
+        notes.append(Note("became-props", text, [Subject("prop", name) for name in furniture]))
     if empty := [name for name in meshes if name not in boxes]:
-        notes.append(f"These have no faces, and are left out: {', '.join(empty[:8])}.")
+        text = f"These have no faces, and are left out: {', '.join(empty[:8])}."
+        notes.append(Note("no-faces", text, [Subject("file", name) for name in empty]))
     return Kit(tuple(modules), tuple(props)), notes
 
 

@@ -60,7 +60,7 @@ class _Search:
     def __init__(self, problem: Problem, domains: Domains, chance: random.Random, plain: bool) -> None:
         self._problem, self._domains, self._chance, self._plain = problem, domains, chance, plain
         self.works, self.start = Works(problem, cast(problem, domains, chance), chance), len(domains.trail)
-        self._rooms, self._links, self._poses = self.works.layout.rooms, problem.graph.links, problem.poses
+        self._rooms, self._links, self._poses = self.works.layout.rooms, problem.design.links, problem.poses
         self._loops = {} if plain else loop_order(problem, chance)
         self._reach = {
             module: max((math.dist(c.position, module.centre) for c in module.connectors), default=0)
@@ -79,7 +79,7 @@ class _Search:
             placed = any(self._try(top, *choice) for choice in top.choices)
             top.culprits.update(owner[1] for owner in self.works.space.blame if owner[0] in ("room", "caps"))
             if placed and len(self._rooms) == len(self._links):
-                self.works.layout.chains = {edge: [] for edge in range(len(self._problem.graph.edges))}
+                self.works.layout.chains = {edge: [] for edge in range(len(self._problem.design.doors))}
                 return True
             if placed:
                 stack.append(self._decision())

@@ -11,20 +11,19 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 from ...errors import NoSolutionError
 from ...model.kit import Module
 from ...words import plural
-from ..graphs.model import words_of
 from .domains import Domains
 from .problem import Problem
 
-_TAG_OF_LABEL = {"s": "start", "t": "goal", "b": "boss"}
+_RESERVED_TAGS = ("start", "goal", "boss")
 
 
 def appeal(problem: Problem, node: int, module: Module) -> float:
     """The weight, except that a module tagged `start`, `goal` or `boss` goes to the room with that label."""
-    wanted = {_TAG_OF_LABEL.get(word, word.lower()) for word in words_of(problem.graph.nodes[node].label)}
+    wanted = problem.design.rooms[node].roles
     weight = module.weight or 1e-6
     if wanted.intersection(tag.lower() for tag in module.tags):
         return 1000 * weight
-    return weight / 20 if set(module.tags).intersection(_TAG_OF_LABEL.values()) else weight
+    return weight / 20 if set(module.tags).intersection(_RESERVED_TAGS) else weight
 
 
 def ranked(problem: Problem, node: int, modules: list[Module], chance: random.Random) -> list[Module]:
@@ -60,7 +59,7 @@ def cast(problem: Problem, domains: Domains, chance: random.Random) -> list[Modu
         if node not in chosen and not seat(node, tried):
             listed = ", ".join(sorted(module.name for module in tried))
             raise NoSolutionError(
-                f"The counts leave no module for {problem.graph.name(node)}; raise the count of {listed}."
+                f"The counts leave no module for {problem.design.name(node)}; raise the count of {listed}."
             )
     return [chosen[node] for node in range(len(choices))]
 

@@ -22,7 +22,7 @@ def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
     if site.size:
         for node, domain in enumerate(domains.of):
             if not poses.tilt and not any(_fits(module, site.size) for module in domain):
-                raise NoSolutionError(f"No module for {problem.graph.name(node)} fits in the bounds; enlarge them.")
+                raise NoSolutionError(f"No module for {problem.design.name(node)} fits in the bounds; enlarge them.")
         volumes = {
             module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
             for module in problem.kit.of_role("room")
@@ -62,22 +62,22 @@ def _widths(outline: Floats) -> list[float]:
 
 
 def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionError:
-    graph, tried = problem.graph, plural(problem.effort.iterations, "iteration")
+    design, tried = problem.design, plural(problem.effort.iterations, "iteration")
     if not trouble:
         return NoSolutionError(
-            f"The limit of {tried} came before all {plural(len(graph.nodes), 'room')} were placed; raise it."
+            f"The limit of {tried} came before all {plural(len(design.rooms), 'room')} were placed; raise it."
         )
     node = trouble.most_common(1)[0][0]
     loop = shortest_loop(problem, node)
     if loop:
-        rooms = ", ".join(str(graph.nodes[room].id) for room in loop[:12]) + ", …" * (len(loop) > 12)
+        rooms = ", ".join(str(design.rooms[room].id) for room in loop[:12]) + ", …" * (len(loop) > 12)
         fault = f"The loop through rooms {rooms} would not close"
     else:
-        fault = f"There was no space for {graph.name(node)}"
+        fault = f"There was no space for {design.name(node)}"
     advice = [*_limits_to_lift(problem), *_pieces_to_add(problem, bool(loop))]
     advice += [] if exhausted else ["raise the limit on iterations"]
     listed = ", or ".join(advice[:3] or ["add smaller rooms, or rooms with more doors"])
-    flaws = [flaw.message for flaw in faults_of(problem.kit) if flaw.hinders]
+    flaws = [flaw.message for flaw in faults_of(problem.kit) if flaw.severity == "hindrance"]
     return NoSolutionError(f"{fault} in {tried}" + (f". {flaws[0]}" if flaws else f"; {listed}."))
 
 

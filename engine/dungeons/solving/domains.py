@@ -9,8 +9,8 @@ import random
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from ...model.design import Design
 from ...model.kit import Module
-from ..graphs.model import Graph
 from .poses import Kind, Poses
 
 Masks = tuple[int, ...]
@@ -21,15 +21,15 @@ class Domains:
     """`reach(edge, kind)` gives the kinds of door that can face one of this kind across the edge."""
 
     def __init__(
-        self, graph: Graph, poses: Poses, domains: list[Domain], reach: Callable[[int, Kind], set[Kind]]
+        self, design: Design, poses: Poses, domains: list[Domain], reach: Callable[[int, Kind], set[Kind]]
     ) -> None:
         self.of, self.trail = domains, list[tuple[int, Domain]]()
         self.slot = {
-            (edge, node): slot for node, links in enumerate(graph.links) for slot, (edge, _) in enumerate(links)
+            (edge, node): slot for node, links in enumerate(design.links) for slot, (edge, _) in enumerate(links)
         }
         self.wiped: tuple[int, int] | None = None
         """The node that the last contradiction left with nothing, and the neighbour that did it."""
-        self._graph, self._reach = graph, reach
+        self._design, self._reach = design, reach
         self._bits: dict[Module, dict[Kind, int]] = {module: {} for module in poses.kinds}
         for module, kinds in poses.kinds.items():
             for connector, kind in enumerate(kinds):
@@ -62,7 +62,7 @@ class Domains:
         waiting = dict.fromkeys(changed)
         while waiting:
             node, _ = waiting.popitem()
-            for slot, (edge, other) in enumerate(self._graph.links[node]):
+            for slot, (edge, other) in enumerate(self._design.links[node]):
                 offered = {
                     kind
                     for module, masks in self.of[node].items()

@@ -44,8 +44,8 @@ def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Cou
 
 
 def _gap(problem: Problem, attempt: int) -> float:
-    graph = problem.graph
-    tangle = max(len(graph.edges) / len(graph.nodes) - 1.15, 0)
+    design = problem.design
+    tangle = max(len(design.doors) / len(design.rooms) - 1.15, 0)
     looser = (attempt % 4) * (-0.3 if problem.site.size and attempt % 8 < 4 else 0.8)
     corridors = problem.corridors
     stairs = max(corridors.flights_to_cross * corridors.flight[1] / problem.kit.unit - 2, 0)
@@ -67,8 +67,8 @@ class _Growth:
     def __init__(self, works: Works, domains: Domains, places: list[Vector]) -> None:
         self.works, self.jams = works, Counter[int]()
         self._domains, self._places, self._problem = domains, places, works.problem
-        self._links, self._rooms = works.problem.graph.links, works.layout.rooms
-        on_loops = {node for edge in works.problem.looped for node in works.problem.graph.edges[edge].ends}
+        self._links, self._rooms = works.problem.design.links, works.layout.rooms
+        on_loops = {node for edge in works.problem.looped for node in works.problem.design.doors[edge].ends}
         middle = np.mean([places[node] for node in on_loops or range(len(places))], axis=0)
         delay = 5 * float(np.mean([module.radius for module in works.modules]))
         self._rank = [
@@ -122,13 +122,13 @@ class _Growth:
 
     def _rip_up(self, node: int) -> set[int]:
         """Take out a neighbour, whose door may face the wrong way, and what was most often in the way."""
-        jams, chance, graph = self.jams[node], self.works.chance, self._problem.graph
+        jams, chance, design = self.jams[node], self.works.chance, self._problem.design
         neighbours = [other for _, other in self._links[node] if other in self._rooms]
         doomed = chance.sample(neighbours, min(len(neighbours), 1 + jams // 4))
         culprits = []
         for (kind, *which), _ in self.works.space.blame.most_common(12):
             suspects = (
-                graph.edges[which[0]].ends if kind in ("chain", "porch") else which if kind in ("room", "caps") else ()
+                design.doors[which[0]].ends if kind in ("chain", "porch") else which if kind in ("room", "caps") else ()
             )
             if placed := [room for room in suspects if room in self._rooms]:
                 culprits.append(max(placed, key=self._serial.__getitem__))

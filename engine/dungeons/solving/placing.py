@@ -42,7 +42,7 @@ class Placing:
     def __init__(self, works: Works, domains: Domains, node: int, places: dict[int, Vector], zeal: int) -> None:
         self._works, self._node, self._places, self._zeal = works, node, places, zeal
         self._problem, self._chance, self._unit = works.problem, works.chance, works.problem.kit.unit
-        self._domain, self._links = domains.of[node], works.problem.graph.links[node]
+        self._domain, self._links = domains.of[node], works.problem.design.links[node]
         self._targets = {
             edge: works.layout.port(edge, other) for edge, other in self._links if other in works.layout.rooms
         }
@@ -171,7 +171,7 @@ class Placing:
     def _strands(self, edge: int, port: Port, other: int) -> bool:
         """Whether a room still to come could not reach both this door and those that already wait for it."""
         lattice, layout = self._problem.routers[edge].lattice, self._works.layout
-        links = self._problem.graph.links[other] if lattice.splits_doors else ()
+        links = self._problem.design.links[other] if lattice.splits_doors else ()
         waiting = [layout.port(way, node) for way, node in links if node in layout.rooms and node != self._node]
         return bool(waiting) and not any(
             lattice.may_host(module, [*waiting, port]) for module in self._domains.of[other]
@@ -255,7 +255,7 @@ class Placing:
     def _build(self, room: Piece, entered_by: int | None, step: ChainStep | None) -> bool:
         works, node, problem = self._works, self._node, self._problem
         if entered_by is not None and step is not None:
-            works.add_chain(entered_by, sum(problem.graph.edges[entered_by].ends) - node, chain_to(step))
+            works.add_chain(entered_by, sum(problem.design.doors[entered_by].ends) - node, chain_to(step))
         found = self._doors(room, entered_by, (0, 0, 0), True)
         if found and works.add_room(node, room, found[1]) and self._close_loops():
             works.recast(node, room.stance.module)

@@ -36,7 +36,7 @@ class Porches:
         self._possible: dict[tuple, bool] = {}
 
     def of(self, node: int) -> set[Hashable]:
-        return {("porch", edge) for edge, _ in self._problem.graph.links[node]}
+        return {("porch", edge) for edge, _ in self._problem.design.links[node]}
 
     def is_clear(self, edge: int, port: Port, ignored: set[Hashable]) -> bool:
         porch = doorstep(self._problem.routers[edge], port)
@@ -45,7 +45,7 @@ class Porches:
     def reserve(self, edge: int, deep: bool = True) -> bool:
         """False if a door is walled in. Only its doorstep is then kept."""
         self._space.remove(("porch", edge))
-        router, ends, is_open = self._problem.routers[edge], self._problem.graph.edges[edge].ends, True
+        router, ends, is_open = self._problem.routers[edge], self._problem.design.doors[edge].ends, True
         if edge in self._layout.chains or edge in self._problem.pinned.chains:
             return True
         for node, other in (ends, ends[::-1]):

@@ -1,4 +1,4 @@
-"""A graph, a kit and settings as one problem, refused at once if it plainly has no solution."""
+"""A design, a kit and settings as one problem, refused at once if it plainly has no solution."""
 
 import math
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ import networkx as nx
 
 from ...errors import InputError, NoSolutionError
 from ...json_files import suggestion
+from ...model.design import Design, Door, Room
 from ...model.kit import Kit, Module
 from ...words import plural
-from ..graphs.model import Edge, Graph, Node
 from ..settings import DungeonSettings
 from .corridors import Corridors
 from .domains import Domain, Domains, supported
@@ -24,37 +24,37 @@ _LONGEST_CHAIN = 1000
 class Problem:
     """`pinned` holds what must stay; `looped` has the edges that lie on a loop."""
 
-    def __init__(self, graph: Graph, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
-        self.graph, self.kit, self.settings, self.effort = graph, kit, settings, effort
+    def __init__(self, design: Design, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
+        self.design, self.kit, self.settings, self.effort = design, kit, settings, effort
         self.poses, self.pinned = Poses(kit, tilt), Assignment()
         self.most = (
             0 if settings.method == "paper" else _LONGEST_CHAIN if settings.corridors is None else settings.corridors
         )
-        self.corridors = Corridors(self.poses, self._corridor_modules(Edge((0, 0))))
-        self.most *= bool(self.corridors.lookalikes) or any(edge.modules for edge in graph.edges)
+        self.corridors = Corridors(self.poses, self._corridor_modules(Door(id="", ends=(0, 0))))
+        self.most *= bool(self.corridors.lookalikes) or any(edge.modules for edge in design.doors)
         self.site = BuildingSite(self.poses, settings, self.corridors.flight[0])
         floors, flights = self.site.floors or math.inf, self.corridors.flights_to_cross
         self.can_cross = bool(self.corridors.flight[0]) and floors > flights
         routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.most)}
-        for edge in graph.edges:
+        for edge in design.doors:
             if (edge.modules, edge.tags) not in routers:
                 corridors = Corridors(self.poses, self._corridor_modules(edge))
                 routers[edge.modules, edge.tags] = Router(corridors, self.site, effort, self.most)
-        self.routers = [routers[edge.modules, edge.tags] for edge in graph.edges]
+        self.routers = [routers[edge.modules, edge.tags] for edge in design.doors]
 
-        self.network: nx.Graph = nx.empty_graph(len(graph.nodes))
-        self.network.add_edges_from(edge.ends for edge in graph.edges)
+        self.network: nx.Graph = nx.empty_graph(len(design.rooms))
+        self.network.add_edges_from(edge.ends for edge in design.doors)
         bridges = set(map(frozenset, nx.bridges(self.network)))
-        self.looped = {number for number, edge in enumerate(graph.edges) if frozenset(edge.ends) not in bridges}
+        self.looped = {number for number, edge in enumerate(design.doors) if frozenset(edge.ends) not in bridges}
         rooms = {module.name: module for module in kit.of_role("room")}
-        _check_names(graph.counts, rooms, "The counts name")
+        _check_names(design.counts, rooms, "The counts name")
         self.counts = {module: module.count for module in rooms.values() if module.count}
-        self.counts |= {rooms[name]: count for name, count in graph.counts.items()}
+        self.counts |= {rooms[name]: count for name, count in design.counts.items()}
         self._rooms = rooms
 
     def wants_corridor(self, edge: int) -> bool:
         """An edge that names its modules or tags gets at least one of them."""
-        return bool(self.most and (self.graph.edges[edge].modules or self.graph.edges[edge].tags))
+        return bool(self.most and (self.design.doors[edge].modules or self.design.doors[edge].tags))
 
     def domains(self) -> Domains:
         """Raises if some room can take no module."""
@@ -63,11 +63,11 @@ class Problem:
         def reach(edge: int, kind: Kind) -> set[Kind]:
             return of_kind(self.routers[edge], kind)
 
-        nodes = range(len(self.graph.nodes))
-        domains = Domains(self.graph, self.poses, [self._domain(node) for node in nodes], reach)
+        nodes = range(len(self.design.rooms))
+        domains = Domains(self.design, self.poses, [self._domain(node) for node in nodes], reach)
         if not domains.propagate(list(nodes)):
             assert domains.wiped is not None
-            here, there = map(self.graph.name, domains.wiped)
+            here, there = map(self.design.name, domains.wiped)
             adapter = ", or a corridor from one plug to the other" * bool(self.most)
             raise NoSolutionError(
                 f"No module for {here} has plugs that meet those of {there} and of its other neighbours; "
@@ -76,11 +76,11 @@ class Problem:
         return domains
 
     def _domain(self, node: int) -> Domain:
-        links, name = self.graph.links[node], self.graph.name(node)
+        links, name = self.design.links[node], self.design.name(node)
         modules = (
             [self.pinned.rooms[node].stance.module]
             if node in self.pinned.rooms
-            else self._room_modules(self.graph.nodes[node])
+            else self._room_modules(self.design.rooms[node])
         )
         largest = max(len(module.connectors) for module in modules)
         if largest < len(links):
@@ -93,7 +93,7 @@ class Problem:
                 f"The kit is too small: {name} needs {plural(len(links), 'door')}; "
                 f"the largest module{which} has {largest}. Add a larger room, or remove a passage."
             )
-        plugs = [self.graph.edges[edge].plug for edge, _ in links]
+        plugs = [self.design.doors[edge].plug for edge, _ in links]
         domain = {}
         for module in (module for module in modules if len(module.connectors) >= len(links)):
             masks = (
@@ -107,7 +107,7 @@ class Problem:
             raise NoSolutionError(f"No module for {name} has the plugs that its passages ask for ({listed}); add one.")
         return domain
 
-    def _room_modules(self, node: Node) -> list[Module]:
+    def _room_modules(self, node: Room) -> list[Module]:
         _check_names(node.modules, self._rooms, f"Room {node.id} asks for")
         modules = [
             module
@@ -120,7 +120,7 @@ class Problem:
             raise NoSolutionError(f"No module for room {node.id} {need}has a weight and a count above 0; add one.")
         return modules
 
-    def _corridor_modules(self, edge: Edge) -> list[Module]:
+    def _corridor_modules(self, edge: Door) -> list[Module]:
         known = {module.name: module for module in self.kit.of_role("corridor")}
         _check_names(edge.modules, known, "A passage asks for", "corridor")
         chosen = [known[name] for name in edge.modules] or [

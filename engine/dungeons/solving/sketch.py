@@ -1,6 +1,6 @@
 """A rough place for every room, which the modules then follow.
 
-Stress majorization (Gansner, Koren and North, 2004) untangles the graph. Springs and repulsion then pack it
+Stress majorization (Gansner, Koren and North, 2004) untangles the design. Springs and repulsion then pack it
 at the rooms' real sizes, in terraces or, where rooms are many or the ground is short, in floors one above another.
 """
 
@@ -30,7 +30,7 @@ def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.ra
     if problem.can_cross or not problem.looped or len(radii) > _UNCROSSED_UP_TO:
         return _drawn(problem, radii, pairs, gap, generator)
     sketches: list[tuple[int, Floats]] = []
-    passages, fixed = pairs[: len(problem.graph.edges)], np.array(list(problem.pinned.rooms), int)
+    passages, fixed = pairs[: len(problem.design.doors)], np.array(list(problem.pinned.rooms), int)
     while len(sketches) < _FLAT_SKETCHES and all(crossings for crossings, _ in sketches):
         places = _drawn(problem, radii, pairs, gap, generator)
         points = places[:, 0] + 1j * places[:, 1]
@@ -77,7 +77,7 @@ def _traffic(points: Points, radii: Floats, layers: Ints, pairs: Ints) -> Floats
 
 def crossing_edges(problem: Problem, places: Floats) -> set[int]:
     """The edges of loops that cross another edge on their floor of the sketch."""
-    ends = places[np.array([edge.ends for edge in problem.graph.edges], int).reshape(-1, 2)]
+    ends = places[np.array([edge.ends for edge in problem.design.doors], int).reshape(-1, 2)]
     lines = shapely.linestrings(ends[..., :2])
     one, other = shapely.STRtree(lines).query(lines, "crosses")
     heights = ends[..., 2].mean(axis=1)
@@ -86,11 +86,11 @@ def crossing_edges(problem: Problem, places: Floats) -> set[int]:
 
 def _joined(problem: Problem) -> Ints:
     """The edges, and enough windows or other ties to hold the parts of the graph together."""
-    pairs = [edge.ends for edge in problem.graph.edges]
+    pairs = [edge.ends for edge in problem.design.doors]
     parts = nx.utils.UnionFind()
     for pair in pairs:
         parts.union(*pair)
-    for pair in [*problem.graph.windows, *((node // 2, node) for node in range(1, len(problem.graph.nodes)))]:
+    for pair in [*problem.design.windows, *((node // 2, node) for node in range(1, len(problem.design.rooms)))]:
         if parts[pair[0]] != parts[pair[1]]:
             parts.union(*pair)
             pairs.append(pair)
@@ -99,7 +99,7 @@ def _joined(problem: Problem) -> Ints:
 
 def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) -> tuple[Points, Floats]:
     """Points with edges about 1 long, and a third coordinate by which to split them into floors."""
-    count = len(problem.graph.nodes)
+    count = len(problem.design.rooms)
     if count == 1:
         return np.zeros(1, complex), np.zeros(1)
     lengths = coo_array((generator.uniform(0.8, 1.25, len(pairs)), tuple(pairs.T.astype(np.int32))), (count, count))
@@ -110,7 +110,7 @@ def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) ->
     axes = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)[0]
     axes = np.pad(axes, ((0, 0), (0, 3)))[:, :3]
     axes *= np.sign(generator.standard_normal(count) @ axes)
-    drawn = [node.position for node in problem.graph.nodes]
+    drawn = [node.position for node in problem.design.rooms]
     if all(drawn) and len(set(drawn)) == count:
         points = np.array([complex(*position or (0, 0)) for position in drawn])
         return (points - points.mean()) / np.median(np.abs(np.subtract(*points[pairs.T]))), axes[:, 2]
@@ -155,7 +155,7 @@ def _storeys(
     terraces = min(floors, 1 + (count >= 10) + (count >= 40))
     if problem.corridors.flights_to_cross > 1 and len(problem.looped) > count / 2:
         terraces = 1
-    pairs = np.array([problem.graph.edges[edge].ends for edge in problem.looped], int).reshape(-1, 2)
+    pairs = np.array([problem.design.doors[edge].ends for edge in problem.looped], int).reshape(-1, 2)
     slopes = (points * np.exp(2j * np.pi * generator.random((6, 1)))).real
     terrace = min(slopes.argsort().argsort() * terraces // count, key=lambda split: np.not_equal(*split[pairs.T]).sum())
     return site.ground + terrace * rise, np.zeros(count, int)

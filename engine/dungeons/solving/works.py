@@ -54,12 +54,12 @@ class Works:
             return False
         for edge in doors:
             self.porches.reserve(edge, deep=False)
-        edges, rooms = self.problem.graph.edges, self.layout.rooms
+        edges, rooms = self.problem.design.doors, self.layout.rooms
         return all(self.porches.reserve(edge) or rooms.keys() >= set(edges[edge].ends) for edge in doors)
 
     def add_caps(self, node: int) -> bool:
         room, poses = self.layout.rooms[node], self.problem.poses
-        used = {self.layout.doors[edge, node] for edge, _ in self.problem.graph.links[node]}
+        used = {self.layout.doors[edge, node] for edge, _ in self.problem.design.links[node]}
         self.layout.caps[node] = {}
         for door in (door for door in range(len(room.stance.ports)) if door not in used):
             caps = {cap.stance.module: cap for cap in caps_for(poses, room.port(door))}
@@ -75,7 +75,7 @@ class Works:
 
     def add_chain(self, edge: int, start: int, chain: Chain) -> None:
         """`start` is the node from which the chain runs."""
-        chain = chain if self.problem.graph.edges[edge].ends[0] == start else reversed_chain(chain)
+        chain = chain if self.problem.design.doors[edge].ends[0] == start else reversed_chain(chain)
         self.layout.chains[edge] = [piece for piece, _ in chain]
         self.space.remove(("porch", edge))
         for piece, shape in chain:
@@ -86,7 +86,7 @@ class Works:
         self.layout.caps.pop(node, None)
         self.space.remove(("room", node))
         self.space.remove(("caps", node))
-        for edge, _ in self.problem.graph.links[node]:
+        for edge, _ in self.problem.design.links[node]:
             self.layout.doors.pop((edge, node), None)
             self.layout.chains.pop(edge, None)
             self.space.remove(("chain", edge))

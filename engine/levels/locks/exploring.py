@@ -6,7 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from .model import Arc
+from ...model.design import Arc
 from .play import Play, Situation, Sweep
 
 _MOST_ROOMS_SWEPT = 300_000
@@ -14,7 +14,7 @@ _MOST_ROOMS_SWEPT = 300_000
 
 @dataclass(frozen=True)
 class Leg:
-    """A region to roam, by the edges that are `open` both ways, and the way out once all in it is taken."""
+    """A region to roam, by the doors that are `open` both ways, and the way out once all in it is taken."""
 
     rooms: tuple[int, ...]
     open: frozenset[int]
@@ -26,7 +26,7 @@ def explore(play: Play) -> tuple[list[Leg], Situation]:
     network = nx.Graph([(arc.tail, arc.head) for arcs in play.exits for arc in arcs])
     network.add_node(play.start.room)
     most = len(nx.node_connected_component(network, play.start.room))
-    goals = {number for number, room in enumerate(play.locks.rooms) if room.is_goal}
+    goals = {number for number, room in enumerate(play.design.rooms) if room.is_goal}
     first = play.sweep(play.start)
     waiting: list[tuple[Sweep, int, frozenset[int], Any]] = [(first, play.start.room, frozenset(first.rooms), None)]
     seen, best, trail, work = set(), (False, 0), None, 0
@@ -49,7 +49,7 @@ def explore(play: Play) -> tuple[list[Leg], Situation]:
     legs, now = [], play.start
     for leap in (*list(_unwound(trail))[::-1], None):
         swept = play.sweep(now)
-        doors = (arc.edge for room in swept.rooms for arc in play.exits[room] if play.is_two_way(now, arc))
+        doors = (arc.door for room in swept.rooms for arc in play.exits[room] if play.is_two_way(now, arc))
         legs.append(Leg(swept.rooms, frozenset(doors), leap))
         now = play.after([leap] if leap else [], swept.situation)
     return legs, now

@@ -5,11 +5,12 @@ doors, therefore loses nothing, and a search may go from one swept region to the
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from .model import SMALL_KEY, Arc, Locks
+from ...model.design import Arc, Design
+from ...model.labels import SMALL_KEY, Key
 
 
 class Situation(NamedTuple):
@@ -17,7 +18,7 @@ class Situation(NamedTuple):
     taken: int
     """A bit for each room whose keys are held."""
     opened: int
-    """A bit for each edge on which a small key was spent."""
+    """A bit for each door on which a small key was spent."""
 
 
 class Sweep(NamedTuple):
@@ -28,38 +29,37 @@ class Sweep(NamedTuple):
 
 
 class Play:
-    def __init__(self, locks: Locks, usable: Collection[int] | None = None) -> None:
-        """Only the `usable` edges can be walked; by default, all."""
-        self.locks = locks
-        self.exits = [[arc for arc in arcs if usable is None or arc.edge in usable] for arcs in locks.exits]
-        wanted = {word for arc in locks.arcs for word in (*arc.needs, SMALL_KEY * arc.is_locked)}
-        self._bits = [bool(wanted.intersection(room.things)) << number for number, room in enumerate(locks.rooms)]
-        self.start = Situation(locks.start, self._bits[locks.start], 0)
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.exits = design.exits
+        wanted = {key for arc in design.arcs for key in arc.keys}
+        self._bits = [bool(wanted.intersection(room.things)) << number for number, room in enumerate(design.rooms)]
+        self.start = Situation(design.start, self._bits[design.start], 0)
         self._holders = [number for number, bit in enumerate(self._bits) if bit]
         self.held = lru_cache(50_000)(self._held)
 
-    def _held(self, taken: int) -> tuple[int, frozenset[str]]:
+    def _held(self, taken: int) -> tuple[int, frozenset[Key]]:
         """How many small keys were found, and the labels of all that was."""
-        things = [word for room in self._holders if taken >> room & 1 for word in self.locks.rooms[room].things]
+        things = [word for room in self._holders if taken >> room & 1 for word in self.design.rooms[room].things]
         return things.count(SMALL_KEY), frozenset(things)
 
     def keys(self, now: Situation) -> int:
         return self.held(now.taken)[0] - now.opened.bit_count()
 
     def takes_key(self, now: Situation, arc: Arc) -> bool:
-        return arc.is_locked and not now.opened >> arc.edge & 1
+        return arc.is_locked and not now.opened >> arc.door & 1
 
     def is_open(self, now: Situation, arc: Arc | None) -> bool:
         return arc is not None and not self.takes_key(now, arc) and arc.needs <= self.held(now.taken)[1]
 
     def is_two_way(self, now: Situation, arc: Arc) -> bool:
-        return self.is_open(now, arc) and self.is_open(now, self.locks.back(arc))
+        return self.is_open(now, arc) and self.is_open(now, self.design.back(arc))
 
     def through(self, now: Situation, arc: Arc) -> Situation | None:
         spends = self.takes_key(now, arc)
         if (spends and not self.keys(now)) or (arc.needs and not arc.needs <= self.held(now.taken)[1]):
             return None
-        return Situation(arc.head, now.taken | self._bits[arc.head], now.opened | spends << arc.edge)
+        return Situation(arc.head, now.taken | self._bits[arc.head], now.opened | spends << arc.door)
 
     def steps(self, now: Situation) -> Iterator[tuple[Arc, Situation]]:
         return ((arc, after) for arc in self.exits[now.room] if (after := self.through(now, arc)))
@@ -84,7 +84,7 @@ class Play:
                 yield arc, after
 
     def is_won(self, swept: Sweep) -> bool:
-        return any(self.locks.rooms[room].is_goal for room in swept.rooms)
+        return any(self.design.rooms[room].is_goal for room in swept.rooms)
 
     def walk(self, leaps: list[Arc], to_goal: bool) -> list[Arc]:
         """Room by room: all that lies in each region, the nearest first, and then the leap out of it."""
@@ -93,7 +93,7 @@ class Play:
             arrival = now
             while leap and (more := self._nearest(arrival, now.room, lambda room: bool(self._bits[room] & ~now.taken))):  # noqa: B023
                 now, way = self.after(more, now), way + more
-            ends = {leap.tail} if leap else {n for n, room in enumerate(self.locks.rooms) if room.is_goal}
+            ends = {leap.tail} if leap else {n for n, room in enumerate(self.design.rooms) if room.is_goal}
             more = self._nearest(arrival, now.room, ends.__contains__) + ([leap] if leap else [])
             now, way = self.after(more, now), way + more
         return way

@@ -7,8 +7,8 @@ from typing import Any
 import networkx as nx
 
 from ...errors import OutOfBudget
+from ...model.design import Arc, Design
 from ...progress import Progress
-from .model import Arc, Locks
 from .play import Play, Situation, Sweep
 
 _ROOMS_A_SITUATION = 5
@@ -54,7 +54,7 @@ class LockSearch:
         """Through the fewest doors, in a level that can be finished."""
         self._left, waiting = self._budget, deque([self._play.start])
         parents: dict[Situation, Any] = {waiting[0]: None}
-        while not self._play.locks.rooms[waiting[0].room].is_goal:
+        while not self._play.design.rooms[waiting[0].room].is_goal:
             self._spend(1)
             for arc, after in self._play.steps(now := waiting.popleft()):
                 if after not in parents:
@@ -74,7 +74,7 @@ class LockSearch:
             else:
                 is_exhaustive = True
                 # Only by a way with no return can a player leave a region too early.
-                if not found and not _has_drops(self._play.locks):
+                if not found and not _has_drops(self._play.design):
                     break
         return sorted(found.values(), key=lambda trap: len(trap.way)), is_exhaustive
 
@@ -97,12 +97,12 @@ class LockSearch:
         parents: dict[Situation, Any] = {play.start: None}
         while waiting:
             self._spend(1)
-            if play.locks.rooms[(now := waiting.popleft()).room].is_goal:
+            if play.design.rooms[(now := waiting.popleft()).room].is_goal:
                 continue
             for arc, after in play.steps(now):
                 if after in parents:
                     continue
-                is_undone = after.opened == now.opened and play.is_open(after, play.locks.back(arc))
+                is_undone = after.opened == now.opened and play.is_open(after, play.design.back(arc))
                 if is_undone or self._can_win(self._sweep(after)):
                     parents[after] = now, arc
                     waiting.append(after)
@@ -142,13 +142,13 @@ class LockSearch:
             raise OutOfBudget
 
 
-def _has_drops(locks: Locks) -> bool:
+def _has_drops(design: Design) -> bool:
     """Whether some arc may have no way back, by its own door or by doors that are always open."""
-    free = nx.DiGraph([(arc.tail, arc.head) for arc in locks.arcs if not arc.is_locked and not arc.needs])
-    free.add_nodes_from(range(len(locks.rooms)))
+    free = nx.DiGraph([(arc.tail, arc.head) for arc in design.arcs if not arc.is_locked and not arc.needs])
+    free.add_nodes_from(range(len(design.rooms)))
     part = {room: number for number, rooms in enumerate(nx.strongly_connected_components(free)) for room in rooms}
-    for arc in locks.arcs:
-        back = locks.back(arc)
+    for arc in design.arcs:
+        back = design.back(arc)
         returns = back is not None and back.needs <= arc.needs and back.is_locked <= arc.is_locked
         if not returns and part[arc.tail] != part[arc.head]:
             return True

@@ -10,11 +10,13 @@ import shapely
 from ...arrays import Floats
 from ...colours import BLUE, INK, MUTED, RED
 from ...maps.model import polygons_of
-from ..locks.model import Arc, Locks
+from ...model.design import Arc, Design
+from ...model.layout import Layout
+from ...model.markers import Marker, marks_at_door, marks_in_room
+from ...tours.output.result import TourResult
 from ..looks import LOOKS
-from ..pieces import barriers, contents
-from ..site import Site
-from .drawing import Drawing, Outline, Text
+from ..walking.footprints import Footprints
+from .drawing import Drawing, DrawnShape, Text
 
 _MOST_ROOMS_DRAWN = 400
 _EDGE, _PLAN_SIDE, _ROOM_SIDE = 92, 900, 70
@@ -22,13 +24,13 @@ _EDGE, _PLAN_SIDE, _ROOM_SIDE = 92, 900, 70
 _FLOOR_TINTS = ("#f6efe0", "#dcebf5", "#e3f0dc", "#f5e0e6", "#e8e2f4")
 
 
-def graph_layout(locks: Locks) -> Floats | None:
+def graph_layout(design: Design) -> Floats | None:
     """Kamada and Kawai's, lying on its long side with the start to the left. None for a graph too large to read."""
-    if len(locks.rooms) > _MOST_ROOMS_DRAWN:
+    if len(design.rooms) > _MOST_ROOMS_DRAWN:
         return None
     network = nx.Graph()
-    network.add_nodes_from(range(len(locks.rooms)))
-    network.add_edges_from(edge.ends for edge in locks.graph.edges)
+    network.add_nodes_from(range(len(design.rooms)))
+    network.add_edges_from(door.ends for door in design.doors)
     if len(network) < 3:
         return np.array([[0.0, 0], [_EDGE, 0]])[: len(network)]
     distances = np.asarray(nx.floyd_warshall_numpy(network))
@@ -49,98 +51,109 @@ def graph_layout(locks: Locks) -> Floats | None:
             break
     points = min(tried)[2] @ np.linalg.svd(min(tried)[2], full_matrices=False)[2].T
     side = float(np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])) if ends else 1
-    return points * _EDGE / side * (-1.25 if points[locks.start, 0] > 0 else 1.25, 1)
+    return points * _EDGE / side * (-1.25 if points[design.start, 0] > 0 else 1.25, 1)
 
 
-def graph_drawing(locks: Locks, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:
+def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:
     drawing = Drawing("The graph, with its solution in blue" + " and the way into a trap in red" * bool(trap))
     for way, colour, width in ((solution, "#c5dcfa", 20), (trap, "#f3aea6", 10), (trap[-1:], RED, 10)):
         if way:
             trail = points[[way[0].tail, *(arc.head for arc in way)]]
-            drawing.items.append(Outline([trail], stroke=colour, width=width))
-    drawing.items += [Outline([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in locks.graph.windows]
-    drawing.items += [Outline([points[list(edge.ends)]], stroke=MUTED, width=2) for edge in locks.graph.edges]
-    for edge in locks.graph.edges:
-        (first, second), marks = points[list(edge.ends)], barriers(locks, *edge.ends)
-        for (kind, label), share in zip(marks, np.linspace(0.15, 0.85, len(marks) + 2)[1:-1], strict=True):
+            drawing.items.append(DrawnShape([trail], stroke=colour, width=width))
+    drawing.items += [DrawnShape([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in design.windows]
+    for door in design.doors:
+        # A door with no way through is one that turned out blocked once it was built.
+        is_blocked = not any(door.locks)
+        line = [points[list(door.ends)]]
+        drawing.items.append(DrawnShape(line, stroke=RED if is_blocked else MUTED, width=2, is_dashed=is_blocked))
+    for door in design.doors:
+        (first, second), marks = points[list(door.ends)], marks_at_door(door)
+        for (kind, label, _), share in zip(marks, np.linspace(0.15, 0.85, len(marks) + 2)[1:-1], strict=True):
             at = first + share * (second - first)
             if kind == "one-way":
-                drawing.arrow(at, (second - first) * (1 if edge.ends in locks.between else -1), INK)
+                drawing.arrow(at, (second - first) * (1 if door.locks[0] else -1), INK)
             else:
                 drawing.badge(at, label, LOOKS[kind].colour, 8, is_square=True)
     for room, at in enumerate(points):
-        drawing.badge(at, _short(locks.rooms[room].name), INK, 13 if len(locks.rooms[room].name) < 4 else 10)
+        drawing.badge(at, _short(design.rooms[room].name), INK, 13 if len(design.rooms[room].name) < 4 else 10)
         # Above the room, unless a passage leaves more steeply upward than any does downward.
-        slopes = [np.sin(np.arctan2(*(points[other] - at)[::-1])) for _, other in locks.graph.links[room]] or [0]
-        marks, rise = contents(locks, room), 20 if max(slopes) <= -min(slopes) + 0.1 else -20
-        for place, (kind, label) in enumerate(marks):
+        slopes = [np.sin(np.arctan2(*(points[other] - at)[::-1])) for _, other in design.links[room]] or [0]
+        marks, rise = marks_in_room(design, room), 20 if max(slopes) <= -min(slopes) + 0.1 else -20
+        for place, (kind, label, _) in enumerate(marks):
             drawing.badge(at + np.array([17 * place - 8.5 * (len(marks) - 1), rise]), label, LOOKS[kind].colour, 8)
     return drawing
 
 
-def plan_drawings(site: Site, tour: dict[str, Any]) -> list[Drawing]:
+def plan_drawings(layout: Layout, tour: TourResult) -> list[Drawing]:
     """One for all floors, or one for each if they lie over one another."""
-    floors = np.array([item["floor"] for item in site.result["placements"]])
+    storeys, pieces = tour.floor.storeys, tour.locks.pieces if tour.locks else []
+    assert storeys is not None
+    footprints = Footprints(layout).shapes
+    floors = np.array([placement.floor for placement in layout.placements])
+    centres = np.array([placement.centre for placement in layout.placements])
     levels = sorted(set(floors.tolist()))
-    outlines = [shapely.union_all([site.footprints[n] for n in np.flatnonzero(floors == floor)]) for floor in levels]
-    heights = np.array([min(site.centre(n)[2] for n in np.flatnonzero(floors == floor).tolist()) for floor in levels])
-    whole, side = shapely.union_all(outlines), np.ptp(site.result["bounds"], axis=0)[:2].max()
-    scale = min(max(_PLAN_SIDE / side, _ROOM_SIDE / 1.5 / (3 * site.kit.unit)), 2 * _ROOM_SIDE / (3 * site.kit.unit))
+    outlines = [shapely.union_all(footprints[floors == floor]) for floor in levels]
+    heights = np.array([centres[floors == floor, 2].min() for floor in levels])
+    whole = shapely.union_all(outlines)
     is_stacked = sum(shapely.area(outlines)) > 1.08 * whole.area
+    width, depth, _ = np.ptp(layout.bounds, axis=0)
+    room_scale = _ROOM_SIDE / (3 * layout.kit.unit)
+    scale = min(max(_PLAN_SIDE / max(width, depth), room_scale / 1.5), 2 * room_scale)
     # Pages are wider than tall.
-    width, depth = np.ptp(site.result["bounds"], axis=0)[:2]
     turn = scale * (np.eye(2) if width >= depth else np.array([[0, -1], [1, 0]]))
 
     def storey(height: Any) -> Any:
         return np.abs(np.asarray(height)[..., None] - heights).argmin(axis=-1)
 
-    def area(shape: Any, **look: Any) -> list[Outline | Text]:
+    def area(shape: Any, **look: Any) -> list[DrawnShape | Text]:
         rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(shape), object)))
-        return [Outline([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
+        return [DrawnShape([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
 
-    drawings, path = [], np.array(tour["path"])
+    drawings, path = [], tour.first_guard.path
     for shown in [[n] for n in range(len(levels))] if is_stacked else [list(range(len(levels)))]:
         drawing = Drawing(f"Floor {levels[shown[0]] + 1}" if is_stacked else "The plan", area(whole, fill="#e6e8ec"))
         for number in shown:
             drawing.items += area(outlines[number], fill="#4a515c")
-        for layer in tour["layers"]:
-            if (number := int(storey(np.mean(layer["sight"]) - tour["eye_height"]))) in shown:
+        for layer in storeys.layers:
+            if (number := int(storey(np.mean(layer.sight) - tour.eye_height))) in shown:
                 tint = _FLOOR_TINTS[number % len(_FLOOR_TINTS)]
-                drawing.items += area(shapely.geometry.shape(layer["floor"]), fill=tint, stroke=tint)
-        unreached = [patch["polygon"] for patch in tour["unreached"] if storey(patch["height"]) in shown]
+                drawing.items += area(shapely.geometry.shape(layer.floor), fill=tint, stroke=tint)
+        unreached = [patch.polygon for patch in storeys.unreached if storey(patch.height) in shown]
         for patch in unreached:
             drawing.items += area(shapely.geometry.shape(patch), fill="#b89be0")
-        drawing.title += ", with floor out of reach in purple" * bool(unreached)
+        if unreached:
+            drawing.title += ", with floor out of reach in purple"
         legs = np.stack([path[:-1], path[1:]], axis=1)
         if len(legs := legs[np.isin(storey(legs[..., 2].mean(axis=1)), shown)]):
-            drawing.items.append(Outline(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
-        for room, own in enumerate(site.locks.rooms):
-            if storey(site.centre(room)[2]) in shown and site.footprints[room].area:
-                corners = shapely.get_coordinates(site.footprints[room]) @ turn
-                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(_short(own.name)), -10)
-                drawing.items.append(Text(at, _short(own.name), 12, INK, has_halo=True))
-        _add_pieces(drawing, [one for one in tour["pieces"] if storey(one["position"][2]) in shown], turn)
+            drawing.items.append(DrawnShape(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
+        for number, room in enumerate(layout.design.rooms):
+            if storey(centres[number, 2]) in shown and footprints[number].area:
+                corners = shapely.get_coordinates(footprints[number]) @ turn
+                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(_short(room.name)), -10)
+                drawing.items.append(Text(at, _short(room.name), 12, INK, has_halo=True))
+        _add_pieces(drawing, [one for one in pieces if storey(one.position[2]) in shown], turn)
         drawings.append(drawing)
     return drawings
 
 
-def _add_pieces(drawing: Drawing, pieces: list[dict[str, Any]], turn: Floats) -> None:
+def _add_pieces(drawing: Drawing, pieces: list[Marker], turn: Floats) -> None:
     taken = np.empty((0, 2))
     for piece in pieces:
-        at, heading = np.array(piece["position"][:2]) @ turn, np.radians(piece["heading"])
+        at, heading = np.array(piece.position[:2]) @ turn, np.radians(piece.heading)
         while (np.linalg.norm(taken - at, axis=1) < 14).any():
             at = at + np.array([3, 0])
         taken = np.vstack([taken, at])
-        if piece["kind"] == "one-way":
+        if piece.kind == "one-way":
             drawing.arrow(at, np.array([np.cos(heading), np.sin(heading)]) @ turn, RED)
         else:
-            drawing.badge(at, piece["label"], LOOKS[piece["kind"]].colour, 7.5, is_square="edge" in piece)
+            drawing.badge(at, piece.label, LOOKS[piece.kind].colour, 7.5, is_square=piece.door is not None)
 
 
-def legend(locks: Locks) -> Drawing:
+def legend(design: Design) -> Drawing:
     """Of the marks that this level has, in rows of six."""
-    marks = [mark for room in range(len(locks.rooms)) for mark in contents(locks, room)]
-    labels = dict(marks + [mark for edge in locks.graph.edges for mark in barriers(locks, *edge.ends)])
+    marks = [mark for room in range(len(design.rooms)) for mark in marks_in_room(design, room)]
+    marks += [mark for door in design.doors for mark in marks_at_door(door)]
+    labels: dict[str, str] = {mark.kind: mark.label for mark in marks}
     drawing = Drawing("Legend")
     for place, kind in enumerate(kind for kind in LOOKS if kind in labels):
         at, look = np.array([135.0 * (place % 6), -24 * (place // 6)]), LOOKS[kind]

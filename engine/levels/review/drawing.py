@@ -10,7 +10,7 @@ from ...markup import Element, tag
 
 
 @dataclass(frozen=True)
-class Outline:
+class DrawnShape:
     """Closed rings if it has a `fill`, and otherwise lines."""
 
     lines: list[Floats]
@@ -33,23 +33,23 @@ class Text:
 @dataclass
 class Drawing:
     title: str = ""
-    items: list[Outline | Text] = field(default_factory=list)
+    items: list[DrawnShape | Text] = field(default_factory=list)
 
     def badge(self, at: Floats, text: str, colour: str, radius: float = 9, is_square: bool = False) -> None:
         """A disc or a square, drawn out sideways to hold its text."""
         angles = np.radians(np.arange(45, 360, 90) if is_square else np.arange(7.5, 360, 15))
         ring = np.column_stack([np.cos(angles), np.sin(angles)]) * radius * (1.3 if is_square else 1)
         ring[:, 0] += np.sign(ring[:, 0]) * max(0.36 * radius * len(text) - 0.6 * radius, 0)
-        self.items += [Outline([ring + at], colour, "#ffffff", 1.2), Text(at, text, 1.2 * radius, "#ffffff")]
+        self.items += [DrawnShape([ring + at], colour, "#ffffff", 1.2), Text(at, text, 1.2 * radius, "#ffffff")]
 
     def arrow(self, at: Floats, direction: Floats, colour: str, size: float = 7) -> None:
         ahead = size * direction / (np.linalg.norm(direction) or 1)
         side = 0.75 * ahead[::-1] * (-1, 1)
-        self.items.append(Outline([at + np.array([ahead, side - ahead, -side - ahead])], colour))
+        self.items.append(DrawnShape([at + np.array([ahead, side - ahead, -side - ahead])], colour))
 
     @property
     def bounds(self) -> Floats:
-        points = [line for item in self.items if isinstance(item, Outline) for line in item.lines]
+        points = [line for item in self.items if isinstance(item, DrawnShape) for line in item.lines]
         points += [
             item.at + np.outer([-1, 1], [0.3 * len(item.text), 0.5]) * item.size
             for item in self.items
@@ -94,7 +94,7 @@ class Drawing:
                 axes.add_artist(PathPatch(Path.make_compound_path(*rings), **keys))
 
 
-def _svg_of(item: Outline | Text) -> Element:
+def _svg_of(item: DrawnShape | Text) -> Element:
     if isinstance(item, Text):
         x, y = item.at
         halo = {"stroke": "#fff", "stroke-width": "3", "paint-order": "stroke"} if item.has_halo else {}

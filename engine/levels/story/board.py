@@ -12,105 +12,129 @@ import shapely
 import tomlkit
 
 from ...arrays import Floats
-from ...stories.boards.loading import LIBRARY
+from ...formats import BOARD_FORMAT
+from ...model.design import Design
+from ...model.labels import Key
+from ...model.layout import Layout
+from ...model.markers import FOE_KINDS, marks_at_door
+from ...stories.rooms.names import numbered_door, numbered_room, power_name, things_in
+from ...stories.rooms.problem import LOCK_RULES, problem_text
+from ...stories.rooms.quest import Quest
 from ...words import listed
-from ..locked_tour import LockedTour
-from ..locks.model import noun
 from ..looks import LOOKS
-from ..pieces import barriers
-from .problem import PlanStep, doors_of, power_name, problem_text, room_name, things_in
+from ..walking.rooms import RoomFloor
+from .plan import PlanStep
 from .sets import Sets, yawed
 
 BOARD_FILE = "board.toml"
+PLAN_FILE = "plan.txt"
 _DOORWAYS = {"go": ((-1.0, 1.7), 120), "other": ((0.7, 1.0), 60)}
 """Where the library's templates expect a doorway, and which way it leads out."""
 _ACTORS = np.array([-1.2, -0.6, 0.6, 1.2])
 _VIEW = np.outer([1.2, 2, 3, 4, 5], np.exp(1j * np.radians([-125, -108, -90, -72, -55]))).ravel()
+"""Points of the stage that should be on the floor: where actors stand, and between them and the camera."""
 
 
-def write_story_files(tour: LockedTour, plan: list[PlanStep], title: str, folder: Path, with_sets: bool) -> None:
-    """The domain, the problem, its plan, and the board."""
-    locks = tour.site.locks
-    shutil.copyfile(LIBRARY / "locks.pddl", folder / "domain.pddl")
-    board: dict[str, Any] = tomllib.loads((LIBRARY / "locks.toml").read_text(encoding="utf-8"))
-    board = {"format": 1, "title": title[:200], **board, "cast": board["cast"] | _cast(tour)}
-    board["actions"] = _door_captions(tour, plan) | board["actions"]
-    if with_sets:
-        board["panels"] = _stage(tour, plan, board["cast"], folder)
+def write_story_files(
+    design: Design, plan: list[PlanStep], title: str, folder: Path, scenery: "Scenery | None"
+) -> None:
+    """The domain, the problem, its plan, and the board. Without scenery, a bundled set stands for every room."""
+    shutil.copyfile(LOCK_RULES.domain, folder / "domain.pddl")
+    board: dict[str, Any] = tomllib.loads(LOCK_RULES.board.read_text(encoding="utf-8"))
+    board = {"format": BOARD_FORMAT.version, "title": title[:200], **board, "cast": board["cast"] | _cast(design)}
+    board["actions"] = _door_captions(plan) | board["actions"]
+    if scenery:
+        board["panels"] = scenery.stage(plan, board["cast"], folder)
     for name, text in (
-        ("problem.pddl", problem_text(locks)),
-        ("plan.txt", "".join(f"{step.text}\n" for step in plan)),
+        ("problem.pddl", problem_text(Quest(design))),
+        (PLAN_FILE, "".join(f"{step.text}\n" for step in plan)),
         (BOARD_FILE, tomlkit.dumps(board)),
     ):
         (folder / name).write_text(text, encoding="utf-8")
 
 
-def _cast(tour: LockedTour) -> dict[str, Any]:
-    locks, cast = tour.site.locks, {}
-    for room, own in enumerate(locks.rooms):
-        label = own.name[:80] if any(map(str.isalpha, own.name[1:])) else f"room {own.name[:80]}"
-        cast[room_name(room)] = {"label": label, "kind": "place", "look": "dungeon"}
-        for thing in things_in(locks, room):
-            is_foe = thing.kind in ("enemy", "boss")
-            label = thing.kind if is_foe else "treasure" if thing.kind == "goal" else noun(thing.label)
-            label = "the " * (not label[-1].isdecimal()) + label
-            cast[thing.name] = {
+def _cast(design: Design) -> dict[str, Any]:
+    cast = {}
+    for number, room in enumerate(design.rooms):
+        is_word = any(map(str.isalpha, room.name[1:]))
+        label = room.name[:80] if is_word else f"room {room.name[:80]}"
+        cast[numbered_room(number)] = {"label": label, "kind": "place", "look": "dungeon"}
+        for name, (kind, letter, noun), _ in things_in(design, number):
+            is_key = kind not in (*FOE_KINDS, "goal")
+            label = Key(letter).definite if is_key else "the treasure" if kind == "goal" else f"the {noun}"
+            cast[name] = {
                 "label": label,
-                "kind": "character" if is_foe else "item",
-                "look": LOOKS[thing.kind].model,
+                "kind": "character" if kind in FOE_KINDS else "item",
+                "look": LOOKS[kind].model,
             }
-            if thing.kind in ("boss-key", "item", "switch"):
-                cast[power_name(thing.label)] = {"label": label, "kind": "other"}
-    for edge, name in doors_of(locks).items():
-        look = LOOKS[barriers(locks, *locks.graph.edges[edge].ends)[0][0]]
-        cast[name] = {"label": f"the {look.title.lower()}", "kind": "other", "look": look.model, "colour": look.colour}
+            if is_key and kind != "key":
+                cast[power_name(Key(letter))] = {"label": label, "kind": "other"}
+    for number, door in enumerate(design.doors):
+        if door.keys:
+            look = LOOKS[marks_at_door(door)[0].kind]
+            label = f"the {look.title.lower()}"
+            cast[numbered_door(number)] = {"label": label, "kind": "other", "look": look.model, "colour": look.colour}
     return cast
 
 
-def _door_captions(tour: LockedTour, plan: list[PlanStep]) -> dict[str, Any]:
+def _door_captions(plan: list[PlanStep]) -> dict[str, Any]:
     """Each barred door says what opens it, and the hero holds that up."""
-    locks, actions = tour.site.locks, {}
+    actions = {}
     for number, step in enumerate(plan):
-        if step.words[0] == "open":
-            arc = next(arc for arc in locks.exits[step.room] if arc.edge == step.edge)
-            things = [one.thing for one in plan[:number] if one.thing and one.thing.label in arc.needs]
-            means = listed("the " * (len(word) == 1) + noun(word) for word in sorted(arc.needs))
-            held = next((thing.name for thing in things if thing.kind != "switch"), "-")
-            actions[" ".join(step.words)] = {"item": held, "caption": f"The door to {{to}} yields to {means}."}
+        if step.action == "open" and step.arc:
+            things = [one.thing for one in plan[:number] if one.thing and one.thing.mark.label in step.arc.needs]
+            means = listed(key.definite for key in sorted(step.arc.needs))
+            held = next((thing.name for thing in things if thing.mark.kind != "switch"), "-")
+            actions[step.words] = {"item": held, "caption": f"The door to {{to}} yields to {means}."}
     return actions
 
 
-def _stage(tour: LockedTour, plan: list[PlanStep], cast: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Writes the sets and gives them to the cast. Each panel moves its set, and all that lies there, into place."""
-    site, sets, panels, taken = tour.site, Sets(tour.site), {}, Counter[str]()
-    homes = {room: _around(tour, room, 0) for room in dict.fromkeys(step.room for step in plan)}
-    for room, home in homes.items():
-        cast[room_name(room)]["gltf"] = f"sets/{room_name(room)}.glb"
-        sets.write_room(room, np.linalg.inv(home), folder / cast[room_name(room)]["gltf"])
-    for step in plan:
-        stage = _around(tour, step.room, step.thing.place if step.thing else 0)
-        if step.edge is not None and (doorway := site.doorway(step.room, step.edge)).is_upright:
-            at, heading = _DOORWAYS.get(step.words[0], _DOORWAYS["other"])
-            stage = yawed(doorway.heading - heading, doorway.at) @ yawed(0, (-at[0], -at[1], 0))
+class Scenery:
+    """The level's own rooms, as sets."""
+
+    def __init__(self, layout: Layout, floors: list[RoomFloor]) -> None:
+        self._layout = layout
+        self._floors = floors
+
+    def stage(self, plan: list[PlanStep], cast: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """Writes the sets and gives them to the cast. Each panel moves its set, and all that lies there, into place."""
+        sets = Sets(self._layout)
+        homes = {room: self._around(room, 0) for room in dict.fromkeys(step.room for step in plan)}
+        for room, home in homes.items():
+            file = f"sets/{numbered_room(room)}.glb"
+            cast[numbered_room(room)]["gltf"] = file
+            sets.write_room(room, np.linalg.inv(home), folder / file)
+        panels = {}
+        times = Counter[str]()
+        for step in plan:
+            times[step.text] += 1
+            key = step.text if times[step.text] == 1 else f"{step.text} {times[step.text]}"
+            panels[key] = {"marks": self._marks(step, homes[step.room])}
+        return panels
+
+    def _marks(self, step: PlanStep, home: Floats) -> dict[str, list[float]]:
+        stage = self._around(step.room, step.thing.place if step.thing else 0)
+        if step.arc and (doorway := self._layout.doorway(step.room, step.arc.door)).is_upright:
+            (x, y), heading = _DOORWAYS.get(step.action, _DOORWAYS["other"])
+            stage = yawed(doorway.heading - heading, doorway.at) @ yawed(0, (-x, -y, 0))
         to_stage = np.linalg.inv(stage)
-        marks = {room_name(step.room): _mark(to_stage @ homes[step.room])}
-        for thing in things_in(site.locks, step.room):
-            if thing != step.thing and thing.name not in step.words:
-                marks[thing.name] = [*_mark(to_stage @ yawed(0, tour.spots[step.room][thing.place]))[:3], -90]
-        taken[step.text] += 1
-        panels[step.text + f" {taken[step.text]}" * (taken[step.text] > 1)] = {"marks": marks}
-    return panels
+        marks = {numbered_room(step.room): _mark(to_stage @ home)}
+        for thing in things_in(self._layout.design, step.room):
+            if thing.name not in step.arguments:
+                x, y, z, _ = _mark(to_stage @ yawed(0, self._floors[step.room].spots[thing.place]))
+                marks[thing.name] = [x, y, z, -90]
+        return marks
 
-
-def _around(tour: LockedTour, room: int, place: int) -> Floats:
-    """From the stage to the dungeon: about this spot, turned so that the actors and the camera have the most room."""
-    spot, turns = tour.spots[room][place], np.arange(0, 360, 15)
-    points = complex(*spot[:2]) + np.outer(np.exp(1j * np.radians(turns)), np.append(_ACTORS, _VIEW))
-    is_free = shapely.contains_xy(tour.floors[room].area, points.real, points.imag)
-    return yawed(turns[(is_free @ np.append(np.full(len(_ACTORS), 3), 2 / np.abs(_VIEW))).argmax()], spot)
+    def _around(self, room: int, place: int) -> Floats:
+        """From the stage to the level: about this spot, turned so that the actors and the camera have the most room."""
+        floor = self._floors[room]
+        spot, turns = floor.spots[place], np.arange(0, 360, 15)
+        points = complex(*spot[:2]) + np.outer(np.exp(1j * np.radians(turns)), np.append(_ACTORS, _VIEW))
+        is_free = shapely.contains_xy(floor.area, points.real, points.imag)
+        worth = np.append(np.full(len(_ACTORS), 3), 2 / np.abs(_VIEW))
+        return yawed(turns[(is_free @ worth).argmax()], spot)
 
 
 def _mark(matrix: Floats) -> list[float]:
-    return [
-        round(part, 3) + 0.0 for part in (*matrix[:3, 3].tolist(), math.degrees(math.atan2(matrix[1, 0], matrix[0, 0])))
-    ]
+    heading = math.degrees(math.atan2(matrix[1, 0], matrix[0, 0]))
+    return [round(part, 3) + 0.0 for part in (*matrix[:3, 3].tolist(), heading)]

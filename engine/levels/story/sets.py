@@ -8,40 +8,41 @@ import numpy as np
 import trimesh
 
 from ...arrays import Floats
-from ...dungeons.geometry import DOOR, joined
 from ...dungeons.shells import shell_of
-from ..site import Site
+from ...model.layout import Layout
 
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
 _CORRIDORS_SEEN = 2
 
 
 class Sets:
-    def __init__(self, site: Site) -> None:
-        self._site, self._props = site, {prop.name: prop for prop in site.kit.props}
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self._loaded = cache(
             lambda file: trimesh.load_scene(file, file_type=Path(file).suffix.lower()[1:], process=False)
         )
 
     def write_room(self, room: int, to_stage: Floats, path: Path) -> None:
-        site, result, shown = self._site, self._site.result, {room}
-        for edge, other in site.locks.graph.links[room]:
-            chain = site.passage(edge)["placements"][:: 1 if site.ends[edge][0] == room else -1]
-            shown.update([*chain, other][:_CORRIDORS_SEEN])
-        shown |= {cap for host, _, cap, _ in result["joints"] if host in shown and site.modules[cap].role == "cap"}
+        layout, shown = self._layout, {room}
+        for door, other in layout.design.links[room]:
+            corridors = layout.corridors(door)
+            if layout.design.doors[door].ends[0] != room:
+                corridors.reverse()
+            shown.update([*corridors, other][:_CORRIDORS_SEEN])
+        on_shown = [joint.second for joint in layout.joints if joint.first in shown]
+        shown.update(index for index in on_shown if layout.placements[index].module.role == "cap")
         scene = trimesh.Scene()
         for number in sorted(shown):
-            module, matrix = site.modules[number], to_stage @ site.matrices[number]
+            module, matrix = layout.placements[number].module, to_stage @ layout.placements[number].matrix
             if module.geometry:
                 self._add(scene, module.geometry, matrix)
-            elif len(shell := shell_of(module, joined(result, number), site.kit.unit)):
+            elif len(shell := shell_of(module, layout.open_connectors[number], layout.kit.unit)):
                 points = np.concatenate([shell, shell[:, ::-1]]).reshape(-1, 3)
                 mesh = trimesh.Trimesh(points, np.arange(len(points)).reshape(-1, 3), process=False)
                 scene.add_geometry(mesh, f"blockout {number}", f"blockout {number}", transform=_Y_UP @ matrix)
-        for item in result["props"]:
-            prop = self._props.get(item["prop"])
-            if item["placement"] in shown and item["tag"] != DOOR and prop and prop.geometry:
-                self._add(scene, prop.geometry, to_stage @ item["matrix"])
+        for one in layout.props:
+            if one.placement in shown and one.door is None and one.prop and one.prop.geometry:
+                self._add(scene, one.prop.geometry, to_stage @ one.matrix)
         _write(scene, path)
 
     def _add(self, scene: Any, file: str, matrix: Floats) -> None:

@@ -30,9 +30,9 @@ class Areas:
         self._outlines = np.bincount(self._rim_area, minlength=len(self._counts)).clip(1)
         self._walled = np.bincount(self._rim_area, is_wall, len(self._counts)) / self._outlines
         self._is_open = self._shares(footing.ceilings[self._treads] == TOP) > 0.8
-        self._is_inside = self._insides(triangles)
+        self.is_inside = self._insides(triangles)
         # A roof is as large as the level under it, but ends in drops. It must lose even to a room made of one cube.
-        self._likelihood = self._counts * (0.03 + self._walled) ** 2 * np.where(self._is_inside, 0.01, 1)
+        self._likelihood = self._counts * (0.03 + self._walled) ** 2 * np.where(self.is_inside, 0.01, 1)
 
     def chosen(self, point: Sequence[float] | None) -> int:
         """The area at this X, Y and Z; without a Z, the likeliest there; without a point, the likeliest of all."""
@@ -57,7 +57,7 @@ class Areas:
         # A much likelier area is worth a short way more: the floor, say, rather than the table over it.
         return int(self._area[near[(costs - 0.1 * np.log(self._likelihood[self._area[near]])).argmin()]])
 
-    def others(self, chosen: int) -> Ints:
+    def others(self, chosen: Sequence[int]) -> Ints:
         """The treads of other floors, without roofs, ledges, table tops and the insides of solids."""
         footing, treads = self._footing, self._treads
         headroom = footing.headroom * footing.columns.tick / footing.columns.grid.cell
@@ -70,7 +70,7 @@ class Areas:
         # Unlike a roof, a gallery looks down on the level and is open below, or has walls.
         cells, heights, offsets = self._rim_cells, self._rim_heights, self._rim_offsets
         landing = footing.below(cells + offsets * (int(footing.clearance) + 2), heights)
-        looks_in = (footing.areas[landing] == chosen) & (footing.ceilings[landing] > heights)
+        looks_in = np.isin(footing.areas[landing], chosen) & (footing.ceilings[landing] > heights)
         is_open_below, waist = looks_in.copy(), footing.heights[landing] + footing.headroom // 2
         for inward in range(int(_EAVES * headroom) + 1):
             rims = np.flatnonzero(is_open_below)
@@ -82,8 +82,8 @@ class Areas:
             for flags in (looks_in, is_open_below)
         )
         is_gallery = (looking > 0.1) & ((open_below > looking / 2) | (self._walled > 0.4))
-        shown = is_sizeable & ~self._is_inside & ~(self._is_open & is_over_floor & ~is_gallery)
-        shown[chosen] = False
+        shown = is_sizeable & ~self.is_inside & ~(self._is_open & is_over_floor & ~is_gallery)
+        shown[list(chosen)] = False
         return treads[shown[self._area]]
 
     def _insides(self, triangles: Floats) -> Mask:

@@ -19,7 +19,10 @@ from .settings import FloorSettings
 
 TOP = 2**16 - 1
 """Heights are whole numbers of `Columns.tick`, up to this."""
-_USUAL_WORK, MAX_WORK, _MOST_CELLS = 22e6, 70e6, 2**29
+USUAL_WORK = 22e6
+MAX_WORK = 70e6
+"""In fragments: what an automatic cell size allows, and what any may. The second takes about 2 GB."""
+_MOST_CELLS = 2**29
 FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
 """As shares of the headroom."""
 _SLOPE_WORK = 200
@@ -60,7 +63,16 @@ class Columns:
         return (self.cells[span] == cells) & (self.lows[span] <= highs) & (self.highs[span] >= lows)
 
 
-def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, finest: float = FINEST) -> Columns:
+def work_of(triangles: Floats, cell: float) -> float:
+    """About how many fragments these make."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    outline = np.ptp(triangles[..., :2], axis=1).sum()
+    return float(np.abs(normals[:, 2]).sum() / cell**2 + outline / cell + len(triangles))
+
+
+def columns_of(
+    triangles: Floats, settings: FloorSettings, progress: Progress, finest: float = FINEST, work: float = USUAL_WORK
+) -> Columns:
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
     corner = np.floor(low / settings.headroom * 1.8) * settings.headroom / 1.8
     local = np.ascontiguousarray((triangles - corner).transpose(2, 1, 0), np.float32)
@@ -76,6 +88,7 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, f
         high - corner,
         settings,
         finest * settings.headroom,
+        work,
     )
     tick = (
         settings.headroom
@@ -96,8 +109,8 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, f
     local[:2] += margin
     normals *= scales[:, None]
 
-    fragments, work = [], np.cumsum(np.abs(normals[2]) / (2 * cell**2 * tick) + outline / cell + 1)
-    groups = np.split(np.arange(len(work)), np.flatnonzero(np.diff(work // _FRAGMENTS_AT_ONCE)) + 1)
+    fragments, so_far = [], np.cumsum(np.abs(normals[2]) / (2 * cell**2 * tick) + outline / cell + 1)
+    groups = np.split(np.arange(len(so_far)), np.flatnonzero(np.diff(so_far // _FRAGMENTS_AT_ONCE)) + 1)
     for number, group in enumerate(groups):
         progress(0.8 * number / len(groups), "Measuring the level")
         # Strips run across the axis along which a triangle is longest, so that a wall's are short.
@@ -116,7 +129,13 @@ def columns_of(triangles: Floats, settings: FloorSettings, progress: Progress, f
 
 
 def _cell_size(
-    areas: Floats, is_walkable: Mask, length: float, extent: Floats, settings: FloorSettings, finest: float
+    areas: Floats,
+    is_walkable: Mask,
+    length: float,
+    extent: Floats,
+    settings: FloorSettings,
+    finest: float,
+    allowed: float,
 ) -> float:
     """Work is counted in fragments, and a cell that may be floor costs as much again."""
     area = float(areas.sum(dtype=float) + areas[is_walkable].sum(dtype=float))
@@ -129,8 +148,8 @@ def _cell_size(
         )
 
     size = f"{figure(extent[0])} × {figure(extent[1])} m"
-    if settings.cell is None and least(_USUAL_WORK) <= _COARSEST * settings.headroom:
-        return float(f"{math.ceil(max(least(_USUAL_WORK) / finest, 1) * 5 - 1e-9) * finest / 5:.6g}")
+    if settings.cell is None and least(allowed) <= _COARSEST * settings.headroom:
+        return float(f"{math.ceil(max(least(allowed) / finest, 1) * 5 - 1e-9) * finest / 5:.6g}")
     if settings.cell is None:
         raise InputError(
             f"The level, {size}, is too large to find doorways in; leave out ground planes and sky, or set a cell size."

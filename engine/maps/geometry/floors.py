@@ -1,23 +1,23 @@
 """The floor of level geometry that can be walked to, as a map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
+from ...notes import Note
 from ...progress import Progress, portion, silent
 from ...words import figure
-from ..model import Layer, Map, polygons_of
+from ..model import Layer, Map, Patch, polygons_of
 from .areas import Areas
 from .bands import bands_of
-from .columns import FINEST, columns_of
+from .columns import FINEST, USUAL_WORK, columns_of
 from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
-from .portals import joined
+from .portals import Layered, joined
 from .settings import FloorSettings
 
 _WALL_IN_CELL = 1.21
@@ -30,13 +30,13 @@ _MOST_CLEARANCE = 100
 @dataclass(frozen=True)
 class Floors:
     map: Map
-    unreached: list[tuple[shapely.Polygon, float]]
+    unreached: list[Patch]
     """Floor that cannot be walked to, in pieces, each with its height."""
     area: float
     cell: float
     radius: float
     """How far the layers keep from every wall and edge, at least."""
-    notes: list[str]
+    notes: list[Note]
 
 
 def find_floors(
@@ -45,25 +45,10 @@ def find_floors(
     radius: float | None = None,
     start: Sequence[float] | None = None,
     progress: Progress = silent,
-    finest: float = FINEST,
 ) -> Floors:
-    """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor.
-
-    An automatic cell size is no less than `finest` times the headroom.
-    """
+    """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor."""
     settings = settings or FloorSettings()
-    settings.check_combination()
-    if not len(triangles):
-        raise InputError("The level has no faces; choose meshes that do.")
-    columns = columns_of(triangles, settings, portion(progress, 0, 0.5), finest)
-    cell, eye = columns.grid.cell, columns.ticks(settings.eye_height)
-    margin = _WALL_IN_CELL + walk_tolerance(settings.headroom / cell)
-    clearance = max(_USUAL_CLEARANCE * settings.headroom / cell, margin) if radius is None else radius / cell + margin
-    if clearance > _MOST_CLEARANCE:
-        least = figure(1.03 * clearance * cell / _MOST_CLEARANCE)
-        raise InputError(f"A radius of {radius:g} m needs a cell size of {least} m or more.")
-    progress(0.5, "Finding the floor")
-    footing = Footing(columns, settings, clearance + 1e-9)
+    footing = measure_footing(triangles, settings, radius, portion(progress, 0, 0.65))
     if not footing.room.any():
         size = " × ".join(map(figure, np.ptp(triangles, axis=(0, 1))))
         raise InputError(
@@ -74,36 +59,92 @@ def find_floors(
     areas = Areas(footing, triangles)
     chosen = areas.chosen(start)
     reached = footing.areas == chosen
+    level, cut_off = joined(layers_of(footing, reached, settings, portion(progress, 0.75, 1)), settings.eye_height)
+    unreached = cut_off + patches_of(footing, areas.others([chosen]))
+    notes = [*unreached_notes(unreached), *coarse_cell_notes(footing, settings)]
+    cell = footing.columns.grid.cell
+    return Floors(level, unreached, float(reached.sum()) * cell**2, cell, body_radius(footing, settings), notes)
 
-    layering, bands = Layering(footing, reached, eye), bands_of(footing, np.flatnonzero(reached), eye)
-    layers, seams, sides, lows = list[Layer](), [], [], [band.low for band in bands]
+
+def measure_footing(
+    triangles: Floats,
+    settings: FloorSettings,
+    radius: float | None,
+    progress: Progress,
+    finest: float = FINEST,
+    work: float = USUAL_WORK,
+) -> Footing:
+    """An automatic cell size is no less than `finest` times the headroom, and takes no more than this `work`."""
+    settings.check_combination()
+    if not len(triangles):
+        raise InputError("The level has no faces; choose meshes that do.")
+    columns = columns_of(triangles, settings, portion(progress, 0, 0.8), finest, work)
+    cell = columns.grid.cell
+    margin = _margin(settings, cell)
+    clearance = max(_USUAL_CLEARANCE * settings.headroom / cell, margin) if radius is None else radius / cell + margin
+    if clearance > _MOST_CLEARANCE:
+        least = figure(1.03 * clearance * cell / _MOST_CLEARANCE)
+        raise InputError(f"A radius of {radius:g} m needs a cell size of {least} m or more.")
+    progress(0.8, "Finding the floor")
+    return Footing(columns, settings, clearance + 1e-9)
+
+
+def layers_of(footing: Footing, reached: Mask, settings: FloorSettings, progress: Progress) -> Layered:
+    """A layer for each band of height that these treads are in."""
+    eye = footing.columns.ticks(settings.eye_height)
+    layering = Layering(footing, reached, eye)
+    bands = bands_of(footing, np.flatnonzero(reached), eye)
+    lows = [band.low for band in bands]
+    layers, seams, sides = list[Layer](), [], []
     for number, band in enumerate(bands):
-        progress(0.75 + 0.25 * number / len(bands), "Finding what blocks sight")
+        progress(number / len(bands), "Finding what blocks sight")
         layer, beside = layering.layer(band)
+        # Each seam is found once, from its lower side.
         beside = beside[footing.heights[beside] > band.high]
         layers.append(layer)
-        seams.append(columns.grid.centres(footing.cells[beside]))
+        seams.append(footing.columns.grid.centres(footing.cells[beside]))
         above = np.searchsorted(lows, footing.heights[beside], side="right") - 1
         sides.append(np.column_stack([np.full(len(beside), number), above]))
-    level, cut_off = joined(layers, np.concatenate(seams), np.concatenate(sides), settings.eye_height)
-    unreached = cut_off + _patches(footing, areas.others(chosen))
+    return Layered(tuple(layers), np.concatenate(seams), np.concatenate(sides))
 
-    notes = []
+
+def body_radius(footing: Footing, settings: FloorSettings) -> float:
+    """How far the layers keep from every wall and edge, at least."""
+    cell = footing.columns.grid.cell
+    return round((footing.clearance - 1e-9 - _margin(settings, cell)) * cell, 12) + 0.0
+
+
+def narrowest_gap(footing: Footing) -> float:
+    """The width of the narrowest gap that is sure to be found open."""
+    return (2 * int(footing.clearance) + 2) * footing.columns.grid.cell
+
+
+def unreached_notes(unreached: list[Patch]) -> Iterator[Note]:
     if unreached:
-        area = figure(sum(patch.area for patch, _ in unreached))
-        notes.append(
-            f"{area} m² of floor, shown in purple, cannot be walked to. "
-            "If it should be, raise the step height or the slope, or lower the radius or the headroom."
+        yield Note(
+            "unreached",
+            f"{figure(sum(patch.area for patch, _ in unreached))} m² of floor, shown in purple, cannot be walked to. "
+            "If it should be, raise the step height or the slope, or lower the radius or the headroom.",
         )
+
+
+def coarse_cell_notes(footing: Footing, settings: FloorSettings) -> Iterator[Note]:
+    cell = footing.columns.grid.cell
     if cell > _FINE_ENOUGH * settings.headroom:
-        gap = figure((2 * int(clearance) + 2) * cell)
-        notes.append(
-            f"At a cell size of {cell:g} m, gaps under {gap} m are closed; lower it, or leave out distant scenery."
+        yield Note(
+            "coarse-cell",
+            f"At a cell size of {cell:g} m, gaps under {figure(narrowest_gap(footing))} m are closed; "
+            "lower it, or leave out distant scenery.",
         )
-    return Floors(level, unreached, float(reached.sum()) * cell**2, cell, (clearance - margin) * cell, notes)
 
 
-def _patches(footing: Footing, treads: Ints) -> list[tuple[shapely.Polygon, float]]:
+def _margin(settings: FloorSettings, cell: float) -> float:
+    """The cells of a clearance that may be lost to rounding."""
+    return _WALL_IN_CELL + walk_tolerance(settings.headroom / cell)
+
+
+def patches_of(footing: Footing, treads: Ints) -> list[Patch]:
+    """The outlines of these treads, terrace by terrace."""
     columns, patches = footing.columns, []
     terraces = (footing.heights[treads] + footing.step // 2) // max(footing.step, 1)
     order = np.argsort(terraces, kind="stable")

@@ -8,6 +8,8 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import InputError
 from ...files import MEGABYTE, check_file
+from ...model.geometry import Geometry, transformed
+from ...model.markers import Marker
 
 MAX_TRIANGLES, _MAX_BYTES = 10_000_000, 1024 * MEGABYTE
 ARCHIVE_SUFFIX = ".triangles.npz"
@@ -40,25 +42,20 @@ def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
     return checked_triangles(path.name, triangles, limit)
 
 
-def read_archive(path: Path) -> tuple[Floats, Floats]:
-    """The triangles, and the (N, 3) entrances."""
+def read_archive(path: Path) -> Geometry:
     check_file(path, _MAX_BYTES)
     try:
         with np.load(path) as archive:
-            meshes, placed = np.split(archive["triangles"], np.cumsum(archive["sizes"])[:-1]), archive["placed"]
-            check_count("The level", int(archive["sizes"][placed].sum()))
-            parts = [
-                transformed(meshes[mesh], matrix) for mesh, matrix in zip(placed, archive["matrices"], strict=True)
-            ]
-            return checked_triangles("The level", np.concatenate(parts)), archive["entrances"].reshape(-1, 3)
+            meshes = np.split(checked_triangles("The level", archive["triangles"]), np.cumsum(archive["sizes"])[:-1])
+            placed = np.arange(len(meshes))[archive["placed"]]
+            matrices = archive["matrices"].reshape(len(placed), 4, 4)
+            starts = archive["entrances"].reshape(-1, 3).tolist()
     except (OSError, KeyError, IndexError, ValueError, zipfile.BadZipFile):
         raise InputError(f"{path.name} is not a level that Levelsmith wrote.") from None
-
-
-def transformed(triangles: Floats, matrix: Floats) -> Floats:
-    """A mirror would turn each triangle inside out, so its corners are then reversed."""
-    moved = (triangles.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
-    return moved[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else moved
+    if not np.isfinite(matrices).all():
+        raise InputError("An object of the level has a transform that is not a number; clear it.")
+    markers = tuple(Marker(kind="start", name="start", position=tuple(start)) for start in starts)
+    return Geometry(tuple(meshes), placed, matrices, markers)
 
 
 def check_count(name: str, count: int, limit: int = MAX_TRIANGLES) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Mask
+from ...notes import Note
 from ...progress import Progress
 from ...words import plural
 from ..contours import contours
@@ -28,15 +29,20 @@ _PIXEL_ART = 128
 _LARGEST_GRID = 2048
 
 
+def picture_of(path: Path, settings: MapSettings) -> Picture:
+    """As it is seen from straight above."""
+    image = open_picture(path)
+    return from_above(image, settings.corners, settings.aspect) if settings.corners else Picture(image, np.eye(3))
+
+
 def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Reading:
     progress(0, "Reading the picture")
-    image = open_picture(path)
-    picture = from_above(image, settings.corners, settings.aspect) if settings.corners else Picture(image, np.eye(3))
+    picture = picture_of(path, settings)
     progress(0.2, "Finding the floor")
     pick = settings.pick and (settings.pick[0] / settings.scale, settings.pick[1] / settings.scale)
     mask = floor_mask(picture.image, settings, pick)
 
-    notes: list[str] = []
+    notes: list[Note] = []
     by_cells = settings.smallest_feature is None and _is_drawn_by_cells(mask)
     if not by_cells:
         mask, notes = (mask, []) if settings.keep_symbols else _without_symbols(mask)
@@ -63,17 +69,17 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
     return replace(ranked, notes=notes + ranked.notes, picture=picture)
 
 
-def _without_symbols(mask: Mask) -> tuple[Mask, list[str]]:
+def _without_symbols(mask: Mask) -> tuple[Mask, list[Note]]:
     notes = []
     if is_tiled(mask) and (whole := without_grid_lines(mask)) is not None:
         mask = whole
-        notes.append("Ignored the grid lines.")
+        notes.append(Note("ignored-grid", "Ignored the grid lines."))
     mask, words = without_lettering(mask)
     if words:
-        notes.append(f"Ignored {plural(words, 'label')}.")
+        notes.append(Note("ignored-labels", f"Ignored {plural(words, 'label')}."))
     if (joined := with_doors_open(mask)) is not None:
         mask = joined
-        notes.append("Took short thin lines for doors, and opened them.")
+        notes.append(Note("opened-doors", "Took short thin lines for doors, and opened them."))
     return mask, notes
 
 

@@ -20,7 +20,7 @@ _LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 
 
 @dataclass(frozen=True)
-class Mark:
+class SvgMark:
     """One fill, or one run of a stroke, in page coordinates with y up."""
 
     area: shapely.Geometry
@@ -31,7 +31,7 @@ class Mark:
     width: float = 0.0
 
 
-def read_marks(path: Path, tolerance: float | None) -> tuple[list[Mark], shapely.Polygon]:
+def read_marks(path: Path, tolerance: float | None) -> tuple[list[SvgMark], shapely.Polygon]:
     """The marks and the page, in the units of the drawing's viewBox. Curves keep within `tolerance`."""
     try:
         drawing = svg.SVG.parse(prepared(path), reify=False, on_error="raise")
@@ -90,20 +90,20 @@ def _runs(shape: Any, tolerance: float) -> list[Floats]:
     return [np.array(run, float) @ linear + [float(matrix.e), float(matrix.f)] for run in runs if len(run) > 1]
 
 
-def _paint(shape: Any, names: str, runs: list[Floats]) -> Iterator[Mark]:
+def _paint(shape: Any, names: str, runs: list[Floats]) -> Iterator[SvgMark]:
     if (brightness := _brightness(shape, "fill")) is not None:
         faces = filled(runs, even_odd=shape.values.get("fill-rule") == "evenodd")
-        yield Mark(shapely.union_all(faces), brightness, names)
+        yield SvgMark(shapely.union_all(faces), brightness, names)
     dashed = shape.values.get("stroke-dasharray", "none") not in ("none", "0", "")
     if not dashed and (brightness := _brightness(shape, "stroke")) is not None:
         width = float(shape.implicit_stroke_width)
         cap: Any = "square" if shape.values.get("stroke-linecap") in ("round", "square") else "flat"
         for line in map(shapely.LineString, runs):
             area = line.buffer(width / 2, cap_style=cap, join_style="mitre")
-            yield Mark(area, brightness, names, line, width)
+            yield SvgMark(area, brightness, names, line, width)
 
 
-def _joined(marks: list[Mark]) -> list[Mark]:
+def _joined(marks: list[SvgMark]) -> list[SvgMark]:
     """Fill the notch that is left where two separate strokes meet end to end."""
     strokes = [index for index, mark in enumerate(marks) if mark.line is not None and not mark.line.is_closed]
     if not strokes:

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from ...notes import Note
 from ...words import plural
 from ..enclosure import inside_first
 from ..model import polygons_of
 from ..reading import Reading, largest_first
 from ..repair import outline_of, repair
 from ..settings import MapSettings
-from .marks import Mark, read_marks
+from .marks import SvgMark, read_marks
 from .symbols import without_door_swings, without_icons
 
 _WALL_NAME = re.compile(r"(?<![a-z])walls?(?![a-z])")
@@ -31,7 +32,7 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
     size = _longer_side(shapely.total_bounds([mark.area for mark in marks]))
     level = _ink_level(marks, paper, size) if settings.threshold is None else settings.threshold
 
-    def is_ink(mark: Mark) -> bool:
+    def is_ink(mark: SvgMark) -> bool:
         return mark.brightness <= level if paper >= 0.5 else mark.brightness > level
 
     notes = []
@@ -39,7 +40,7 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
     if settings.floor == "opaque":
         reading = Reading(polygons_of(shapely.union_all([mark.area for mark in marks])))
     elif settings.floor == "auto" and named and _spans(named, size):
-        notes.append("Took the shapes named as walls, and no others.")
+        notes.append(Note("named-walls", "Took the shapes named as walls, and no others."))
         walls = [(mark, _is_named_wall(mark, is_ink(mark), paper)) for mark in named]
         reading = _between(_painted(walls), page, size)
     else:
@@ -47,7 +48,9 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
         if settings.threshold is None:
             inked = _with_grey_partitions(inked, paper, size)
         if faint := sum(mark.line is not None and not ink for mark, ink in inked):
-            notes.append(f"Ignored {plural(faint, 'faint line')}; set a threshold to keep them.")
+            notes.append(
+                Note("ignored-faint-lines", f"Ignored {plural(faint, 'faint line')}; set a threshold to keep them.")
+            )
         reading = _from_ink(inked, page, size, paper, settings)
 
     smallest = settings.smallest_feature or 0
@@ -60,26 +63,26 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
     return Reading(areas, notes + reading.notes, paper=reading.paper)
 
 
-def _is_named_wall(mark: Mark, is_ink: bool, paper: float) -> bool:
+def _is_named_wall(mark: SvgMark, is_ink: bool, paper: float) -> bool:
     """Among the walls, any colour is wall except the paper's, which cuts a doorway, and a room's tint."""
     return is_ink or (abs(mark.brightness - paper) > 0.02 and (mark.line is not None or not _is_broad(mark.area)))
 
 
-def _with_grey_partitions(inked: list[tuple[Mark, bool]], paper: float, size: float) -> list[tuple[Mark, bool]]:
+def _with_grey_partitions(inked: list[tuple[SvgMark, bool]], paper: float, size: float) -> list[tuple[SvgMark, bool]]:
     """A grey stroke is a wall too, if it is long and about as heavy as those of the walls."""
     strokes = [mark for mark, is_ink in inked if is_ink and mark.line is not None]
     if not strokes:
         return inked
     weight = max(strokes, key=lambda mark: mark.area.area).width
 
-    def is_partition(mark: Mark) -> bool:
+    def is_partition(mark: SvgMark) -> bool:
         return mark.width >= weight / 2 and abs(mark.brightness - paper) > 0.35 and mark.area.length > size / 5
 
     return [(mark, is_ink or is_partition(mark)) for mark, is_ink in inked]
 
 
 def _from_ink(
-    inked: list[tuple[Mark, bool]], page: shapely.Polygon, size: float, paper: float, settings: MapSettings
+    inked: list[tuple[SvgMark, bool]], page: shapely.Polygon, size: float, paper: float, settings: MapSettings
 ) -> Reading:
     ink = _painted(inked)
     if settings.floor == ("dark" if paper >= 0.5 else "light") or (
@@ -95,7 +98,7 @@ def _from_ink(
         remaining = set(map(id, kept))
         inked = [(mark, is_ink) for mark, is_ink in inked if not is_ink or id(mark) in remaining]
         ink = _painted(inked)
-        notes.append(f"Opened {plural(doors, 'door')}.")
+        notes.append(Note("opened-doors", f"Opened {plural(doors, 'door')}."))
     ink, icons = without_icons(ink, size)
     reading = _between(ink, page, size)
 
@@ -112,13 +115,13 @@ def _from_ink(
         walls, icons = without_icons(_without_slivers(_painted(heavy), thickness / 3), size)
         open_floor = _without_slivers(building.difference(walls), thickness / 2)
         reading = Reading(largest_first(polygons_of(open_floor)), reading.notes)
-        notes.append("Ignored thin lines among the solid walls.")
+        notes.append(Note("ignored-thin-lines", "Ignored thin lines among the solid walls."))
     if icons:
-        notes.append(f"Ignored {plural(icons, 'icon')}.")
+        notes.append(Note("ignored-icons", f"Ignored {plural(icons, 'icon')}."))
     return Reading(reading.areas, notes + reading.notes, paper=reading.paper)
 
 
-def _ink_level(marks: list[Mark], paper: float, size: float) -> float:
+def _ink_level(marks: list[SvgMark], paper: float, size: float) -> float:
     """The brightness up to which marks are ink: that of the strongest ones which span the drawing."""
     sign = 1 if paper >= 0.5 else -1
     for strength in sorted({sign * mark.brightness for mark in marks}):
@@ -128,7 +131,7 @@ def _ink_level(marks: list[Mark], paper: float, size: float) -> float:
     return sign * level
 
 
-def _spans(marks: list[Mark], size: float) -> bool:
+def _spans(marks: list[SvgMark], size: float) -> bool:
     return _longer_side(shapely.total_bounds([mark.area for mark in marks])) > 0.4 * size
 
 
@@ -136,7 +139,7 @@ def _longer_side(bounds: np.ndarray) -> float:
     return float((bounds[2:] - bounds[:2]).max())
 
 
-def _painted(inked: list[tuple[Mark, bool]]) -> shapely.Geometry:
+def _painted(inked: list[tuple[SvgMark, bool]]) -> shapely.Geometry:
     """The ink left showing. Light fills and white strokes rub it out, as they do to make a doorway."""
     showing: shapely.Geometry = shapely.Polygon()
     effective = [pair for pair in inked if pair[1] or pair[0].line is None or pair[0].brightness > 0.99]

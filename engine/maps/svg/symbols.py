@@ -5,14 +5,14 @@ import shapely
 
 from ...arrays import as_points, cross
 from ..model import polygons_of
-from .marks import Mark
+from .marks import SvgMark
 
 # Shares of the drawing's longer side.
 _WIDEST_DOOR = 0.15
 _LARGEST_ICON = 0.08
 
 
-def without_door_swings(marks: list[Mark], size: float) -> tuple[list[Mark], int]:
+def without_door_swings(marks: list[SvgMark], size: float) -> tuple[list[SvgMark], int]:
     """Drop each quarter circle whose radius is drawn as a door leaf, and that leaf; also count them."""
     strokes = [index for index, mark in enumerate(marks) if mark.line is not None]
     index = shapely.STRtree([marks[stroke].line for stroke in strokes])

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...formats import BOARD_FORMAT
 from ...json_files import suggestion
-from ...results import FORMAT
-from ...templates import FOLDER, resolve
+from ...templates import resolve
 from ...toml_files import read_toml
 from ..pddl.model import Level, literals_in
-from ..pddl.reading import load_level
-from ..pddl.syntax import folded
+from ..pddl.reading import load_level, read_level
+from ..pddl.syntax import folded, read_source
+from ..rooms.problem import LOCK_RULES, STORY_RULES, problem_text
+from ..rooms.quest import Quest
+from ..rooms.quest_file import QUEST_KEYS, QuestFile, quest_from
 from .model import Board
-from .quest import QUEST_KEYS, Quest
-from .quest_pddl import quest_board, quest_level
 from .tables import overlaid, record
 
-LIBRARY = FOLDER / "stories" / "library"
 _PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf")
 
 
@@ -26,12 +26,13 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
     """`source` is a PDDL domain, a board that names its PDDL, a level of rooms, or a template. Later boards win."""
     path, table, level = resolve(str(source)), dict[str, Any](), None
     if path.suffix.lower() == ".toml":
-        whole = read_toml(path)
+        whole = read_board(path)
         table = board_table({key: value for key, value in whole.items() if key not in QUEST_KEYS}, path)
         if not whole.keys().isdisjoint(QUEST_KEYS):
-            quest = record(Quest, {key: whole[key] for key in QUEST_KEYS if key in whole}, path.name)
-            level = quest_level(quest, LIBRARY / "domain.pddl", path.name)
-            table = overlaid(overlaid(read_toml(LIBRARY / "board.toml"), quest_board(quest)), table)
+            entries = record(QuestFile, {key: whole[key] for key in QUEST_KEYS if key in whole}, path.name)
+            quest = quest_from(entries, path.name)
+            level = _level_of(quest, path)
+            table = overlaid(overlaid(read_toml(STORY_RULES.board), quest.board_tables()), table)
     elif not problem:
         if not path.exists():
             raise InputError(f"There is no file or template {path}; `levelsmith templates` lists the templates.")
@@ -42,16 +43,22 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
         [table.get(key, "") for key in ("domain", "problem")] if path.suffix.lower() == ".toml" else [path, ""]
     )
     for name in filter(None, boards):
-        table = overlaid(table, board_table(read_toml(resolve(str(name))), resolve(str(name))))
+        table = overlaid(table, board_table(read_board(resolve(str(name))), resolve(str(name))))
     if level is None:
         if not files[0] or not (problem or files[1]):
             raise InputError(f'{path.name} is no level; it needs "domain" and "problem", or [[rooms]].')
         level = load_level(Path(files[0]), Path(problem or files[1]))
-        if filecmp.cmp(files[0], LIBRARY / "locks.pddl", shallow=False):
+        if filecmp.cmp(files[0], LOCK_RULES.domain, shallow=False):
             level = dataclasses.replace(level, is_generated=True)
     elif problem:
         raise InputError(f"{path.name} is a whole level, which takes no problem file.")
     return level, record(Board, table, path.name)
+
+
+def _level_of(quest: Quest, path: Path) -> Level:
+    domain = STORY_RULES.domain
+    level = read_level(read_source(domain), problem_text(quest, path.stem), domain.name, path.name)
+    return dataclasses.replace(level, is_generated=True)
 
 
 def style_named(board: Board, level: Level, name: str) -> str:
@@ -68,10 +75,13 @@ def style_names(board: Board, level: Level) -> list[str]:
     return list(board.styles) or sorted({f[1] for f in facts if f[0] == "style" and len(f) == 2 and f[1][0] != "?"})
 
 
+def read_board(path: Path) -> dict[str, Any]:
+    """A board's or a level's tables, in today's format."""
+    return BOARD_FORMAT.current(read_toml(path), path.name)
+
+
 def board_table(table: dict[str, Any], path: Path) -> dict[str, Any]:
     """Checked on its own, so that a fault names its file, and with its paths in full."""
-    if table.get("format", FORMAT) != FORMAT:
-        raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
     record(Board, table, path.name)
 
     def anchored(keys: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from ...colours import INK, MUTED, PAPER, RED
 from ...errors import InputError
+from ..result import Panel
 from .framing import project
 from .lettering import Fonts
 from .models import colour_of
@@ -158,11 +159,10 @@ class _Lettering:
 class Captions:
     """The strip under each picture. All are as tall as the longest caption needs."""
 
-    def __init__(self, panels: list[dict], width: int, fonts: Fonts) -> None:
+    def __init__(self, panels: list[Panel], width: int, fonts: Fonts) -> None:
         self._fonts, self._width, self._letter = fonts, width, round(width / 40)
         texts = [
-            [(f"What if: {change}.", RED) for change in panel["changes"]] + [(panel["caption"], INK)]
-            for panel in panels
+            [(f"What if: {change}.", RED) for change in panel.changes] + [(panel.caption, INK)] for panel in panels
         ]
         self._lines = [
             [

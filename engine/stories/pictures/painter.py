@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from ...notes import Note
 from ...progress import Progress
 from ...studio import Studio, StudioFailed
 from .composing import compose
@@ -23,7 +24,7 @@ class Painter:
 
     def __init__(self, shots: list[Shot], size: tuple[int, int], fonts: Fonts, studio: Studio, scratch: Path) -> None:
         self._shots, self._size, self._fonts, self._studio, self._scratch = shots, size, fonts, studio, scratch
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.drawn, self.look = 0, "flat"
 
     def pictures(self, look: str, progress: Progress) -> Iterator[tuple[list[int], str, Image.Image]]:
@@ -31,15 +32,13 @@ class Painter:
         try:
             yield from self._in_one_look(progress)
         except StudioFailed:
-            self.notes.append(
-                "Blender could not render here, perhaps for want of a graphics driver, so the panels are flat."
-            )
+            text = "Blender could not render here, perhaps for want of a graphics driver, so the panels are flat."
+            self.notes.append(Note("flat-panels", text))
             self.look = "flat"
             yield from self._in_one_look(progress)
         if self.look == "flat" and any(art.is_solid for shot in self._shots for art in shot.arts):
-            self.notes.append(
-                "Sets and models of your own show only in panels that Blender renders; bundled ones stand in."
-            )
+            text = "Sets and models of your own show only in panels that Blender renders; bundled ones stand in."
+            self.notes.append(Note("stand-in-art", text))
 
     def _in_one_look(self, progress: Progress) -> Iterator[tuple[list[int], str, Image.Image]]:
         wanted: dict[str, list[int]] = {}

@@ -2,12 +2,12 @@
 
 import io
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
 from ...colours import GREEN, INK, MUTED, PAPER, RED
 from ...words import plural
+from ..result import Probe, StoryResult, StyleRow
 from .charts import SIZE, SUBPLAN_COLOURS, draw_chart
 from .document import MARGIN, Document
 from .lettering import Fonts
@@ -19,13 +19,13 @@ Text = tuple[str, float, str, bool]
 
 
 def write_sheet(
-    path: Path, result: dict[str, Any], brief: str, panels: list[Path], size: tuple[int, int], fonts: Fonts, paper: str
+    path: Path, result: StoryResult, brief: str, panels: list[Path], size: tuple[int, int], fonts: Fonts, paper: str
 ) -> None:
-    pdf = Document(" · ".join(filter(None, (result["title"], result["style"]))), fonts, paper)
+    pdf = Document(" · ".join(filter(None, (result.title, result.style))), fonts, paper)
     pdf.add_page()
-    pdf.paragraph(result["title"], 20, bold=True)
-    pdf.paragraph("  ·  ".join(result["summary"]), 9.5, MUTED)
-    goal = "Goal: " + "; ".join(result["goals"]) + "." if result["goals"] else "The goal holds from the start."
+    pdf.paragraph(result.title, 20, bold=True)
+    pdf.paragraph("  ·  ".join(result.summary), 9.5, MUTED)
+    goal = "Goal: " + "; ".join(result.goals) + "." if result.goals else "The goal holds from the start."
     pdf.paragraph(brief or goal, 10)
     pdf.ln(3)
     columns = 4 if paper == "a3" else 3
@@ -35,22 +35,25 @@ def write_sheet(
     pdf.output(path)
 
 
-def _texts(result: dict[str, Any], index: int) -> list[Text]:
-    panel, panels = result["panels"][index], result["panels"]
-    texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in panel["changes"]]
-    texts.append((panel["caption"], 11, INK, False))
-    texts += [(f"“{panel['says']}”", 8, MUTED, False)] * (len(panel["says"]) > 100)
-    texts += [(result.get("ending", ""), 9, RED, True)] * ("mark" in panel)
-    earlier = sorted({need["panel"] for need in panel["needs"] if not panels[need["panel"] - 1]["is_travel"]})
-    return texts + [(f"Made possible by {', '.join(map(str, earlier))}", 7.5, MUTED, False)] * bool(earlier)
+def _texts(result: StoryResult, index: int) -> list[Text]:
+    panel = result.panels[index]
+    texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in panel.changes]
+    texts.append((panel.caption, 11, INK, False))
+    if len(panel.says) > 100:
+        texts.append((f"“{panel.says}”", 8, MUTED, False))
+    if panel.mark and result.ending:
+        texts.append((result.ending, 9, RED, True))
+    if earlier := result.enablers(panel):
+        texts.append((f"Made possible by {', '.join(map(str, earlier))}", 7.5, MUTED, False))
+    return texts
 
 
 def _row(
-    pdf: Document, result: dict[str, Any], indices: range, columns: int, panels: list[Path], size: tuple[int, int]
+    pdf: Document, result: StoryResult, indices: range, columns: int, panels: list[Path], size: tuple[int, int]
 ) -> None:
     width = (pdf.epw - _GAP * (columns - 1)) / columns
-    height, subplans = width * size[1] / size[0], result.get("subplans", [])
-    headings = {one["first"] - 1: f"{number}. {one['heading'][:150]}" for number, one in enumerate(subplans, 1)}
+    height, subplans = width * size[1] / size[0], result.subplans or []
+    headings = {one.first - 1: f"{number}. {one.heading[:150]}" for number, one in enumerate(subplans, 1)}
     above = max(pdf.height_of(headings.get(index, "-"), 10.5, True, width) for index in indices) + 0.8
 
     def below(scale: float) -> float:
@@ -69,20 +72,20 @@ def _row(
         pdf.add_page()
     top = pdf.y
     for column, index in enumerate(indices):
-        left, panel = MARGIN + column * (width + _GAP), result["panels"][index]
-        part = next((number for number, one in enumerate(subplans) if index < one["last"]), None)
+        left, panel = MARGIN + column * (width + _GAP), result.panels[index]
+        part = next((number for number, one in enumerate(subplans) if index < one.last), None)
         colour = MUTED if part is None else SUBPLAN_COLOURS[part % len(SUBPLAN_COLOURS)]
         if index in headings:
             pdf.set_xy(left, top)
             pdf.start_section(headings[index])
             pdf.paragraph(headings[index], 10.5, colour, True, width)
         pdf.set_fill_color(colour)
-        runs_on = part is not None and index + 1 < subplans[part]["last"] and column + 1 < columns
+        runs_on = part is not None and index + 1 < subplans[part].last and column + 1 < columns
         pdf.rect(left, top + above, width + _GAP * runs_on, _BAND, "F")
         pdf.image(_picture(panels[index], size), left, top + above + _BAND, width, height)
         pdf.set_xy(left, top + above + _BAND + height + 2)
         pdf.paragraph(str(index + 1), 11, colour, True, _NUMBER)
-        if panel.get("is_new"):
+        if panel.is_new:
             pdf.paragraph("NEW", 6.5, GREEN, True, _NUMBER)
         pdf.set_xy(left + _NUMBER, top + above + _BAND + height + 2)
         for text, points, fill, bold in _texts(result, index):
@@ -98,12 +101,12 @@ def _picture(path: Path, size: tuple[int, int]) -> io.BytesIO:
     return packed
 
 
-def _analysis(pdf: Document, result: dict[str, Any]) -> None:
-    if dropped := result.get("difference", {}).get("dropped"):
+def _analysis(pdf: Document, result: StoryResult) -> None:
+    if result.difference and (dropped := result.difference.dropped):
         pdf.section("What is no longer done", "Steps of the earlier story. Those that take their place are marked NEW.")
         pdf.paragraph("  ".join(dropped), 9)
         pdf.ln(6)
-    if result.get("subplans"):
+    if result.subplans:
         height = pdf.epw * SIZE[1] / SIZE[0]
         about = (
             "Where the gap between the estimates changes steeply, a key action ends a subplan. Each arc leads "
@@ -113,46 +116,46 @@ def _analysis(pdf: Document, result: dict[str, Any]) -> None:
         pdf.image(draw_chart(result), w=pdf.epw, h=height)
         pdf.ln(3)
         rows: list[tuple] = [
-            (number, one["heading"], f"{one['first']} to {one['last']}")
-            for number, one in enumerate(result["subplans"], 1)
+            (number, one.heading, f"{one.first} to {one.last}") for number, one in enumerate(result.subplans, 1)
         ]
         pdf.rows(("Subplan", "Key action", "Panels"), (1, 9, 2), rows)
-    if result.get("styles"):
+    if result.styles:
         pdf.section("Styles", "One solution in each style.")
-        rows = [
-            (one["style"], one["description"], one.get("steps", _VERDICTS.get(one["verdict"])), one.get("subplans", ""))
-            for one in result["styles"]
-        ]
+        rows = [(one.style, one.description, *_length(one)) for one in result.styles]
         pdf.rows(("Style", "", "Steps", "Subplans"), (2, 6, 3, 1.2), rows)
-    if result.get("solutions"):
+    if result.solutions:
         pdf.section("Solutions", "They differ in what is done, not only in its order.")
         rows = [
-            (number, one["steps"], f"{one['cost']:g}", f"{one['shared']:.0%}", "; ".join(one["own"]))
-            for number, one in enumerate(result["solutions"], 1)
+            (number, one.steps, f"{one.cost:g}", f"{one.shared:.0%}", "; ".join(one.own))
+            for number, one in enumerate(result.solutions, 1)
         ]
         pdf.rows(("Solution", "Steps", "Cost", "Shared with 1", "What sets it apart"), (1, 1, 1, 1.6, 8), rows)
-    if result.get("fragile"):
+    if result.fragile:
         pdf.section(
             "Where it is fragile", "The world was changed just before each key action, and the level solved again."
         )
         pdf.rows(
             ("Panel", "If", "Then"),
             (1, 8, 3.5),
-            [(one["step"], one["text"], _outcome(one)) for one in result["fragile"]],
+            [(one.step, one.text, _outcome(one)) for one in result.fragile],
         )
-    if result["warnings"]:
+    if result.warnings:
         pdf.section("Warnings about the level", "None of them stopped the search.")
         pdf.rows(
             ("File", "Line", "Warning"),
             (2.5, 0.7, 9),
-            [(one["file"], one["line"] or "", one["message"]) for one in result["warnings"][:40]],
+            [(one.file, one.line or "", one.message) for one in result.warnings[:40]],
         )
 
 
-def _outcome(probe: dict[str, Any]) -> str:
-    extra = probe["extra_steps"]
+def _length(style: StyleRow) -> tuple[int | str | None, int | str | None]:
+    return (_VERDICTS.get(style.verdict), "") if style.steps is None else (style.steps, style.subplans)
+
+
+def _outcome(probe: Probe) -> str:
+    extra = probe.extra_steps
     if extra is None:
-        return _VERDICTS[probe["verdict"]]
+        return _VERDICTS[probe.verdict]
     return (
         f"Solved, with {plural(abs(extra), 'step')} {'more' if extra > 0 else 'fewer'}"
         if extra

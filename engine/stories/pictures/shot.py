@@ -3,13 +3,15 @@
 import dataclasses
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
+from ...files import file_digest
 from ..boards.lexicon import ART, art_file
 from ..boards.model import Art, Camera, Point
 from ..boards.tables import record
@@ -52,6 +54,13 @@ class StagePiece:
             solids = tuple(placed(solids, matrix=rotation(roll=-90)))
             solids = tuple(placed(solids, (0, 0, -bounds(solids)[0, 2])))
         return solids
+
+    def marked(self, marks: Mapping[str, Sequence[float]]) -> "StagePiece":
+        """Standing where the artist has put it, if they have."""
+        if self.name not in marks:
+            return self
+        x, y, z, turn = marks[self.name]
+        return dataclasses.replace(self, at=(x, y, z), turn=turn)
 
     @cached_property
     def solids(self) -> list[Solid]:
@@ -115,16 +124,6 @@ def as_document(value: Any) -> dict[str, Any]:
 
 def shot_from(document: dict[str, Any]) -> Shot:
     return record(Shot, document, "A stored shot")
-
-
-def file_digest(path: Path) -> str:
-    return _digest(path, path.stat().st_mtime_ns, path.stat().st_size)
-
-
-@lru_cache(256)
-def _digest(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

@@ -46,16 +46,18 @@ class Staging:
         """
         template, place = self._casting.templates[scene.template], scene.names["place"]
         own, environment = self._board.panels.get(key, Direction()), self.environment(place)
-        environment = _marked(environment, own) if environment.art.is_solid else environment
-        subjects = [_marked(piece, own) for slot in template.actors if (piece := self._cast(slot, scene, now))]
+        environment = environment.marked(own.marks) if environment.art.is_solid else environment
+        subjects = [piece.marked(own.marks) for slot in template.actors if (piece := self._cast(slot, scene, now))]
         size = template.shots[_number(key) % len(template.shots)]
         camera = own.camera or frame(environment, subjects, size, _number(key) // 7)
         shown = {piece.name for piece in subjects} | {self._named(slot.holds, scene) for slot in template.actors}
         others = [name for name in now.contents(place) if name not in shown and name not in now.hidden]
         dropped = [self.piece(name, now) for name in others if name in own.marks and self._roles.kind(name) == "item"]
-        subjects += [_marked(dataclasses.replace(piece, size=_fit(piece, 0.6)), own) for piece in dropped]
+        subjects += [dataclasses.replace(piece, size=_fit(piece, 0.6)).marked(own.marks) for piece in dropped]
         others = sorted(set(others) - {piece.name for piece in dropped}, key=lambda name: (name not in changed, name))
-        pieces = subjects + [_marked(piece, own) for piece in self._extras(others, now, camera, environment, subjects)]
+        pieces = subjects + [
+            piece.marked(own.marks) for piece in self._extras(others, now, camera, environment, subjects)
+        ]
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
 
@@ -227,11 +229,6 @@ def _flaw(camera: Camera, group: list[StagePiece], obstacles: np.ndarray, subjec
     return 9 * (clash + hides) + (
         4 * hidden_share(camera, group[0], obstacles) + 1.5 * crowds + 2 * is_cut if seen else 1
     )
-
-
-def _marked(piece: StagePiece, own: Direction) -> StagePiece:
-    mark = own.marks.get(piece.name)
-    return dataclasses.replace(piece, at=mark[:3], turn=mark[3]) if mark else piece
 
 
 def _check(casting: Casting) -> None:

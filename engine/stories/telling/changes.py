@@ -8,11 +8,11 @@ from ...json_files import suggestion
 from ...words import sentence
 from ..boards.casting import Casting
 from ..boards.lexicon import means
-from ..boards.quest_pddl import pddl_name
 from ..boards.roles import Pattern, fact_from
 from ..boards.tableau import Tableau
 from ..pddl.model import ANY_TYPE, Fact, written
 from ..pddl.world import WorldState
+from ..rooms.names import pddl_name
 from .story import Change
 
 _FORMS = (

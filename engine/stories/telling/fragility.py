@@ -1,26 +1,16 @@
 """Where a plan is fragile: what becomes of it if the world is a little different at a key action."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..boards.casting import Casting
 from ..boards.tableau import Tableau
+from ..result import Probe
 from .changes import Changes
 from .questions import waits
 from .story import Beat, Change, Entry, Story
 from .teller import Teller
 
 _PROBES_A_KEY, _PROBE_WORK = 4, 20_000
-
-
-@dataclass(frozen=True)
-class Probe:
-    step: int
-    question: str
-    """As `--what-if` takes it."""
-    text: str
-    verdict: str
-    extra_steps: int | None
 
 
 def probes(teller: Teller, casting: Casting, story: Story, keys: list[int]) -> list[Probe]:

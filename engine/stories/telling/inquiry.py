@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...errors import NoSolutionError
+from ...errors import InputError, NoSolutionError
+from ...notes import Note, Subject
 from ...progress import Progress, silent
 from ...words import plural
 from ..boards.casting import Casting, Scene
@@ -15,6 +16,7 @@ from ..boards.tableau import Tableau
 from ..pddl.checks import Checks
 from ..pddl.model import Fact, Level
 from ..pddl.syntax import Finding
+from ..result import Revalidation
 from ..settings import StorySettings
 from .alternatives import alternatives
 from .failure import failure
@@ -23,6 +25,8 @@ from .saved import Saved, read_saved, validity
 from .story import Change, Story
 from .teller import Teller
 from .tree import Tree
+
+_SAVED_STORY = "The saved story"
 
 
 @dataclass
@@ -36,9 +40,10 @@ class Inquiry:
     tree: Tree = field(default_factory=Tree)
     solutions: list[Story] = field(default_factory=list)
     earlier: list[Fact] | None = None
-    revalidated: list[dict] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    revalidated: list[Revalidation] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     _scenes: dict[Story, list[Scene]] = field(default_factory=dict)
+    _deeds: dict[Story, frozenset[Fact]] = field(default_factory=dict)
 
     def scenes(self, story: Story) -> list[Scene]:
         if story not in self._scenes:
@@ -52,8 +57,11 @@ class Inquiry:
         return self._scenes[story]
 
     def deeds(self, story: Story) -> frozenset[Fact]:
-        pairs = zip(story.beats, self.scenes(story), strict=True)
-        return frozenset(beat.step for beat, scene in pairs if beat.step and not scene.is_travel)
+        """Its steps that do more than walk. Stories are compared by these, many times over."""
+        if story not in self._deeds:
+            pairs = zip(story.beats, self.scenes(story), strict=True)
+            self._deeds[story] = frozenset(beat.step for beat, scene in pairs if beat.step and not scene.is_travel)
+        return self._deeds[story]
 
     def tell(self, story: Story) -> None:
         self.story = story
@@ -80,13 +88,8 @@ def inquire(
     earlier = read_saved(saved) if saved else None
     style = style or (earlier.style if earlier and earlier.style in style_names(board, level) else board.style)
     teller = Teller(level, board, style_named(board, level, style), settings, seed, progress)
-    reach = teller.reach(teller.start, teller.start, styled=False)
-    casting, checks = (
-        Casting(board, Roles(teller.start.level, board, reach.may_hold)),
-        Checks(teller.start.level, reach),
-    )
-    findings = [*level.findings, *checks.findings()]
-    inquiry = Inquiry(teller, casting, findings, Story(teller.start))
+    inquiry, checks = _begun(level, teller)
+    casting, findings = inquiry.casting, inquiry.findings
     if earlier is None or not _take_up(inquiry, earlier, bool(questions)):
         inquiry.tell(teller.tell())
         if inquiry.story.verdict in ("dead end", "out of budget") and not questions:
@@ -100,6 +103,29 @@ def inquire(
     inquiry.notes += asked.notes
     inquiry.findings += board_findings(board, inquiry.story.worlds[-1].level)
     return inquiry
+
+
+def retell(level: Level, board: Board, saved: Saved, settings: StorySettings | None = None) -> Inquiry:
+    """A story exactly as it was saved, with no search. It is an error if the level no longer allows it."""
+    teller = Teller(level, board, style_named(board, level, saved.style or ""), settings or StorySettings(), 0, silent)
+    inquiry, _ = _begun(level, teller)
+    inquiry.tree = saved.tree
+    found = validity(inquiry.casting, teller.start, saved.story)
+    if len(found.kept) < len(saved.story) or (saved.was_solved and found.fault):
+        raise InputError(found.fault)
+    inquiry.revalidated = [Revalidation(_SAVED_STORY, True, "")]
+    inquiry.solutions = [Story(teller.start, tuple(plan), "solved") for plan in saved.solutions]
+    inquiry.tell(Story(teller.start, tuple(found.kept), saved.verdict, saved.culprit))
+    inquiry.findings += board_findings(board, inquiry.story.worlds[-1].level)
+    return inquiry
+
+
+def _begun(level: Level, teller: Teller) -> tuple[Inquiry, Checks]:
+    """With nothing told yet."""
+    reach = teller.reach(teller.start, teller.start, styled=False)
+    casting = Casting(teller.board, Roles(teller.start.level, teller.board, reach.may_hold))
+    checks = Checks(teller.start.level, reach)
+    return Inquiry(teller, casting, [*level.findings, *checks.findings()], Story(teller.start)), checks
 
 
 def _find_alternatives(inquiry: Inquiry, saved: Saved | None) -> None:
@@ -122,7 +148,8 @@ def _find_alternatives(inquiry: Inquiry, saved: Saved | None) -> None:
     )
     if settings.draw > len(inquiry.solutions):
         raise NoSolutionError(f"{found}; draw an earlier one.")
-    inquiry.notes += [f"{found}."] * (len(inquiry.solutions) < wanted)
+    if len(inquiry.solutions) < wanted:
+        inquiry.notes.append(Note("few-solutions", f"{found}."))
     for story in inquiry.solutions:
         inquiry.remember(story)
     if saved is None or settings.draw not in (1, asked.get("draw")):
@@ -137,7 +164,8 @@ def _take_up(inquiry: Inquiry, saved: Saved, has_questions: bool) -> bool:
     is_broken = len(entries) < len(saved.story) or (saved.was_solved and bool(found.fault))
     is_restyled = saved.style not in (None, teller.style_name)
     if is_restyled or saved.settings.get("search", teller.settings.search) != teller.settings.search:
-        inquiry.notes.append(f"The {'style' if is_restyled else 'search'} has changed, so the story is planned anew.")
+        text = f"The {'style' if is_restyled else 'search'} has changed, so the story is planned anew."
+        inquiry.notes.append(Note("planned-anew", text))
         while entries and not isinstance(entries[-1], Change):
             entries.pop()
         inquiry.tell(
@@ -145,14 +173,18 @@ def _take_up(inquiry: Inquiry, saved: Saved, has_questions: bool) -> bool:
         )
         inquiry.earlier = steps
         return inquiry.story.verdict in ("solved", "open")
-    checked = [("The saved story", found.fault * is_broken)]
+    checked = [(_SAVED_STORY, found.fault * is_broken)]
     for number, plan in enumerate(saved.solutions, 1):
         checked.append((f"Saved solution {number}", validity(inquiry.casting, teller.start, plan).fault))
         inquiry.solutions += [Story(teller.start, tuple(plan), "solved")] * (not checked[-1][1])
-    inquiry.revalidated = [{"name": name, "valid": not fault, "fault": fault} for name, fault in checked]
-    inquiry.notes += [f"{name} no longer works. {fault}" for name, fault in checked if fault]
+    inquiry.revalidated = [Revalidation(name, not fault, fault) for name, fault in checked]
+    inquiry.notes += [
+        Note("saved-broken", f"{name} no longer works. {fault}", [Subject("solution", number)])
+        for number, (name, fault) in enumerate(checked)
+        if fault
+    ]
     if not has_questions and saved.was_solved and not any(fault for _, fault in checked):
-        inquiry.notes.append("Everything that was saved still works.")
+        inquiry.notes.append(Note("saved-still-works", "Everything that was saved still works."))
     if not is_broken and (has_questions or not found.fault):
         inquiry.tell(Story(teller.start, tuple(entries), "open" if found.fault else "solved"))
         return True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...errors import InputError, NoSolutionError
+from ...notes import Note
 from ...words import listed
 from ..boards.casting import Casting
 from ..boards.lexicon import means
@@ -12,7 +13,8 @@ from ..pddl.model import Fact, written
 from ..pddl.syntax import folded
 from ..pddl.world import WorldState
 from .changes import Changes
-from .story import Change, Entry, Story, following
+from .replaying import replay
+from .story import Change, Entry, Story
 from .teller import Teller
 from .tree import Tree
 
@@ -34,7 +36,7 @@ def why_not(casting: Casting, world: WorldState, step: Fact) -> str:
 class Questions:
     def __init__(self, teller: Teller, casting: Casting, tree: Tree) -> None:
         self._teller, self._casting, self._tree = teller, casting, tree
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
 
     def answer(self, story: Story, question: str) -> Story:
         """A change is made just before its panel's action. Without a panel's number, it is made at the end."""
@@ -52,7 +54,8 @@ class Questions:
             script.append(self._entry(story, position, order))
         script = self._checked(script)
         if dropped := [entry.text for entry in rest if isinstance(entry, Change)]:
-            self.notes.append(f"The story is told anew from there, without the later changes: {'; '.join(dropped)}.")
+            text = f"The story is told anew from there, without the later changes: {'; '.join(dropped)}."
+            self.notes.append(Note("changes-dropped", text))
         return self._teller.tell(
             script, [entry for entry in rest if not isinstance(entry, Change) and order != "replan"]
         )
@@ -84,16 +87,13 @@ class Questions:
 
     def _checked(self, script: Sequence[Entry]) -> list[Entry]:
         """With each change made anew, since what comes before it may differ."""
-        world, panel, checked = self._teller.start, 1, []
-        for entry in script:
-            if isinstance(entry, Change):
-                entry = Changes(self._casting, world).ordered(entry.order)
-            elif not world.allows(entry):
-                error = InputError if world.misfit(entry) else NoSolutionError
-                raise error(f"{written(entry)} cannot be panel {panel}. {why_not(self._casting, world, entry)}")
-            checked.append(entry)
-            panel, world = panel + (not isinstance(entry, Change)), following(world, entry)
-        return checked
+        found = replay(self._casting, self._teller.start, script)
+        if found.failed_change:
+            raise found.failed_change
+        if step := found.failed_step:
+            error = InputError if found.world.misfit(step) else NoSolutionError
+            raise error(f"{written(step)} cannot be panel {found.panel}. {why_not(self._casting, found.world, step)}")
+        return found.kept
 
 
 def waits(teller: Teller, origin: WorldState, world: WorldState) -> Iterator[Fact]:

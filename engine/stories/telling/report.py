@@ -1,107 +1,129 @@
-"""An inquiry as the keys of result.json, which the sheet and Blender's panels also read."""
+"""An inquiry as a result."""
 
 import dataclasses
 import difflib
 import math
-from typing import Any
 
+from ...notes import Note
 from ...words import figure, plural, sentence
 from ..boards.loading import style_names
 from ..boards.tableau import Tableau
 from ..pddl.model import Fact, Literal, bound, conjuncts, written
-from ..pddl.world import WorldState
+from ..pddl.world import Claim, WorldState
+from ..result import (
+    CharacterState,
+    Difference,
+    Moment,
+    Need,
+    Panel,
+    PddlWarning,
+    PossibleAction,
+    SolutionRow,
+    StoryResult,
+    StyleRow,
+    Subplan,
+)
 from .analysis import Option, all_options, causes, extremes, key_actions
 from .fragility import probes
 from .inquiry import Inquiry
-from .story import Change, Story, entry_document
+from .story import Change, Story, stored_entry
 from .teller import Teller
 
-_OPTIONS_LISTED, _CHARACTERS_LISTED, _THINGS_LISTED = 24, 40, 200
+# A result lists no more than a person would read.
+_GOALS_LISTED = 12
+_STYLES_LISTED = 12
+_OPTIONS_LISTED = 24
+_CHARACTERS_LISTED = 40
+_THINGS_LISTED = 200
+_VERDICTS = {"solved": "Solved", "open": "Unfinished", "dead end": "Dead end", "out of budget": "Out of budget"}
 
 
-def report(inquiry: Inquiry, analysis: str) -> dict[str, Any]:
+def report(inquiry: Inquiry, analysis: str) -> StoryResult:
+    """The `analysis` is `none`, `chart` or `full`."""
     story, teller, wording = inquiry.story, inquiry.teller, inquiry.casting.wording
     level, links = teller.start.level, causes(story)
-    result: dict[str, Any] = {
-        "cost": story.cost,
-        "steps": len(story.steps),
-        "verdict": story.verdict,
-        "title": teller.board.title or sentence(level.name.replace("-", " ").replace("_", " ")),
-        "style": teller.style_name,
-        "style_names": style_names(teller.board, level),
-        "goals": [sentence(wording.claim(claim)) for claim in teller.start.unmet_goals()[:12]],
-        "ground_actions": len({one.step for one in teller.unstyled(teller.start).operators}),
-        "warnings": [
-            {"file": one.where.file, "line": one.where.line, "message": one.message} for one in inquiry.findings
-        ],
-        "story": list(map(entry_document, story.entries)),
-        "panels": _panels(inquiry, links),
-        "goal_needs": sorted({step + 1 for step, _ in links[-1]}),
-        "tree": inquiry.tree.document(),
-        "node": inquiry.tree.trail(story.entries)[-1],
-    }
-    result |= _difference(inquiry, result["panels"]) | _ending(inquiry, result["panels"])
-    if inquiry.revalidated:
-        result["revalidated"] = inquiry.revalidated
-    if inquiry.solutions:
-        result["solutions"] = _solutions(inquiry)
+    difference = _difference(inquiry)
+    marked, ending = _ending(inquiry)
+    notes = [Note(story.verdict.replace(" ", "-"), ending)] if ending else []
+    result = StoryResult(
+        summary=[],
+        notes=notes + inquiry.notes,
+        cost=story.cost,
+        steps=len(story.steps),
+        verdict=story.verdict,
+        title=teller.board.title or sentence(level.name.replace("-", " ").replace("_", " ")),
+        style=teller.style_name,
+        style_names=style_names(teller.board, level),
+        goals=[sentence(wording.claim(claim)) for claim in teller.start.unmet_goals()[:_GOALS_LISTED]],
+        ground_actions=len({one.step for one in teller.unstyled(teller.start).operators}),
+        warnings=[PddlWarning(one.where.file, one.where.line, one.message) for one in inquiry.findings],
+        story=list(map(stored_entry, story.entries)),
+        panels=_panels(inquiry, links, difference.new if difference else [], marked),
+        goal_needs=sorted({step + 1 for step, _ in links[-1]}),
+        tree=inquiry.tree.nodes(),
+        node=inquiry.tree.trail(story.entries)[-1],
+        difference=difference,
+        dead_end=marked if story.verdict == "dead end" else None,
+        ending=ending,
+        revalidated=inquiry.revalidated or None,
+        solutions=_solutions(inquiry) or None,
+    )
     if analysis != "none" or teller.settings.steps is not None:
-        result |= _chart(inquiry, result["panels"])
+        result = _with_chart(inquiry, result)
     if analysis == "full":
-        keys = [key - 1 for key in result["key_actions"]] if story.verdict == "solved" else []
+        keys = [key - 1 for key in result.key_actions or ()] if story.verdict == "solved" else []
         found = probes(teller, inquiry.casting, story, keys)
-        result["fragile"] = [dataclasses.asdict(probe) | {"step": probe.step + 1} for probe in found]
-        result["styles"] = [_style_row(inquiry, name) for name in result["style_names"][:12]]
-    return result | {"summary": _summary(result), "notes": _notes(inquiry, result)}
+        fragile = [dataclasses.replace(probe, step=probe.step + 1) for probe in found]
+        styles = [_style_row(inquiry, name) for name in result.style_names[:_STYLES_LISTED]]
+        result = dataclasses.replace(result, fragile=fragile, styles=styles)
+    return dataclasses.replace(result, summary=_summary(result))
 
 
-def _panels(inquiry: Inquiry, links: list) -> list[dict[str, Any]]:
+def _panels(inquiry: Inquiry, links: list[list[tuple[int, Claim]]], new: list[int], marked: int | None) -> list[Panel]:
     story, wording, panels = inquiry.story, inquiry.casting.wording, []
-    for number, (beat, scene) in enumerate(zip(story.beats, inquiry.scenes(story), strict=True)):
-        own = inquiry.teller.board.panels.get(beat.key)
+    for number, (beat, scene) in enumerate(zip(story.beats, inquiry.scenes(story), strict=True), 1):
+        own, place = inquiry.teller.board.panels.get(beat.key), scene.names["place"]
         caption = scene.caption or ("The world as it now stands." if beat.changes else "The level begins.")
-        panels.append(
-            {"key": beat.key, "action": beat.step and written(beat.step), "template": scene.template}
-            | {"caption": (own and own.caption) or caption, "plain_caption": caption, "says": scene.says}
-            | {
-                "place": scene.names["place"],
-                "where": wording.tag(scene.names["place"]) if scene.names["place"] else "",
-            }
-            | {"is_travel": scene.is_travel, "changes": [change.text for change in beat.changes]}
-            | {
-                "needs": [
-                    {"panel": step + 1, "fact": wording.claim(claim)} for step, claim in links[number] if beat.step
-                ]
-            }
+        panel = Panel(
+            key=beat.key,
+            action=written(beat.step) if beat.step else None,
+            template=scene.template,
+            caption=own.caption if own and own.caption else caption,
+            plain_caption=caption,
+            says=scene.says,
+            place=place,
+            where=wording.tag(place) if place else "",
+            is_travel=scene.is_travel,
+            changes=[change.text for change in beat.changes],
+            needs=[Need(step + 1, wording.claim(claim)) for step, claim in links[number - 1]] if beat.step else [],
+            is_new=number in new or None,
+            mark=story.verdict if number == marked else None,
         )
+        panels.append(panel)
     return panels
 
 
-def _difference(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
+def _difference(inquiry: Inquiry) -> Difference | None:
     if inquiry.earlier is None:
-        return {}
+        return None
     blocks = difflib.SequenceMatcher(None, inquiry.earlier, inquiry.story.steps, autojunk=False).get_opcodes()
-    new = [index + 1 for kind, _, _, start, end in blocks if kind != "equal" for index in range(start, end)]
-    for number in new:
-        panels[number - 1]["is_new"] = True
-    dropped = [
-        written(step) for kind, start, end, _, _ in blocks if kind != "equal" for step in inquiry.earlier[start:end]
-    ]
-    return {"difference": {"new": new, "dropped": dropped, "earlier_steps": len(inquiry.earlier)}}
+    changed = [block for block in blocks if block[0] != "equal"]
+    new = [index + 1 for _, _, _, start, end in changed for index in range(start, end)]
+    dropped = [written(step) for _, start, end, _, _ in changed for step in inquiry.earlier[start:end]]
+    return Difference(new, dropped, len(inquiry.earlier))
 
 
-def _ending(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
+def _ending(inquiry: Inquiry) -> tuple[int | None, str | None]:
+    """For a story that cannot go on, the panel at which that is so, and why."""
     story, teller, wording = inquiry.story, inquiry.teller, inquiry.casting.wording
     if story.verdict == "out of budget":
-        panels[-1]["mark"] = "out of budget"
-        return {"ending": "The search ran out of budget here. That proves nothing: a way on may exist."}
+        return len(story.beats), "The search ran out of budget here. That proves nothing: a way on may exist."
     if story.verdict != "dead end":
-        return {}
+        return None, None
     position = -1 if story.culprit is None else story.culprit
     number = next(number for number, beat in enumerate(story.beats, 1) if beat.position >= position)
-    panels[number - 1]["mark"] = "dead end"
     if story.culprit is None:
-        return {"dead_end": number, "ending": "Dead end, proven: the level has no solution from its start."}
+        return number, "Dead end, proven: the level has no solution from its start."
     before, after = (teller.reach(story.origin(index), story.worlds[index]) for index in (position, position + 1))
     world, entry = story.worlds[position], story.entries[position]
     ahead = [step for step in (inquiry.earlier or []) if step in before.steps and step not in story.steps[: number - 1]]
@@ -111,7 +133,7 @@ def _ending(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
     cause = f"the change before panel {number}" if isinstance(entry, Change) else f"panel {number}"
     reason = f" It can never again be that {wording.claim(lost[0])}." if lost else ""
     style = f" in the style {teller.style_name}" * bool(teller.style_name)
-    return {"dead_end": number, "ending": f"Dead end, proven: after {cause}, nothing{style} reaches the goal.{reason}"}
+    return number, f"Dead end, proven: after {cause}, nothing{style} reaches the goal.{reason}"
 
 
 def _requirements(world: WorldState, step: Fact) -> list:
@@ -120,113 +142,105 @@ def _requirements(world: WorldState, step: Fact) -> list:
     return [(bound(part.fact, action.binding(step)), part.positive) for part in parts]
 
 
-def _solutions(inquiry: Inquiry) -> list[dict[str, Any]]:
-    rows, first = [], inquiry.deeds(inquiry.solutions[0])
-    for story in inquiry.solutions:
+def _solutions(inquiry: Inquiry) -> list[SolutionRow]:
+    if not inquiry.solutions:
+        return []
+    all_deeds = list(map(inquiry.deeds, inquiry.solutions))
+    first, common = all_deeds[0], frozenset.intersection(*all_deeds)
+    rows = []
+    for story, deeds in zip(inquiry.solutions, all_deeds, strict=True):
         others = [other for other in inquiry.solutions if other is not story]
-        common = frozenset.intersection(*map(inquiry.deeds, inquiry.solutions))
         pairs = list(zip(story.steps, inquiry.scenes(story), strict=False))
-        own = [scene.heading for step, scene in pairs if step in inquiry.deeds(story) - common]
+        own = [scene.heading for step, scene in pairs if step in deeds and step not in common]
         own = own or [scene.heading for step, scene in pairs if any(step not in other.steps for other in others)]
-        shared = len(first & inquiry.deeds(story)) / max(len(first | inquiry.deeds(story)), 1) if first else 1
-        rows.append(
-            {"steps": len(story.steps), "cost": story.cost, "shared": round(shared, 2), "own": list(dict.fromkeys(own))}
-            | {"node": inquiry.tree.trail(story.entries)[-1], "plan": list(map(written, story.steps))}
-        )
+        shared = len(first & deeds) / len(first | deeds) if first else 1
+        node = inquiry.tree.trail(story.entries)[-1]
+        plan = list(map(written, story.steps))
+        rows.append(SolutionRow(len(plan), story.cost, round(shared, 2), list(dict.fromkeys(own)), node, plan))
     return rows
 
 
-def _chart(inquiry: Inquiry, panels: list[dict[str, Any]]) -> dict[str, Any]:
+def _with_chart(inquiry: Inquiry, result: StoryResult) -> StoryResult:
     story, scenes = inquiry.story, inquiry.scenes(inquiry.story)
     options = all_options(inquiry.teller, story)
-    for panel, beat, listed_here in zip(panels, story.beats, options, strict=False):
-        panel |= {"options": _options(inquiry, beat.before, listed_here)} | _situation(inquiry, beat.before)
-    keys = key_actions(options, [scene.is_travel for scene in scenes[: len(story.steps)]])
-    subplans = [
-        {"first": before + 2, "last": key + 1, "heading": scenes[key].heading}
-        for before, key in zip([-1, *keys], keys, strict=False)
+    panels = [
+        dataclasses.replace(panel, **vars(_moment(inquiry, beat.before, possible)))
+        for panel, beat, possible in zip(result.panels, story.beats, options, strict=False)
     ]
-    end = {"options": _options(inquiry, story.worlds[-1], options[-1])} | _situation(inquiry, story.worlds[-1])
-    return {
-        "chart": list(map(extremes, options)),
-        "key_actions": [key + 1 for key in keys],
-        "subplans": subplans,
-        "end": end,
-    }
+    keys = key_actions(options, [scene.is_travel for scene in scenes[: len(story.steps)]])
+    return dataclasses.replace(
+        result,
+        panels=panels,
+        chart=list(map(extremes, options)),
+        key_actions=[key + 1 for key in keys],
+        subplans=[
+            Subplan(last + 2, key + 1, scenes[key].heading) for last, key in zip([-1, *keys], keys, strict=False)
+        ],
+        end=_moment(inquiry, story.worlds[-1], options[-1]),
+    )
 
 
-def _options(inquiry: Inquiry, world: WorldState, options: list[Option]) -> list[dict[str, Any]]:
-    casting, now = inquiry.casting, Tableau(inquiry.casting.roles, world)
-    return [
-        {"action": written(option.step), "in_style": option.in_style}
-        | {"estimate": None if option.estimate == math.inf else option.estimate}
-        | {"caption": casting.scene(option.step, now, Tableau(casting.roles, world.after(option.step))).heading}
+def _moment(inquiry: Inquiry, world: WorldState, options: list[Option]) -> Moment:
+    casting, roles = inquiry.casting, inquiry.casting.roles
+    now, goals = Tableau(roles, world), world.unmet_goals()
+    possible = [
+        PossibleAction(
+            written(option.step),
+            option.in_style,
+            None if option.estimate == math.inf else option.estimate,
+            casting.scene(option.step, now, Tableau(roles, world.after(option.step))).heading,
+        )
         for option in options[:_OPTIONS_LISTED]
     ]
-
-
-def _situation(inquiry: Inquiry, world: WorldState) -> dict[str, Any]:
-    roles, wording, now = inquiry.casting.roles, inquiry.casting.wording, Tableau(inquiry.casting.roles, world)
     names = list(dict.fromkeys([roles.hero, *world.level.objects]))
-    goals = world.unmet_goals()
-
-    def character(name: str) -> dict[str, Any]:
-        own = [claim for claim in goals if name == roles.hero or name in claim[0][1:]][:8]
-        own += [(fact, True) for fact in now.about(name, "wants")]
-        state = ["down"] * (name in now.down) + [
-            f"dressed as {wording.label(now.disguise[who])}" for who in {name} & now.disguise.keys()
-        ]
-        return (
-            {
-                "name": name,
-                "label": wording.tag(name),
-                "location": now.place_of(name) and wording.tag(now.place_of(name)),
-            }
-            | {"state": state, "belongings": list(map(wording.tag, now.contents(name)))}
-            | {"beliefs": [sentence(wording.claim((fact, True))) for fact in now.about(name, "believes")]}
-            | {"goals": [sentence(wording.claim(claim)) for claim in own]}
-        )
-
     people = [name for name in names if roles.kind(name) == "character"][:_CHARACTERS_LISTED]
     things = [name for name in names if roles.kind(name) in ("character", "item")][:_THINGS_LISTED]
-    return {"characters": list(map(character, people)), "within": {name: now.within.get(name, "") for name in things}}
-
-
-def _style_row(inquiry: Inquiry, name: str) -> dict[str, Any]:
-    own = inquiry.teller
-    is_told = name == own.style_name and inquiry.earlier is None and inquiry.story.verdict == "solved"
-    teller = (
-        own
-        if name == own.style_name
-        else Teller(own.start.level, own.board, name, own.settings, own.seed, own.progress)
+    return Moment(
+        options=possible,
+        characters=[_character(inquiry, name, now, goals) for name in people],
+        within={name: now.within.get(name, "") for name in things},
     )
+
+
+def _character(inquiry: Inquiry, name: str, now: Tableau, goals: list[Claim]) -> CharacterState:
+    wording = inquiry.casting.wording
+    own = [claim for claim in goals if name == inquiry.casting.roles.hero or name in claim[0][1:]][:8]
+    own += [(fact, True) for fact in now.about(name, "wants")]
+    state = ["down"] if name in now.down else []
+    if name in now.disguise:
+        state.append(f"dressed as {wording.label(now.disguise[name])}")
+    return CharacterState(
+        name=name,
+        label=wording.tag(name),
+        location=now.place_of(name) and wording.tag(now.place_of(name)),
+        state=state,
+        belongings=list(map(wording.tag, now.contents(name))),
+        beliefs=[sentence(wording.claim((fact, True))) for fact in now.about(name, "believes")],
+        goals=[sentence(wording.claim(claim)) for claim in own],
+    )
+
+
+def _style_row(inquiry: Inquiry, name: str) -> StyleRow:
+    own = teller = inquiry.teller
+    if name != own.style_name:
+        teller = Teller(own.start.level, own.board, name, own.settings, own.seed, own.progress)
+    is_told = teller is own and inquiry.earlier is None and inquiry.story.verdict == "solved"
     story: Story = inquiry.story if is_told else teller.tell(aside=True)
-    row = {"style": name, "description": teller.style.description, "verdict": story.verdict}
     if story.verdict != "solved":
-        return row
+        return StyleRow(name, teller.style.description, story.verdict)
     travel = [scene.is_travel for scene in inquiry.scenes(story)[: len(story.steps)]]
-    return row | {
-        "steps": len(story.steps),
-        "cost": story.cost,
-        "subplans": len(key_actions(all_options(teller, story), travel)),
-    }
+    subplans = len(key_actions(all_options(teller, story), travel))
+    return StyleRow(name, teller.style.description, story.verdict, len(story.steps), story.cost, subplans)
 
 
-def _summary(result: dict[str, Any]) -> list[str]:
-    length = plural(result["steps"], "step") + f", cost {figure(result['cost'])}" * (result["cost"] != result["steps"])
-    length += f", {plural(len(result['subplans']), 'subplan')}" if "subplans" in result else ""
-    verdict = {"solved": "Solved", "open": "Unfinished", "dead end": "Dead end", "out of budget": "Out of budget"}[
-        result["verdict"]
-    ]
-    lines = [verdict + f", {result['style']}" * bool(result["style"]), length]
-    if found := result.get("difference"):
-        lines.append(
-            f"{len(found['new'])} new, {len(found['dropped'])} dropped"
-            if found["new"] or found["dropped"]
-            else "No step differs"
-        )
+def _summary(result: StoryResult) -> list[str]:
+    length = [plural(result.steps, "step")]
+    if result.cost != result.steps:
+        length.append(f"cost {figure(result.cost)}")
+    if result.subplans is not None:
+        length.append(plural(len(result.subplans), "subplan"))
+    lines = [", ".join(filter(None, [_VERDICTS[result.verdict], result.style])), ", ".join(length)]
+    if found := result.difference:
+        differs = found.new or found.dropped
+        lines.append(f"{len(found.new)} new, {len(found.dropped)} dropped" if differs else "No step differs")
     return lines
-
-
-def _notes(inquiry: Inquiry, result: dict[str, Any]) -> list[str]:
-    return [*([result["ending"]] if "ending" in result else []), *inquiry.notes]

@@ -5,18 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...files import MEGABYTE
-from ...json_files import read_json
-from ...results import FORMAT
 from ...words import listed
 from ..boards.casting import Casting
 from ..boards.roles import fact_from
 from ..pddl.model import written
 from ..pddl.syntax import read_source
 from ..pddl.world import WorldState
-from .changes import Changes
+from ..result import ChangeEntry, StoryResult, Verdict
 from .questions import why_not
-from .story import Change, Entry, following
+from .replaying import replay
+from .story import Change, Entry
 from .tree import MOST_NODES, Tree
 
 
@@ -25,9 +23,14 @@ class Saved:
     story: list[Entry]
     solutions: list[list[Entry]]
     tree: Tree
-    was_solved: bool = True
+    verdict: Verdict = "solved"
     style: str | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    culprit: int | None = None
+
+    @property
+    def was_solved(self) -> bool:
+        return self.verdict == "solved"
 
 
 @dataclass(frozen=True)
@@ -45,46 +48,41 @@ def read_saved(path: Path) -> Saved:
         if len(steps) > MOST_NODES:
             raise InputError(f"{path.name} is longer than the limit of {MOST_NODES:,} steps.")
         return Saved(steps, [], Tree())
-    result, tree = read_json(path, 64 * MEGABYTE), Tree()
+    result, tree = StoryResult.read(path), Tree()
     try:
-        if result["format"] != FORMAT:
-            raise InputError(f"{path.name} is in another format than {FORMAT}; update Levelsmith.")
         nodes = [0]
-        for keys in result["tree"][1:MOST_NODES]:
-            nodes.append(tree.child(nodes[keys["parent"]], _entry(keys["entry"])))
-            tree.labels[nodes[-1]], tree.verdicts[nodes[-1]] = str(keys["label"]), str(keys.get("verdict", "open"))
-        solutions = [list(map(_entry, solution["plan"])) for solution in result.get("solutions", [])]
-        return Saved(
-            list(map(_entry, result["story"])),
-            solutions,
-            tree,
-            result["verdict"] == "solved",
-            str(result["style"]),
-            dict(result["settings"]),
-        )
-    except (KeyError, TypeError, IndexError, AttributeError):
+        for node in result.tree[1:MOST_NODES]:
+            nodes.append(tree.child(nodes[node.parent or 0], _entry(node.entry or "")))
+            tree.labels[nodes[-1]] = node.label
+            tree.verdicts[nodes[-1]] = node.verdict or "open"
+        story = list(map(_entry, result.story))
+        solutions = [list(map(_entry, solution.plan)) for solution in result.solutions or ()]
+        return Saved(story, solutions, tree, result.verdict, result.style, result.settings, _culprit(result))
+    except IndexError:
         raise InputError(f"{path.name} is not the result of a story.") from None
 
 
-def _entry(document: Any) -> Entry:
-    if isinstance(document, str):
-        return (fact_from(document)[0], *fact_from(document)[1:])
-    return Change(str(document["change"]), (), order=str(document["order"]))
+def _entry(stored: str | ChangeEntry) -> Entry:
+    if isinstance(stored, ChangeEntry):
+        return Change(stored.change, (), order=stored.order)
+    step = fact_from(stored)
+    return step[0], *step[1:]
+
+
+def _culprit(result: StoryResult) -> int | None:
+    """The entry that the panel marked as the dead end shows."""
+    if result.dead_end is None:
+        return None
+    steps = [place for place, entry in enumerate(result.story) if isinstance(entry, str)]
+    return [*steps, len(result.story) - 1][result.dead_end - 1] if result.story else None
 
 
 def validity(casting: Casting, world: WorldState, entries: list[Entry]) -> Validity:
-    kept, panel = list[Entry](), 1
-    for entry in entries:
-        if isinstance(entry, Change):
-            try:
-                entry = Changes(casting, world).ordered(entry.order)
-            except InputError as error:
-                return Validity(kept, f"The change before panel {panel} cannot be made. {error}")
-        elif not world.allows(entry):
-            return Validity(
-                kept, f"Step {panel}, {written(entry)}, is no longer possible. {why_not(casting, world, entry)}"
-            )
-        kept.append(entry)
-        panel, world = panel + (not isinstance(entry, Change)), following(world, entry)
-    unmet = listed(casting.wording.claim(claim) for claim in world.unmet_goals()[:3])
-    return Validity(kept, "" if world.is_won else f"It ends before {unmet or 'the goal is met'}.")
+    found = replay(casting, world, entries)
+    if found.failed_change:
+        return Validity(found.kept, f"The change before panel {found.panel} cannot be made. {found.failed_change}")
+    if step := found.failed_step:
+        reason = why_not(casting, found.world, step)
+        return Validity(found.kept, f"Step {found.panel}, {written(step)}, is no longer possible. {reason}")
+    unmet = listed(casting.wording.claim(claim) for claim in found.world.unmet_goals()[:3])
+    return Validity(found.kept, "" if found.world.is_won else f"It ends before {unmet or 'the goal is met'}.")

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
 
 from ..pddl.model import Fact, written
 from ..pddl.world import Claim, WorldState
+from ..result import ChangeEntry, Verdict
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Beat:
 class Story:
     start: WorldState
     entries: tuple[Entry, ...] = ()
-    verdict: Literal["solved", "dead end", "out of budget", "open"] = "open"
+    verdict: Verdict = "open"
     culprit: int | None = None
     """The entry after which the goal is proven lost."""
 
@@ -87,7 +87,5 @@ def following(world: WorldState, entry: Entry) -> WorldState:
     return world.changed(entry.claims, entry.new_objects) if isinstance(entry, Change) else world.after(entry)
 
 
-def entry_document(entry: Entry) -> Any:
-    if not isinstance(entry, Change):
-        return written(entry)
-    return {"change": entry.text, "order": entry.order}
+def stored_entry(entry: Entry) -> str | ChangeEntry:
+    return ChangeEntry(entry.text, entry.order) if isinstance(entry, Change) else written(entry)

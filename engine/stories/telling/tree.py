@@ -1,10 +1,10 @@
 """Every story told so far, as a tree whose nodes are steps and changes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...errors import InputError
-from .story import Entry, Story, entry_document
+from ..result import TreeNode
+from .story import Entry, Story, stored_entry
 
 MOST_NODES = 20_000
 
@@ -20,7 +20,7 @@ class Tree:
         self._children: dict[tuple[int, str], int] = {}
 
     def child(self, parent: int, entry: Entry) -> int:
-        key = parent, str(entry_document(entry))
+        key = parent, str(stored_entry(entry))
         if key not in self._children:
             self._children[key] = len(self.entries)
             self.parents.append(parent)
@@ -48,10 +48,10 @@ class Tree:
             node = self.parents[node]
         return [entry for entry in reversed(entries) if entry is not None]
 
-    def document(self) -> list[dict[str, Any]]:
-        nodes = enumerate(zip(self.parents, self.entries, strict=True))
-        return [
-            {"parent": parent, "entry": entry and entry_document(entry), "label": self.labels.get(node, "")}
-            | ({"verdict": self.verdicts[node]} if self.verdicts.get(node, "open") != "open" else {})
-            for node, (parent, entry) in nodes
-        ]
+    def nodes(self) -> list[TreeNode]:
+        nodes = []
+        for node, (parent, entry) in enumerate(zip(self.parents, self.entries, strict=True)):
+            verdict = self.verdicts.get(node, "open")
+            stored = None if entry is None else stored_entry(entry)
+            nodes.append(TreeNode(parent, stored, self.labels.get(node, ""), None if verdict == "open" else verdict))
+        return nodes

@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...notes import Note
 from ...progress import Progress, portion
 from ...studio import Studio, StudioFailed
+from ...words import duration, plural
+from ..output.result import FilmResult
 from ..settings import FilmSettings
 
 VIDEO_FILE, SHEET_FILES, COUNTS_FILE = "walk.mp4", "cameras-*.jpg", "counts.json"
@@ -27,10 +30,8 @@ def shot_file(number: int) -> str:
     return f"camera-{number}.png"
 
 
-def render_film(
-    blend: Path, settings: FilmSettings, studio: Studio, folder: Path, progress: Progress
-) -> dict[str, Any]:
-    """Returns the counts, and the `engine` that was used. Without a graphics driver, only Cycles renders."""
+def render_film(blend: Path, settings: FilmSettings, studio: Studio, folder: Path, progress: Progress) -> FilmResult:
+    """Without a graphics driver, only Cycles renders."""
     for engine in (None, "CYCLES"):
         order = settings.values() | {"blend": str(blend.resolve()), "engine": engine}
         try:
@@ -41,7 +42,7 @@ def render_film(
     raise InputError(f"Blender could not render {blend.name}; check that it opens and renders by hand.")
 
 
-def _render(order: dict[str, Any], studio: Studio, scratch: Path, folder: Path, progress: Progress) -> dict[str, Any]:
+def _render(order: dict[str, Any], studio: Studio, scratch: Path, folder: Path, progress: Progress) -> FilmResult:
     with studio.working(order, scratch) as wait_for:
         counts = json.loads(wait_for(COUNTS_FILE, lambda: progress(0, "Opening the scene")).read_text(encoding="utf-8"))
         names, seconds = counts["cameras"], math.ceil(counts["seconds"])
@@ -60,7 +61,14 @@ def _render(order: dict[str, Any], studio: Studio, scratch: Path, folder: Path, 
         if seconds:
             files = [*map(second_file, range(seconds - 1)), VIDEO_FILE]
             deliveries(files, portion(progress, share, 1), "Second {} of {}")[-1].replace(folder / VIDEO_FILE)
-    return counts
+    summary = [f"{duration(counts['seconds'])} of video"] if seconds else []
+    summary += [plural(len(names), "camera")] if names else []
+    notes = (
+        [Note("no-graphics-driver", "There is no graphics driver here, so Cycles rendered it.")]
+        if order["engine"]
+        else []
+    )
+    return FilmResult(summary=summary, notes=notes, seconds=counts["seconds"], cameras=names)
 
 
 def _write_sheet(shots: list[Path], names: list[str], path: Path) -> None:

@@ -1,0 +1,65 @@
+"""The results of a proof and of a whole level."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from ..documents import optional
+from ..model.design import RoomId
+from ..model.markers import Marker
+from ..results import Result
+from ..tours.output.result import ShutDoor
+
+REPORT_FILE = "report.html"
+DUNGEON_FOLDER = "dungeon"
+TOUR_FOLDER = "tour"
+GRID_FOLDER = "grid"
+STORY_FOLDER = "story"
+"""Each holds the result of that tool."""
+TRAP_NOTE = "trap"
+
+
+@dataclass(frozen=True)
+class TrapFigures:
+    kind: Literal["keys", "one-way"]
+    door: list[RoomId]
+    way: list[RoomId]
+    shortest: bool
+    message: str
+
+
+@dataclass(frozen=True)
+class FootFigures:
+    """What the walker found of the passages as they were built. Each is given by its two rooms."""
+
+    verdict: Literal["walked", "not checked on foot"]
+    """Of the solution."""
+    blocked: list[list[RoomId]]
+    unchecked: list[list[RoomId]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProofResult(Result):
+    COMMANDS: ClassVar[tuple[str, ...]] = ("locks", "level")
+
+    solvable: bool = True
+    """A level that is not gets no result."""
+    solution: list[RoomId]
+    shortest: bool
+    traps: list[TrapFigures]
+    exhaustive: bool
+    warnings: list[str]
+    figures: dict[str, float | None]
+    """By name, for a batch to sort by."""
+    on_foot: FootFigures | None = optional()
+    graph: dict[str, Any] | None = optional()
+    """As a graph's file has it, where no dungeon's result does."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LevelResult(ProofResult):
+    COMMANDS = ("level",)
+
+    title: str
+    pieces: list[Marker]
+    locked_rooms: list[RoomId]
+    locked_doors: list[ShutDoor]

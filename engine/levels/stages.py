@@ -1,0 +1,115 @@
+"""The slow stages of the chain. Each is a function of its inputs alone, and so is cached by their content.
+
+    design ─ prove_design ─ proof
+      └─ lay_out ─ layout ─ geometry ─ survey_layout ─ survey ─ tour ─ measure_grid
+
+Each imports its own tool, so that a command pays only for the libraries that it uses.
+"""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from ..cache import cached
+from ..dungeons.settings import DungeonSettings
+from ..maps.geometry.settings import FloorSettings
+from ..model.design import Design
+from ..model.geometry import Geometry
+from ..model.kit import Kit
+from ..model.layout import Layout
+from ..progress import Progress, silent
+from ..tours.settings import TourSettings, WalkSettings
+from .settings import ProofSettings
+
+if TYPE_CHECKING:
+    from ..dungeons.dungeon import Dungeon
+    from ..dungeons.pins import Pins
+    from ..dungeons.solving.solver import Solved
+    from ..grids.grid import Grid
+    from ..grids.result import Metrics
+    from ..maps.geometry.floors import Floors
+    from ..tours.touring import FloorToTour, Toured
+    from .locks.proving import Proof
+    from .walking.survey import Survey
+
+
+@cached
+def prove_design(design: Design, settings: ProofSettings, *, progress: Progress = silent) -> "Proof":
+    from .locks.proving import prove
+
+    return prove(design, settings, progress)
+
+
+def lay_out(
+    design: Design, kit: Kit, settings: DungeonSettings, seed: int, pins: "Pins | None", *, progress: Progress = silent
+) -> "Dungeon":
+    """Only the search is cached. The kit's files are checked, and named, as they are now."""
+    from ..dungeons.dungeon import furnished, kit_warnings
+
+    warnings = kit_warnings(kit)
+    return furnished(design, kit, _solve(design, kit, settings, seed, pins, progress=progress), seed, warnings)
+
+
+@cached
+def _solve(
+    design: Design, kit: Kit, settings: DungeonSettings, seed: int, pins: "Pins | None", *, progress: Progress
+) -> "Solved":
+    import random
+
+    from ..dungeons.solving.solver import solve
+
+    return solve(design, kit, settings, random.Random(seed), progress, pins)
+
+
+@cached
+def survey_layout(
+    layout: Layout, geometry: Geometry, settings: FloorSettings, radius: float | None, *, progress: Progress = silent
+) -> "Survey":
+    from .walking.survey import survey
+
+    return survey(layout, geometry, settings, radius, progress)
+
+
+@cached
+def measure_floors(
+    geometry: Geometry,
+    settings: FloorSettings,
+    radius: float | None,
+    start: tuple[float, ...] | None,
+    *,
+    progress: Progress = silent,
+) -> "Floors":
+    """For geometry that has no layout, such as the artist's own."""
+    from ..maps.geometry.floors import find_floors
+    from ..maps.geometry.reading import check_count
+
+    check_count("The level", int(geometry.sizes.sum()))
+    return find_floors(geometry.triangles(), settings, radius, start, progress)
+
+
+def prove_on_foot(planned: "Proof", layout: Layout, survey: "Survey", settings: ProofSettings) -> "Proof":
+    from .walking.verdict import proof_on_foot
+
+    return proof_on_foot(planned, layout, survey, lambda design: prove_design(design, settings))
+
+
+def tour(
+    floor: "FloorToTour", settings: TourSettings, walking: WalkSettings, seed: int, *, progress: Progress = silent
+) -> "Toured":
+    # Exporting writes files, and changes nothing about the tour.
+    return _tour(floor, settings, dataclasses.replace(walking, export=False), seed, progress=progress)
+
+
+@cached
+def _tour(
+    floor: "FloorToTour", settings: TourSettings, walking: WalkSettings, seed: int, *, progress: Progress
+) -> "Toured":
+    from ..tours.touring import tour_floor
+
+    return tour_floor(floor, settings, walking, seed, progress)
+
+
+@cached
+def measure_grid(grid: "Grid", seed: int, *, progress: Progress = silent) -> "Metrics":
+    from ..grids.metrics import measure
+
+    return measure(grid, seed, progress)

@@ -1,0 +1,106 @@
+"""A layout as the walker finds it."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from ...maps.geometry.columns import FINEST
+from ...maps.geometry.portals import Layered, Pieces
+from ...maps.geometry.reading import check_count
+from ...maps.geometry.settings import FloorSettings
+from ...maps.model import Patch
+from ...model.geometry import Geometry
+from ...model.layout import Layout
+from ...notes import Note, distinct
+from ...progress import Progress, portion, silent
+from .doorways import LEAF, shut
+from .footprints import Footprints
+from .measuring import MeasuredSection, Measurer
+from .passages import Passage, judge_passages
+from .rooms import RoomFloor, room_floors
+from .sections import Section, sections_of
+
+_KIT_CELL = 1 / 18
+"""A share of the headroom that is fine enough for the doorways of most kits, and three times as quick as the finest."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    settings: FloorSettings
+    layered: Layered
+    """All floor that a doorway leads to, with every door open."""
+    ledges: list[Patch]
+    """The other floor."""
+    rooms: list[RoomFloor]
+    passages: list[Passage]
+    sections: list[list[int]]
+    """The rooms of each."""
+    cell: float
+    """The coarsest that was used."""
+    radius: float
+    narrowest_gap: float
+    """The width that a doorway needs, where it was measured most finely."""
+    notes: list[Note]
+
+    def doors(self, verdict: str) -> list[int]:
+        return [door for door, passage in enumerate(self.passages) if passage.verdict == verdict]
+
+
+def survey(
+    layout: Layout,
+    geometry: Geometry,
+    settings: FloorSettings,
+    radius: float | None = None,
+    progress: Progress = silent,
+) -> Survey:
+    """Measure the floors, and try each passage. One is called blocked only once the finest cells have found it so."""
+    settings.check_combination()
+    footprints = Footprints(layout)
+    sections = sections_of(layout, geometry, footprints, settings.cell or _KIT_CELL * settings.headroom)
+    check_count("A part of the dungeon", max(int(geometry.sizes[section.instances].sum()) for section in sections))
+    measurer = Measurer(layout, geometry, footprints, radius)
+    measured = [
+        measurer.measure(section, settings, _KIT_CELL, portion(progress, *_share(number, sections)))
+        for number, section in enumerate(sections)
+    ]
+    found = _judged(layout, footprints, measurer, sections, measured, settings)
+
+    doubtful = {room for door in found.doors("blocked") for room in layout.design.doors[door].ends}
+    finest = dataclasses.replace(settings, cell=None)
+    again = [
+        number
+        for number, section in enumerate(sections)
+        if not doubtful.isdisjoint(section.rooms) and measured[number].cell > 1.001 * FINEST * settings.headroom
+    ]
+    for number in again:
+        progress(0.95, "Measuring narrow doorways again")
+        measured[number] = measurer.measure(sections[number], finest, FINEST, silent)
+    return _judged(layout, footprints, measurer, sections, measured, settings) if again else found
+
+
+def _share(number: int, sections: list[Section]) -> tuple[float, float]:
+    return 0.9 * number / len(sections), 0.9 * (number + 1) / len(sections)
+
+
+def _judged(
+    layout: Layout,
+    footprints: Footprints,
+    measurer: Measurer,
+    sections: list[Section],
+    measured: list[MeasuredSection],
+    settings: FloorSettings,
+) -> Survey:
+    layered = measurer.joined(sections, measured, settings)
+    pieces = Pieces(shut(layered, layout.doorways, "feet", LEAF * settings.headroom, settings))
+    rooms = room_floors(layout, footprints, layered, pieces, settings)
+    return Survey(
+        settings=settings,
+        layered=layered,
+        ledges=[patch for one in measured for patch in one.ledges],
+        rooms=rooms,
+        passages=judge_passages(layout, pieces, rooms, settings),
+        sections=[section.rooms for section in sections],
+        cell=max(one.cell for one in measured),
+        radius=min(one.radius for one in measured),
+        narrowest_gap=min(one.narrowest_gap for one in measured),
+        notes=distinct(note for one in measured for note in one.notes),
+    )

@@ -1,0 +1,207 @@
+"""A level's design: its rooms, the doors between them, and what lies in each and locks each.
+
+A graph file, a random graph, a drawn mesh and a story's rooms all become one. Rooms and doors have ids, by which files
+and people know them. Within a design, and in all that is made from it, they go by their place in its lists.
+"""
+
+import dataclasses
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..notes import Note, Subject
+from ..words import listed
+from .labels import Foe, Key, Lock
+
+RoomId = str | int
+MAX_ROOMS = 3000
+MAX_DOORS = 4 * MAX_ROOMS
+_MOST_NAMED = 8
+"""A sentence that lists more rooms than this is no longer read."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Room:
+    id: RoomId
+    name: str
+    label: str = ""
+    """As it was typed, to be shown and saved again. What it means is in the next four fields."""
+    is_goal: bool = False
+    things: tuple[Key, ...] = ()
+    foe: Foe = ""
+    roles: frozenset[str] = frozenset()
+    """It prefers a module that has one of these as a tag, such as `start` or `boss`."""
+    modules: tuple[str, ...] = ()
+    """It takes one of these, if any are named."""
+    tags: tuple[str, ...] = ()
+    """Its module must have all of these."""
+    position: tuple[float, float] | None = None
+    """Where it was drawn."""
+    look: str = ""
+    """In a story, the bundled set that shows it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Door:
+    """The passage between two rooms. Each pair has the way from the first end to the second, and then the way back."""
+
+    id: str
+    ends: tuple[int, int]
+    locks: tuple[Lock | None, Lock | None] = (Lock(), Lock())
+    """None is a way that cannot be taken."""
+    labels: tuple[str | None, str | None] = ("", "")
+    """As they were typed. None is a way that was not drawn."""
+    is_labelled: bool = False
+    """Whether a label has any word, known or not."""
+    plug: str | None = None
+    modules: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.locks.count(None) == 1
+
+    @property
+    def keys(self) -> list[Key]:
+        """All that it takes in either direction, with the small key first."""
+        found = {key for lock in self.locks if lock for key in lock.keys}
+        return sorted(found, key=lambda key: (key.kind != "key", key))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arc(Lock):
+    """One way through a door, from the room `tail` to the room `head`."""
+
+    tail: int
+    head: int
+    door: int
+
+    @property
+    def edge(self) -> int:
+        """The released name of `door`."""
+        return self.door
+
+
+@dataclass(frozen=True)
+class Design:
+    rooms: tuple[Room, ...]
+    doors: tuple[Door, ...]
+    start: int = 0
+    counts: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """How often each module may appear, at least and at most."""
+    windows: tuple[tuple[int, int], ...] = ()
+    """Pairs of rooms that see each other, with no way between."""
+    notes: tuple[Note, ...] = ()
+    """What was left out in reading it."""
+    label_notes: tuple[Note, ...] = ()
+    """What was not understood or was assumed, which matters only once the level is played."""
+
+    @cached_property
+    def links(self) -> list[list[tuple[int, int]]]:
+        """For each room, its (door, neighbour) pairs."""
+        links: list[list[tuple[int, int]]] = [[] for _ in self.rooms]
+        for number, door in enumerate(self.doors):
+            first, second = door.ends
+            links[first].append((number, second))
+            links[second].append((number, first))
+        return links
+
+    @cached_property
+    def arcs(self) -> tuple[Arc, ...]:
+        return tuple(
+            Arc(tail=tail, head=head, door=number, **vars(lock))
+            for number, door in enumerate(self.doors)
+            for (tail, head), lock in zip((door.ends, door.ends[::-1]), door.locks, strict=True)
+            if lock is not None
+        )
+
+    @cached_property
+    def exits(self) -> list[list[Arc]]:
+        """For each room, the arcs that lead out of it."""
+        exits: list[list[Arc]] = [[] for _ in self.rooms]
+        for arc in self.arcs:
+            exits[arc.tail].append(arc)
+        return exits
+
+    @cached_property
+    def between(self) -> dict[tuple[int, int], Arc]:
+        return {(arc.tail, arc.head): arc for arc in self.arcs}
+
+    @cached_property
+    def goals(self) -> list[int]:
+        return [number for number, room in enumerate(self.rooms) if room.is_goal]
+
+    @property
+    def restricts(self) -> bool:
+        """Whether the order in which rooms are visited can matter."""
+        return any(None in door.locks or door.keys for door in self.doors)
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        return self.notes + self.label_notes
+
+    def back(self, arc: Arc) -> Arc | None:
+        return self.between.get((arc.head, arc.tail))
+
+    def holding(self, key: str) -> list[int]:
+        """The rooms that have this key."""
+        return [number for number, room in enumerate(self.rooms) if key in room.things]
+
+    def ids(self, rooms: Iterable[int]) -> list[RoomId]:
+        return [self.rooms[room].id for room in rooms]
+
+    def without_doors(self, shut: Collection[int]) -> "Design":
+        """With no way through these doors. All keep their numbers."""
+        doors = (
+            dataclasses.replace(door, locks=(None, None)) if number in shut else door
+            for number, door in enumerate(self.doors)
+        )
+        return dataclasses.replace(self, doors=tuple(doors))
+
+    def unlocked(self) -> "Design":
+        """With every door open both ways."""
+        doors = (dataclasses.replace(door, locks=(Lock(), Lock())) for door in self.doors)
+        return dataclasses.replace(self, doors=tuple(doors))
+
+    # How messages and notes speak of rooms and doors.
+
+    def name(self, room: int) -> str:
+        return f"room {self.rooms[room].name}"
+
+    def named(self, rooms: Sequence[int]) -> str:
+        names = [self.rooms[room].name for room in rooms[:_MOST_NAMED]]
+        if len(rooms) > _MOST_NAMED:
+            names.append(f"{len(rooms) - _MOST_NAMED} more")
+        return f"{'rooms' if len(rooms) > 1 else 'room'} {listed(names)}"
+
+    def door(self, arc: Arc) -> str:
+        return f"the door from {self.name(arc.tail)} to {self.name(arc.head)}"
+
+    def subjects(self, rooms: Iterable[int] = (), doors: Iterable[int] = ()) -> list[Subject]:
+        about_rooms = [Subject("room", self.rooms[room].id) for room in rooms]
+        return about_rooms + [Subject("door", self.doors[door].id) for door in doors]
+
+    # Released programs know a design by these names, from when its graph and its locks were two values.
+
+    @property
+    def nodes(self) -> tuple[Room, ...]:
+        return self.rooms
+
+    @property
+    def edges(self) -> tuple[Door, ...]:
+        return self.doors
+
+    @property
+    def graph(self) -> "Design":
+        return self
+
+
+def door_ids(pairs: Iterable[tuple[RoomId, RoomId]]) -> list[str]:
+    """A door is named after its two rooms, so its id outlasts any other change to the design."""
+    ids: dict[str, None] = {}
+    for pair in pairs:
+        name = "/".join(sorted(map(str, pair)))
+        while name in ids:
+            name += "'"
+        ids[name] = None
+    return list(ids)

@@ -1,0 +1,84 @@
+"""What stands in a level for the game to act on: the start, goals, keys, foes and locks."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..documents import optional
+from .design import Design, Door, RoomId
+from .kit import Vector
+from .labels import KeyKind
+
+Kind = Literal[
+    "start",
+    "goal",
+    "key",
+    "boss-key",
+    "item",
+    "switch",
+    "enemy",
+    "boss",
+    "key-lock",
+    "boss-key-lock",
+    "item-lock",
+    "switch-lock",
+    "wall",
+    "shutter",
+    "one-way",
+]
+LOCK_KINDS: dict[KeyKind, Kind] = {
+    "key": "key-lock",
+    "boss-key": "boss-key-lock",
+    "item": "item-lock",
+    "switch": "switch-lock",
+}
+FOE_KINDS: tuple[Kind, ...] = ("enemy", "boss")
+CLOSING_KINDS: tuple[Kind, ...] = ("wall", *LOCK_KINDS.values(), "shutter")
+"""Those that fill their doorway. Of several in one doorway, the earliest here is the one that is seen."""
+
+
+class Mark(NamedTuple):
+    """A marker that has no place yet. Its `label` is the corpus's letter, which diagrams show."""
+
+    kind: Kind
+    label: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marker:
+    kind: Kind
+    name: str
+    label: str = ""
+    room: RoomId | None = None
+    position: Vector
+    """On the floor; in a doorway, its middle."""
+    heading: float = 0.0
+    """Degrees anticlockwise from +X. A door's is out of its room, and a one-way mark's the way that it lets through."""
+    door: int | None = optional("edge")
+    """The door at which it stands."""
+    prop: str | None = optional()
+    """The kit's own door for that doorway, which this marker stands for."""
+
+
+def marks_in_room(design: Design, room: int) -> list[Mark]:
+    own, marks = design.rooms[room], []
+    if room == design.start:
+        marks.append(Mark("start", "s", "start"))
+    if own.is_goal:
+        marks.append(Mark("goal", "t", "goal"))
+    marks += [Mark(key.kind, key, key.noun) for key in own.things]
+    if own.foe:
+        marks.append(Mark(own.foe, own.foe[0], own.foe))
+    return marks
+
+
+def marks_at_door(door: Door) -> list[Mark]:
+    locks = [lock for lock in door.locks if lock]
+    marks = [Mark(LOCK_KINDS[key.kind], key, f"{key.noun} lock") for key in door.keys]
+    if any(lock.is_walled for lock in locks):
+        marks.append(Mark("wall", "b", "bombable wall"))
+    if any(lock.is_shuttered for lock in locks):
+        marks.append(Mark("shutter", "l", "shutter"))
+    if door.is_one_way:
+        marks.append(Mark("one-way", "", "one way"))
+    return marks
