@@ -16,7 +16,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SHIPPED = ("__init__.py", "__main__.py", "LICENSE", "addon", "engine", "operators", "panels", "templates")
+SHIPPED = ("__init__.py", "__main__.py", "api.py", "LICENSE", "addon", "engine", "operators", "panels", "templates")
 PLATFORM_TAGS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux_2_17_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),

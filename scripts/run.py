@@ -102,7 +102,7 @@ def lint(python, arguments):
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder) / "levelsmith"
         package.mkdir()
-        for name in ("__init__.py", "__main__.py", "engine", "addon", "operators", "panels"):
+        for name in ("__init__.py", "__main__.py", "api.py", "engine", "addon", "operators", "panels"):
             (package / name).symlink_to(ROOT / name)
         call(linter, "-m", "mypy", "-p", "levelsmith", *arguments, env=dict(os.environ, MYPYPATH=folder))
 

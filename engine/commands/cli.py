@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
 from ..publishing import published_files, publishing
-from ..results import RESULT_FILE, Result
+from ..results import Result
 from ..studio import NO_BLENDER
 from ..templates import resolve
 from . import templates
@@ -67,8 +67,7 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     report = []
     renderer, fonts = blender.studio() if blender else ((), "")
     numbered = [f"{name}/{pattern}" for name, one in requests.items() for pattern in COMMANDS[one.command].numbered]
-    source = Path(requests["."].input)
-    source = source / RESULT_FILE if source.is_dir() and COMMANDS[requests["."].command].reads_results else source
+    source = COMMANDS[requests["."].command].own_input(requests["."])
     with publishing(options.out, source, numbered) as staging, _progress_bar() as progress:
         for number, (name, request) in enumerate(requests.items()):
             (staging / name).mkdir(exist_ok=True)

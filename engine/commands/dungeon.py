@@ -11,6 +11,8 @@ from ..errors import InputError
 from ..json_files import names
 from ..levels import stages
 from ..model.design import Design
+from ..model.kit import Kit
+from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
 from ..templates import resolve
@@ -47,10 +49,15 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     return random_graph(settings, seed, is_locked) if is_random else load_graph(resolve(request.input)), seed
 
 
-def build(design: Design, graph_seed: int, request: Request, progress: Progress) -> DungeonResult:
+def build(
+    design: Design, graph_seed: int, request: Request, progress: Progress, kit: Kit | None = None
+) -> DungeonResult:
+    """With the kit that the request names, unless one is given."""
     from ..dungeons.kits.loading import load_kit
 
-    kit, kit_notes = load_kit(resolve(DungeonFiles.among(request.settings).kit), portion(progress, 0, 0.2))
+    kit_notes: list[Note] = []
+    if kit is None:
+        kit, kit_notes = load_kit(resolve(DungeonFiles.among(request.settings).kit), portion(progress, 0, 0.2))
     settings = DungeonSettings.among(request.settings)
     dungeon = stages.lay_out(design, kit, settings, request.seed, _pins(request), progress=portion(progress, 0.2, 1))
     result = DungeonResult.of(dungeon, graph_seed)

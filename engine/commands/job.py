@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..publishing import published_files
-from ..results import SCENE_FOLDER, Result, write_result
+from ..results import RESULT_FILE, SCENE_FOLDER, Result, write_result
 from ..settings import Settings, setting
 from ..studio import BLEND_FILE
 
@@ -64,6 +64,11 @@ class Blender(Protocol):
         """That of the machine which this has been sent to."""
 
 
+def check_names(command: str, settings: Mapping[str, Any], known: Sequence[str]) -> None:
+    if unknown := set(settings).difference(known):
+        raise InputError(f"{command} has no setting {min(unknown)!r}; it has {', '.join(known) or 'none'}.")
+
+
 @dataclass(frozen=True)
 class Command:
     name: str
@@ -89,9 +94,13 @@ class Command:
     def has_scene(self) -> bool:
         return self.reopen is not None
 
+    def own_input(self, request: Request) -> Path:
+        """The file that this run's result must not overwrite."""
+        source = Path(request.input)
+        return source / RESULT_FILE if source.is_dir() and self.reads_results else source
+
     def run(self, request: Request, folder: Path, progress: Progress = silent) -> Result:
-        if unknown := set(request.settings).difference(self.values(request)):
-            raise InputError(f"{self.name} has no setting {min(unknown)!r}; it has {', '.join(self.values(request))}.")
+        check_names(self.name, request.settings, list(self.values(request)))
         SeedSettings(seed=request.seed)
         if request.for_scene:
             (folder / SCENE_FOLDER).mkdir(exist_ok=True)

@@ -5,7 +5,6 @@ Each tool gets a folder of its own, which holds what its own command would write
 
 import dataclasses
 import itertools
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,25 +15,20 @@ from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import FloorSettings
-from ..model.design import Arc, Design
-from ..model.layout import Layout
-from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
-from ..stories.pictures.layout import STAGE_FILE
-from ..stories.result import StoryResult
-from ..stories.settings import MOST_PANELS, PanelSettings
+from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
 from .dungeon import A_GRAPH, DUNGEON, build, design_of, write_dungeon
 from .grid_metrics import METRICS, report_metrics
-from .job import AnyResult, Command, Request
-from .story import STORY, write_story
+from .job import Command, Request
+from .level_story import save_story, tell_solution
+from .story import STORY
 from .tour import TOUR, write_tour
 
 if TYPE_CHECKING:
     from ..levels.level import WholeLevel
-    from ..levels.walking.survey import Survey
     from ..maps.model import Map
 
 _CELLS_A_CORRIDOR = 8
@@ -44,6 +38,7 @@ _CELLS_A_CORRIDOR = 8
 def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     from ..dungeons.geometry import geometry_of
     from ..levels.level import WholeLevel
+    from ..levels.story.board import BOARD_FILE, Scenery
     from ..levels.touring.layouts import layout_to_tour
 
     proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
@@ -76,7 +71,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     cell = layout.kit.unit / _CELLS_A_CORRIDOR
     grid = _measure(level.floor.map, cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
     stage = portion(progress, toured_by + 0.05, 0.97)
-    story = _tell(proof.design, proof.solution, layout, survey, title, request, folder, stage)
+    own, place = _part(request, folder, STORY_FOLDER, BOARD_FILE)
+    story = tell_solution(proof.design, proof.solution, Scenery(layout, survey.rooms), title, own, place, stage)
 
     progress(0.97, "Writing the report")
     whole = WholeLevel(title, proof, dungeon, tour, grid, story)
@@ -86,7 +82,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
 def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     """Its dungeon, tour and solution are as they were stored. Only the panels that were not drawn then are drawn."""
     from ..dungeons.geometry import geometry_of
-    from ..levels.story.board import BOARD_FILE
+    from ..levels.story.board import BOARD_FILE, Scenery
     from ..tours.output.writing import restore_scene_arrays
 
     level = LevelResult.read(folder)
@@ -99,13 +95,14 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     layout, design = dungeon.layout, dungeon.layout.design
     if (place / "sets").is_dir():
         assert STORY.reopen is not None
-        _save_story(STORY.reopen(own, place, progress), own, place)
+        save_story(STORY.reopen(own, place, progress), own, place)
     else:
         numbers = {room.id: number for number, room in enumerate(design.rooms)}
         solution = [design.between[numbers[tail], numbers[head]] for tail, head in itertools.pairwise(level.solution)]
         floors = FloorSettings.among(level.settings)
         survey = stages.survey_layout(layout, geometry_of(layout), floors, None, progress=portion(progress, 0, 0.1))
-        _tell(design, solution, layout, survey, level.title, request, folder, portion(progress, 0.1, 1))
+        scenery = Scenery(layout, survey.rooms)
+        tell_solution(design, solution, scenery, level.title, own, place, portion(progress, 0.1, 1))
     return dataclasses.replace(level, notes=notes)
 
 
@@ -127,47 +124,6 @@ def _measure(level: "Map", cell: float, request: Request, folder: Path, progress
     metrics = stages.measure_grid(grid, request.seed, progress=progress)
     result = report_metrics([place / GRID_FILE], [metrics], request.preview, place)
     return METRICS.save(dataclasses.replace(result, cell_size=cell), own, place)
-
-
-def _tell(
-    design: Design,
-    solution: list[Arc],
-    layout: Layout,
-    survey: "Survey",
-    title: str,
-    request: Request,
-    folder: Path,
-    progress: Progress,
-) -> StoryResult:
-    from ..levels.story.board import BOARD_FILE, Scenery, write_story_files
-    from ..levels.story.plan import plan_of
-    from ..levels.story.telling import inquiry_into
-
-    own, place = _part(request, folder, STORY_FOLDER, BOARD_FILE)
-    plan, notes = plan_of(design, solution), []
-    if len(plan) > MOST_PANELS:
-        notes.append(
-            Note("too-many-panels", f"The solution is past the limit of {MOST_PANELS} panels, and is not drawn.")
-        )
-        own = dataclasses.replace(own, preview=False, for_scene=False)
-    is_drawn = own.preview or own.for_scene
-    write_story_files(design, plan, title, place, Scenery(layout, survey.rooms) if is_drawn else None)
-    analysis = "chart" if is_drawn else "none"
-    story = write_story(inquiry_into(place, plan), analysis, own, place, progress)
-    own = dataclasses.replace(own, settings={**own.settings, "analysis": analysis})
-    return _save_story(dataclasses.replace(story, notes=story.notes + notes), own, place)
-
-
-def _save_story(story: AnyResult, request: Request, folder: Path) -> AnyResult:
-    """The folder is a scratch one, whose name must not outlive it."""
-    from ..levels.story.board import BOARD_FILE, PLAN_FILE
-
-    stage = folder / SCENE_FOLDER / STAGE_FILE
-    if stage.is_file() and request.earlier:
-        old, new = (json.dumps(str(name.resolve()))[1:-1] for name in (folder, Path(request.earlier)))
-        stage.write_text(stage.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    request = dataclasses.replace(request, input=BOARD_FILE, settings={**request.settings, "saved": PLAN_FILE})
-    return STORY.save(story, request, folder)
 
 
 def _review(whole: "WholeLevel", has_preview: bool, folder: Path) -> LevelResult:

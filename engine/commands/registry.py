@@ -1,5 +1,7 @@
 """The commands that take an input and write a result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,21 +55,28 @@ def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str
 
 def execute(request: Request, folder: Path, progress: Progress = silent) -> Result:
     """Run a job into an empty folder."""
-    from shapely.errors import GEOSException
-
     command = COMMANDS[request.command]
     if request.blend and not command.has_scene:
         raise InputError(f"{command.name} writes no scene; leave out --blend.")
     if request.blend and not request.renderer:
         raise InputError(f"--blend {NO_BLENDER}.")
-    try:
+    with plain_errors():
         result = command.run(request, folder, portion(progress, 0, 0.8 if request.blend else 1))
+    if request.blend:
+        Studio(request.renderer).write_blend(folder, portion(progress, 0.8, 1))
+    return result
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turns the failures of the system and of libraries into errors that say what to change."""
+    from shapely.errors import GEOSException
+
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{str(error.filename or 'A file')[-200:]} cannot be used: {error.strerror}.") from None
     except MemoryError:
         raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
     except GEOSException as error:
         raise InputError(f"The outlines are too tangled to work with ({error}); simplify them there.") from None
-    if request.blend:
-        Studio(request.renderer).write_blend(folder, portion(progress, 0.8, 1))
-    return result

@@ -16,7 +16,8 @@ from ..tours.output.result import TourResult
 from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
 from .job import Command, Request
 from .map import restore_map
-from .tour_input import dungeon_in, is_result, load_tour_input
+from .stored import dungeon_in, is_result
+from .tour_input import TOUR_ITS_MAP, TourInput, load_tour_input
 
 if TYPE_CHECKING:
     from ..dungeons.result import DungeonResult
@@ -24,12 +25,19 @@ if TYPE_CHECKING:
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> TourResult:
+    # Before the input is read, which can take long.
+    TourSettings.among(request.settings).check_combination()
+    source = load_tour_input(request, portion(progress, 0, 0.2))
+    return tour_of(source, request, folder, portion(progress, 0.2, 1))
+
+
+def tour_of(source: TourInput, request: Request, folder: Path, progress: Progress) -> TourResult:
+    """Writes its files, but for the result that is returned."""
     from ..maps.describing import write_map_arrays
 
-    settings, walking = TourSettings.among(request.settings), WalkSettings.among(request.settings)
-    settings.check_combination()
-    source = load_tour_input(request, portion(progress, 0, 0.2))
-    toured = stages.tour(source.floor, settings, walking, request.seed, progress=portion(progress, 0.2, 0.95))
+    settings = TourSettings.among(request.settings)
+    walking = WalkSettings.among(request.settings)
+    toured = stages.tour(source.floor, settings, walking, request.seed, progress=portion(progress, 0, 0.95))
     if source.level:
         toured = source.level.finished(toured)
     progress(0.95, "Writing the result")
@@ -47,7 +55,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> TourResult:
     if result.floor.flat:
         restore_map(request, folder)
     result = dataclasses.replace(result, notes=result.notes + restore_scene_arrays(result, folder))
-    return _with_dungeon(result, dungeon_in(path) if is_result(path) else None, request, folder)
+    return _with_dungeon(result, dungeon_in(path, TOUR_ITS_MAP) if is_result(path) else None, request, folder)
 
 
 def write_tour(toured: "Toured", request: Request, folder: Path) -> None:

@@ -2,7 +2,6 @@
 
 import dataclasses
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,16 +16,17 @@ from ..maps.geometry.settings import GLTF_SUFFIXES, FloorSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..model.geometry import Geometry
 from ..progress import Progress
-from ..results import RESULT_FILE, Result
 from ..templates import resolve
 from ..tours.settings import TourSettings
 from .job import Request
+from .stored import dungeon_in, is_result
 
 if TYPE_CHECKING:
     from ..levels.touring.layouts import LayoutToTour
     from ..maps.reading import Picture
     from ..tours.touring import FloorToTour
 
+TOUR_ITS_MAP = "to tour another result's map, give its map.geojson"
 _UNREADABLE = (".blend", ".obj", ".fbx", ".stl", ".ply", ".usd", ".usdz")
 
 
@@ -47,22 +47,20 @@ class _Asked:
     tour: TourSettings
     ignores_locks: bool
 
+    @classmethod
+    def of(cls, request: Request) -> "_Asked":
+        values = request.settings
+        ignores_locks = LockedTourSettings.among(values).ignore_locks
+        return cls(MapSettings.among(values), FloorSettings.among(values), TourSettings.among(values), ignores_locks)
+
 
 def load_tour_input(request: Request, progress: Progress) -> TourInput:
-    path, values = resolve(request.input), request.settings
-    ignores_locks = LockedTourSettings.among(values).ignore_locks
-    asked = _Asked(MapSettings.among(values), FloorSettings.among(values), TourSettings.among(values), ignores_locks)
+    path = resolve(request.input)
+    asked = _Asked.of(request)
     if path.suffix.lower() in _UNREADABLE:
         raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF.")
     if is_result(path):
-        from ..dungeons.geometry import geometry_of
-
-        if asked.reading.scale != 1:
-            raise InputError(
-                "A dungeon has its kit's size; leave the scale at 1, and set the walker's headroom and eye height."
-            )
-        dungeon = dungeon_in(path)
-        return _dungeon(dungeon, geometry_of(dungeon.layout), asked, progress)
+        return dungeon_to_tour(dungeon_in(path, TOUR_ITS_MAP), request, progress)
     if path.name.endswith(ARCHIVE_SUFFIX):
         # The add-on hands a dungeon's result over with its triangles, which are as the artist has edited them.
         if (path.parent / DUNGEON_FOLDER).is_dir():
@@ -74,22 +72,20 @@ def load_tour_input(request: Request, progress: Progress) -> TourInput:
     from ..maps.load import load_map
     from ..tours.touring import FloorToTour
 
+    wall_height = WallSettings.among(request.settings).wall_height
     loaded = load_map(path, asked.reading, progress, prefer=asked.tour.start)
-    return TourInput(FloorToTour.of_plan(loaded, asked.tour, WallSettings.among(values).wall_height), loaded.picture)
+    return TourInput(FloorToTour.of_plan(loaded, asked.tour, wall_height), loaded.picture)
 
 
-def is_result(path: Path) -> bool:
-    return path.name == RESULT_FILE or (path / RESULT_FILE).is_file()
+def dungeon_to_tour(dungeon: DungeonResult, request: Request, progress: Progress) -> TourInput:
+    from ..dungeons.geometry import geometry_of
 
-
-def dungeon_in(path: Path) -> DungeonResult:
-    """From the result of a dungeon, or of a whole level."""
-    command = Result.read(path).command
-    if command == "level":
-        return DungeonResult.read((path if path.is_dir() else path.parent) / DUNGEON_FOLDER)
-    if command != "dungeon":
-        raise InputError(f"{path} is not the result of a dungeon; to tour another result's map, give its map.geojson.")
-    return DungeonResult.read(path)
+    asked = _Asked.of(request)
+    if asked.reading.scale != 1:
+        raise InputError(
+            "A dungeon has its kit's size; leave the scale at 1, and set the walker's headroom and eye height."
+        )
+    return _dungeon(dungeon, geometry_of(dungeon.layout), asked, progress)
 
 
 def _dungeon(dungeon: DungeonResult, geometry: Geometry, asked: _Asked, progress: Progress) -> TourInput:

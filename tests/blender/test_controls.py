@@ -65,7 +65,7 @@ def test_a_stored_blend_keeps_its_settings_and_results():
     ]
     for name in ("tour_map", "make_grid", "generate_terrain", "generate_dungeon", "update_story"):
         getattr(ops, name)()
-    assert top_collections() == before and board_of(scene).result["verdict"] == "solved"
+    assert top_collections() == before and board_of(scene).result.to_json()["verdict"] == "solved"
 
 
 def test_a_linked_result_is_never_replaced_or_changed(settings):

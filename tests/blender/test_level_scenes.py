@@ -12,6 +12,7 @@ from levelsmith.addon.dungeons.drawing import drawn_design
 from levelsmith.addon.dungeons.state import current_level
 from levelsmith.addon.stories.state import board_of
 from levelsmith.addon.tours.state import current_tour
+from levelsmith.engine.commands.batches.reloading import has_other_inputs
 from levelsmith.engine.results import read_result
 from support.samples import STORED
 from support.scenes import pieces, splines, top_collections
@@ -46,7 +47,7 @@ def test_one_button_builds_the_whole_level_and_its_board_can_be_updated(settings
     assert np.abs(own - flat).mean() > 10
     ops.view_story(view="STAGE")
     ops.update_story()
-    assert board_of(bpy.context.scene).result["drawn"] == 0
+    assert board_of(bpy.context.scene).result.to_json()["drawn"] == 0
 
     ops.build_level()
     assert len(top_collections()) == 3 and len(bpy.data.scenes) == 3
@@ -130,9 +131,11 @@ def test_a_batch_is_browsed_and_its_variant_loaded_after_a_move(settings, tmp_pa
         placed = read_result(tmp_path / "b/out" / current_run(batch)["run"])["placements"]
         assert sorted(piece["module"] for piece in pieces()) == sorted(item["module"] for item in placed)
     assert batch.number == 3 and top_collections() == ["g Dungeon"]
+    # The stored run is read, whatever has become of its graph.
     (tmp_path / "b/g.json").write_text('{"nodes": [1], "edges": []}')
-    with pytest.raises(RuntimeError, match="have changed or moved"):
-        ops.load_variant()
+    ops.load_variant()
+    assert sorted(piece["module"] for piece in pieces()) == sorted(item["module"] for item in placed)
+    assert has_other_inputs(tmp_path / "b/out" / current_run(batch)["run"])
 
 
 def test_a_terrain_gets_its_dungeon_its_camera_and_a_story(settings):

@@ -41,7 +41,7 @@ def pad(board, name):
 
 
 def verbs(board):
-    return [step[1:].split()[0] for step in board.result["story"] if isinstance(step, str)]
+    return [step[1:].split()[0] for step in board.result.to_json()["story"] if isinstance(step, str)]
 
 
 def cube(name, size=1.0, colour=(1, 0, 1, 1)):
@@ -65,25 +65,25 @@ def test_the_board_has_a_card_a_thumbnail_and_a_marker_for_each_panel_and_leaves
     assert all(row.image.packed_file and len(set(row.image.preview.image_pixels)) > 100 for row in board.own.rows)
     before = inventory()
     ops.generate_story()
-    assert inventory() == before and board.result["drawn"] == 0
+    assert inventory() == before and board.result.to_json()["drawn"] == 0
 
 
 def test_dragging_a_prop_changes_the_world(board):
     board.own.row = 0
     thing(board, "crown").location = (1.5, 0, 0)
     ops.update_story()
-    assert verbs(board) == ["take"] and board.result["panels"][0]["changes"] == ["The crown is in the gate"]
+    assert verbs(board) == ["take"] and board.result.to_json()["panels"][0]["changes"] == ["The crown is in the gate"]
     board.own.row = 0
     thing(board, "crown").location = pad(board, "")
     ops.update_story()
-    assert board.result["verdict"] == "dead end"
+    assert board.result.to_json()["verdict"] == "dead end"
 
 
 def test_deleting_a_prop_takes_it_out_of_play(board):
     board.own.row = 1
     bpy.data.objects.remove(thing(board, "gold-key"))
     ops.update_story()
-    assert (board.result["verdict"], board.result["dead_end"]) == ("dead end", 2)
+    assert (board.result.to_json()["verdict"], board.result.to_json()["dead_end"]) == ("dead end", 2)
 
 
 def test_the_artists_own_prop_joins_the_level_and_is_kept(board):
@@ -92,7 +92,7 @@ def test_the_artists_own_prop_joins_the_level_and_is_kept(board):
     board.stage_scene.collection.objects.link(vase)
     board.stage_scene.collection.children[0].objects.link(lamp)
     ops.update_story()
-    assert board.result["panels"][1]["changes"] == ["The vase is in the gate"]
+    assert board.result.to_json()["panels"][1]["changes"] == ["The vase is in the gate"]
     board.own.row = 1
     assert vase.name in thing(board, "vase").instance_collection.objects and "Lamp" in board.stage_scene.objects
 
@@ -109,13 +109,16 @@ def test_camera_caption_and_timing_survive_regeneration_and_saving(board, story,
     quest.doors[0].key = ""
     ops.generate_story()
     board = board_of(bpy.context.scene)
-    panel = board.result["panels"][0]
+    panel = board.result.to_json()["panels"][0]
     assert (verbs(board), panel["caption"], panel["seconds"]) == (["go", "take"], "Through the door at last.", 3)
     board.own.row = 0
     assert (board.stage_scene.camera.location - moved).length < 0.01
     ops.reset_panel()
     ops.update_story()
-    assert board.result["panels"][0]["caption"].startswith("The hero goes") and board.result["drawn"] == 1
+    assert (
+        board.result.to_json()["panels"][0]["caption"].startswith("The hero goes")
+        and board.result.to_json()["drawn"] == 1
+    )
 
 
 def test_questions_and_steps(board, story):
@@ -124,9 +127,9 @@ def test_questions_and_steps(board, story):
     assert verbs(board) == ["unlock", "go", "take"]
     story.stepwise = True
     ops.update_story(what_if="node 0")
-    (option,) = board.result["end"]["options"]
+    (option,) = board.result.to_json()["end"]["options"]
     ops.update_story(what_if=f"do {option['action']}")
-    assert (verbs(board), board.result["verdict"]) == (["take"], "open")
+    assert (verbs(board), board.result.to_json()["verdict"]) == (["take"], "open")
     with pytest.raises(RuntimeError, match="no panel 9"):
         ops.update_story(what_if="9: wait")
     assert verbs(board) == ["take"]
@@ -138,10 +141,13 @@ def test_a_level_is_edited_saved_and_revalidated(board, story, tmp_path):
     story.quest.rooms[1].name = "Great Hall"
     assert (story.quest.doors[0].to, story.quest.items[1].within) == ("Great Hall", "Great Hall")
     ops.update_story()
-    assert board.result["panels"][2]["caption"] == "In at last." and board.result["panels"][0]["changes"]
+    assert (
+        board.result.to_json()["panels"][2]["caption"] == "In at last."
+        and board.result.to_json()["panels"][0]["changes"]
+    )
     story.quest.doors[0].key = ""
     ops.update_story()
-    assert "no longer works" in board.result["notes"][0] and board.result["verdict"] == "solved"
+    assert "no longer works" in board.result.to_json()["notes"][0] and board.result.to_json()["verdict"] == "solved"
     ops.load_quest(filepath="quest")
     ops.save_quest(filepath=str(tmp_path / "saved.toml"))
     for source in (str(tmp_path / "saved.toml"), "quest"):
@@ -174,6 +180,6 @@ def test_the_command_line_writes_a_board_that_can_be_questioned(tmp_path):
     assert main(["story", str(tmp_path / "level.toml"), *options]) == 0
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     board = board_of(bpy.context.scene)
-    assert board.result["look"] == "line-art" and len(board.own.rows) == 4
+    assert board.result.to_json()["look"] == "line-art" and len(board.own.rows) == 4
     ops.update_story(what_if="4: remove crown")
-    assert (board.result["verdict"], board.result["drawn"]) == ("dead end", 1)
+    assert (board.result.to_json()["verdict"], board.result.to_json()["drawn"]) == ("dead end", 1)

@@ -1,12 +1,13 @@
 """The floors of a layout, measured a section at a time and then joined at the doors between sections."""
 
 import dataclasses
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, as_points
+from ...arrays import Floats, Ints, Mask, as_points, ranges
 from ...maps.geometry.areas import Areas
 from ...maps.geometry.columns import MAX_WORK
 from ...maps.geometry.floors import (
@@ -57,6 +58,9 @@ class Measurer:
         """An automatic cell is `finest` times the headroom, unless one room alone is too large for that."""
         triangles = self._geometry.triangles(section.instances)
         footing = measure_footing(triangles, settings, self._radius, portion(progress, 0, 0.65), finest, MAX_WORK)
+        if not self._is_whole(section):
+            # Its neighbours lack their own neighbours here, and their open ends would lead out onto roofs.
+            footing.room &= self._treads_within(section, footing, settings)
         layered, ledges = _NO_LAYERS, []
         if footing.room.any():
             areas = Areas(footing, triangles)
@@ -99,6 +103,28 @@ class Measurer:
         sides = np.concatenate([whole.sides, np.column_stack([layer[shared], layer[shared + 1]])])
         return Layered(whole.layers, seams, sides)
 
+    def _is_whole(self, section: Section) -> bool:
+        return len(section.placements) == len(self._layout.placements)
+
+    def _treads_within(self, section: Section, footing: Footing, settings: FloorSettings) -> Mask:
+        """Those in the boxes of the section's own modules, or a little to their sides."""
+        columns, grid = footing.columns, footing.columns.grid
+        margin = _OVERLAP * settings.headroom * (1 + 1j)
+        is_within = np.zeros(len(footing.room), bool)
+        for index in section.placements:
+            placement = self._layout.placements[index]
+            corners = placement.at(np.array(list(itertools.product(*placement.module.box.T))))
+            low, high = corners.min(axis=0), corners.max(axis=0)
+            numbers = grid.numbers(np.array([complex(*low[:2]) - margin, complex(*high[:2]) + margin]))
+            (first_row, last_row), (west, east) = np.divmod(numbers, grid.width)
+            rows = np.arange(first_row, last_row + 1) * grid.width
+            starts, ends = np.searchsorted(footing.cells, np.array([rows + west, rows + east + 1], np.int32))
+            treads = ranges(starts, ends - starts)
+            heights = columns.metres(footing.heights[treads])
+            is_inside = (heights > low[2] - sill_reach(settings)) & (heights < high[2] - settings.step_height)
+            is_within[treads[is_inside]] = True
+        return is_within
+
     def _areas_entered(self, section: Section, footing: Footing, settings: FloorSettings) -> Ints:
         """Those at the section's joints and just inside its doorways; in a room with only hatches, the largest."""
         layout, reach = self._layout, sill_reach(settings)
@@ -125,7 +151,7 @@ class Measurer:
     def _clipped(self, section: Section, layered: Layered, settings: FloorSettings) -> Layered:
         """Without what lies in other sections' modules, most of whose walls were not measured with this one."""
         footprints = self._footprints
-        if len(section.placements) == len(footprints.boxes):
+        if self._is_whole(section):
             return layered
         others = np.setdiff1d(np.arange(len(footprints.boxes)), section.placements)
         overlaps = shapely.union_all(
