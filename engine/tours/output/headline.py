@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...words import figure, plural
 
-_MOST_OF_THE_FLOOR = 0.9
+_MOST_OF_THE_FLOOR = 0.5
 """With less than this reached, the share that was seen is no figure to lead with."""
 
 
