@@ -10,7 +10,7 @@ from ..addon.scene.viewport import look_down_on, screens_of, show_colours
 from ..addon.terrain.state import current_world
 from ..addon.terrain.worlds import tree_text
 from ..engine.commands.job import Request
-from ..engine.results import read_result
+from ..engine.terrain.result import TerrainResult
 
 
 class LEVELSMITH_OT_generate_terrain(JobOperator):
@@ -32,9 +32,10 @@ class LEVELSMITH_OT_generate_terrain(JobOperator):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         world = still_there(bpy.data.node_groups, self._world, "The world")
-        is_first, result = not results_in(scene, "terrain"), read_result(folder)
+        is_first = not results_in(scene, "terrain")
+        result = TerrainResult.read(folder)
         corners = place_terrains(scene, folder, result, world.name, world)
         if is_first:
             look_down_on(screens_of(scene), corners, tilt=0.8)
             show_colours(screens_of(scene))
-        return f"Generated {world.name}: {'; '.join(result['summary'])}"
+        return f"Generated {world.name}: {'; '.join(result.summary)}"

@@ -14,9 +14,10 @@ from ...engine.grids.result import GridResult
 from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ...engine.maps.result import MapResult
 from ...engine.model.kit import Kit, Module, Prop
-from ...engine.results import SCENE_FOLDER, Result, read_result
+from ...engine.results import SCENE_FOLDER, Result
 from ...engine.stories.pictures.layout import STAGE_FILE
 from ...engine.stories.result import StoryResult
+from ...engine.terrain.result import TerrainResult
 from ...engine.tours.output.result import TourResult
 from ..properties import settings_of
 from ..stories.board import place_board, take_settings
@@ -137,8 +138,8 @@ def _grid(scene: bpy.types.Scene, folder: Path) -> Shown:
 
 
 def _terrain(scene: bpy.types.Scene, folder: Path) -> Shown:
-    result = read_result(folder)
-    return Shown(place_terrains(scene, folder, result, Path(result["input"]).stem, None), "VERTEX")
+    result = TerrainResult.read(folder)
+    return Shown(place_terrains(scene, folder, result, Path(result.input).stem, None), "VERTEX")
 
 
 def _dungeon(scene: bpy.types.Scene, folder: Path) -> Shown:

@@ -7,8 +7,9 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.results import SCENE_FOLDER, Result, read_result
-from ...engine.terrain.settings import QUEST_FILE, SCATTERED
+from ...engine.results import SCENE_FOLDER
+from ...engine.terrain.result import TerrainResult
+from ...engine.terrain.settings import QUEST_FILE, SCATTERED, SCENE_ARRAYS, TerrainOutputSettings
 from .grid_mesh import add_colours, add_shares, grid_mesh
 from .objects import Colour, add_object, new_curve, new_mesh, paint
 from .results import new_result, record_for, remove, replaceable, results_in
@@ -26,31 +27,32 @@ _REGIONS_LISTED = 40
 
 
 def place_terrains(
-    scene: bpy.types.Scene, folder: Path, result: dict[str, Any], name: str, world: bpy.types.NodeTree | None
+    scene: bpy.types.Scene, folder: Path, result: TerrainResult, name: str, world: bpy.types.NodeTree | None
 ) -> Floats:
     """Each world of the run, in a row from the origin. Returns two opposite corners of them all."""
-    width = result["extent"] / scene.unit_settings.scale_length
-    results = [(folder, result), *((folder / other, read_result(folder / other)) for other in result["other_worlds"])]
+    width = result.extent / scene.unit_settings.scale_length
+    places = [folder, *(folder / other for other in result.other_worlds)]
+    results = [result, *map(TerrainResult.read, places[1:])]
     kinds = ["terrain", *(f"terrain {number}" for number in range(2, len(results) + 1))]
     for kind in {record.kind for _, record in results_in(scene) if record.kind.startswith("terrain ")} - set(kinds):
         for surplus in replaceable(scene, kind, world or name):
             remove(surplus)
     peak = 0.0
-    for index, (kind, (place, found)) in enumerate(zip(kinds, results, strict=True)):
-        details = {"world": found["world"], "variant": index, "graph": _graph_lines(found)}
+    for index, (kind, place, found) in enumerate(zip(kinds, places, results, strict=True)):
+        details = {"world": found.world, "variant": index, "graph": _graph_lines(found)}
         details["quest"] = (place / QUEST_FILE).read_text(encoding="utf-8") if (place / QUEST_FILE).is_file() else ""
-        record = record_for(kind, name, Result.from_json(found), **details)
+        record = record_for(kind, name, found, **details)
         with (
             new_result(scene, f"{name} {kind.title()}", record, world) as collection,
-            np.load(place / SCENE_FOLDER / "terrain.npz") as file,
+            np.load(place / SCENE_FOLDER / SCENE_ARRAYS) as file,
         ):
             arrays = dict(file)
             ground = _add_ground(collection, arrays, found, width)
             ground.location.x = 1.1 * width * index
-            _add_lines(collection, ground, arrays, found, width / found["extent"])
+            _add_lines(collection, ground, arrays, found, width / found.extent)
             _add_regions(collection, ground, arrays["height"], found, width)
             add_links(scene, collection, ground, place, found)
-            peak = max(peak, float(arrays["height"].max()) * width / found["extent"])
+            peak = max(peak, float(arrays["height"].max()) * width / found.extent)
     return np.array([[-width / 2, -width / 2, 0], [width * (1.1 * len(results) - 0.6), width / 2, peak / 3]])
 
 
@@ -58,8 +60,8 @@ def ground_of(collection: bpy.types.Collection) -> bpy.types.Object | None:
     return next((member for member in collection.objects if member.get("snow_line") is not None), None)
 
 
-def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result: dict[str, Any], width: float) -> Any:
-    units = np.float32(width / result["extent"])
+def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result: TerrainResult, width: float) -> Any:
+    units = np.float32(width / result.extent)
     mesh = grid_mesh(collection.name, arrays["height"] * units, width)
     add_colours(mesh, arrays["colours"])
     for name, mask in zip(arrays["mask_names"].tolist(), arrays["masks"], strict=True):
@@ -68,14 +70,14 @@ def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result
         add_shares(mesh, thing, arrays[f"density_{thing}"])
     mesh.materials.append(coloured_material("Levelsmith Terrain", with_weather=True))
     ground = add_object(collection, collection.name, mesh)
-    ground["snow_line"] = float(result["snow_line"] * units)
-    if result["settings"]["scatter"]:
+    ground["snow_line"] = float(result.snow_line * units)
+    if TerrainOutputSettings.among(result.settings).scatter:
         scatter(ground)
     return ground
 
 
 def _add_lines(
-    collection: bpy.types.Collection, ground: Any, arrays: dict[str, Any], result: dict[str, Any], units: float
+    collection: bpy.types.Collection, ground: Any, arrays: dict[str, Any], result: TerrainResult, units: float
 ) -> None:
     def split(name: str) -> list[Floats]:
         return np.split(arrays[name] * units, np.cumsum(arrays[f"{name}_lengths"]).astype(int))[:-1]
@@ -98,36 +100,38 @@ def _add_lines(
             here, after = faces[0][0], np.roll(faces[0][0], -1)
             faces.append(np.column_stack([here, here + len(points), after + len(points), after]))
             points = np.concatenate([points, bed])
-        mesh = new_mesh(f"{result['regions'][region]['name']} water", points, faces)
+        mesh = new_mesh(f"{result.regions[region].name} water", points, faces)
         paint(mesh, "Water", _WATER, roughness=0.3)
         add_object(collection, mesh.name, mesh).parent = ground
 
 
 def _add_regions(
-    collection: bpy.types.Collection, ground: Any, height: Floats, result: dict[str, Any], width: float
+    collection: bpy.types.Collection, ground: Any, height: Floats, result: TerrainResult, width: float
 ) -> None:
     """Empties that are parented as the regions nest, so that the Outliner shows the graph."""
     group = bpy.data.collections.new(f"{collection.name} Regions")
     collection.children.link(group)
     empties: list[bpy.types.Object] = []
     places = []
-    for region in result["regions"]:
-        down, across = np.array(region["cell"]) * result["cell_size"] / result["extent"]
-        level = region.get("water_level", height[round(down * (len(height) - 1)), round(across * (len(height) - 1))])
-        places.append(width * np.array([across - 0.5, 0.5 - down, level / result["extent"]]))
-        empty, parent = add_object(group, region["name"], None), region["parent"]
+    for region in result.regions:
+        down, across = np.array(region.cell) * result.cell_size / result.extent
+        level = region.water_level
+        if level is None:
+            level = height[round(down * (len(height) - 1)), round(across * (len(height) - 1))]
+        places.append(width * np.array([across - 0.5, 0.5 - down, level / result.extent]))
+        empty, parent = add_object(group, region.name, None), region.parent
         empty.parent = ground if parent is None else empties[parent]
         empty.location = places[-1] - (0 if parent is None else places[parent])
         empty.empty_display_type, empty.empty_display_size = "SINGLE_ARROW", width / 100
-        empty.show_name = len(result["regions"]) <= _REGIONS_LISTED
-        empty["region_id"], empty["region_type"] = region["id"], region["type"]
+        empty.show_name = len(result.regions) <= _REGIONS_LISTED
+        empty["region_id"], empty["region_type"] = region.id, region.type
         empties.append(empty)
 
 
-def _graph_lines(result: dict[str, Any]) -> list[tuple[int, str, list[str]]]:
+def _graph_lines(result: TerrainResult) -> list[tuple[int, str, list[str]]]:
     """The depth, name and links of the first regions, for the panel."""
-    regions, lines = result["regions"], list[tuple[int, str, list[str]]]()
+    regions, lines = result.regions, list[tuple[int, str, list[str]]]()
     for region in regions[:_REGIONS_LISTED]:
-        linked = [regions[sum(link) - region["id"]]["name"] for link in result["links"] if link[0] == region["id"]]
-        lines.append((0 if region["parent"] is None else lines[region["parent"]][0] + 1, region["name"], linked))
+        linked = [regions[sum(link) - region.id].name for link in result.links if link[0] == region.id]
+        lines.append((0 if region.parent is None else lines[region.parent][0] + 1, region.name, linked))
     return lines

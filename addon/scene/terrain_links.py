@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ...engine.dungeons.result import DungeonResult
 from ...engine.stories.pictures.shot import StagePiece
+from ...engine.terrain.result import TerrainResult
 from ..stories.models import model_of
 from .dungeon import add_dungeon
 from .kit_geometry import geometry_of
@@ -20,34 +20,37 @@ _GATEWAY_SHARE, _LENS = 1 / 1000, 24
 
 
 def add_links(
-    scene: bpy.types.Scene, collection: bpy.types.Collection, ground: Any, folder: Path, result: dict[str, Any]
+    scene: bpy.types.Scene, collection: bpy.types.Collection, ground: Any, folder: Path, result: TerrainResult
 ) -> None:
     scale = scene.unit_settings.scale_length
-    for entrance in result["entrances"]:
-        name, own = result["regions"][entrance["region"]]["name"], folder / entrance["folder"]
+    for entrance in result.entrances:
+        name, own = result.regions[entrance.region].name, folder / entrance.folder
         gateway = add_object(collection, f"Entrance of {name}", None)
         gateway.instance_type, gateway.instance_collection = (
             "COLLECTION",
             model_of(StagePiece("prop", "gateway"), inked=False),
         )
-        gateway.parent, gateway.location = ground, np.divide(entrance["position"], scale)
-        gateway.rotation_euler.z, gateway.show_name = math.radians(entrance["heading"] + 90), True
+        gateway.parent = ground
+        gateway.location = [part / scale for part in entrance.position]
+        gateway.rotation_euler.z, gateway.show_name = math.radians(entrance.heading + 90), True
         gateway.scale, gateway["region_id"] = (
-            (max(_GATEWAY_SHARE * result["extent"], 1) / scale,) * 3,
-            entrance["region"],
+            (max(_GATEWAY_SHARE * result.extent, 1) / scale,) * 3,
+            entrance.region,
         )
         dungeon = bpy.data.collections.new(f"Dungeon of {name}")
         add_dungeon(scene, dungeon, DungeonResult.read(own).layout, lambda item: geometry_of(scene, item, False))
         members, anchor = list(dungeon.all_objects), add_object(dungeon, dungeon.name, None)
-        anchor.parent, anchor.location = ground, np.divide(entrance["offset"], scale)
+        anchor.parent = ground
+        anchor.location = [part / scale for part in entrance.offset]
         for member in members:
             member.parent = anchor
         collection.children.link(dungeon)
-    if "journey" in result:
+    if result.journey:
         lens = bpy.data.cameras.new("Road Camera")
-        lens.lens, lens.display_size = _LENS, result["extent"] / 100 / scale
-        lens.clip_start, lens.clip_end = result["extent"] / 4000 / scale, 3 * result["extent"] / scale
-        camera, keys = add_object(collection, lens.name, lens), np.array(result["journey"]["keys"])
+        lens.lens, lens.display_size = _LENS, result.extent / 100 / scale
+        lens.clip_start, lens.clip_end = result.extent / 4000 / scale, 3 * result.extent / scale
+        camera = add_object(collection, lens.name, lens)
+        keys = result.journey.keys
         camera.parent, camera[WALKER] = ground, True
         animate(scene, camera, keys, keys[:, 1:4] / scale)
         preview_walks(scene, [camera])

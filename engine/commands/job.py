@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..publishing import published_files
-from ..results import RESULT_FILE, SCENE_FOLDER, Result, write_result
+from ..results import RESULT_FILE, SCENE_FOLDER, Result
 from ..settings import Settings, setting
 from ..studio import BLEND_FILE
 
@@ -75,7 +75,7 @@ class Command:
     description: str
     input_description: str
     settings: tuple[type[Settings], ...]
-    work: Callable[[Request, Path, Progress], Result | dict[str, Any]]
+    work: Callable[[Request, Path, Progress], Result]
     """Writes its files into the folder, but for the result that it returns."""
     second_input: str = ""
     """The setting that the command line takes as a second file."""
@@ -106,13 +106,7 @@ class Command:
             (folder / SCENE_FOLDER).mkdir(exist_ok=True)
         if request.stored:
             return self._load(request, folder, progress)
-        found = self.work(request, folder, progress)
-        if isinstance(found, dict):  # TRANSITION
-            heading = self._headed(Result(summary=[]), request).to_json()
-            del heading["note_details"]
-            write_result(folder, heading | found)
-            return Result.read(folder)
-        return self.save(found, request, folder)
+        return self.save(self.work(request, folder, progress), request, folder)
 
     def save(self, result: AnyResult, request: Request, folder: Path) -> AnyResult:
         """Write the result, with how it was made."""

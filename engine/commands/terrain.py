@@ -1,109 +1,109 @@
 """`levelsmith terrain`: a world's rules in, ground on which they hold out."""
 
+import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..formats import RESULT_FORMAT
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE, SCENE_FOLDER, Result, write_result
+from ..results import PREVIEW_FILE, RESULT_FILE, SCENE_FOLDER
 from ..templates import resolve
-from ..terrain.settings import TerrainOutputSettings, TerrainSettings
-from ..words import figure, plural
+from ..terrain.result import TerrainResult
+from ..terrain.settings import SCENE_ARRAYS, TerrainOutputSettings, TerrainSettings
 from .job import Command, Request
 
 if TYPE_CHECKING:
+    from ..terrain.surface import Surface
     from ..terrain.terrain import Terrain
 
+_RULES_SHARE = 0.05
+"""Of a run's time."""
 
-def _work(request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+
+def _work(request: Request, folder: Path, progress: Progress) -> TerrainResult:
     from ..terrain.terrain import build_terrain, solve_graphs
     from ..terrain.world_file import parse_world, world_text
-    from .terrain_links import write_links
 
-    path, settings = resolve(request.input), TerrainSettings.among(request.settings)
+    path = resolve(request.input)
+    settings = TerrainSettings.among(request.settings)
     text = world_text(path)
     world = parse_world(text, path.name)
     progress(0, "Solving the rules")
-    graphs = solve_graphs(world, settings, request.seed, portion(progress, 0, 0.05))
-    names = [f"world-{number}" for number in range(2, len(graphs) + 1)]
+    graphs = solve_graphs(world, settings, request.seed, portion(progress, 0, _RULES_SHARE))
+    others = [f"world-{number}" for number in range(2, len(graphs) + 1)]
+    building = portion(progress, _RULES_SHARE, 1)
     results = []
-    for variant, (graph, place) in enumerate(zip(graphs, [folder, *(folder / name for name in names)], strict=True)):
-        stage = portion(progress, 0.05 + 0.95 * variant / len(graphs), 0.05 + 0.95 * (variant + 1) / len(graphs))
+    for variant, (graph, name) in enumerate(zip(graphs, [".", *others], strict=True)):
+        stage = portion(building, variant / len(graphs), (variant + 1) / len(graphs))
         terrain = build_terrain(world, settings, request.seed, portion(stage, 0, 0.85), graph, variant)
-        stage(0.85, "Writing the result")
-        place.mkdir(exist_ok=True)
-        links = write_links(terrain, request, path.parent, place, portion(stage, 0.85, 0.95))
-        results.append(
-            _describe(terrain)
-            | links
-            | {"world": text, "variant": variant}
-            | _write_files(terrain, request, links, place)
-        )
-        if variant:
-            heading = {
-                "format": RESULT_FORMAT.version,
-                "command": "terrain",
-                "input": request.input,
-                "seed": request.seed,
-            }
-            every_setting = settings.values() | TerrainOutputSettings.among(request.settings).values()
-            write_result(place, heading | {"settings": every_setting} | results[-1])
-    return results[0] | {"other_worlds": names}
+        own = dataclasses.replace(request, earlier=str(request.destination(folder) / name))
+        (folder / name).mkdir(exist_ok=True)
+        result = TerrainResult.of(terrain, text, variant)
+        results.append(_write_world(terrain, result, own, folder / name, portion(stage, 0.85, 1)))
+    return dataclasses.replace(results[0], other_worlds=others)
 
 
-def _summary(terrain: "Terrain") -> list[str]:
-    return [
-        f"{plural(len(terrain.graph.regions), 'region')}, {plural(len(terrain.roads), 'road')}",
-        f"{plural(len(terrain.rivers), 'river')}, {plural(sum(len(road.bridges) for road in terrain.roads), 'bridge')}",
-        f"{figure(terrain.grid.extent)} m wide, {figure(float(terrain.height.max()))} m high",
-    ]
+def _write_world(
+    terrain: "Terrain", result: TerrainResult, request: Request, folder: Path, progress: Progress
+) -> TerrainResult:
+    from ..terrain.shapes import SHAPES_FILE
+    from ..terrain.stored import write_terrain
+    from ..terrain.surface import dress
+    from .terrain_links import with_links
+
+    progress(0, "Writing the result")
+    result = with_links(result, terrain, request, folder, portion(progress, 0, 0.7))
+    write_terrain(terrain, folder)
+    result = dataclasses.replace(result, shapes=SHAPES_FILE)
+    is_exported = TerrainOutputSettings.among(request.settings).export
+    if request.preview or request.for_scene or is_exported:
+        surface = dress(terrain)
+        if request.for_scene:
+            _write_scene_arrays(terrain, surface, folder)
+        if request.preview:
+            _draw(terrain, surface, result, request, folder)
+        if is_exported:
+            from ..terrain.export import ExportLayers, export
+
+            result = dataclasses.replace(result, export=export(ExportLayers.of(terrain, surface), folder))
+    return TERRAIN.save(result, request, folder)
 
 
-def _describe(terrain: "Terrain") -> dict[str, Any]:
-    regions = [
-        {"id": region.id, "type": region.type, "parent": region.parent, "name": region.name, "cell": cell}
-        | ({"water_level": terrain.levels[region.id]} if region.id in terrain.levels else {})
-        for region, cell in zip(terrain.graph.regions, terrain.anchors, strict=True)
-    ]
-    return {
-        "summary": _summary(terrain),
-        "notes": terrain.notes[:10],
-        "extent": terrain.grid.extent,
-        "cell_size": terrain.grid.cell,
-        "snow_line": terrain.world.climate.snow_line,
-        "regions": regions,
-        "links": terrain.graph.links,
-        "roads": [{"link": road.link, "path": road.path.tolist(), "bridges": road.bridges} for road in terrain.roads],
-        "rivers": [{"path": river.path.tolist(), "joins_at": river.own} for river in terrain.rivers],
-    }
+def _reopen(request: Request, folder: Path, progress: Progress) -> TerrainResult:
+    stored = Path(request.stored)
+    result = _reopen_world(stored, folder)
+    for done, name in enumerate(result.other_worlds, 1):
+        progress(done / (len(result.other_worlds) + 1), "Reading the other worlds")
+        _reopen_world(stored / name, folder / name).write(folder / name)
+    return result
 
 
-def _write_files(terrain: "Terrain", request: Request, links: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _reopen_world(stored: Path, folder: Path) -> TerrainResult:
+    from ..terrain.stored import read_terrain
+    from ..terrain.surface import dress
+    from .terrain_links import reopen_dungeons
+
+    # Read from where it is stored, so that a failure names the file to mend and not its copy.
+    result = TerrainResult.read(stored / RESULT_FILE)
+    terrain = read_terrain(stored, result)
+    kit_notes = reopen_dungeons(result, stored, folder)
+    _write_scene_arrays(terrain, dress(terrain), folder)
+    return dataclasses.replace(result, notes=result.notes + kit_notes)
+
+
+def _write_scene_arrays(terrain: "Terrain", surface: "Surface", folder: Path) -> None:
     import numpy as np
 
-    from ..terrain.surface import dress
+    from ..terrain.scene_arrays import scene_arrays
 
-    for name, values in (("height", terrain.height), ("regions", terrain.regions), ("water", terrain.water)):
-        np.save(folder / f"{name}.npy", values)
-    exporting = TerrainOutputSettings.among(request.settings).export
-    if not (request.preview or request.for_scene or exporting):
-        return {}
-    surface = dress(terrain)
-    if request.for_scene:
-        from ..terrain.scene_arrays import scene_arrays
+    (folder / SCENE_FOLDER).mkdir(exist_ok=True)
+    np.savez(folder / SCENE_FOLDER / SCENE_ARRAYS, **scene_arrays(terrain, surface))
 
-        (folder / SCENE_FOLDER).mkdir(exist_ok=True)
-        np.savez(folder / SCENE_FOLDER / "terrain.npz", **scene_arrays(terrain, surface))
-    if request.preview:
-        from ..terrain.preview import draw_terrain_preview
 
-        caption = "   ·   ".join([*_summary(terrain), f"seed {request.seed}"])
-        draw_terrain_preview(terrain, surface, links, Path(request.input).name, caption, folder / PREVIEW_FILE)
-    if not exporting:
-        return {}
-    from ..terrain.export import export
+def _draw(terrain: "Terrain", surface: "Surface", result: TerrainResult, request: Request, folder: Path) -> None:
+    from ..terrain.preview import draw_terrain_preview
 
-    return {"export": export(terrain, surface, folder)}
+    caption = "   ·   ".join([*result.summary, f"seed {request.seed}"])
+    draw_terrain_preview(terrain, surface, result, Path(request.input).name, caption, folder / PREVIEW_FILE)
 
 
 TERRAIN = Command(
@@ -112,5 +112,5 @@ TERRAIN = Command(
     "a world's TOML file, or the name of a template",
     (TerrainSettings, TerrainOutputSettings),
     _work,
-    reopen=lambda request, folder, progress: Result.read(folder),  # TRANSITION
+    reopen=_reopen,
 )

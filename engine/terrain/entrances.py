@@ -1,21 +1,21 @@
 """Where the dungeons of a terrain come to the surface."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
 from ..arrays import Floats
 from ..errors import InputError
+from .result import EntranceSite
 from .terrain import Terrain
 
 MAX_ENTRANCES = 50
 _BEST_SLOPE, _SAMPLES = 0.3, 200
 
 
-def entrances(terrain: Terrain) -> Iterator[dict[str, Any]]:
-    """On a dry hillside of the region's own ground, well inside it. `heading` is downhill, in degrees from +X."""
+def entrance_sites(terrain: Terrain) -> Iterator[EntranceSite]:
+    """On a dry hillside of the region's own ground, well inside it."""
     grid, types = terrain.grid, terrain.world.types
     regions = [region for region in terrain.graph.regions if types[region.type].relief.dungeon]
     if len(regions) > MAX_ENTRANCES:
@@ -40,17 +40,15 @@ def entrances(terrain: Terrain) -> Iterator[dict[str, Any]]:
         merits = np.minimum(depth / depth.max(), 0.5) - np.abs(np.hypot(down, across) - _BEST_SLOPE).clip(max=0.45)
         best = np.unravel_index(np.where(depth > 0, merits, -np.inf).argmax(), merits.shape)
         cell = (rows.start + stride * int(best[0]), columns.start + stride * int(best[1]))
-        yield {
-            "region": region.id,
-            "cell": cell,
-            "position": [*grid.to_metres(np.array([cell]))[0].tolist(), float(terrain.height[cell])],
-            "heading": round(float(np.degrees(np.arctan2(down[best], -across[best]))) % 360, 2),
-        }
+        x, y = grid.to_metres(np.array([cell]))[0].tolist()
+        heading = float(np.degrees(np.arctan2(down[best], -across[best]))) % 360
+        yield EntranceSite(region.id, cell, (x, y, float(terrain.height[cell])), round(heading, 2))
 
 
-def buried(terrain: Terrain, entrance: dict[str, Any], start: Floats, bounds: Floats) -> list[float]:
+def buried(terrain: Terrain, entrance: EntranceSite, start: Floats, bounds: Floats) -> tuple[float, float, float]:
     """How far to move a dungeon so that its start is under the entrance, and all of it under the ground."""
-    shift = np.array(entrance["position"][:2]) - start[:2]
+    shift = np.array(entrance.position[:2]) - start[:2]
     window = terrain.grid.window(tuple((bounds[:, :2] + shift).ravel()), terrain.grid.cell)
     cover = 0.02 * float(np.ptp(bounds, axis=0).max())
-    return [*shift.round(3).tolist(), round(float(terrain.height[window].min() - bounds[1, 2]) - cover, 3)]
+    x, y = shift.round(3).tolist()
+    return x, y, round(float(terrain.height[window].min() - bounds[1, 2]) - cover, 3)

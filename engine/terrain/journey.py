@@ -1,6 +1,5 @@
 """A camera that follows the roads to every town, and flies where no road leads."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import networkx as nx
@@ -12,20 +11,12 @@ from scipy.spatial.distance import cdist
 from ..arrays import Floats
 from ..errors import InputError
 from .ground.lines import smoothed
+from .result import Journey
 from .terrain import Terrain
 
 _STEP, _HEIGHT, _LOOK_AHEAD, _SPEED = 1 / 1000, 1 / 160, 1 / 45, 1 / 70
 """As shares of the map's side; the last in a second."""
 _TURN_SECONDS, _MOST_STEPS = 3.0, 200_000
-
-
-@dataclass(frozen=True)
-class Journey:
-    stops: list[int]
-    """The regions in the order in which they are come to. Some are passed again."""
-    flights: list[tuple[int, int]]
-    keys: Floats
-    """(N, 6): seconds, x, y, z, and the heading and pitch in degrees."""
 
 
 def towns(terrain: Terrain) -> list[int]:

@@ -11,6 +11,7 @@ from PIL import Image
 from .. import figures
 from ..colours import INK, MUTED, SOLID
 from .grid import resized
+from .result import TerrainResult
 from .surface import Surface
 from .terrain import Terrain
 
@@ -29,8 +30,9 @@ def shaded(terrain: Terrain, surface: Surface) -> np.ndarray:
     return np.clip(np.asarray(colours) * (1 + 0.6 * dry * (light.clip(0) - 1))[..., None], 0, 255).astype(np.uint8)
 
 
-def draw_terrain_preview(terrain: Terrain, surface: Surface, links: dict, title: str, summary: str, path: Path) -> None:
-    """`links` has a result's `entrances`, and perhaps its `journey`."""
+def draw_terrain_preview(
+    terrain: Terrain, surface: Surface, result: TerrainResult, title: str, summary: str, path: Path
+) -> None:
     page = figures.new_figure((13.4, 10.2), title, summary)
     page.figimage(shaded(terrain, surface), 60, 25, zorder=-1)
     axes = figures.new_axes(page, 0.6, 0.25, 9, 9)
@@ -39,10 +41,10 @@ def draw_terrain_preview(terrain: Terrain, surface: Surface, links: dict, title:
     axes.add_collection(
         LineCollection([road.path[:, ::-1] for road in terrain.roads], colors="#5a3b1e", linewidths=1.1)
     )
-    if "journey" in links:
-        rows, columns = terrain.grid.to_cells(np.array(links["journey"]["keys"])[:, 1:3]).T
+    if result.journey:
+        rows, columns = terrain.grid.to_cells(result.journey.keys[:, 1:3]).T
         axes.plot(columns, rows, color="#ffe14d", linewidth=1.4, dashes=(3, 2))
-    for row, column in (entrance["cell"] for entrance in links["entrances"]):
+    for row, column in (entrance.cell for entrance in result.entrances):
         axes.plot(column, row, "^", color=INK, mec="white", markersize=11)
     if len(terrain.graph.regions) <= _MOST_NAMES:
         label = {"boxstyle": "round,pad=0.15", "facecolor": "#00000060", "linewidth": 0}

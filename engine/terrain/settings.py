@@ -6,6 +6,7 @@ from ..settings import Settings, setting
 
 MAX_SIZE = 8193
 QUEST_FILE = "quest.toml"
+SCENE_ARRAYS = "terrain.npz"
 
 _METRES = "metres"
 """Not "m", which follows a scene's unit scale: a world is the same in every scene."""

@@ -9,16 +9,18 @@ import shapely
 from scipy import ndimage
 
 from ..arrays import Floats, Ints, Mask
+from ..notes import Note, Subject
 from ..progress import Progress, portion, silent
 from .grid import SampleGrid
 from .ground.cells import covered, innermost_cell, region_cells, too_coarse
 from .ground.erosion import BASE_SIZE, eroded
 from .ground.relief import ReliefField
-from .ground.rivers import River, cut_rivers, river_courses
-from .ground.roads import Road, RoadBuilder
+from .ground.rivers import River, cut_rivers, river_cells, river_courses
+from .ground.roads import RoadBuilder
 from .landforms import defaults
 from .layout.drawn import nesting_of
 from .layout.placing import RegionLayout, has_room, lay_out
+from .result import Road
 from .rules.graph import RegionGraph
 from .rules.variants import different_graphs
 from .settings import TerrainSettings
@@ -48,13 +50,18 @@ class Terrain:
     roads: list[Road]
     covers: dict[int, tuple[tuple[slice, slice], np.ndarray]]
     seed: int
-    notes: list[str]
+    notes: list[Note]
 
 
 def solve_graphs(world: World, settings: TerrainSettings, seed: int, progress: Progress = silent) -> list[RegionGraph]:
     """`settings.worlds` graphs, no two of which are isomorphic."""
     graph_seed = next(choice for choice in (settings.graph_seed, settings.layout_seed, seed) if choice is not None)
     return different_graphs(world, settings.worlds, graph_seed, nesting_of(world), progress, partial(has_room, world))
+
+
+def variant_seed(seed: int, variant: int) -> int:
+    """Above every seed that can be typed, so that a run's further worlds repeat no other run's."""
+    return seed + (variant << 64)
 
 
 def build_terrain(
@@ -69,8 +76,8 @@ def build_terrain(
     settings = settings or TerrainSettings()
     graph = graph or solve_graphs(world, settings, seed, portion(progress, 0, 0.1))[0]
     layout_seed = seed if settings.layout_seed is None else settings.layout_seed
-    layout = lay_out(world, graph, layout_seed + (variant << 64), portion(progress, 0.1, 0.2))
-    seed += variant << 64
+    layout = lay_out(world, graph, variant_seed(layout_seed, variant), portion(progress, 0.1, 0.2))
+    seed = variant_seed(seed, variant)
     climate, outlines = world.climate, layout.outlines
     grid, base_grid = SampleGrid(settings.size, climate.extent), SampleGrid(BASE_SIZE, climate.extent)
     ids = region_cells(graph, outlines, grid)
@@ -105,7 +112,7 @@ def build_terrain(
         rivers = cut_rivers(grid, height, surface, fixed, courses, base_grid.cell)
         _keep_shores(height, shore, rivers)
 
-    river = _river_cells(grid, rivers) & ~water
+    river = river_cells(grid, rivers) & ~water
     roads = list(_roads(graph, outlines, grid, height, water, river, anchors, portion(progress, 0.87, 1)))
     return Terrain(
         world,
@@ -128,18 +135,21 @@ def build_terrain(
 
 def _height_notes(
     world: World, graph: RegionGraph, relief: ReliefField, height: Floats, anchors: list[tuple[int, int]]
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """Where a height that the artist set cannot be had."""
     for region, kind in zip(graph.regions, relief.kinds, strict=True):
         if list(kind.relief.height) == defaults(kind.landform, world.climate.extent)["height"]:
             continue
+        about = [Subject("region", region.id)]
         if relief.fit(region.id) < 0.5:
-            yield f"{region.name} is wide enough for only {relief.fit(region.id):.0%} of its height; raise its size."
+            text = f"{region.name} is wide enough for only {relief.fit(region.id):.0%} of its height; raise its size."
+            yield Note("region-too-narrow", text, about)
         around: int | None = region.id
         while around is not None and not relief.kinds[around].relief.water:
             around = graph.regions[around].parent
         if around not in (None, region.id) and height[anchors[region.id]] < relief.levels[around or 0]:
-            yield f"{region.name} would lie below {graph.regions[around or 0].name}, and stops at the water's level."
+            text = f"{region.name} would lie below {graph.regions[around or 0].name}, and stops at the water's level."
+            yield Note("region-below-water", text, [*about, Subject("region", around or 0)])
 
 
 def _roads(
@@ -210,13 +220,3 @@ def _keep_shores(height: Floats, shore: tuple[tuple[Ints, Ints], Floats], rivers
     height[shore[0]] = np.maximum(height[shore[0]], shore[1])
     for cells, bed in beds:
         height[cells] = bed
-
-
-def _river_cells(grid: SampleGrid, rivers: list[River]) -> Mask:
-    river = np.zeros((grid.size, grid.size), bool)
-    if rivers:
-        half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, 1.05 * grid.cell)
-        points = grid.to_metres(np.concatenate([course.path[: course.own] for course in rivers]))
-        near, distance, nearest = grid.near(points, half_widths.max())
-        river[near] = distance < half_widths[nearest]
-    return river

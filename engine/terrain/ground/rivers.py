@@ -97,6 +97,16 @@ def cut_rivers(
     return rivers
 
 
+def river_cells(grid: SampleGrid, rivers: list[River]) -> Mask:
+    river = np.zeros((grid.size, grid.size), bool)
+    if rivers:
+        half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, 1.05 * grid.cell)
+        points = grid.to_metres(np.concatenate([course.path[: course.own] for course in rivers]))
+        near, distance, nearest = grid.near(points, half_widths.max())
+        river[near] = distance < half_widths[nearest]
+    return river
+
+
 def _to_mouth(
     chain: list[Cell], surface: Floats, downstream: dict[Cell, list[Cell]], reach: float
 ) -> tuple[list[Cell], int] | None:

@@ -1,7 +1,6 @@
 """Roads: the cheapest way over dry land, where slope, shores and river crossings cost extra."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
@@ -10,6 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints, Mask
 from ..grid import SampleGrid
+from ..result import Road
 from .lines import cell_chain, smoothed
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -18,13 +18,10 @@ _EASY_GRADE = 0.07
 _LATTICE = 256
 
 
-@dataclass(frozen=True)
-class Road:
-    link: tuple[int, int]
-    path: Ints
-    """(N, 2) neighbouring cells, none of which touches a sea or lake."""
-    bridges: list[tuple[int, int]]
-    """The first and last place in `path` of each river crossing."""
+def crossings(path: Ints, river: Mask) -> list[tuple[int, int]]:
+    """The places in the path on either bank of each river that it crosses."""
+    changes = np.diff(river[tuple(path.T)], prepend=False, append=False).nonzero()[0]
+    return [(max(first - 1, 0), min(last, len(path) - 1)) for first, last in changes.reshape(-1, 2).tolist()]
 
 
 class RoadBuilder:
@@ -51,12 +48,7 @@ class RoadBuilder:
                     self._paved[
                         tuple(np.minimum((path / self._stride).round().astype(int), len(self._paved) - 1).T)
                     ] = True
-                    crossing = np.diff(self._river[tuple(path.T)], prepend=False, append=False).nonzero()[0]
-                    spans = [
-                        (max(first - 1, 0), min(last, len(path) - 1))
-                        for first, last in crossing.reshape(-1, 2).tolist()
-                    ]
-                    return Road(link, path, spans)
+                    return Road(link, path, crossings(path, self._river))
         return None
 
     def _searches(self, ends: Ints) -> Iterator[tuple[int, int]]:

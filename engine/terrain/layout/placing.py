@@ -8,13 +8,16 @@ import numpy as np
 import shapely
 
 from ...errors import NoSolutionError
+from ...notes import Note, Subject
 from ...progress import Progress, silent
-from ..rules.graph import RegionGraph
+from ..rules.graph import Region, RegionGraph
 from ..world import World
 from .drawn import drawn_shapes
 from .free_space import FreeSpace, largest_body
 from .sizes import Sizes
 
+CROWDED = "region-crowded"
+"""The code of the one kind of note that a layout has."""
 _TRIES = 8
 _USUAL_GAP = 0.018
 """Between outlines, as a share of the extent. Crowded regions get less."""
@@ -23,7 +26,7 @@ _USUAL_GAP = 0.018
 @dataclass(frozen=True)
 class RegionLayout:
     outlines: list[shapely.Polygon]
-    notes: list[str]
+    notes: list[Note]
 
 
 def lay_out(world: World, graph: RegionGraph, seed: int, progress: Progress) -> RegionLayout:
@@ -70,12 +73,16 @@ def _laid_out(
             )
         outlines |= best
         notes += [
-            f"{graph.regions[child].name} is {_width(shape.area):.0f} m across, not {_width(sizes.wish[child]):.0f}; "
-            f"{parent.name} is crowded."
+            _crowded(graph.regions[child], parent, shape.area, sizes.wish[child])
             for child, shape in best.items()
             if sizes.is_set[child] and shape.area < 0.8 * sizes.wish[child]
         ]
     return RegionLayout([outlines[region.id] for region in graph.regions], notes)
+
+
+def _crowded(region: Region, parent: Region, area: float, wish: float) -> Note:
+    text = f"{region.name} is {_width(area):.0f} m across, not {_width(wish):.0f}; {parent.name} is crowded."
+    return Note(CROWDED, text, [Subject("region", region.id), Subject("region", parent.id)])
 
 
 def _width(area: float) -> float:
