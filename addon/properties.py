@@ -128,7 +128,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
             ("RANDOM", "Random", "Scattered obstacles"),
             ("FILE", "From a File", "A MovingAI .map"),
             ("TOUR", "From the Map or Level", "The map, selection, level or dungeon that is chosen under Tour"),
-            ("TERRAIN", "From the Terrain", "The terrain as it was generated, blocked by water and slope"),
+            ("TERRAIN", "From the Terrain", "The terrain with your sculpting, blocked by water and slope"),
         ],
     )
     grid_file: StringProperty(

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import bpy
@@ -7,12 +6,12 @@ from ..addon.maps.job import MapJobOperator
 from ..addon.paths import plan_path
 from ..addon.properties import settings_of
 from ..addon.scene.grids import ground_corners, place_grid
+from ..addon.scene.terrain_snapshot import report_differences, write_snapshot
 from ..addon.scene.viewport import look_down_on, select_only
 from ..addon.terrain.state import current_terrain
 from ..addon.tours.state import level_objects, tour_source, write_toured_level
 from ..engine.commands.job import Request
 from ..engine.grids.result import GridResult
-from ..engine.results import RESULT_FILE
 
 
 class LEVELSMITH_OT_make_grid(MapJobOperator):
@@ -42,7 +41,7 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
             self._name = Path(self._source).stem[:40]
             return Request("grid edit", self._source, settings.grid_edit.read(), preview=False, for_scene=True)
         if kind == "TERRAIN":
-            path = self._write_terrain(context, folder)
+            path = write_snapshot(context.scene, *current_terrain(context), folder)
         elif kind != "TOUR":
             return Request("grid generate", kind.lower(), settings.grid.read(), settings.grid_seed.seed, False, True)
         elif settings.tour_kind == "MAP":
@@ -59,19 +58,5 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
         blockout = place_grid(scene, folder, result, self._name, self._source, **self._details)
         select_only(scene, blockout)
         look_down_on([window.screen for window in bpy.context.window_manager.windows], ground_corners(blockout, result))
+        report_differences(self, result)
         return f"Made {blockout.name}: {'; '.join(result.summary)}"
-
-    def _write_terrain(self, context: bpy.types.Context, folder: Path) -> Path:
-        """What the engine needs to build it again, since its mesh does not hold the water."""
-        _, record = current_terrain(context)
-        made = {
-            "command": "terrain",
-            "world": record.details["world"],
-            "settings": record.settings,
-            "seed": record.seed,
-        }
-        (folder / "terrain").mkdir()
-        (folder / "terrain" / RESULT_FILE).write_text(
-            json.dumps(made | {"variant": record.details["variant"]}), encoding="utf-8"
-        )
-        return folder / "terrain"

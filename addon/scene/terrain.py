@@ -9,10 +9,10 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.results import SCENE_FOLDER
 from ...engine.terrain.result import TerrainResult
-from ...engine.terrain.settings import QUEST_FILE, SCATTERED, SCENE_ARRAYS, TerrainOutputSettings
+from ...engine.terrain.settings import QUEST_FILE, SCATTERED, SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings
 from .grid_mesh import add_colours, add_shares, grid_mesh
-from .objects import Colour, add_object, new_curve, new_mesh, paint
-from .results import new_result, record_for, remove, replaceable, results_in
+from .objects import Colour, add_object, has, new_curve, new_mesh, paint
+from .results import Record, new_result, record_for, remove, replaceable, results_in
 from .scatter import scatter
 from .terrain_links import add_links
 from .terrain_materials import coloured_material
@@ -24,6 +24,7 @@ _LINES: dict[str, Colour] = {
 }
 _WATER = (0.02, 0.17, 0.28, 0.35)
 _REGIONS_LISTED = 40
+_PACKED = "levelsmith_terrain"
 
 
 def place_terrains(
@@ -40,12 +41,15 @@ def place_terrains(
     peak = 0.0
     for index, (kind, place, found) in enumerate(zip(kinds, places, results, strict=True)):
         details = {"world": found.world, "variant": index, "graph": _graph_lines(found)}
+        details["unit"] = scene.unit_settings.scale_length
         details["quest"] = (place / QUEST_FILE).read_text(encoding="utf-8") if (place / QUEST_FILE).is_file() else ""
         record = record_for(kind, name, found, **details)
         with (
             new_result(scene, f"{name} {kind.title()}", record, world) as collection,
             np.load(place / SCENE_FOLDER / SCENE_ARRAYS) as file,
         ):
+            # In a group, because Blender's panel of custom properties would draw bare bytes as text.
+            collection[_PACKED] = {"files": (place / SCENE_FOLDER / SCENE_PACK).read_bytes()}
             arrays = dict(file)
             ground = _add_ground(collection, arrays, found, width)
             ground.location.x = 1.1 * width * index
@@ -58,6 +62,16 @@ def place_terrains(
 
 def ground_of(collection: bpy.types.Collection) -> bpy.types.Object | None:
     return next((member for member in collection.objects if member.get("snow_line") is not None), None)
+
+
+def packed_files(collection: bpy.types.Collection) -> bytes | None:
+    """The terrain as it was generated, at its full size. The first release kept only the mesh."""
+    return collection[_PACKED]["files"] if has(collection, _PACKED) else None
+
+
+def unit_of(scene: bpy.types.Scene, record: Record) -> float:
+    """How many metres a unit of the ground's mesh was when it was made."""
+    return record.details.get("unit", scene.unit_settings.scale_length)
 
 
 def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result: TerrainResult, width: float) -> Any:

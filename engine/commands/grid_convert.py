@@ -2,63 +2,58 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any
 
+from ..arrays import Floats, Mask
 from ..errors import InputError
-from ..files import MEGABYTE
 from ..grids.result import GridResult
 from ..grids.settings import MAX_SIDE, ConvertSettings
-from ..json_files import read_json
 from ..maps.geometry.settings import FloorSettings
 from ..maps.settings import MapSettings
 from ..notes import Note
 from ..progress import Progress
-from ..results import RESULT_FILE, SCENE_FOLDER, read_result
+from ..results import RESULT_FILE, read_result
 from ..templates import resolve
+from ..terrain.rasters import read_height, read_water
+from ..terrain.result import TerrainResult
+from ..terrain.snapshots.snapshot import SNAPSHOT_FILE, TerrainSnapshot
 from .grid import reopen_grid, write_grid
 from .job import Command, Request
-from .terrain import TERRAIN
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> GridResult:
     source = Path(request.input)
     source = source / RESULT_FILE if source.is_dir() else source
-    earlier = read_json(source, 64 * MEGABYTE) if source.name == RESULT_FILE else None
-    if isinstance(earlier, dict) and earlier.get("command") == "terrain":
-        return _from_terrain(request, source.parent, earlier, folder)
-    if isinstance(earlier, dict) and earlier.get("command") not in ("dungeon", "level"):
-        raise InputError(f"{source} is the result of neither a dungeon nor a terrain; give a plan or a level.")
+    if source.name == SNAPSHOT_FILE:
+        return _from_snapshot(source, request, folder)
+    if source.name == RESULT_FILE:
+        document = read_result(source.parent)
+        if document.get("command") in TerrainResult.COMMANDS:
+            result = TerrainResult.from_json(document, source)
+            height = read_height(source.parent, result)
+            return _from_terrain(height, read_water(source.parent, result), result.cell_size, request, folder)
+        if document.get("command") not in ("dungeon", "level"):
+            raise InputError(f"{source} is the result of neither a dungeon nor a terrain; give a plan or a level.")
     if resolve(request.input).suffix.lower() == ".toml":
         raise InputError("A world has no ground yet; build it with `levelsmith terrain`, and give the result's folder.")
     return _from_floor(request, folder, progress)
 
 
-def _from_terrain(request: Request, source: Path, earlier: dict[str, Any], folder: Path) -> GridResult:
-    import numpy as np
+def _from_snapshot(file: Path, request: Request, folder: Path) -> GridResult:
+    from ..terrain.snapshots.standing import standing_terrain
 
+    terrain = standing_terrain(TerrainSnapshot.read(file))
+    result = _from_terrain(terrain.height, terrain.water, terrain.grid.cell, request, folder)
+    return dataclasses.replace(result, notes=terrain.notes + result.notes)
+
+
+def _from_terrain(height: Floats, water: Mask, cell: float, request: Request, folder: Path) -> GridResult:
     from ..grids.converting import grid_of_terrain
 
-    if "variant" in earlier:
-        source, earlier = _built_again(earlier, folder / SCENE_FOLDER)
-    try:
-        heights, water, cell = np.load(source / "height.npy"), np.load(source / "water.npy"), earlier["cell_size"]
-    except (OSError, ValueError, KeyError, EOFError):
-        raise InputError(f"The terrain in {source} lacks its height.npy or water.npy; build it again.") from None
     spacing = ConvertSettings.among(request.settings).spacing or 0
-    stride = min(max(1 + (len(heights) - 1) // MAX_SIDE, round(spacing / cell)), len(heights) // 2)
+    stride = min(max(1 + (len(height) - 1) // MAX_SIDE, round(spacing / cell)), len(height) // 2)
     steepest = FloorSettings.among(request.settings).slope
-    grid = grid_of_terrain(heights[::stride, ::stride], water[::stride, ::stride], cell * stride, steepest)
+    grid = grid_of_terrain(height[::stride, ::stride], water[::stride, ::stride], cell * stride, steepest)
     return dataclasses.replace(write_grid(grid, request, folder), cell_size=cell * stride)
-
-
-def _built_again(made: dict[str, Any], folder: Path) -> tuple[Path, dict[str, Any]]:
-    """The add-on hands over how a terrain was made, and which `variant` of the run it was."""
-    folder.mkdir(exist_ok=True)
-    (folder / "world.toml").write_text(made["world"], encoding="utf-8")
-    settings = made["settings"] | {"worlds": made["variant"] + 1, "export": False}
-    TERRAIN.run(Request("terrain", str(folder / "world.toml"), settings, made["seed"], preview=False), folder)
-    folder = folder / f"world-{made['variant'] + 1}" if made["variant"] else folder
-    return folder, read_result(folder)
 
 
 def _from_floor(request: Request, folder: Path, progress: Progress) -> GridResult:

@@ -8,7 +8,8 @@ from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, RESULT_FILE, SCENE_FOLDER
 from ..templates import resolve
 from ..terrain.result import TerrainResult
-from ..terrain.settings import SCENE_ARRAYS, TerrainOutputSettings, TerrainSettings
+from ..terrain.settings import SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings, TerrainSettings
+from ..terrain.snapshots.snapshot import SNAPSHOT_FILE
 from .job import Command, Request
 
 if TYPE_CHECKING:
@@ -20,6 +21,14 @@ _RULES_SHARE = 0.05
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> TerrainResult:
+    if Path(request.input).name == SNAPSHOT_FILE:
+        from .terrain_export import export_snapshot
+
+        return export_snapshot(request, folder, progress)
+    return _generate(request, folder, progress)
+
+
+def _generate(request: Request, folder: Path, progress: Progress) -> TerrainResult:
     from ..terrain.terrain import build_terrain, solve_graphs
     from ..terrain.world_file import parse_world, world_text
 
@@ -55,17 +64,19 @@ def _write_world(
     write_terrain(terrain, folder)
     result = dataclasses.replace(result, shapes=SHAPES_FILE)
     is_exported = TerrainOutputSettings.among(request.settings).export
-    if request.preview or request.for_scene or is_exported:
-        surface = dress(terrain)
-        if request.for_scene:
-            _write_scene_arrays(terrain, surface, folder)
-        if request.preview:
-            _draw(terrain, surface, result, request, folder)
-        if is_exported:
-            from ..terrain.export import ExportLayers, export
+    if not (request.preview or request.for_scene or is_exported):
+        return TERRAIN.save(result, request, folder)
+    surface = dress(terrain)
+    if request.preview:
+        _draw(terrain, surface, result, request, folder)
+    if is_exported:
+        from ..terrain.export import ExportLayers, export
 
-            result = dataclasses.replace(result, export=export(ExportLayers.of(terrain, surface), folder))
-    return TERRAIN.save(result, request, folder)
+        result = dataclasses.replace(result, export=export(ExportLayers.of(terrain, surface), folder))
+    result = TERRAIN.save(result, request, folder)
+    if request.for_scene:
+        _write_for_scene(terrain, surface, result, folder)
+    return result
 
 
 def _reopen(request: Request, folder: Path, progress: Progress) -> TerrainResult:
@@ -86,17 +97,20 @@ def _reopen_world(stored: Path, folder: Path) -> TerrainResult:
     result = TerrainResult.read(stored / RESULT_FILE)
     terrain = read_terrain(stored, result)
     kit_notes = reopen_dungeons(result, stored, folder)
-    _write_scene_arrays(terrain, dress(terrain), folder)
+    _write_for_scene(terrain, dress(terrain), result, folder)
     return dataclasses.replace(result, notes=result.notes + kit_notes)
 
 
-def _write_scene_arrays(terrain: "Terrain", surface: "Surface", folder: Path) -> None:
+def _write_for_scene(terrain: "Terrain", surface: "Surface", result: TerrainResult, folder: Path) -> None:
+    """The terrain's own files must be in the folder."""
     import numpy as np
 
     from ..terrain.scene_arrays import scene_arrays
+    from ..terrain.snapshots.packing import pack
 
     (folder / SCENE_FOLDER).mkdir(exist_ok=True)
     np.savez(folder / SCENE_FOLDER / SCENE_ARRAYS, **scene_arrays(terrain, surface))
+    pack(folder, result, folder / SCENE_FOLDER / SCENE_PACK)
 
 
 def _draw(terrain: "Terrain", surface: "Surface", result: TerrainResult, request: Request, folder: Path) -> None:

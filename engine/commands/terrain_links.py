@@ -15,7 +15,7 @@ from ..results import RESULT_FILE
 from ..templates import resolve
 from ..terrain.entrances import buried, entrance_sites
 from ..terrain.journey import plan_journey
-from ..terrain.result import Entrance, EntranceSite, TerrainResult
+from ..terrain.result import Entrance, EntranceSite, TerrainResult, dungeon_folder
 from ..terrain.settings import QUEST_FILE, TerrainOutputSettings
 from ..terrain.terrain import Terrain
 from .dungeon import DUNGEON
@@ -53,7 +53,7 @@ def reopen_dungeons(result: TerrainResult, stored: Path, folder: Path) -> list[N
 def _with_dungeon(terrain: Terrain, site: EntranceSite, request: Request, folder: Path, progress: Progress) -> Entrance:
     region = terrain.graph.regions[site.region]
     relief = terrain.world.types[region.type].relief
-    name = f"dungeon-{region.id}"
+    name = dungeon_folder(region.id)
     # Paths in a world start from its file.
     home = resolve(request.input).parent
     graph, kit = (str(home / typed) if (home / typed).exists() else typed for typed in (relief.dungeon, relief.kit))

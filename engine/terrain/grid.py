@@ -75,6 +75,23 @@ def resized(table: np.ndarray, size: int) -> np.ndarray:
     return resample(table, positions, positions)
 
 
+def resized_bytes(table: np.ndarray, size: int) -> np.ndarray:
+    """Of a mask, or of colours with their channels last."""
+    if len(table) == size:
+        return table
+    if table.ndim == 3:
+        return np.dstack([resized_bytes(table[..., channel], size) for channel in range(table.shape[2])])
+    return resized(table, size).round().clip(0, 255).astype(np.uint8)
+
+
+def picked(table: np.ndarray, size: int) -> np.ndarray:
+    """At another size, with the nearest sample's value."""
+    if len(table) == size:
+        return table
+    nearest = np.linspace(0, len(table) - 1, size).round().astype(int)
+    return table[np.ix_(nearest, nearest)]
+
+
 def smoothstep(values: np.ndarray) -> np.ndarray:
     clipped = np.clip(values, 0, 1)
     return clipped * clipped * (3 - 2 * clipped)

@@ -178,6 +178,10 @@ class TerrainResult(Result):
             raise Malformed("the keys of its journey are not rows of six numbers")
 
 
+def dungeon_folder(region: int) -> str:
+    return f"dungeon-{region}"
+
+
 def terrain_summary(
     regions: list[PlacedRegion], roads: list[Road], rivers: list[RiverCourse], extent: float, height: Floats
 ) -> list[str]:

@@ -6,27 +6,23 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .grid import SampleGrid, resized
+from .grid import SampleGrid, picked, resized
 from .ground.lines import smoothed
 from .layout.free_space import largest_body
+from .settings import LARGEST_MESH
 from .surface import ROAD_WIDTH, Surface, densities
 from .terrain import Terrain
-
-LARGEST_MESH = 2049
-"""A larger mesh would stall Blender; exports keep the full size."""
 
 
 def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
     """Lines are (N, 4): x, y, z and half-width. They lie end to end, with their lengths beside them."""
     grid, size = terrain.grid, min(terrain.grid.size, LARGEST_MESH)
-    pick = np.linspace(0, grid.size - 1, size).round().astype(int)
-    kept = np.s_[:, :] if size == grid.size else np.ix_(pick, pick)
-    arrays: dict[str, Any] = {"height": resized(terrain.height, size), "colours": surface.colours[kept]}
-    arrays["masks"] = np.stack([mask[kept] for mask in surface.masks.values()])
+    arrays: dict[str, Any] = {"height": resized(terrain.height, size), "colours": picked(surface.colours, size)}
+    arrays["masks"] = np.stack([picked(mask, size) for mask in surface.masks.values()])
     arrays["mask_names"] = list(surface.masks)
     for thing, density in densities(terrain, surface).items():
         if density.any():
-            arrays[f"density_{thing}"] = (255 * density[kept].clip(0, 1)).astype(np.uint8)
+            arrays[f"density_{thing}"] = (255 * picked(density, size).clip(0, 1)).astype(np.uint8)
 
     lift = 2e-4 * grid.extent
     lines: dict[str, list[Floats]] = {"roads": [], "bridges": [], "rivers": [], "waters": []}

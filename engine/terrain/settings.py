@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from ..settings import Settings, setting
 
 MAX_SIZE = 8193
+LARGEST_MESH = 2049
+"""A larger mesh would stall Blender; exports keep the full size."""
 QUEST_FILE = "quest.toml"
 SCENE_ARRAYS = "terrain.npz"
+SCENE_PACK = "terrain.zip"
 
 _METRES = "metres"
 """Not "m", which follows a scene's unit scale: a world is the same in every scene."""

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Floats
-from .grid import smoothstep
+from .grid import SampleGrid, smoothstep
 from .noise import fractal
+from .result import Road
 from .settings import SCATTERED
 from .terrain import Terrain
 from .world import RegionType
@@ -69,7 +70,7 @@ def dress(terrain: Terrain) -> Surface:
     down, across = np.gradient(height, grid.cell)
     slope = np.sqrt(down * down + across * across)
     del down, across
-    dry, road = ~terrain.water, _road_cover(terrain)
+    dry, road = ~terrain.water, road_cover(grid, terrain.roads)
     snow = smoothstep(
         (height - terrain.world.climate.snow_line) / (0.012 * grid.extent) + 0.5 * mottle - 1.2 * slope + 1
     )
@@ -135,11 +136,10 @@ def _ramp(kind: RegionType, height: Floats, mottle: Floats, spans: dict[str, tup
     return [np.interp(steps, positions, channel).astype(np.float32)[index] for channel in np.transpose(stops)]
 
 
-def _road_cover(terrain: Terrain) -> np.ndarray:
-    grid = terrain.grid
-    cover = np.zeros(terrain.height.shape, np.uint8)
-    if terrain.roads:
+def road_cover(grid: SampleGrid, roads: list[Road]) -> np.ndarray:
+    cover = np.zeros((grid.size, grid.size), np.uint8)
+    if roads:
         reach = ROAD_WIDTH * grid.extent / 2 + grid.cell
-        near, distance, _ = grid.near(grid.to_metres(np.concatenate([road.path for road in terrain.roads])), reach)
+        near, distance, _ = grid.near(grid.to_metres(np.concatenate([road.path for road in roads])), reach)
         cover[near] = 255 * np.minimum((reach - distance) / grid.cell, 1)
     return cover
