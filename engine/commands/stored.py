@@ -9,6 +9,7 @@ from ..levels.result import DUNGEON_FOLDER, LevelResult, ProofResult
 from ..maps.result import MapResult
 from ..results import RESULT_FILE, Result
 from ..stories.result import StoryResult
+from ..terrain.result import TerrainResult
 from ..tours.output.result import FilmResult, StudyResult, TourResult
 from .batches.result import BatchResult
 
@@ -23,6 +24,7 @@ _CLASSES = (
     PathResult,
     MetricsResult,
     GridStudyResult,
+    TerrainResult,
     DungeonResult,
     StoryResult,
     ProofResult,

@@ -51,7 +51,7 @@ def test_the_players_size_decides(tmp_path):
     built = dungeon(tmp_path, {"gate": "s", "vault": {"tags": ["faulty"]}, "throne": "t"}, LINE, height=1.2)
     assert api.prove(built.layout.design).on_foot is None
     assert api.prove(built, headroom=1.0, eye_height=0.9, step_height=0.2).on_foot.verdict == "walked"
-    with pytest.raises(api.NoSolutionError, match="headroom of 1.8 m"):
+    with pytest.raises(api.NoSolutionError, match=r"headroom of 1\.8 m"):
         api.prove(built)
 
 
