@@ -156,3 +156,28 @@ def test_a_terrain_gets_its_dungeon_its_camera_and_a_story(settings):
     assert (camera.location - start).length > 100
     ops.terrain_story()
     assert "dungeon of continent 1" in [room.name for room in bpy.context.scene.levelsmith_story.quest.rooms]
+
+
+def test_every_variant_of_the_first_release_loads_as_it_was_stored(settings, tmp_path):
+    home = shutil.copytree(STORED, tmp_path / "moved")
+    settings.batch.folder = str(home / "variants")
+    for number in range(len(runs_of(settings.batch))):
+        settings.batch.number = number + 1
+        assert ops.load_variant() == {"FINISHED"}
+        stored = read_result(home / "variants" / current_run(settings.batch)["run"])
+        if stored["command"] == "dungeon":
+            places = {tuple(np.round(piece.location, 3)) for piece in pieces()}
+            assert places >= {tuple(np.array(one["matrix"])[:3, 3].round(3)) for one in stored["placements"]}
+    assert {"graph Dungeon", "graph Pieces", "room Map", "world Terrain"} <= set(top_collections())
+    assert sum(name.endswith(" Tour") for name in top_collections()) == 2
+
+
+def test_a_lock_has_one_door_and_a_keys_pin_is_no_door(settings, tmp_path):
+    (tmp_path / "vault.json").write_text(json.dumps(GRAPH))
+    settings.graph_kind, settings.graph_file = "FILE", str(tmp_path / "vault.json")
+    settings.level_folder, bpy.context.scene.levelsmith_story.pictures.look = str(tmp_path), "flat"
+    ops.build_level()
+    (lock,) = (one for one in bpy.context.scene.objects if one.get("kind") == "key-lock")
+    doors = [one for one in bpy.context.scene.objects if one.get("tag") == "door"]
+    assert [one for one in doors if (one.location - lock.location).length < 1] == [lock]
+    assert {bpy.data.objects["Small key a"], bpy.data.objects["Small key a Pin"]}.isdisjoint(doors)

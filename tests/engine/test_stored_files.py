@@ -6,7 +6,12 @@ import pytest
 
 from levelsmith.engine.commands.batches.reloading import request_to_load
 from levelsmith.engine.commands.cli import main
+from levelsmith.engine.commands.registry import execute
+from levelsmith.engine.dungeons.solving import solver
 from levelsmith.engine.results import read_result
+from levelsmith.engine.stories.telling import inquiry
+from levelsmith.engine.terrain import terrain
+from levelsmith.engine.tours import touring
 from support.samples import STORED, arguments
 
 
@@ -49,3 +54,17 @@ def test_a_batch_resumes_and_loads(tmp_path, capsys):
     assert request_to_load(next((tmp_path / "batch").glob("*-0002")), None).seed == 2
     assert main(["batch", str(tmp_path / "jobs.toml"), "--no-preview", "--out", str(tmp_path / "batch")]) == 0
     assert "2 were finished before" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("run", sorted(path.parent.name for path in (STORED / "variants").glob("*/run.json")))
+def test_a_variant_is_read_and_not_generated_again(run, tmp_path, monkeypatch):
+    home = shutil.copytree(STORED, tmp_path / "moved")
+    for module, generator in ((solver, "solve"), (terrain, "build_terrain"), (touring, "tour_floor")):
+        monkeypatch.delattr(module, generator)
+    monkeypatch.delattr(inquiry, "inquire")
+    (tmp_path / "scene").mkdir()
+    execute(request_to_load(home / "variants" / run, None), tmp_path / "scene")
+    stored, loaded = read_result(home / "variants" / run), read_result(tmp_path / "scene")
+    for key in stored.keys() & {"summary", "placements", "joints", "path", "cameras", "plan", "solution", "regions"}:
+        assert loaded[key] == stored[key]
+    assert loaded["command"] == stored["command"]
