@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import networkx as nx
-from measuring import DATA, Row, command
+from measuring import DATA, Row, command, limited
 
 from levelsmith.engine.colours import BLUE, ORANGE
 from levelsmith.engine.dungeons.dungeon import build_dungeon
@@ -52,7 +52,7 @@ def public():
     yield Row(f"{len(graphs)} public graphs, 100 seeds each", result, "all", len(done) == len(runs))
     for name, limit in _MEDIANS.items():
         median = statistics.median(_seconds(graphs[name], CRYPT, seed, check=False) for seed in range(31))
-        yield Row(f"`{Path(name).stem}`, median", f"{median:.2f} s", f"{limit} s", median <= limit)
+        yield limited(f"`{Path(name).stem}`, median", f"{median:.2f} s", f"{limit} s", median, limit)
 
 
 def random_kits():
@@ -66,8 +66,8 @@ def random_kits():
             runs = [pool.submit(_seconds, graph(seed), kit, seed) for seed, kit in kits]
             done = [run.result() for run in runs if run.result()]
             result = f"{len(done)} solve; median {statistics.median(done):.1f} s, slowest {max(done):.0f} s"
-            met = len(done) == len(runs) and max(done) <= 30
-            yield Row(f"70 rooms, 25 loops, {name}, {len(runs)} random kits", result, "all in 30 s", met)
+            measure = f"70 rooms, 25 loops, {name}, {len(runs)} random kits"
+            yield limited(measure, result, "all in 30 s", max(done), 30, len(done) == len(runs))
 
 
 def large():
@@ -75,8 +75,8 @@ def large():
     nodes = [item["node"] for item in result["placements"] if item["node"] is not None]
     sound = not faults(result, CRYPT, nodes, [edge[:2] for edge in result["graph"]["edges"]])
     measure = f"`dungeon`, {len(nodes):,} rooms, {len(result['edges']) - len(nodes) + 1} loops"
-    yield Row(
-        measure, f"{seconds:.0f} s, {megabytes:,.0f} MB", "30 s, 2 GB", sound and seconds <= 30 and megabytes <= 2048
+    yield limited(
+        measure, f"{seconds:.0f} s, {megabytes:,.0f} MB", "30 s, 2 GB", seconds, 30, sound and megabytes <= 2048
     )
 
 

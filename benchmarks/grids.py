@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measuring import DATA, Row, command, timed
+from measuring import DATA, Row, command, limited, timed
 from scipy.sparse.csgraph import dijkstra
 
 from levelsmith.engine.grids.analyses import genre, mean_of
@@ -21,6 +21,7 @@ from levelsmith.engine.grids.solving import solve
 from support.data import GAME_GRIDS, GRIDS
 
 _FAMILIES = {"Rooms": ("rooms", "room"), "Mazes": ("maze", "corridor"), "Random": ("random", "blocked")}
+_EXACTLY = 1e-12
 _GENERATED = [name for name in PUBLISHED if "-" in name]
 
 
@@ -49,13 +50,13 @@ def paths():
         result = (
             f"{len(lengths):,} problems within {error:.0e}, {1000 * ours / len(lengths):.2g} ms each; {ratio:.1f} ×"
         )
-        yield Row(f"`{name}`", result, f"{target} ×", ratio >= target and error <= 0.01)
+        yield limited(f"`{name}`", result, f"{target} ×", target, ratio, error <= 0.01)
 
 
 def speed():
     games = (*GAME_GRIDS, "lak203d", "battleground", "divideandconquer")
     seconds = [timed(measure, read_grid(DATA / f"grids/{name}.map"), repeats=1)[0] for name in games]
-    yield Row("Metrics, eight game maps", f"{np.mean(seconds):.1f} s on average", "2 s", np.mean(seconds) <= 2)
+    yield limited("Metrics, eight game maps", f"{np.mean(seconds):.1f} s on average", "2 s", np.mean(seconds), 2)
     slowest = max(timed(_generated, name, 0, repeats=1)[0] for name in _GENERATED)
     yield Row("The slowest generator at 512²", f"{slowest:.2f} s", "1 s", slowest <= 1)
     yield _import_row()
@@ -87,7 +88,7 @@ def _import_row():
         with contextlib.redirect_stdout(io.StringIO()):
             seconds.append(timed(bpy.ops.levelsmith.make_grid)[0])
     levelsmith.unregister()
-    return Row("The slowest import into Blender at 512²", f"{max(seconds):.2f} s", "1 s", max(seconds) <= 1)
+    return limited("The slowest import into Blender at 512²", f"{max(seconds):.2f} s", "1 s", max(seconds), 1)
 
 
 def table():
@@ -116,8 +117,13 @@ def _table_row(name, grids):
         "transit_10": 0.25,
         "transit_40": 0.25,
     }
-    misses = [key for key, limit in limits.items() if abs(getattr(ours, key) / getattr(theirs, key) - 1) > limit]
-    misses += ["dimension"] * (abs(ours.dimension - theirs.dimension) > 0.1)
+    excesses = {
+        key: abs(getattr(ours, key) / getattr(theirs, key) - 1) / (limit or _EXACTLY) for key, limit in limits.items()
+    }
+    excesses["dimension"] = abs(ours.dimension - theirs.dimension) / 0.1
+    misses = [key for key, excess in excesses.items() if excess > 1]
     pairs = zip(vars(ours).values(), vars(theirs).values(), (0, 0, 2, 1, 1, 2, 0), strict=True)
     cells = ("" if paper is None else f"{own:,.{digits}f} ({paper:,.{digits}f})" for own, paper, digits in pairs)
-    return Row(name, " | ".join(cells), ", ".join(f"`{key}`" for key in misses) or "all", not misses)
+    target = ", ".join(f"`{key}`" for key in misses) or "all"
+    # No set is known to miss in two figures.
+    return limited(name, " | ".join(cells), target, max(excesses.values()), 1, len(misses) < 2)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from measuring import DATA, Row, command, timed
+from measuring import DATA, Row, command, limited, timed
 
 from levelsmith.engine.commands.arguments import parse_run
 from levelsmith.engine.commands.registry import run
@@ -28,11 +28,12 @@ _SECONDS_A_TURN = 3
 def chain():
     for title, flags, limit in (("with rendered panels", [], 60), ("without pictures", ["--no-preview"], 10)):
         seconds, megabytes, _ = command("level", GRAPHS / "LoZ_1.dot", "--kit", "crypt", *flags)
-        yield Row(
+        yield limited(
             f"`level`, `LoZ_1` with `crypt`, {title}",
             f"{seconds:.1f} s, {megabytes:.0f} MB",
             f"{limit} s",
-            seconds <= limit,
+            seconds,
+            limit,
         )
 
 
@@ -114,10 +115,10 @@ def batches():
     rounds = [(_seconds(line, 100, 1), _seconds(line, 100, 2), _machine_gain(line)) for _ in range(3)]
     one, two, gain = map(statistics.median, zip(*rounds, strict=True))
     figures = f"{one:.0f} s with one worker, {two:.0f} s with two: {one / two:.2f} ×"
-    yield Row("`batch`, 100 dungeons of `edgar-17` with pictures", figures, "1.7 ×", one / two >= 1.7)
+    yield limited("`batch`, 100 dungeons of `edgar-17` with pictures", figures, "1.7 ×", two, one / 1.7)
     yield Row("What the machine gives: those runs in two bare processes, against one", f"{gain:.2f} ×", "", True)
     cost, _ = _own_cost(line, 100)
-    yield Row("Its own cost, with start-up and thumbnails", f"{cost:.0f} ms a run", "50 ms", cost < 50)
+    yield limited("Its own cost, with start-up and thumbnails", f"{cost:.0f} ms a run", "50 ms", cost, 50)
     cost, sizes = _own_cost("dungeon random --rooms 6 --no-preview", 1000)
     yield Row("Its own cost over 1,000 small dungeons without pictures", f"{cost:.0f} ms a run", "50 ms", cost < 50)
     figures = f"{sizes[1]:.0f} MB by the 200th run, {sizes[9]:.0f} MB by the last"

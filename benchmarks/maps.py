@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from measuring import DATA, Row, command
+from measuring import DATA, Row, command, limited
 from PIL import Image
 
 from levelsmith.engine.maps.load import load_map
@@ -20,4 +20,4 @@ def tracing():
             path = Path(folder) / f"large{suffix}"
             Image.open(DATA / "plans" / name).convert("RGB").resize((4096, 4096), Image.Resampling.BILINEAR).save(path)
             seconds, megabytes, _ = command("map", path)
-        yield Row(f"`map`, `{name}` at 4096 × 4096", f"{seconds:.1f} s, {megabytes:.0f} MB", "3 s", seconds <= 3)
+        yield limited(f"`map`, `{name}` at 4096 × 4096", f"{seconds:.1f} s, {megabytes:.0f} MB", "3 s", seconds, 3)

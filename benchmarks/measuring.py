@@ -1,6 +1,7 @@
 """Timing, in this process and of whole commands."""
 
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -23,6 +24,13 @@ class Row(NamedTuple):
     result: str
     target: str
     met: bool
+    excess: float = math.inf
+    """How many times its limit the figure is. Without it, a miss can never pass for a known one."""
+
+
+def limited(measure, result, target, figure, limit, is_sound=True):
+    """The row of a figure that may not exceed a limit. `is_sound` is whatever else the target asks."""
+    return Row(measure, result, target, is_sound and figure <= limit, figure / limit if is_sound else math.inf)
 
 
 def timed(function, *arguments, repeats=3):

@@ -5,21 +5,20 @@ from pathlib import Path
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "benchmarks.md"
 
 
-def line_of(row):
+def line_of(row, verdict):
     """A result of several cells belongs to a table with no column for the target."""
-    verdict = "" if not row.target else "met" if row.met else "MISSED"
     if " | " in row.result:
         return f"| {row.measure} | {row.result} | {verdict}{f': {row.target}' * (not row.met)} |"
     return f"| {row.measure} | {row.result} | {row.target} | {verdict} |"
 
 
-def with_group(text, group, rows):
-    """The page with these rows in place of the group's own."""
+def with_group(text, group, lines_of_group):
+    """The page with these lines in place of the group's own."""
     ending, lines = f"<!--{group}--> |", text.split("\n")
     own = [number for number, line in enumerate(lines) if line.endswith(ending)]
-    lines[own[0] : own[-1] + 1] = [line_of(row)[:-1] + ending for row in rows]
+    lines[own[0] : own[-1] + 1] = [line[:-1] + ending for line in lines_of_group]
     return "\n".join(lines)
 
 
-def update(group, rows):
-    PAGE.write_text(with_group(PAGE.read_text(encoding="utf-8"), group, rows), encoding="utf-8")
+def update(group, lines):
+    PAGE.write_text(with_group(PAGE.read_text(encoding="utf-8"), group, lines), encoding="utf-8")

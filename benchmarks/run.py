@@ -1,4 +1,4 @@
-"""Measure every target, each peer in the same run. Rewrites docs/benchmarks.md, and exits with 1 on a miss."""
+"""Measure every target, each peer in the same run. Rewrites docs/benchmarks.md, and exits with 1 on a new miss."""
 
 import atexit
 import os
@@ -17,6 +17,9 @@ import stories
 import terrain
 import tours
 import two_phases
+from known_misses import known_misses, verdict_of
+
+from levelsmith.engine.cache import LIMIT_VARIABLE
 
 GROUPS = {
     "tracing": maps.tracing,
@@ -48,14 +51,31 @@ GROUPS = {
     "tenfold": scaling.tenfold,
 }
 
-if __name__ == "__main__":
-    missed = False
-    for name in sys.argv[1:] or GROUPS:
-        rows = []
+
+def main(names):
+    """The measures that are newly missed."""
+    if unknown := set(names).difference(GROUPS):
+        sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(GROUPS)}.")
+    # A stage that came from the cache would not be measured.
+    os.environ[LIMIT_VARIABLE] = "0"
+    known = known_misses()
+    missed = []
+    for name in names or GROUPS:
+        lines = []
         for row in GROUPS[name]():
-            missed |= not row.met
-            print(page.line_of(row), flush=True)
-            rows.append(row)
-        page.update(name, rows)
+            verdict = verdict_of(row, known)
+            lines.append(page.line_of(row, verdict))
+            print(lines[-1], flush=True)
+            if verdict == "known miss":
+                print(f"  Cause: {known[row.measure][0]}", flush=True)
+            elif verdict == "MISSED":
+                missed.append(row.measure)
+        page.update(name, lines)
+    return missed
+
+
+if __name__ == "__main__":
+    missed = main(sys.argv[1:])
+    print(f"Newly missed: {'; '.join(missed)}" if missed else "No target is newly missed.", flush=True)
     # bpy may hang as the interpreter shuts down.
-    atexit.register(os._exit, missed)
+    atexit.register(os._exit, bool(missed))

@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from measuring import Row, timed
+from measuring import Row, limited, timed
 from PIL import Image
 
 from levelsmith.engine.commands.job import Request
@@ -49,15 +49,19 @@ def casino():
         for style in ("stealth", "normal", "violent"):
             request = Request("story", "casino", {"style": style}, preview=False)
             seconds, result = timed(run, request, Path(folder), repeats=7)
-            yield Row(f"`casino`, {style}, warm", f"{seconds:.2f} s, {result['steps']} steps", "0.2 s", seconds <= 0.2)
+            yield limited(
+                f"`casino`, {style}, warm", f"{seconds:.2f} s, {result['steps']} steps", "0.2 s", seconds, 0.2
+            )
         for look in ("flat", "line-art", "workbench"):
             seconds, result = _story(folder, "casino", "--look", look)
             each, is_default = seconds / result["drawn"], look == "workbench"
-            yield Row(
+            yield limited(
                 f"Its whole storyboard, {look}",
                 f"{each:.2f} s a panel",
                 "1 s" * is_default,
-                result["look"] == look and (each <= 1 or not is_default),
+                each,
+                1 if is_default else each,
+                result["look"] == look,
             )
         distinct = len({Image.open(path).crop((0, 0, 960, 540)).tobytes() for path in Path(folder, "panels").iterdir()})
         yield Row("Distinct pictures", str(distinct), "25", distinct >= 25)

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from measuring import Row, command, timed
+from measuring import Row, command, limited, timed
 
 from levelsmith.engine.commands.job import Request
 from levelsmith.engine.commands.registry import run
@@ -82,7 +82,7 @@ def speed():
             )
             measure = f"`{name}` at 1025², {'no erosion' if no_erosion else 'eroded'}"
             result = f"{seconds:.2f} s, {seconds / peer:.1f} × Geometry Nodes ({peer:.2f} s)"
-            yield Row(measure, result, f"{limit} ×", seconds <= limit * peer)
+            yield limited(measure, result, f"{limit} ×", seconds, limit * peer)
 
     levelsmith.register()
     for name in TEMPLATES:
@@ -90,7 +90,7 @@ def speed():
         bpy.ops.levelsmith.new_world(template=name)
         bpy.context.scene.levelsmith.terrain.size = 257
         seconds, _ = timed(bpy.ops.levelsmith.roll_terrain, repeats=7)
-        yield Row(f"Generate, `{name}` at 257², warm", f"{seconds:.2f} s", "1 s", seconds <= 1)
+        yield limited(f"Generate, `{name}` at 257², warm", f"{seconds:.2f} s", "1 s", seconds, 1)
     levelsmith.unregister()
 
 
@@ -98,4 +98,4 @@ def large():
     seconds, megabytes, _ = command("terrain", "archipelago", "--size", 4097, repeats=1)
     yield Row("`terrain`, `archipelago` at 4097²", f"{seconds:.0f} s, {megabytes:,.0f} MB", "4 GB", megabytes <= 4096)
     seconds, (graph,) = timed(solve_graphs, parse_world(_THOUSAND), TerrainSettings(), 0)
-    yield Row(f"A graph of {len(graph.regions):,} regions", f"{seconds:.1f} s", "10 s", seconds <= 10)
+    yield limited(f"A graph of {len(graph.regions):,} regions", f"{seconds:.1f} s", "10 s", seconds, 10)

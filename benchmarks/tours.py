@@ -9,7 +9,7 @@ import numpy as np
 import pyvispoly
 import shapely
 from extremitypathfinder import PolygonEnvironment
-from measuring import DATA, Row, command, timed
+from measuring import DATA, Row, command, limited, timed
 
 from levelsmith.engine.commands.job import Request
 from levelsmith.engine.commands.registry import execute, run
@@ -76,8 +76,8 @@ def whole():
             "tour", DATA / f"polygons/{name}.geojson", "--strategy=max-union-distance", "--cameras=fisk"
         )
         assert_sound_tour(_floor(name), result)
-        met = seconds <= most_seconds and megabytes <= 2048
-        yield Row(f"`tour`, `{name}`", f"{seconds:.1f} s, {megabytes:.0f} MB", f"{most_seconds} s, 2 GB", met)
+        figures = f"{seconds:.1f} s, {megabytes:.0f} MB"
+        yield limited(f"`tour`, `{name}`", figures, f"{most_seconds} s, 2 GB", seconds, most_seconds, megabytes <= 2048)
 
 
 def shortest():
@@ -92,12 +92,13 @@ def shortest():
         )
         assert_sound_tour(floor, result)
         ratios.append(result["length"] / greedy.length)
-        met = ratios[-1] <= 0.55 and seconds <= (most_seconds or seconds)
-        yield Row(
+        yield limited(
             f"`shortest`, `{name}`",
             f"{ratios[-1]:.2f} as long, in {seconds:.1f} s",
             "0.55" + f"; {most_seconds} s" * bool(most_seconds),
-            met,
+            seconds,
+            most_seconds or seconds,
+            ratios[-1] <= 0.55,
         )
         count, share = len(result["cameras"]), len(result["cameras"]) / len(greedy.cameras)
         yield Row(
@@ -119,8 +120,8 @@ def floors():
             runs = [subprocess.check_output([sys.executable, "-c", _FIND_FLOORS, folder]).split() for _ in range(3)]
             seconds, megabytes, cell = np.median(np.array(runs, float), axis=0)
             result = f"{len(triangles):,} triangles in {seconds:.1f} s, {megabytes:.0f} MB; cells of {cell:g} m"
-            met = len(triangles) >= 10**6 and seconds <= 10 and megabytes <= 2048
-            yield Row(f"Floors, {name}", result, "10 s, 2 GB", met)
+            is_sound = len(triangles) >= 10**6 and megabytes <= 2048
+            yield limited(f"Floors, {name}", result, "10 s, 2 GB", seconds, 10, is_sound)
 
 
 def walk():
@@ -134,4 +135,4 @@ def walk():
 
 def study():
     seconds, _, result = command("study", DATA / "polygons/crash.geojson", repeats=1)
-    yield Row("`study`, `crash`", f"{result['summary'][0]} in {seconds:.0f} s", "300 s", seconds <= 300)
+    yield limited("`study`, `crash`", f"{result['summary'][0]} in {seconds:.0f} s", "300 s", seconds, 300)
