@@ -73,13 +73,15 @@ def pin(problem: Problem, pins: Pins) -> None:
         if str(node.id) in pins.rooms:
             name, matrix = pins.rooms[str(node.id)]
             if name not in modules or modules[name].role != "room":
-                raise InputError(f'The pinned room {node.id} is a "{name}", which is not a room of this kit; unpin it.')
+                raise InputError(
+                    f'The pinned room {node.name} is a "{name}", which is not a room of this kit; unpin it.'
+                )
             room = piece(name, matrix)
             if room is None:
-                raise InputError(f"The pinned room {node.id} is scaled or mirrored; clear its scale.")
+                raise InputError(f"The pinned room {node.name} is scaled or mirrored; clear its scale.")
             if not claim("rooms", [room]):
                 raise NoSolutionError(
-                    f"The pinned room {node.id} overlaps another, or is out of bounds; move or unpin it."
+                    f"The pinned room {node.name} overlaps another, or is out of bounds; move or unpin it."
                 )
             pinned.rooms[number] = room
     for number, edge in enumerate(design.doors):

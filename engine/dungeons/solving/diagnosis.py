@@ -70,7 +70,7 @@ def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionEr
     node = trouble.most_common(1)[0][0]
     loop = shortest_loop(problem, node)
     if loop:
-        rooms = ", ".join(str(design.rooms[room].id) for room in loop[:12]) + ", …" * (len(loop) > 12)
+        rooms = ", ".join(design.rooms[room].name for room in loop[:12]) + ", …" * (len(loop) > 12)
         fault = f"The loop through rooms {rooms} would not close"
     else:
         fault = f"There was no space for {design.name(node)}"

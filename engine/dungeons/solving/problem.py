@@ -108,7 +108,7 @@ class Problem:
         return domain
 
     def _room_modules(self, node: Room) -> list[Module]:
-        _check_names(node.modules, self._rooms, f"Room {node.id} asks for")
+        _check_names(node.modules, self._rooms, f"Room {node.name} asks for")
         modules = [
             module
             for module in map(self._rooms.__getitem__, node.modules or self._rooms)
@@ -117,7 +117,7 @@ class Problem:
         ]
         if not modules:
             need = f"has the tags {', '.join(node.tags)} and " * bool(node.tags)
-            raise NoSolutionError(f"No module for room {node.id} {need}has a weight and a count above 0; add one.")
+            raise NoSolutionError(f"No module for room {node.name} {need}has a weight and a count above 0; add one.")
         return modules
 
     def _corridor_modules(self, edge: Door) -> list[Module]:
