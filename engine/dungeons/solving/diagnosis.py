@@ -1,6 +1,7 @@
 """Why there is no dungeon, and what to change."""
 
 from collections import Counter
+from functools import cache, partial
 
 import networkx as nx
 import numpy as np
@@ -20,8 +21,9 @@ from .problem import Problem
 def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
     site, poses = problem.site, problem.poses
     if site.size:
+        fits = cache(partial(_fits, size=site.size))
         for node, domain in enumerate(domains.of):
-            if not poses.tilt and not any(_fits(module, site.size) for module in domain):
+            if not poses.tilt and not any(map(fits, domain)):
                 raise NoSolutionError(f"No module for {problem.design.name(node)} fits in the bounds; enlarge them.")
         volumes = {
             module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
