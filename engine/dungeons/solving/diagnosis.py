@@ -14,8 +14,8 @@ from ...words import figure, plural
 from ..kits.checking import faults_of
 from .collision import Hull
 from .domains import Domains
-from .loops import shortest_loop
 from .problem import Problem
+from .rooms.loops import shortest_loop
 
 
 def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:

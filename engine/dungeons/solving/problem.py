@@ -12,10 +12,10 @@ from ...model.design import Design, Door, Room
 from ...model.kit import Kit, Module
 from ...words import plural
 from ..settings import DungeonSettings
-from .corridors import Corridors
+from .corridors.moves import Corridors
+from .corridors.routing import Router
 from .domains import Domain, Domains, supported
 from .poses import Kind, Poses, mate
-from .routing import Router
 from .site import Assignment, BuildingSite, Effort
 
 _LONGEST_CHAIN = 1000

@@ -15,13 +15,13 @@ from ...notes import Note
 from ...progress import Progress
 from ..pins import Pins, pin
 from ..settings import DungeonSettings
-from .backtracking import backtrack
-from .corridors import caps_for
+from .corridors.moves import caps_for
 from .diagnosis import explain, refuse_the_hopeless
 from .domains import Domains
-from .growing import grow
 from .poses import Piece
 from .problem import Problem
+from .rooms.backtracking import backtrack
+from .rooms.growing import grow
 from .site import Assignment, Effort
 
 

@@ -13,9 +13,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
 
-from ...arrays import Floats, Ints, Points, as_pairs
-from ...model.kit import Module
-from .problem import Problem
+from ....arrays import Floats, Ints, Points, as_pairs
+from ....model.kit import Module
+from ..problem import Problem
 from .uncrossing import uncross
 
 _STACKED_FROM = 120

@@ -7,10 +7,10 @@ such as half a cell to the side or half a flight up, need not be searched for.
 import math
 from functools import cached_property
 
-from ...model.kit import Module, Vector
-from .corridors import Corridors
-from .domains import supported
-from .poses import Piece, Port, mate, minus, plus
+from ....model.kit import Module, Vector
+from ..domains import supported
+from ..poses import Piece, Port, mate, minus, plus
+from .moves import Corridors
 
 _MOST_STATES = 200
 _AXES = (2, 0, 1)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from ...errors import NoSolutionError
-from ...model.kit import Module
-from ...words import plural
-from .domains import Domains
-from .problem import Problem
+from ....errors import NoSolutionError
+from ....model.kit import Module
+from ....words import plural
+from ..domains import Domains
+from ..problem import Problem
 
 _RESERVED_TAGS = ("start", "goal", "boss")
 

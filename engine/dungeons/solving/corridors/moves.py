@@ -4,9 +4,9 @@ import math
 from functools import cached_property
 from typing import NamedTuple
 
-from ...model.kit import Module, Vector
-from .collision import Shape
-from .poses import Kind, Piece, Port, Poses, Stance, dot, mate, minus, plus
+from ....model.kit import Module, Vector
+from ..collision import Shape
+from ..poses import Kind, Piece, Port, Poses, Stance, dot, mate, minus, plus
 
 # In units of the kit, on top of a piece's length.
 BEND_COST, CLIMB_COST = 0.7, 1.5

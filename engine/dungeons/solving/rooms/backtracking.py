@@ -13,15 +13,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...model.kit import Module
-from ...progress import Progress
-from .casting import appeal, cast, ranked
-from .domains import Domains, arrangements, members
+from ....model.kit import Module
+from ....progress import Progress
+from ..domains import Domains, arrangements, members
+from ..poses import Piece, mate, plus
+from ..problem import Problem
+from ..site import Assignment
 from .loops import loop_order
-from .poses import Piece, mate, plus
-from .problem import Problem
-from .site import Assignment
-from .works import Works
+from .module_choice import appeal, cast, ranked
+from .partial_layout import Works
 
 Choice = tuple[Piece, dict[tuple[int, int], int]]
 """A room in place, and the connectors that it commits, by (edge, node)."""

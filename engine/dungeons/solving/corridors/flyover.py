@@ -7,11 +7,11 @@ flights a crossing takes. Here each end first climbs to a floor that is clear.
 import math
 from collections.abc import Container, Hashable
 
-from .collision import Space
-from .porches import way_out
-from .poses import Port
+from ..collision import Space
+from ..poses import Port
+from ..rooms.clearances import way_out
+from ..site import BuildingSite
 from .routing import Chain, ChainStep, Router
-from .site import BuildingSite
 
 _CLIMB = ("climb",)
 _FLOORS_TRIED = 2

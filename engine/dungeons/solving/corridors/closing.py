@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
-from ...model.kit import Vector
-from .corridors import Corridors, Move
-from .poses import Port, dot, minus, plus
+from ....arrays import Floats
+from ....model.kit import Vector
+from ..poses import Port, dot, minus, plus
+from .moves import Corridors, Move
 
 _MOST_SKELETONS, _MOST_BENDS = 260, 3
 _MOST_SUMS, _LONGEST_RUN = 1500, 200

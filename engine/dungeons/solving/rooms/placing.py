@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ...model.kit import Module, Vector
-from .casting import ranked
-from .corridors import CLIMB_COST, Move
-from .domains import Domains, members
-from .flyover import fly_over
-from .poses import Piece, Port, Stance, mate, minus, plus
-from .routing import ChainStep, chain_to
-from .works import Works
+from ....model.kit import Module, Vector
+from ..corridors.flyover import fly_over
+from ..corridors.moves import CLIMB_COST, Move
+from ..corridors.routing import ChainStep, chain_to
+from ..domains import Domains, members
+from ..poses import Piece, Port, Stance, mate, minus, plus
+from .module_choice import ranked
+from .partial_layout import Works
 
 _IMPOSSIBLE = 1e15
 # What each fault costs, in units of the kit.

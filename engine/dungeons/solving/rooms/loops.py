@@ -4,7 +4,7 @@ import random
 
 import networkx as nx
 
-from .problem import Problem
+from ..problem import Problem
 
 
 def loop_order(problem: Problem, chance: random.Random) -> dict[int, tuple[int | None, int]]:

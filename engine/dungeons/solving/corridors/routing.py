@@ -9,13 +9,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 
-from ...model.kit import Vector
+from ....model.kit import Vector
+from ..collision import Shape, Space, shapes_overlap
+from ..poses import Piece, Port, plus
+from ..site import BuildingSite, Effort
 from .closing import Closing, Closings
-from .collision import Shape, Space, shapes_overlap
-from .corridors import BEND_COST, CLIMB_COST, Corridors, Move
 from .lattice import Lattice
-from .poses import Piece, Port, plus
-from .site import BuildingSite, Effort
+from .moves import BEND_COST, CLIMB_COST, Corridors, Move
 
 _GREED = 2.5
 _MEETING_CELL = 5

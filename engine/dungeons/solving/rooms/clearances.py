@@ -5,15 +5,15 @@ import itertools
 import math
 from collections.abc import Container, Hashable
 
-from ...arrays import Floats
-from ...model.kit import Vector
-from .collision import Space
-from .corridors import Move
-from .poses import Port, plus
-from .problem import Problem
-from .routing import ChainStep, Router
-from .site import Assignment
-from .sketch import crossing_edges
+from ....arrays import Floats
+from ....model.kit import Vector
+from ..collision import Space
+from ..corridors.moves import Move
+from ..corridors.routing import ChainStep, Router
+from ..poses import Port, plus
+from ..problem import Problem
+from ..site import Assignment
+from ..sketching.sketch import crossing_edges
 
 _STEPS_FOR_A_FLIGHT = 40
 _REACH = 2.5

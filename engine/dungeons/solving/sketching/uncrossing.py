@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Points
+from ....arrays import Floats, Ints, Points
 
 _PLACES_TRIED, _MOVES_FOR_A_ROOM = 80, 8
 _CROSSING, _OVERLAP, _GRAZE, _LENGTH = 6.0, 5.0, 2.5, 0.5

@@ -4,15 +4,15 @@ import math
 import random
 from collections import Counter
 
-from ...arrays import Floats
-from ...model.kit import Module
-from .casting import ranked
-from .corridors import caps_for
-from .porches import Porches
-from .poses import Piece
-from .problem import Problem
-from .routing import Chain, reversed_chain
-from .site import Assignment
+from ....arrays import Floats
+from ....model.kit import Module
+from ..corridors.moves import caps_for
+from ..corridors.routing import Chain, reversed_chain
+from ..poses import Piece
+from ..problem import Problem
+from ..site import Assignment
+from .clearances import Porches
+from .module_choice import ranked
 
 
 class Works:

@@ -6,16 +6,16 @@ from collections import Counter
 
 import numpy as np
 
-from ...model.kit import Vector
-from ...progress import Progress
-from .casting import cast
-from .domains import Domains
+from ....model.kit import Vector
+from ....progress import Progress
+from ..domains import Domains
+from ..poses import minus, plus
+from ..problem import Problem
+from ..site import Assignment
+from ..sketching.sketch import sketch
+from .module_choice import cast
+from .partial_layout import Works
 from .placing import Placing
-from .poses import minus, plus
-from .problem import Problem
-from .site import Assignment
-from .sketch import sketch
-from .works import Works
 
 _MOST_JAMS, _MOST_JAMS_ON_THE_FLAT = 9, 3
 """At one room, before starting again from a looser sketch. On the flat, a wrong turn can seldom be mended."""

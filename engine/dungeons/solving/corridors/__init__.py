@@ -1,0 +1,1 @@
+"""Chains of corridor pieces from one port to another."""
