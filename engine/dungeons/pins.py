@@ -59,14 +59,14 @@ def pin(problem: Problem, pins: Pins) -> None:
 
     def piece(name: str, matrix: Floats) -> Piece | None:
         stretch = float(np.linalg.norm(matrix[:3, 0])) if name in modules and modules[name].stretch else 1.0
-        rotation = matrix[:3, :3] / [max(stretch, 1e-9), 1, 1]
-        is_rigid = np.allclose(rotation.T @ rotation, np.eye(3), atol=1e-3) and np.linalg.det(rotation) > 0
+        basis = matrix[:3, :3] / [max(stretch, 1e-9), 1, 1]
+        is_rigid = np.allclose(basis.T @ basis, np.eye(3), atol=1e-3) and np.linalg.det(basis) > 0
         return problem.poses.piece_at(modules[name], matrix) if name in modules and is_rigid else None
 
     def claim(owner: str, pieces: list[Piece]) -> bool:
-        is_free = all(space.is_free(piece.stance.shape, piece.at) for piece in pieces)
+        is_free = all(space.is_free(piece.oriented.shape, piece.at) for piece in pieces)
         for each in pieces if is_free else ():
-            space.add(owner, each.stance.shape, each.at)
+            space.add(owner, each.oriented.shape, each.at)
         return is_free
 
     for number, node in enumerate(design.rooms):
@@ -89,7 +89,7 @@ def pin(problem: Problem, pins: Pins) -> None:
         stored = (
             pins.chains[second, first][::-1] if (second, first) in pins.chains else pins.chains.get((first, second))
         )
-        if stored is None or len(stored) > problem.most or not set(edge.ends) <= pinned.rooms.keys():
+        if stored is None or len(stored) > problem.max_chain or not set(edge.ends) <= pinned.rooms.keys():
             continue
         pieces = [found for entry in stored if (found := piece(*entry))]
         row = _threaded(problem, [pinned.rooms[edge.ends[0]], *pieces, pinned.rooms[edge.ends[1]]])
@@ -102,7 +102,7 @@ def _threaded(problem: Problem, row: list[Piece]) -> list[Piece] | None:
     """The pieces with the connectors by which each joins the next, if each does."""
     for place in range(len(row) - 1):
         here, there = row[place : place + 2]
-        pairs = itertools.product(range(len(here.stance.ports)), range(len(there.stance.ports)))
+        pairs = itertools.product(range(len(here.oriented.ports)), range(len(there.oriented.ports)))
         pair = next((pair for pair in pairs if problem.poses.joins(here.port(pair[0]), there.port(pair[1]))), None)
         if pair is None:
             return None

@@ -121,7 +121,7 @@ class Space:
         self._scale, self._bounds = 1 / cell, bounds
         self._cells: defaultdict[tuple[int, int, int], list[tuple]] = defaultdict(list)
         self._owned: defaultdict[Hashable, list[tuple]] = defaultdict(list)
-        self.blame: Counter = Counter()
+        self.conflicts: Counter = Counter()
         self.collisions = 0
 
     def add(self, owner: Hashable, shape: Shape, at: Vector) -> None:
@@ -141,7 +141,7 @@ class Space:
     def is_free(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> bool:
         owner = self.obstacle(shape, at, ignored)
         if owner is not None:
-            self.blame[owner] += 1
+            self.conflicts[owner] += 1
             self.collisions += 1
         return owner is None
 

@@ -35,16 +35,20 @@ def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
                 f"The rooms alone fill {figure(needed)} m³, "
                 f"and the bounds hold {figure(float(np.prod(site.size)))}; enlarge them."
             )
-    modules = problem.kit.of_role("room") + list(problem.corridors.lookalikes) * bool(problem.most)
+    modules = problem.kit.of_role("room") + list(problem.corridors.lookalikes) * bool(problem.max_chain)
     climbs = poses.tilt or any(
         np.ptp([c.position[2] for c in module.connectors] or [0]) > problem.kit.fit for module in modules
     )
-    if problem.looped and (not climbs or (site.floors == 1 and not poses.tilt)) and not nx.is_planar(problem.network):
+    if (
+        problem.loop_edges
+        and (not climbs or (site.floors == 1 and not poses.tilt))
+        and not nx.is_planar(problem.network)
+    ):
         advice = (
             "allow more floors"
             if climbs
             else "add stairs to the kit"
-            if problem.most
+            if problem.max_chain
             else "allow corridors with stairs"
         )
         raise NoSolutionError(f"The graph is not planar, so some passages must cross over others; {advice}.")
@@ -63,13 +67,13 @@ def _widths(outline: Floats) -> list[float]:
     return [float(np.ptp(outline @ [-y, x]) / np.hypot(x, y)) for x, y in sides]
 
 
-def explain(problem: Problem, trouble: Counter, exhausted: bool) -> NoSolutionError:
+def explain(problem: Problem, failures: Counter, exhausted: bool) -> NoSolutionError:
     design, tried = problem.design, plural(problem.effort.iterations, "iteration")
-    if not trouble:
+    if not failures:
         return NoSolutionError(
             f"The limit of {tried} came before all {plural(len(design.rooms), 'room')} were placed; raise it."
         )
-    node = trouble.most_common(1)[0][0]
+    node = failures.most_common(1)[0][0]
     loop = shortest_loop(problem, node)
     if loop:
         rooms = ", ".join(design.rooms[room].name for room in loop[:12]) + ", …" * (len(loop) > 12)
@@ -99,8 +103,8 @@ def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
     corridors, poses = problem.corridors, problem.poses
     if not corridors.lookalikes:
         return ["add straight and corner corridors to the kit"]
-    rooms = [poses.stance(module, 0) for module in problem.kit.of_role("room")]
-    moves = [move for room in rooms for port in room.ports for move in corridors.moves(port.turn, port.plug)]
+    rooms = [poses.oriented(module, 0) for module in problem.kit.of_role("room")]
+    moves = [move for room in rooms for port in room.ports for move in corridors.moves(port.rotation, port.plug)]
     if not moves:
         return ["give the corridors the plug of the rooms' doors"]
     advice = ["add a corner corridor to the kit"] * (not corridors.bends)
@@ -108,7 +112,7 @@ def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
         advice.append("add a straight corridor to the kit")
     elif for_loop and not corridors.stretches:
         lattice = problem.routers[0].lattice
-        doors = [[port for port in room.ports if abs(poses.forwards[port.turn][2]) < 0.9] for room in rooms]
+        doors = [[port for port in room.ports if abs(poses.forwards[port.rotation][2]) < 0.9] for room in rooms]
         pairs = [(own[0], port) for own in doors for port in own if port.plug == own[0].plug]
         if not all(
             lattice.is_coarse(first) and (first == other or lattice.may_join(first, other)) for first, other in pairs

@@ -98,15 +98,15 @@ def members(mask: int) -> list[int]:
     return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
 
 
-def arrangements(masks: Masks, chance: random.Random) -> Iterator[tuple[int, ...]]:
+def arrangements(masks: Masks, rng: random.Random) -> Iterator[tuple[int, ...]]:
     """Each choice of different connectors, in random order."""
     if not masks:
         yield ()
         return
-    for connector in chance.sample(members(masks[0]), masks[0].bit_count()):
+    for connector in rng.sample(members(masks[0]), masks[0].bit_count()):
         rest = supported(tuple(mask & ~(1 << connector) for mask in masks[1:]))
         if rest is not None:
-            yield from ((connector, *others) for others in arrangements(rest, chance))
+            yield from ((connector, *others) for others in arrangements(rest, rng))
 
 
 @lru_cache(maxsize=50_000)

@@ -18,22 +18,22 @@ _ROUND_ANGLE, _NEAR_ANGLE = math.radians(7.5), math.radians(0.12)
 class Port(NamedTuple):
     """A connector in the world, facing out of its module."""
 
-    turn: int
+    rotation: int
     plug: str
     at: Vector
 
 
-class Stance:
+class OrientedModule:
     """A module in one rotation, with its ports and centre measured from its origin."""
 
-    __slots__ = ("centre", "module", "ports", "shape", "stretch", "turn")
+    __slots__ = ("centre", "module", "ports", "rotation", "shape", "stretch")
 
     def __init__(
-        self, module: Module, turn: int, stretch: float, shape: Shape, ports: list[Port], centre: Vector
+        self, module: Module, rotation: int, stretch: float, shape: Shape, ports: list[Port], centre: Vector
     ) -> None:
-        self.module, self.turn, self.stretch, self.shape, self.ports, self.centre = (
+        self.module, self.rotation, self.stretch, self.shape, self.ports, self.centre = (
             module,
-            turn,
+            rotation,
             stretch,
             shape,
             ports,
@@ -44,14 +44,14 @@ class Stance:
 class Piece(NamedTuple):
     """A module in the world, with the connectors by which a chain enters and leaves it."""
 
-    stance: Stance
+    oriented: OrientedModule
     at: Vector
     entry: int = -1
     exit: int = -1
 
     def port(self, connector: int) -> Port:
-        turn, plug, offset = self.stance.ports[connector]
-        return Port(turn, plug, plus(self.at, offset))
+        rotation, plug, offset = self.oriented.ports[connector]
+        return Port(rotation, plug, plus(self.at, offset))
 
 
 def plus(a: Vector, b: Vector) -> Vector:
@@ -79,7 +79,7 @@ class Poses:
         self.forwards: list[Vector] = []
         self._numbers: dict[tuple[int, ...], int] = {}
         self._flipped: dict[int, int] = {}
-        self._stances: dict[tuple[Module, int, float], Stance] = {}
+        self._oriented: dict[tuple[Module, int, float], OrientedModule] = {}
         self._attached: dict[tuple[Module, int, int], int] = {}
         self._hulls: dict[Module, list[Hull]] = {}
         self._frames = {module: [_trued(connector) for connector in module.connectors] for module in kit.modules}
@@ -92,72 +92,77 @@ class Poses:
         self.slack = min(5e-4 * kit.unit, 0.002) + 2 * self._overshoot()
         self.cell = max(3 * kit.unit, max(float(np.ptp(module.box, axis=0).max()) for module in kit.modules) / 3)
         self.caps = [module for module in kit.of_role("cap") if module.weight]
-        self.turn_of(np.eye(3))
+        self.rotation_number(np.eye(3))
 
-    def turn_of(self, rotation: Floats) -> int:
-        key = tuple(np.floor(rotation.ravel() * 1000 + 0.37).astype(int).tolist())
+    def rotation_number(self, basis: Floats) -> int:
+        key = tuple(np.floor(basis.ravel() * 1000 + 0.37).astype(int).tolist())
         if key not in self._numbers:
             self._numbers[key] = len(self.rotations)
-            self.rotations.append(rotation)
-            self.forwards.append(tuple(rotation[:, 0].tolist()))
+            self.rotations.append(basis)
+            self.forwards.append(tuple(basis[:, 0].tolist()))
         return self._numbers[key]
 
-    def flipped(self, turn: int) -> int:
+    def flipped(self, rotation: int) -> int:
         """The turn of the port that joins one with this turn."""
-        if turn not in self._flipped:
-            self._flipped[turn] = self.turn_of(self.rotations[turn] @ _ABOUT_FACE)
-        return self._flipped[turn]
+        if rotation not in self._flipped:
+            self._flipped[rotation] = self.rotation_number(self.rotations[rotation] @ _ABOUT_FACE)
+        return self._flipped[rotation]
 
-    def kind_of(self, turn: int, plug: str) -> Kind:
-        return self._kind(plug, self.rotations[turn])
+    def kind_of(self, rotation: int, plug: str) -> Kind:
+        return self._kind(plug, self.rotations[rotation])
 
-    def stance(self, module: Module, turn: int, stretch: float = 1.0) -> Stance:
-        key = module, turn, stretch
-        if key not in self._stances:
+    def oriented(self, module: Module, rotation: int, stretch: float = 1.0) -> OrientedModule:
+        key = module, rotation, stretch
+        if key not in self._oriented:
             if module not in self._hulls:
                 self._hulls[module] = [hull for hull in map(Hull.around, module.hulls) if hull]
-            rotation = self.rotations[turn]
-            matrix, is_square = rotation * [stretch, 1, 1], bool(np.abs(rotation).sum() < 3 + 1e-6)
+            basis = self.rotations[rotation]
+            matrix, is_square = basis * [stretch, 1, 1], bool(np.abs(basis).sum() < 3 + 1e-6)
             shape = Shape([Part(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
             if stretch == 1:
-                turns = [self.turn_of(rotation @ frame) for frame in self._frames[module]]
+                turns = [self.rotation_number(basis @ frame) for frame in self._frames[module]]
             else:
-                turns = [port.turn for port in self.stance(module, turn).ports]
+                turns = [port.rotation for port in self.oriented(module, rotation).ports]
             *places, centre = (np.array([*(c.position for c in module.connectors), module.centre]) @ matrix.T).tolist()
             ports = [Port(own, c.plug, tuple(at)) for own, c, at in zip(turns, module.connectors, places, strict=True)]
-            self._stances[key] = Stance(module, turn, stretch, shape, ports, tuple(centre))
-        return self._stances[key]
+            self._oriented[key] = OrientedModule(module, rotation, stretch, shape, ports, tuple(centre))
+        return self._oriented[key]
 
-    def facing(self, module: Module, connector: int, turn: int, stretch: float = 1.0) -> Stance:
+    def facing(self, module: Module, connector: int, rotation: int, stretch: float = 1.0) -> OrientedModule:
         """The stance in which this connector joins a port with this turn."""
-        key = module, connector, turn
+        key = module, connector, rotation
         if key not in self._attached:
-            self._attached[key] = self.turn_of(self.rotations[turn] @ _ABOUT_FACE @ self._frames[module][connector].T)
-        return self.stance(module, self._attached[key], stretch)
+            self._attached[key] = self.rotation_number(
+                self.rotations[rotation] @ _ABOUT_FACE @ self._frames[module][connector].T
+            )
+        return self.oriented(module, self._attached[key], stretch)
 
     def attach(self, module: Module, connector: int, port: Port) -> Piece:
-        stance = self.facing(module, connector, port.turn)
-        return Piece(stance, minus(port.at, stance.ports[connector].at), connector)
+        oriented = self.facing(module, connector, port.rotation)
+        return Piece(oriented, minus(port.at, oriented.ports[connector].at), connector)
 
     def joins(self, first: Port, second: Port) -> bool:
-        aligned = first.plug == second.plug and self.flipped(first.turn) == second.turn
+        aligned = first.plug == second.plug and self.flipped(first.rotation) == second.rotation
         return aligned and math.dist(first.at, second.at) <= self.kit.fit
 
     def matrix(self, piece: Piece) -> Floats:
         matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = self.rotations[piece.stance.turn] * [piece.stance.stretch, 1, 1], piece.at
+        matrix[:3, :3], matrix[:3, 3] = (
+            self.rotations[piece.oriented.rotation] * [piece.oriented.stretch, 1, 1],
+            piece.at,
+        )
         return matrix
 
     def piece_at(self, module: Module, matrix: Floats) -> Piece:
         stretch = float(np.linalg.norm(matrix[:3, 0])) if module.stretch else 1.0
-        turn = self.turn_near(matrix[:3, :3] / np.array([max(stretch, 1e-9), 1, 1], float))
-        return Piece(self.stance(module, turn, stretch), tuple(matrix[:3, 3].tolist()))
+        rotation = self.nearest_rotation(matrix[:3, :3] / np.array([max(stretch, 1e-9), 1, 1], float))
+        return Piece(self.oriented(module, rotation, stretch), tuple(matrix[:3, 3].tolist()))
 
-    def turn_near(self, rotation: Floats) -> int:
+    def nearest_rotation(self, basis: Floats) -> int:
         """A rotation may have come through Blender's single precision, and is trued."""
-        left, _, right = np.linalg.svd(rotation)
+        left, _, right = np.linalg.svd(basis)
         trued = _trued_yaw(left @ right, 1e-5)
-        return self.turn_of(trued.round() if np.allclose(trued, trued.round(), atol=1e-5, rtol=0) else trued)
+        return self.rotation_number(trued.round() if np.allclose(trued, trued.round(), atol=1e-5, rtol=0) else trued)
 
     def _kind(self, plug: str, frame: Floats) -> Kind:
         forward, left, up = (0.0, 0.0, 0.0) if self.tilt else (round(part, 2) for part in frame[2].tolist())

@@ -27,25 +27,25 @@ class Problem:
     def __init__(self, design: Design, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
         self.design, self.kit, self.settings, self.effort = design, kit, settings, effort
         self.poses, self.pinned = Poses(kit, tilt), Assignment()
-        self.most = (
+        self.max_chain = (
             0 if settings.method == "paper" else _LONGEST_CHAIN if settings.corridors is None else settings.corridors
         )
         self.corridors = Corridors(self.poses, self._corridor_modules(Door(id="", ends=(0, 0))))
-        self.most *= bool(self.corridors.lookalikes) or any(edge.modules for edge in design.doors)
+        self.max_chain *= bool(self.corridors.lookalikes) or any(edge.modules for edge in design.doors)
         self.site = BuildingSite(self.poses, settings, self.corridors.flight[0])
         floors, flights = self.site.floors or math.inf, self.corridors.flights_to_cross
         self.can_cross = bool(self.corridors.flight[0]) and floors > flights
-        routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.most)}
+        routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.max_chain)}
         for edge in design.doors:
             if (edge.modules, edge.tags) not in routers:
                 corridors = Corridors(self.poses, self._corridor_modules(edge))
-                routers[edge.modules, edge.tags] = Router(corridors, self.site, effort, self.most)
+                routers[edge.modules, edge.tags] = Router(corridors, self.site, effort, self.max_chain)
         self.routers = [routers[edge.modules, edge.tags] for edge in design.doors]
 
         self.network: nx.Graph = nx.empty_graph(len(design.rooms))
         self.network.add_edges_from(edge.ends for edge in design.doors)
         bridges = set(map(frozenset, nx.bridges(self.network)))
-        self.looped = {number for number, edge in enumerate(design.doors) if frozenset(edge.ends) not in bridges}
+        self.loop_edges = {number for number, edge in enumerate(design.doors) if frozenset(edge.ends) not in bridges}
         rooms = {module.name: module for module in kit.of_role("room")}
         _check_names(design.counts, rooms, "The counts name")
         self.counts = {module: module.count for module in rooms.values() if module.count}
@@ -54,11 +54,11 @@ class Problem:
 
     def wants_corridor(self, edge: int) -> bool:
         """An edge that names its modules or tags gets at least one of them."""
-        return bool(self.most and (self.design.doors[edge].modules or self.design.doors[edge].tags))
+        return bool(self.max_chain and (self.design.doors[edge].modules or self.design.doors[edge].tags))
 
     def domains(self) -> Domains:
         """Raises if some room can take no module."""
-        of_kind = cache(lambda router, kind: router.corridors.reach(kind) if self.most else {mate(kind)})
+        of_kind = cache(lambda router, kind: router.corridors.reach(kind) if self.max_chain else {mate(kind)})
 
         def reach(edge: int, kind: Kind) -> set[Kind]:
             return of_kind(self.routers[edge], kind)
@@ -68,7 +68,7 @@ class Problem:
         if not domains.propagate(list(nodes)):
             assert domains.wiped is not None
             here, there = map(self.design.name, domains.wiped)
-            adapter = ", or a corridor from one plug to the other" * bool(self.most)
+            adapter = ", or a corridor from one plug to the other" * bool(self.max_chain)
             raise NoSolutionError(
                 f"No module for {here} has plugs that meet those of {there} and of its other neighbours; "
                 f"add a room with the plugs that it needs{adapter}."
@@ -78,7 +78,7 @@ class Problem:
     def _domain(self, node: int) -> Domain:
         links, name = self.design.links[node], self.design.name(node)
         modules = (
-            [self.pinned.rooms[node].stance.module]
+            [self.pinned.rooms[node].oriented.module]
             if node in self.pinned.rooms
             else self._room_modules(self.design.rooms[node])
         )

@@ -89,9 +89,9 @@ class BuildingSite:
     def new_space(self) -> Space:
         return Space(self.poses.cell, self._bounds)
 
-    def allows(self, turn: int, height: float) -> bool:
+    def allows(self, rotation: int, height: float) -> bool:
         """Whether a port keeps to the limit on floors. One in a floor or ceiling is on no floor."""
-        return self._heights[0] <= height <= self._heights[1] or abs(self.poses.forwards[turn][2]) > 0.9
+        return self._heights[0] <= height <= self._heights[1] or abs(self.poses.forwards[rotation][2]) > 0.9
 
     def has_floor_at(self, height: float) -> bool:
         return not self.floors or -0.01 < (height - self.ground) / self.storey < self.floors - 0.99
@@ -100,5 +100,5 @@ class BuildingSite:
         """A room is on the floor of its lowest door or, if it has only hatches, of its middle."""
         if not self.floors:
             return True
-        doors = (port.at[2] for port in piece.stance.ports if abs(self.poses.forwards[port.turn][2]) <= 0.9)
-        return self._heights[0] <= piece.at[2] + min(doors, default=piece.stance.centre[2]) <= self._heights[1]
+        doors = (port.at[2] for port in piece.oriented.ports if abs(self.poses.forwards[port.rotation][2]) <= 0.9)
+        return self._heights[0] <= piece.at[2] + min(doors, default=piece.oriented.centre[2]) <= self._heights[1]

@@ -38,7 +38,7 @@ class Solved:
 
 
 def solve(
-    design: Design, kit: Kit, settings: DungeonSettings, chance: random.Random, progress: Progress, pins: Pins | None
+    design: Design, kit: Kit, settings: DungeonSettings, rng: random.Random, progress: Progress, pins: Pins | None
 ) -> Solved:
     loops = max(len(design.doors) - len(design.rooms) + 1, 0)
     effort = Effort(settings.iterations or 200_000 + 2000 * len(design.rooms) + 20_000 * loops)
@@ -46,17 +46,17 @@ def solve(
     with effort.phase("setting up"):
         problem, domains = _posed(design, kit, settings, effort, pins, notes)
         refuse_the_hopeless(problem, domains)
-    trouble = Counter[int]()
+    failures = Counter[int]()
     try:
-        layout = (grow if problem.most else backtrack)(problem, domains, chance, trouble, progress)
+        layout = (grow if problem.max_chain else backtrack)(problem, domains, rng, failures, progress)
     except OutOfBudget:
-        raise explain(problem, trouble, exhausted=False) from None
+        raise explain(problem, failures, exhausted=False) from None
     if layout is None:
-        raise explain(problem, trouble, exhausted=True)
+        raise explain(problem, failures, exhausted=True)
     if (parts := nx.number_connected_components(problem.network)) > 1:
         notes.append(Note("separate-parts", f"The graph is in {parts} parts, with no passage between them."))
     with effort.phase("listing"):
-        placements, joints, passages = _listed(problem, layout, chance)
+        placements, joints, passages = _listed(problem, layout, rng)
     return Solved(_with_floors(placements, problem.site.storey), joints, passages, problem.site.storey, effort, notes)
 
 
@@ -92,7 +92,7 @@ def _posed(
 
 
 def _listed(
-    problem: Problem, layout: Assignment, chance: random.Random
+    problem: Problem, layout: Assignment, rng: random.Random
 ) -> tuple[list[Placement], list[Joint], list[list[int]]]:
     placements: list[Placement] = []
     joints: list[Joint] = []
@@ -100,7 +100,7 @@ def _listed(
     def place(piece: Piece, node: int | None = None, module: Module | None = None) -> int:
         # Rounded as result.json has it, so that a layout is the same once it has been stored.
         matrix = problem.poses.matrix(piece).round(12) + 0.0
-        placements.append(Placement(module or piece.stance.module, node, matrix))
+        placements.append(Placement(module or piece.oriented.module, node, matrix))
         return len(placements) - 1
 
     def join(*ends: tuple[int, int]) -> int:
@@ -115,14 +115,16 @@ def _listed(
         last, passage = (first, layout.doors[edge, first]), []
         for piece in layout.chains[edge]:
             alike = (
-                [] if edge in problem.pinned.chains else problem.routers[edge].corridors.lookalikes[piece.stance.module]
+                []
+                if edge in problem.pinned.chains
+                else problem.routers[edge].corridors.lookalikes[piece.oriented.module]
             )
             index = place(
-                piece, None, chance.choices(alike, [module.weight or 1e-9 for module in alike])[0] if alike else None
+                piece, None, rng.choices(alike, [module.weight or 1e-9 for module in alike])[0] if alike else None
             )
             passage.append(join(last, (index, piece.entry)))
             last = index, piece.exit
-            spare = (door for door in range(len(piece.stance.ports)) if door not in (piece.entry, piece.exit))
+            spare = (door for door in range(len(piece.oriented.ports)) if door not in (piece.entry, piece.exit))
             caps += [(index, door, cap) for door in spare for cap in caps_for(problem.poses, piece.port(door))[:1]]
         passages.append([*passage, join(last, (second, layout.doors[edge, second]))])
     for index, door, cap in caps:

@@ -26,12 +26,12 @@ _ZERO: Vector = (0.0, 0.0, 0.0)
 class _Straights:
     """The lengths that the straight pieces of one port can add up to."""
 
-    def __init__(self, corridors: Corridors, turn: int, plug: str) -> None:
-        self._corridors, self._turn, self._fit = corridors, turn, corridors.poses.kit.fit / 2
-        moves = [move for move in corridors.moves(turn, plug) if move.is_straight]
+    def __init__(self, corridors: Corridors, rotation: int, plug: str) -> None:
+        self._corridors, self._rotation, self._fit = corridors, rotation, corridors.poses.kit.fit / 2
+        moves = [move for move in corridors.moves(rotation, plug) if move.is_straight]
         self.exist = bool(moves)
-        self._elastic = {move.stance.module: move for move in moves if move.stance.module.stretch}
-        rigid = [(math.hypot(*move.shift), move) for move in moves if not move.stance.module.stretch]
+        self._elastic = {move.oriented.module: move for move in moves if move.oriented.module.stretch}
+        rigid = [(math.hypot(*move.shift), move) for move in moves if not move.oriented.module.stretch]
         rigid.sort(key=lambda pair: pair[1].cost / pair[0])
         sums: list[tuple[float, tuple[Move, ...]]] = [(0.0, ())]
         seen = {0}
@@ -53,7 +53,7 @@ class _Straights:
         for place in (0, nearest, max(nearest - 1, 0)) if self._elastic else ():
             for module, move in self._elastic.items():
                 least, most = module.stretch or (1, 1)
-                share = (length - self._totals[place]) * move.stance.stretch / math.hypot(*move.shift)
+                share = (length - self._totals[place]) * move.oriented.stretch / math.hypot(*move.shift)
                 count = max(math.ceil(share / most), min(math.floor(share / least), round(share / 1.4)), 1)
                 if share / count >= least and count <= _LONGEST_RUN:
                     return self._runs[place], move, count, share / count
@@ -63,7 +63,10 @@ class _Straights:
         rigid, move, count, stretch = self.plan(length) or ((), None, 0, 1.0)
         if move is None:
             return list(rigid)
-        return [*rigid, *[self._corridors.move(move.stance.module, move.entry, move.exit, self._turn, stretch)] * count]
+        return [
+            *rigid,
+            *[self._corridors.move(move.oriented.module, move.entry, move.exit, self._rotation, stretch)] * count,
+        ]
 
 
 class _Skeleton(NamedTuple):
@@ -98,7 +101,7 @@ class Closings:
 
     def between(self, start: Port, end: Port, count: int) -> list[Closing]:
         """The cheapest few, whatever is in the way."""
-        key = start.turn, start.plug, self._poses.flipped(end.turn), end.plug
+        key = start.rotation, start.plug, self._poses.flipped(end.rotation), end.plug
         gap, fit = minus(end.at, start.at), self._fit
         level = self._level(gap[2])
         if (key, level) not in self._equations:
@@ -123,11 +126,11 @@ class Closings:
     def _level(self, height: float) -> int:
         return math.floor(height / (16 * self._fit) + 0.437)
 
-    def _skeletons(self, turn: int, plug: str, end_turn: int, end_plug: str) -> dict[int | None, list[_Skeleton]]:
+    def _skeletons(self, rotation: int, plug: str, end_turn: int, end_plug: str) -> dict[int | None, list[_Skeleton]]:
         """By the height that they climb, or under None if a run can change that."""
         table: dict[int | None, list[_Skeleton]] = defaultdict(list)
-        for bends in self._sequences_from(turn, plug).get((end_turn, end_plug), ()):
-            states = [(turn, plug), *((move.turn, move.plug) for move in bends)]
+        for bends in self._sequences_from(rotation, plug).get((end_turn, end_plug), ()):
+            states = [(rotation, plug), *((move.rotation, move.plug) for move in bends)]
             for state in states:
                 if state not in self._straights:
                     self._straights[state] = _Straights(self._corridors, *state)
@@ -141,13 +144,13 @@ class Closings:
             table[self._level(shift[2]) if is_level else None].append(skeleton)
         return dict(table)
 
-    def _sequences_from(self, turn: int, plug: str) -> dict[tuple[int, str], list[tuple[Move, ...]]]:
-        if (turn, plug) not in self._sequences:
-            layer: list[tuple[tuple[int, str], tuple[Move, ...]]] = [((turn, plug), ())]
+    def _sequences_from(self, rotation: int, plug: str) -> dict[tuple[int, str], list[tuple[Move, ...]]]:
+        if (rotation, plug) not in self._sequences:
+            layer: list[tuple[tuple[int, str], tuple[Move, ...]]] = [((rotation, plug), ())]
             found = list(layer)
             for depth in range(_MOST_BENDS):
                 layer = [
-                    ((move.turn, move.plug), (*bends, move))
+                    ((move.rotation, move.plug), (*bends, move))
                     for state, bends in layer
                     for move in self._corridors.moves(*state)
                     if not move.is_straight
@@ -155,10 +158,10 @@ class Closings:
                 layer.sort(key=lambda pair: sum(move.cost for move in pair[1]))
                 layer = layer[: max(_MOST_SKELETONS - len(found), 0)] if depth else layer
                 found += layer
-            self._sequences[turn, plug] = defaultdict(list)
+            self._sequences[rotation, plug] = defaultdict(list)
             for state, bends in found:
-                self._sequences[turn, plug][state].append(bends)
-        return self._sequences[turn, plug]
+                self._sequences[rotation, plug][state].append(bends)
+        return self._sequences[rotation, plug]
 
 
 def _equations(skeletons: list[_Skeleton]) -> tuple[Floats, list[tuple[_Skeleton, tuple[int, ...]]]]:

@@ -45,7 +45,7 @@ def fly_over(
 
 def _clear_floors(router: Router, site: BuildingSite, start: Port, end: Port, space: Space) -> list[float]:
     """Heights, by the stairs that lead there and what would be in the way."""
-    rise, moves = router.corridors.flight[0], router.corridors.moves(start.turn, start.plug)
+    rise, moves = router.corridors.flight[0], router.corridors.moves(start.rotation, start.plug)
     if not rise or not moves:
         return []
     probe, costs = moves[0], {}
@@ -56,7 +56,7 @@ def _clear_floors(router: Router, site: BuildingSite, start: Port, end: Port, sp
     low, high = sorted((0, round((far_z - z) / rise)))
     for floor in range(low - beyond, high + beyond + 1):
         height = z + floor * rise
-        if site.allows(start.turn, height) and not low == floor == high:
+        if site.allows(start.rotation, height) and not low == floor == high:
             blocked = sum(space.obstacle(probe.shape, (*point, height + probe.origin[2])) is not None for point in line)
             costs[height] = (abs(floor - low) + abs(floor - high)) / site.flights + 24 * blocked / len(line)
     return sorted(costs, key=costs.__getitem__)

@@ -26,7 +26,7 @@ class Lattice:
         self._hosts: dict[tuple, bool] = {}
 
     def may_join(self, start: Port, end: Port) -> bool:
-        return self.may_reach(start, Port(self._corridors.poses.flipped(end.turn), end.plug, end.at))
+        return self.may_reach(start, Port(self._corridors.poses.flipped(end.rotation), end.plug, end.at))
 
     def may_reach(self, start: Port, onward: Port) -> bool:
         """Whether a chain from `start` might have its exit at `onward`."""
@@ -40,16 +40,16 @@ class Lattice:
         key = module, first[:2], *phases
         if key not in self._hosts:
             rooms = (
-                poses.attach(module, entry, Port(turn, plug, plus(first.at, offset)))
-                for (turn, plug), offset in (self._known(first) or ({first[:2]: (0, 0, 0)}, []))[0].items()
+                poses.attach(module, entry, Port(rotation, plug, plus(first.at, offset)))
+                for (rotation, plug), offset in (self._known(first) or ({first[:2]: (0, 0, 0)}, []))[0].items()
                 for entry, kind in enumerate(poses.kinds[module])
-                if kind == mate(poses.kind_of(turn, plug))
+                if kind == mate(poses.kind_of(rotation, plug))
             )
             self._hosts[key] = any(supported(self._doors_for(room, targets)) is not None for room in rooms)
         return self._hosts[key]
 
     def _doors_for(self, room: Piece, targets: list[Port]) -> tuple[int, ...]:
-        ports = list(enumerate(map(room.port, range(len(room.stance.ports)))))
+        ports = list(enumerate(map(room.port, range(len(room.oriented.ports)))))
         return tuple(sum(1 << door for door, port in ports if self.may_join(target, port)) for target in targets)
 
     def _phase(self, start: Port, other: Port) -> tuple:
@@ -79,7 +79,7 @@ class Lattice:
     def splits_doors(self) -> bool:
         """Whether some room has doors that no corridor could join, so that the choice of doors decides a loop."""
         poses = self._corridors.poses
-        rooms = (poses.stance(module, 0) for module in poses.kit.of_role("room"))
+        rooms = (poses.oriented(module, 0) for module in poses.kit.of_role("room"))
         return not all(self.may_join(room.ports[0], port) for room in rooms for port in room.ports[1:])
 
     def is_coarse(self, start: Port) -> bool:
@@ -94,11 +94,11 @@ class Lattice:
             if len(states) > _MOST_STATES:
                 return None
             for move in self._corridors.moves(*state):
-                end, offset = (move.turn, move.plug), plus(offsets[state], move.shift)
+                end, offset = (move.rotation, move.plug), plus(offsets[state], move.shift)
                 if end not in offsets:
                     states.append(end)
                 cycles.append(minus(offset, offsets.setdefault(end, offset)))
-                if move.stance.module.stretch:
+                if move.oriented.module.stretch:
                     axes = axes[: 0 if abs(move.shift[2]) > self._fit else 1]
         return offsets, self._echelon(cycles, axes)
 

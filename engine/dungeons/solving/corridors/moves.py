@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....model.kit import Module, Vector
 from ..collision import Shape
-from ..poses import Kind, Piece, Port, Poses, Stance, dot, mate, minus, plus
+from ..poses import Kind, OrientedModule, Piece, Port, Poses, dot, mate, minus, plus
 
 # In units of the kit, on top of a piece's length.
 BEND_COST, CLIMB_COST = 0.7, 1.5
@@ -16,19 +16,19 @@ _SPARE_CONNECTOR_COST = 2.0
 class Move(NamedTuple):
     """`origin` and `shift` lead from the port to the module's origin, and to its exit. `shape` includes any caps."""
 
-    stance: Stance
+    oriented: OrientedModule
     shape: Shape
     entry: int
     exit: int
     origin: Vector
     shift: Vector
-    turn: int
+    rotation: int
     plug: str
     cost: float
     is_straight: bool
 
     def piece(self, at: Vector) -> Piece:
-        return Piece(self.stance, plus(at, self.origin), self.entry, self.exit)
+        return Piece(self.oriented, plus(at, self.origin), self.entry, self.exit)
 
 
 class Corridors:
@@ -55,41 +55,41 @@ class Corridors:
             if entry != exit
         ]
 
-    def moves(self, turn: int, plug: str) -> list[Move]:
+    def moves(self, rotation: int, plug: str) -> list[Move]:
         """Cheapest first. A piece that stretches comes at a few lengths."""
-        if (turn, plug) not in self._moves:
-            wanted, found = mate(self.poses.kind_of(turn, plug)), dict[tuple, Move]()
+        if (rotation, plug) not in self._moves:
+            wanted, found = mate(self.poses.kind_of(rotation, plug)), dict[tuple, Move]()
             for module, entry, exit in self._ways:
                 if self.poses.kinds[module][entry] == wanted:
                     for stretch in _usual_stretches(module):
-                        move = self.move(module, entry, exit, turn, stretch)
+                        move = self.move(module, entry, exit, rotation, stretch)
                         box = (*plus(move.shape.box[:3], move.origin), *plus(move.shape.box[3:], move.origin))
-                        outcome = (move.turn, move.plug, *(round(part / self.unit, 4) for part in move.shift))
+                        outcome = (move.rotation, move.plug, *(round(part / self.unit, 4) for part in move.shift))
                         found.setdefault((outcome, module, *(round(part / self.unit, 3) for part in box)), move)
             plain = {key[0] for key in found if len(key[1].connectors) == 2}
             useful = [move for key, move in found.items() if len(key[1].connectors) == 2 or key[0] not in plain]
-            self._moves[turn, plug] = sorted(useful, key=lambda move: move.cost)
-        return self._moves[turn, plug]
+            self._moves[rotation, plug] = sorted(useful, key=lambda move: move.cost)
+        return self._moves[rotation, plug]
 
-    def move(self, module: Module, entry: int, exit: int, turn: int, stretch: float) -> Move:
+    def move(self, module: Module, entry: int, exit: int, rotation: int, stretch: float) -> Move:
         poses = self.poses
-        stance = poses.facing(module, entry, turn, stretch)
-        start, end = stance.ports[entry], stance.ports[exit]
-        shift, forward = minus(end.at, start.at), poses.forwards[turn]
-        length, shape = math.hypot(*shift), stance.shape
-        spare = [port for number, port in enumerate(stance.ports) if number not in (entry, exit)]
+        oriented = poses.facing(module, entry, rotation, stretch)
+        start, end = oriented.ports[entry], oriented.ports[exit]
+        shift, forward = minus(end.at, start.at), poses.forwards[rotation]
+        length, shape = math.hypot(*shift), oriented.shape
+        spare = [port for number, port in enumerate(oriented.ports) if number not in (entry, exit)]
         if spare:
             caps = [cap for port in spare for cap in caps_for(poses, port)[:1]]
-            shape = Shape(shape.parts + [part.moved(cap.at) for cap in caps for part in cap.stance.shape.parts])
+            shape = Shape(shape.parts + [part.moved(cap.at) for cap in caps for part in cap.oriented.shape.parts])
         in_line = math.dist(shift, [length * part for part in forward]) < poses.kit.fit / 4
-        is_straight = in_line and end.turn == turn and end.plug == start.plug and length > poses.kit.fit
-        bend = math.acos(max(-1, min(1, dot(forward, poses.forwards[end.turn])))) / (math.pi / 2)
+        is_straight = in_line and end.rotation == rotation and end.plug == start.plug and length > poses.kit.fit
+        bend = math.acos(max(-1, min(1, dot(forward, poses.forwards[end.rotation])))) / (math.pi / 2)
         extra = (
             0.05 + BEND_COST * bend + CLIMB_COST * (abs(shift[2]) > poses.kit.fit) + _SPARE_CONNECTOR_COST * len(spare)
         )
         cost = (length * (1 + 0.2 * bend) + extra * self.unit) * self._dislike[module]
         return Move(
-            stance, shape, entry, exit, minus((0, 0, 0), start.at), shift, end.turn, end.plug, cost, is_straight
+            oriented, shape, entry, exit, minus((0, 0, 0), start.at), shift, end.rotation, end.plug, cost, is_straight
         )
 
     def reach(self, kind: Kind) -> set[Kind]:
@@ -135,7 +135,7 @@ class Corridors:
 
 
 def caps_for(poses: Poses, port: Port) -> list[Piece]:
-    wanted = mate(poses.kind_of(port.turn, port.plug))
+    wanted = mate(poses.kind_of(port.rotation, port.plug))
     return [poses.attach(module, 0, port) for module in poses.caps if poses.kinds[module][0] == wanted]
 
 

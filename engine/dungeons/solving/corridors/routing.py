@@ -36,7 +36,7 @@ class ChainStep:
         self.origin = plus(before.port.at, move.origin) if before and move else port.at
 
     def then(self, move: Move) -> "ChainStep":
-        return ChainStep(Port(move.turn, move.plug, plus(self.port.at, move.shift)), self, move)
+        return ChainStep(Port(move.rotation, move.plug, plus(self.port.at, move.shift)), self, move)
 
     def back(self) -> Iterator[tuple[Move, Vector]]:
         """Each move and its module's origin, from the last to the first."""
@@ -53,7 +53,7 @@ Chain = list[tuple[Piece, Shape]]
 
 
 def chain_to(step: ChainStep) -> Chain:
-    return [(Piece(move.stance, at, move.entry, move.exit), move.shape) for move, at in step.back()][::-1]
+    return [(Piece(move.oriented, at, move.entry, move.exit), move.shape) for move, at in step.back()][::-1]
 
 
 def reversed_chain(chain: Chain) -> Chain:
@@ -64,7 +64,7 @@ class Router:
     """For one set of corridor modules, with at most `most` pieces in a chain."""
 
     def __init__(self, corridors: Corridors, site: BuildingSite, effort: Effort, most: int) -> None:
-        self.corridors, self.lattice, self.most = corridors, Lattice(corridors), most
+        self.corridors, self.lattice, self.max_chain = corridors, Lattice(corridors), most
         self._closings, self._site, self._effort = Closings(corridors), site, effort
         self._poses, self._unit = corridors.poses, corridors.unit
         self._grain = 1 / (self._unit * (0.9 if corridors.stretches else 0.05))
@@ -73,7 +73,7 @@ class Router:
         """About what a chain would cost in empty space."""
         unit, forwards, (rise, run) = self._unit, self._poses.forwards, self.corridors.flight
         x, y, z = end.at[0] - start.at[0], end.at[1] - start.at[1], end.at[2] - start.at[2]
-        (a, b, c), (d, e, f) = forwards[start.turn], forwards[end.turn]
+        (a, b, c), (d, e, f) = forwards[start.rotation], forwards[end.rotation]
         flat = abs(x) + abs(y) if self.corridors.is_square else 1.15 * math.hypot(x, y)
         flights = abs(z) / (rise or unit)
         ahead, behind, bends = a * x + b * y + c * z, -(d * x + e * y + f * z), 1 + a * d + b * e + c * f
@@ -86,13 +86,13 @@ class Router:
     def place_key(self, port: Port) -> tuple:
         """Ports with the same key are too alike to search from twice."""
         (x, y, z), grain = port.at, self._grain
-        return port.turn, port.plug, round(x * grain + 0.13), round(y * grain + 0.13), round(z * grain + 0.13)
+        return port.rotation, port.plug, round(x * grain + 0.13), round(y * grain + 0.13), round(z * grain + 0.13)
 
     def advance(self, step: ChainStep, move: Move, space: Space, ignored: Container[Hashable]) -> ChainStep | None:
         """The next step, if there is room for it."""
         self._effort.spend()
         onward = step.then(move)
-        fits = self._site.allows(move.turn, onward.port.at[2]) and space.is_free(move.shape, onward.origin, ignored)
+        fits = self._site.allows(move.rotation, onward.port.at[2]) and space.is_free(move.shape, onward.origin, ignored)
         return onward if fits and not step.touches(move.shape, onward.origin) else None
 
     def direct_cost(
@@ -103,7 +103,9 @@ class Router:
             return 0.0
         for closing in self._closings.between(start, end, 3):
             chain = self._finish(ChainStep(start), closing, ChainStep(end), space, ignored)
-            if chain and not any(shapes_overlap(room.stance.shape, room.at, shape, piece.at) for piece, shape in chain):
+            if chain and not any(
+                shapes_overlap(room.oriented.shape, room.at, shape, piece.at) for piece, shape in chain
+            ):
                 return closing.cost
         return None
 
@@ -135,16 +137,16 @@ class Router:
             # Steps cost more where the search has often been, which drives it out of dead ends.
             crowd[patch := (side, x // patch_size, y // patch_size, place[2])] += 1
             toll = self._unit * crowd[patch]
-            for move in self.corridors.moves(port.turn, port.plug):
-                onward = Port(move.turn, move.plug, plus(port.at, move.shift))
-                if math.dist(onward.at, goal.at) <= (self.most - step.depth - 1) * longest + self._poses.kit.fit:
+            for move in self.corridors.moves(port.rotation, port.plug):
+                onward = Port(move.rotation, move.plug, plus(port.at, move.shift))
+                if math.dist(onward.at, goal.at) <= (self.max_chain - step.depth - 1) * longest + self._poses.kit.fit:
                     guess = toll + step.cost + move.cost + _GREED * self.estimate(onward, goal)
                     heapq.heappush(heap, (guess, next(order), step, move, None))
 
         expand(0, roots[0])
         expand(1, roots[1])
-        for turn in range(patience):
-            side = turn % 2
+        for rotation in range(patience):
+            side = rotation % 2
             if not heaps[side]:
                 break
             _, _, step, move, other = heapq.heappop(heaps[side])
@@ -153,7 +155,7 @@ class Router:
                 if (chain := self._finish(step, move, other, space, ignored)) is not None:
                     return reversed_chain(chain) if side else chain
                 continue
-            key = self.place_key(Port(move.turn, move.plug, plus(step.port.at, move.shift)))
+            key = self.place_key(Port(move.rotation, move.plug, plus(step.port.at, move.shift)))
             if key not in seen[side] and (onward := self.advance(step, move, space, ignored)):
                 seen[side].add(key)
                 expand(side, onward)
@@ -165,14 +167,14 @@ class Router:
     ) -> Chain | None:
         self._effort.spend()
         moves = closing.moves()
-        if step.depth + len(moves) + other.depth > self.most:
+        if step.depth + len(moves) + other.depth > self.max_chain:
             return None
         steps = list(itertools.accumulate(moves, ChainStep.then, initial=step))
         if not self._poses.joins(steps[-1].port, other.port):
             return None
         # The far end is the likeliest to be blocked.
         for move, onward in zip(moves[::-1], steps[::-1], strict=False):
-            if not self._site.allows(move.turn, onward.port.at[2]) or not space.is_free(
+            if not self._site.allows(move.rotation, onward.port.at[2]) or not space.is_free(
                 move.shape, onward.origin, ignored
             ):
                 return None

@@ -20,8 +20,8 @@ from ..poses import Piece, mate, plus
 from ..problem import Problem
 from ..site import Assignment
 from .loops import loop_order
-from .module_choice import appeal, cast, ranked
-from .partial_layout import Works
+from .module_choice import choose_modules, preference, weighted_shuffle
+from .partial_layout import PartialLayout
 
 Choice = tuple[Piece, dict[tuple[int, int], int]]
 """A room in place, and the connectors that it commits, by (edge, node)."""
@@ -37,54 +37,57 @@ class _Decision:
 
 
 def backtrack(
-    problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress
+    problem: Problem, domains: Domains, rng: random.Random, failures: Counter, progress: Progress
 ) -> Assignment | None:
     """None if every choice has been tried. `trouble` counts the dead ends at each room."""
     effort, patience = problem.effort, 3000.0 + 100 * len(domains.of)
     plain = problem.settings.method == "paper"
     while True:
-        search = _Search(problem, domains, chance, plain)
+        search = _Search(problem, domains, rng, plain)
         try:
             with effort.phase("fitting and colliding"):
-                outcome = search.run(math.inf if plain else effort.iterations + patience, trouble, progress)
+                outcome = search.run(math.inf if plain else effort.iterations + patience, failures, progress)
         finally:
-            effort.collisions += search.works.space.collisions
+            effort.collisions += search.partial.space.collisions
         if outcome is not None:
-            return search.works.layout if outcome else None
+            return search.partial.layout if outcome else None
         domains.undo_to(search.start)
         effort.restarts += 1
         patience *= 1.15
 
 
 class _Search:
-    def __init__(self, problem: Problem, domains: Domains, chance: random.Random, plain: bool) -> None:
-        self._problem, self._domains, self._chance, self._plain = problem, domains, chance, plain
-        self.works, self.start = Works(problem, cast(problem, domains, chance), chance), len(domains.trail)
-        self._rooms, self._links, self._poses = self.works.layout.rooms, problem.design.links, problem.poses
-        self._loops = {} if plain else loop_order(problem, chance)
+    def __init__(self, problem: Problem, domains: Domains, rng: random.Random, plain: bool) -> None:
+        self._problem, self._domains, self._rng, self._plain = problem, domains, rng, plain
+        self.partial, self.start = (
+            PartialLayout(problem, choose_modules(problem, domains, rng), rng),
+            len(domains.trail),
+        )
+        self._rooms, self._links, self._poses = self.partial.layout.rooms, problem.design.links, problem.poses
+        self._loops = {} if plain else loop_order(problem, rng)
         self._reach = {
             module: max((math.dist(c.position, module.centre) for c in module.connectors), default=0)
             for module in problem.kit.of_role("room")
         }
-        self._stride = 2 * float(np.mean([self._reach[module] for module in self.works.modules])) or 1.0
+        self._stride = 2 * float(np.mean([self._reach[module] for module in self.partial.modules])) or 1.0
         self._used = Counter[Module]()
 
-    def run(self, until: float, trouble: Counter, progress: Progress) -> bool | None:
+    def run(self, until: float, failures: Counter, progress: Progress) -> bool | None:
         """True when solved, False when exhausted, and None when it is time to start again."""
         stack, effort = [self._decision()], self._problem.effort
         while effort.iterations < until:
             top = stack[-1]
             progress(effort.iterations / effort.limit, "Fitting rooms")
-            self.works.space.blame.clear()
+            self.partial.space.conflicts.clear()
             placed = any(self._try(top, *choice) for choice in top.choices)
-            top.culprits.update(owner[1] for owner in self.works.space.blame if owner[0] in ("room", "caps"))
+            top.culprits.update(owner[1] for owner in self.partial.space.conflicts if owner[0] in ("room", "caps"))
             if placed and len(self._rooms) == len(self._links):
-                self.works.layout.chains = {edge: [] for edge in range(len(self._problem.design.doors))}
+                self.partial.layout.chains = {edge: [] for edge in range(len(self._problem.design.doors))}
                 return True
             if placed:
                 stack.append(self._decision())
                 continue
-            trouble[top.node] += 1
+            failures[top.node] += 1
             effort.backtracks += 1
             stack.pop()
             culprits = top.culprits | self._within_two(top.node)
@@ -131,20 +134,20 @@ class _Search:
         if node in self._problem.pinned.rooms:
             yield self._problem.pinned.rooms[node], {}
         elif link is None:
-            east = max((room.at[0] + room.stance.shape.box[3] for room in self._rooms.values()), default=None)
+            east = max((room.at[0] + room.oriented.shape.box[3] for room in self._rooms.values()), default=None)
             for module in domains.of[node]:
                 x = 0 if east is None else east + 2 * self._stride - module.box[0, 0]
                 yield (
                     Piece(
-                        poses.stance(module, 0), (float(x), 0.0, self._problem.site.ground - float(module.centre[2]))
+                        poses.oriented(module, 0), (float(x), 0.0, self._problem.site.ground - float(module.centre[2]))
                     ),
                     {},
                 )
         else:
             edge, other = link
             host = self._rooms[other]
-            for door in members(domains.of[other][host.stance.module][domains.slot[edge, other]]):
-                port, wanted = host.port(door), mate(poses.kinds[host.stance.module][door])
+            for door in members(domains.of[other][host.oriented.module][domains.slot[edge, other]]):
+                port, wanted = host.port(door), mate(poses.kinds[host.oriented.module][door])
                 for module, masks in domains.of[node].items():
                     for entry in members(masks[domains.slot[edge, node]]):
                         if poses.kinds[module][entry] == wanted:
@@ -152,15 +155,15 @@ class _Search:
 
     def _arrangements(self, node: int) -> Iterator[Choice]:
         choices, domain = list(self._poses_of(node)), self._domains.of[node]
-        self._chance.shuffle(choices)
-        order = ranked(self._problem, node, list(domain), self._chance)
-        for room, doors in sorted(choices, key=lambda choice: order.index(choice[0].stance.module)):
-            masks = domain[room.stance.module]
+        self._rng.shuffle(choices)
+        order = weighted_shuffle(self._problem, node, list(domain), self._rng)
+        for room, doors in sorted(choices, key=lambda choice: order.index(choice[0].oriented.module)):
+            masks = domain[room.oriented.module]
             masks = tuple(
                 1 << doors[edge, node] if (edge, node) in doors else mask
                 for (edge, _), mask in zip(self._links[node], masks, strict=True)
             )
-            for connectors in arrangements(masks, self._chance):
+            for connectors in arrangements(masks, self._rng):
                 yield (
                     room,
                     doors | {(edge, node): door for (edge, _), door in zip(self._links[node], connectors, strict=True)},
@@ -168,36 +171,38 @@ class _Search:
 
     def _promise(self, node: int, room: Piece) -> float:
         """Lower is tried sooner: the module that was cast, heading for the end of its loop or else for the middle."""
-        module, centre = room.stance.module, plus(room.at, room.stance.centre)
-        cost = self._chance.random()
-        if module is not self.works.modules[node]:
-            cost += 1.5 + 0.1 * math.log(1e4 / appeal(self._problem, node, module))
+        module, centre = room.oriented.module, plus(room.at, room.oriented.centre)
+        cost = self._rng.random()
+        if module is not self.partial.modules[node]:
+            cost += 1.5 + 0.1 * math.log(1e4 / preference(self._problem, node, module))
         end, steps = self._loops.get(node, (None, 0))
         if end in self._rooms:
             goal = self._rooms[end]
-            return cost + 3 * max(math.dist(centre, plus(goal.at, goal.stance.centre)) / self._stride - 0.7 * steps, 0)
+            return cost + 3 * max(
+                math.dist(centre, plus(goal.at, goal.oriented.centre)) / self._stride - 0.7 * steps, 0
+            )
         return cost + (0.3 if len(self._links) < 60 else -1.0) * math.hypot(*centre) / self._stride
 
     def _try(self, decision: _Decision, room: Piece, doors: dict[tuple[int, int], int]) -> bool:
-        problem, node, module = self._problem, decision.node, room.stance.module
+        problem, node, module = self._problem, decision.node, room.oriented.module
         problem.effort.spend()
         fitted = self._fitted(node, room, doors)
         if fitted is None:
             problem.effort.fit_failures += 1
             return False
         if node not in problem.pinned.rooms and not (
-            problem.site.allows_room(room) and self.works.space.is_free(room.stance.shape, room.at)
+            problem.site.allows_room(room) and self.partial.space.is_free(room.oriented.shape, room.at)
         ):
             return False
         self._rooms[node] = room
         self._used[module] += 1
-        self.works.layout.doors |= fitted
-        self.works.space.add(("room", node), room.stance.shape, room.at)
+        self.partial.layout.doors |= fitted
+        self.partial.space.add(("room", node), room.oriented.shape, room.at)
         with problem.effort.phase("propagating"):
             holds = self._counts_can_hold() and all(
                 self._domains.fix(
                     end,
-                    self._rooms[end].stance.module,
+                    self._rooms[end].oriented.module,
                     {edge: door for (edge, at), door in fitted.items() if at == end},
                 )
                 for end in dict.fromkeys([node, *(end for _, end in fitted)])
@@ -207,7 +212,7 @@ class _Search:
         for end in [node, *(other for _, other in self._links[node] if other in self._rooms)] if holds else ():
             if holds and all(other in self._rooms for _, other in self._links[end]):
                 decision.capped.append(end)
-                holds = self.works.add_caps(end)
+                holds = self.partial.add_caps(end)
         if not holds:
             self._take_back(decision)
         return holds
@@ -218,23 +223,23 @@ class _Search:
         if steps > 1 and end in self._rooms:
             goal = self._rooms[end]
             most = (
-                self._reach[room.stance.module]
-                + self._reach[goal.stance.module]
+                self._reach[room.oriented.module]
+                + self._reach[goal.oriented.module]
                 + 2 * (steps - 1) * max(self._reach.values())
             )
             if (
-                math.dist(plus(room.at, room.stance.centre), plus(goal.at, goal.stance.centre))
+                math.dist(plus(room.at, room.oriented.centre), plus(goal.at, goal.oriented.centre))
                 > most + steps * self._poses.kit.fit
             ):
                 return None
         for edge, other in self._links[node]:
             if other in self._rooms and (edge, other) not in doors:
                 host, domains = self._rooms[other], self._domains
-                theirs = members(domains.of[other][host.stance.module][domains.slot[edge, other]])
+                theirs = members(domains.of[other][host.oriented.module][domains.slot[edge, other]])
                 ours = (
                     [doors[edge, node]]
                     if (edge, node) in doors
-                    else members(domains.of[node][room.stance.module][domains.slot[edge, node]])
+                    else members(domains.of[node][room.oriented.module][domains.slot[edge, node]])
                 )
                 ports = [(door, host.port(door)) for door in theirs]
                 pair = next(
@@ -260,9 +265,9 @@ class _Search:
         )
 
     def _take_back(self, decision: _Decision) -> None:
-        self._used[self._rooms.pop(decision.node).stance.module] -= 1
-        self.works.space.remove(("room", decision.node))
+        self._used[self._rooms.pop(decision.node).oriented.module] -= 1
+        self.partial.space.remove(("room", decision.node))
         while decision.capped:
-            self.works.layout.caps.pop(decision.capped[-1], None)
-            self.works.space.remove(("caps", decision.capped.pop()))
+            self.partial.layout.caps.pop(decision.capped[-1], None)
+            self.partial.space.remove(("caps", decision.capped.pop()))
         self._domains.undo_to(decision.mark)

@@ -13,32 +13,32 @@ from ..poses import minus, plus
 from ..problem import Problem
 from ..site import Assignment
 from ..sketching.sketch import sketch
-from .module_choice import cast
-from .partial_layout import Works
-from .placing import Placing
+from .module_choice import choose_modules
+from .partial_layout import PartialLayout
+from .placing import RoomPlacer
 
 _MOST_JAMS, _MOST_JAMS_ON_THE_FLAT = 9, 3
 """At one room, before starting again from a looser sketch. On the flat, a wrong turn can seldom be mended."""
 _FOLLOW_NEIGHBOURS = 0.5
 
 
-def grow(problem: Problem, domains: Domains, chance: random.Random, trouble: Counter, progress: Progress) -> Assignment:
+def grow(problem: Problem, domains: Domains, rng: random.Random, failures: Counter, progress: Progress) -> Assignment:
     """Runs until it succeeds or the budget ends. `trouble` counts the failures at each room."""
     effort, attempt = problem.effort, 0
     while True:
         with effort.phase("sketching"):
-            modules = cast(problem, domains, chance)
+            modules = choose_modules(problem, domains, rng)
             if problem.site.size:
-                _slim(problem, domains, modules, attempt, chance)
-            places = sketch(problem, modules, _gap(problem, attempt), np.random.default_rng(chance.getrandbits(64)))
-        growth = _Growth(Works(problem, modules, chance, places), domains, list(map(tuple, places.tolist())))
+                _slim(problem, domains, modules, attempt, rng)
+            places = sketch(problem, modules, _gap(problem, attempt), np.random.default_rng(rng.getrandbits(64)))
+        growth = _Growth(PartialLayout(problem, modules, rng, places), domains, list(map(tuple, places.tolist())))
         try:
             with effort.phase("placing rooms"):
                 if growth.run(progress):
-                    return growth.works.layout
+                    return growth.partial.layout
         finally:
-            trouble += growth.jams
-            effort.collisions += growth.works.space.collisions
+            failures += growth.jams
+            effort.collisions += growth.partial.space.collisions
         effort.restarts += 1
         attempt += 1
 
@@ -51,26 +51,26 @@ def _gap(problem: Problem, attempt: int) -> float:
     stairs = max(corridors.flights_to_cross * corridors.flight[1] / problem.kit.unit - 2, 0)
     passing = (1.2 * stairs if problem.can_cross else 2) * min(5 * tangle, 1)
     units = max(0.2 + 5 * problem.settings.spread + min(2.5 * tangle, 2) + looser + passing, 0)
-    return min(units * problem.kit.unit, 0.4 * problem.most * problem.corridors.longest)
+    return min(units * problem.kit.unit, 0.4 * problem.max_chain * problem.corridors.longest)
 
 
-def _slim(problem: Problem, domains: Domains, modules: list, attempt: int, chance: random.Random) -> None:
+def _slim(problem: Problem, domains: Domains, modules: list, attempt: int, rng: random.Random) -> None:
     """In a box that has proved tight, more and more rooms take their smallest module."""
     for node, domain in enumerate(domains.of):
-        if modules[node] not in problem.counts and chance.random() < attempt / 3:
+        if modules[node] not in problem.counts and rng.random() < attempt / 3:
             modules[node] = min(
                 (module for module in domain if module not in problem.counts), key=lambda module: module.radius
             )
 
 
 class _Growth:
-    def __init__(self, works: Works, domains: Domains, places: list[Vector]) -> None:
-        self.works, self.jams = works, Counter[int]()
-        self._domains, self._places, self._problem = domains, places, works.problem
-        self._links, self._rooms = works.problem.design.links, works.layout.rooms
-        on_loops = {node for edge in works.problem.looped for node in works.problem.design.doors[edge].ends}
+    def __init__(self, partial: PartialLayout, domains: Domains, places: list[Vector]) -> None:
+        self.partial, self.jams = partial, Counter[int]()
+        self._domains, self._places, self._problem = domains, places, partial.problem
+        self._links, self._rooms = partial.problem.design.links, partial.layout.rooms
+        on_loops = {node for edge in partial.problem.loop_edges for node in partial.problem.design.doors[edge].ends}
         middle = np.mean([places[node] for node in on_loops or range(len(places))], axis=0)
-        delay = 5 * float(np.mean([module.radius for module in works.modules]))
+        delay = 5 * float(np.mean([module.radius for module in partial.modules]))
         self._rank = [
             math.dist(place[:2], middle[:2]) + delay * (node not in on_loops) for node, place in enumerate(places)
         ]
@@ -82,9 +82,9 @@ class _Growth:
         while waiting:
             progress(max(1 - len(waiting) / count, effort.iterations / effort.limit), "Placing rooms")
             node = min(frontier, key=self._urgency) if frontier else min(waiting, key=self._rank.__getitem__)
-            self.works.space.blame.clear()
+            self.partial.space.conflicts.clear()
             effort.spend()
-            if Placing(self.works, self._domains, node, self._wanted(node), self.jams[node]).run():
+            if RoomPlacer(self.partial, self._domains, node, self._wanted(node), self.jams[node]).run():
                 self._serial[node] = effort.iterations
                 waiting.remove(node)
                 frontier = (frontier - {node}) | waiting.intersection(other for _, other in self._links[node])
@@ -109,26 +109,30 @@ class _Growth:
     def _wanted(self, node: int) -> dict[int, Vector]:
         """The sketch around this room, shifted part of the way after the neighbours that have strayed from it."""
         strays = [
-            minus(plus(room.at, room.stance.centre), self._places[other])
+            minus(plus(room.at, room.oriented.centre), self._places[other])
             for _, other in self._links[node]
             if (room := self._rooms.get(other))
         ]
-        share = _FOLLOW_NEIGHBOURS if self._problem.most > 5 else 0.8
+        share = _FOLLOW_NEIGHBOURS if self._problem.max_chain > 5 else 0.8
         x, y = (share * sum(stray[axis] for stray in strays) / max(len(strays), 1) for axis in (0, 1))
         wanted = {other: plus(self._places[other], (x, y, 0)) for _, other in [(0, node), *self._links[node]]}
         shake = min(self.jams[node], 4) * 0.5 * self._problem.kit.unit
-        wanted[node] = plus(wanted[node], (self.works.chance.gauss(0, shake), self.works.chance.gauss(0, shake), 0))
+        wanted[node] = plus(wanted[node], (self.partial.rng.gauss(0, shake), self.partial.rng.gauss(0, shake), 0))
         return wanted
 
     def _rip_up(self, node: int) -> set[int]:
         """Take out a neighbour, whose door may face the wrong way, and what was most often in the way."""
-        jams, chance, design = self.jams[node], self.works.chance, self._problem.design
+        jams, rng, design = self.jams[node], self.partial.rng, self._problem.design
         neighbours = [other for _, other in self._links[node] if other in self._rooms]
-        doomed = chance.sample(neighbours, min(len(neighbours), 1 + jams // 4))
+        doomed = rng.sample(neighbours, min(len(neighbours), 1 + jams // 4))
         culprits = []
-        for (kind, *which), _ in self.works.space.blame.most_common(12):
+        for (kind, *which), _ in self.partial.space.conflicts.most_common(12):
             suspects = (
-                design.doors[which[0]].ends if kind in ("chain", "porch") else which if kind in ("room", "caps") else ()
+                design.doors[which[0]].ends
+                if kind in ("chain", "clearance")
+                else which
+                if kind in ("room", "caps")
+                else ()
             )
             if placed := [room for room in suspects if room in self._rooms]:
                 culprits.append(max(placed, key=self._serial.__getitem__))
@@ -138,9 +142,11 @@ class _Growth:
             doomed += [
                 other
                 for edge, other in self._links[room]
-                if edge not in self._problem.looped and other in self._rooms and other not in self._problem.pinned.rooms
+                if edge not in self._problem.loop_edges
+                and other in self._rooms
+                and other not in self._problem.pinned.rooms
                 if self._serial[other] > self._serial[room] and other not in doomed
             ]
         for room in doomed:
-            self.works.remove_room(room)
+            self.partial.remove_room(room)
         return set(doomed)

@@ -17,7 +17,7 @@ from ..problem import Problem
 _RESERVED_TAGS = ("start", "goal", "boss")
 
 
-def appeal(problem: Problem, node: int, module: Module) -> float:
+def preference(problem: Problem, node: int, module: Module) -> float:
     """The weight, except that a module tagged `start`, `goal` or `boss` goes to the room with that label."""
     wanted = problem.design.rooms[node].roles
     weight = module.weight or 1e-6
@@ -26,16 +26,16 @@ def appeal(problem: Problem, node: int, module: Module) -> float:
     return weight / 20 if set(module.tags).intersection(_RESERVED_TAGS) else weight
 
 
-def ranked(problem: Problem, node: int, modules: list[Module], chance: random.Random) -> list[Module]:
+def weighted_shuffle(problem: Problem, node: int, modules: list[Module], rng: random.Random) -> list[Module]:
     """A weighted shuffle."""
-    return sorted(modules, key=lambda module: -math.log(1 - chance.random()) / appeal(problem, node, module))
+    return sorted(modules, key=lambda module: -math.log(1 - rng.random()) / preference(problem, node, module))
 
 
-def cast(problem: Problem, domains: Domains, chance: random.Random) -> list[Module]:
-    choices = [ranked(problem, node, list(domain), chance) for node, domain in enumerate(domains.of)]
+def choose_modules(problem: Problem, domains: Domains, rng: random.Random) -> list[Module]:
+    choices = [weighted_shuffle(problem, node, list(domain), rng) for node, domain in enumerate(domains.of)]
     if not problem.counts:
         return [modules[0] for modules in choices]
-    chosen = _meeting_the_least(problem, choices, chance)
+    chosen = _meeting_the_least(problem, choices, rng)
     used = Counter(chosen.values())
 
     def seat(node: int, tried: set[Module]) -> bool:
@@ -53,7 +53,7 @@ def cast(problem: Problem, domains: Domains, chance: random.Random) -> list[Modu
         return False
 
     for node in sorted(
-        range(len(choices)), key=lambda node: (-appeal(problem, node, choices[node][0]) > -500, chance.random())
+        range(len(choices)), key=lambda node: (-preference(problem, node, choices[node][0]) > -500, rng.random())
     ):
         tried: set[Module] = set()
         if node not in chosen and not seat(node, tried):
@@ -64,12 +64,12 @@ def cast(problem: Problem, domains: Domains, chance: random.Random) -> list[Modu
     return [chosen[node] for node in range(len(choices))]
 
 
-def _meeting_the_least(problem: Problem, choices: list[list[Module]], chance: random.Random) -> dict[int, Module]:
+def _meeting_the_least(problem: Problem, choices: list[list[Module]], rng: random.Random) -> dict[int, Module]:
     wanted = [module for module, (least, _) in problem.counts.items() for _ in range(min(least, len(choices) + 1))]
     wanted = wanted[: len(choices) + 1]
     if not wanted:
         return {}
-    nodes = chance.sample(range(len(choices)), len(choices))
+    nodes = rng.sample(range(len(choices)), len(choices))
     fits = {module: [module in choices[node] for node in nodes] for module in set(wanted)}
     seats = maximum_bipartite_matching(csr_array(np.array([fits[module] for module in wanted])), "column")
     if seats.min() < 0:

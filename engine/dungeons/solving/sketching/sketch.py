@@ -23,30 +23,30 @@ _STACKED_FROM = 120
 _FLAT_SKETCHES, _UNCROSSED_UP_TO = 4, 400
 
 
-def sketch(problem: Problem, modules: list[Module], gap: float, generator: np.random.Generator) -> Floats:
+def sketch(problem: Problem, modules: list[Module], gap: float, rng: np.random.Generator) -> Floats:
     """(rooms, 3): the middle of each at door height. `gap` is the space to leave between rooms."""
     radii = np.array([module.radius for module in modules]) * 1.12 + gap / 2
     pairs = _joined(problem)
-    if problem.can_cross or not problem.looped or len(radii) > _UNCROSSED_UP_TO:
-        return _drawn(problem, radii, pairs, gap, generator)
+    if problem.can_cross or not problem.loop_edges or len(radii) > _UNCROSSED_UP_TO:
+        return _drawn(problem, radii, pairs, gap, rng)
     sketches: list[tuple[int, Floats]] = []
     passages, fixed = pairs[: len(problem.design.doors)], np.array(list(problem.pinned.rooms), int)
     while len(sketches) < _FLAT_SKETCHES and all(crossings for crossings, _ in sketches):
-        places = _drawn(problem, radii, pairs, gap, generator)
+        places = _drawn(problem, radii, pairs, gap, rng)
         points = places[:, 0] + 1j * places[:, 1]
-        crossings = uncross(points, radii, passages, fixed, generator)
+        crossings = uncross(points, radii, passages, fixed, rng)
         sketches.append((crossings, np.column_stack([as_pairs(points), places[:, 2]])))
     return min(sketches, key=lambda pair: pair[0])[1]
 
 
-def _drawn(problem: Problem, radii: Floats, pairs: Ints, gap: float, generator: np.random.Generator) -> Floats:
+def _drawn(problem: Problem, radii: Floats, pairs: Ints, gap: float, rng: np.random.Generator) -> Floats:
     site, count = problem.site, len(radii)
-    points, depth = _untangled(problem, pairs, generator)
+    points, depth = _untangled(problem, pairs, rng)
     spacing = 2 * radii.mean()
     points *= spacing
-    heights, layers = _storeys(problem, points, depth, radii, generator)
+    heights, layers = _storeys(problem, points, depth, radii, rng)
     fixed = np.array(list(problem.pinned.rooms), int)
-    anchors = np.array([np.add(room.at, room.stance.centre) for room in problem.pinned.rooms.values()]).reshape(-1, 3)
+    anchors = np.array([np.add(room.at, room.oriented.centre) for room in problem.pinned.rooms.values()]).reshape(-1, 3)
     if len(fixed):
         points = _laid_over(points, fixed, anchors[:, 0] + 1j * anchors[:, 1])
         heights = anchors[np.abs(points[:, None] - points[fixed]).argmin(axis=1), 2]
@@ -81,7 +81,9 @@ def crossing_edges(problem: Problem, places: Floats) -> set[int]:
     lines = shapely.linestrings(ends[..., :2])
     one, other = shapely.STRtree(lines).query(lines, "crosses")
     heights = ends[..., 2].mean(axis=1)
-    return problem.looped.intersection(one[np.abs(heights[one] - heights[other]) < problem.site.room_height].tolist())
+    return problem.loop_edges.intersection(
+        one[np.abs(heights[one] - heights[other]) < problem.site.room_height].tolist()
+    )
 
 
 def _joined(problem: Problem) -> Ints:
@@ -97,26 +99,26 @@ def _joined(problem: Problem) -> Ints:
     return np.array(pairs, int).reshape(-1, 2)
 
 
-def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) -> tuple[Points, Floats]:
+def _untangled(problem: Problem, pairs: Ints, rng: np.random.Generator) -> tuple[Points, Floats]:
     """Points with edges about 1 long, and a third coordinate by which to split them into floors."""
     count = len(problem.design.rooms)
     if count == 1:
         return np.zeros(1, complex), np.zeros(1)
-    lengths = coo_array((generator.uniform(0.8, 1.25, len(pairs)), tuple(pairs.T.astype(np.int32))), (count, count))
+    lengths = coo_array((rng.uniform(0.8, 1.25, len(pairs)), tuple(pairs.T.astype(np.int32))), (count, count))
     # Far rooms are drawn nearer than their paths are long, which curls long branches.
     distance = (shortest_path(lengths.tocsr(), directed=False) ** 0.85).astype(np.float32)
-    squares = distance[:, generator.permutation(count)[:40]].astype(float) ** 2
+    squares = distance[:, rng.permutation(count)[:40]].astype(float) ** 2
     squares -= squares.mean(axis=0)
     axes = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)[0]
     axes = np.pad(axes, ((0, 0), (0, 3)))[:, :3]
-    axes *= np.sign(generator.standard_normal(count) @ axes)
+    axes *= np.sign(rng.standard_normal(count) @ axes)
     drawn = [node.position for node in problem.design.rooms]
     if all(drawn) and len(set(drawn)) == count:
         points = np.array([complex(*position or (0, 0)) for position in drawn])
         return (points - points.mean()) / np.median(np.abs(np.subtract(*points[pairs.T]))), axes[:, 2]
 
     start = axes[:, :2] * distance.mean() * math.sqrt(count) / 2
-    places = (start + generator.normal(0, 0.25 + 0.06 * distance.mean(), start.shape)).astype(np.float32)
+    places = (start + rng.normal(0, 0.25 + 0.06 * distance.mean(), start.shape)).astype(np.float32)
     np.fill_diagonal(distance, np.inf)
     weights = distance**-2
     pull, total = 1 / distance, weights.sum(axis=1, keepdims=True)
@@ -128,7 +130,7 @@ def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) ->
         )
     points = (places[:, 0] + 1j * places[:, 1]).astype(complex)
     along = np.subtract(*points[pairs.T])
-    points *= np.exp(-1j * np.angle(np.exp(4j * np.angle(along)).sum()) / 4) * 1j ** generator.integers(4)
+    points *= np.exp(-1j * np.angle(np.exp(4j * np.angle(along)).sum()) / 4) * 1j ** rng.integers(4)
     size = problem.site.size
     if size and (np.ptp(points.real) - np.ptp(points.imag)) * (size[0] - size[1]) < 0:
         points *= 1j
@@ -136,11 +138,11 @@ def _untangled(problem: Problem, pairs: Ints, generator: np.random.Generator) ->
 
 
 def _storeys(
-    problem: Problem, points: Points, depth: Floats, radii: Floats, generator: np.random.Generator
+    problem: Problem, points: Points, depth: Floats, radii: Floats, rng: np.random.Generator
 ) -> tuple[Floats, Ints]:
     """Each room's height, and its layer: rooms of different layers may stand one above another."""
     site, count, rise = problem.site, len(points), problem.corridors.flight[0]
-    floors = (site.floors or count) if rise and problem.most > 5 else 1
+    floors = (site.floors or count) if rise and problem.max_chain > 5 else 1
     flights = site.flights
     layers = round((count / _STACKED_FROM) ** 0.5 + 0.5) if count >= _STACKED_FROM else 1
     # Unless the ground is short, a floor is left clear between layers, for corridors to cross on.
@@ -153,10 +155,10 @@ def _storeys(
         layer = depth.argsort(kind="stable").argsort() * layers // count
         return site.ground + layer * min(roomy, (floors - 1) // (layers - 1)) * rise, layer
     terraces = min(floors, 1 + (count >= 10) + (count >= 40))
-    if problem.corridors.flights_to_cross > 1 and len(problem.looped) > count / 2:
+    if problem.corridors.flights_to_cross > 1 and len(problem.loop_edges) > count / 2:
         terraces = 1
-    pairs = np.array([problem.design.doors[edge].ends for edge in problem.looped], int).reshape(-1, 2)
-    slopes = (points * np.exp(2j * np.pi * generator.random((6, 1)))).real
+    pairs = np.array([problem.design.doors[edge].ends for edge in problem.loop_edges], int).reshape(-1, 2)
+    slopes = (points * np.exp(2j * np.pi * rng.random((6, 1)))).real
     terrace = min(slopes.argsort().argsort() * terraces // count, key=lambda split: np.not_equal(*split[pairs.T]).sum())
     return site.ground + terrace * rise, np.zeros(count, int)
 

@@ -9,18 +9,18 @@ _CROSSING, _OVERLAP, _GRAZE, _LENGTH = 6.0, 5.0, 2.5, 0.5
 """Costs, with distances in rooms' widths."""
 
 
-def uncross(points: Points, radii: Floats, pairs: Ints, fixed: Ints, generator: np.random.Generator) -> int:
+def uncross(points: Points, radii: Floats, pairs: Ints, fixed: Ints, rng: np.random.Generator) -> int:
     """Moves the points, and returns how many edges still cross."""
     width = 2 * radii.mean()
     tangled = _tangled(points, pairs)
     for move in range(_MOVES_FOR_A_ROOM * min(len(points), 100)):
         if not len(choices := np.setdiff1d(pairs[tangled], fixed)):
             break
-        room = generator.choice(choices)
+        room = rng.choice(choices)
         own = (pairs == room).any(axis=1)
         neighbours = pairs[own].sum(axis=1) - room
-        around = generator.choice(points[[room, *neighbours]], _PLACES_TRIED)
-        places = np.append(around + 1.3 * width * generator.normal(size=(_PLACES_TRIED, 2)) @ [1, 1j], points[room])
+        around = rng.choice(points[[room, *neighbours]], _PLACES_TRIED)
+        places = np.append(around + 1.3 * width * rng.normal(size=(_PLACES_TRIED, 2)) @ [1, 1j], points[room])
         rooms, (starts, ends) = np.arange(len(points)) != room, points[pairs[~own].T]
         here, there = places[:, None, None], points[neighbours][:, None]
         apart = radii[room] + radii[rooms] - np.abs(places[:, None] - points[rooms])
