@@ -12,8 +12,10 @@ from ..arrays import Floats
 from ..errors import InputError, NoSolutionError
 from ..files import MEGABYTE
 from ..json_files import numbers, read_json
-from .solving.poses import Piece
+from ..model.kit import Module
+from .solving.poses import Piece, Poses, split_stretch
 from .solving.problem import Problem
+from .solving.space import Space
 
 
 @dataclass(frozen=True)
@@ -53,58 +55,77 @@ def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlie
 
 
 def pin(problem: Problem, pins: Pins) -> None:
-    """A corridor stays if both its rooms do, and it still joins them."""
-    design, pinned, space = problem.design, problem.pinned, problem.site.new_space()
+    """Fill `problem.pinned`. A room that cannot stay is an error; a corridor that cannot is routed anew."""
+    space = problem.site.new_space()
     modules = {module.name: module for module in problem.kit.modules}
+    _pin_rooms(problem, pins, modules, space)
+    _pin_chains(problem, pins, modules, space)
 
-    def piece(name: str, matrix: Floats) -> Piece | None:
-        stretch = float(np.linalg.norm(matrix[:3, 0])) if name in modules and modules[name].stretch else 1.0
-        basis = matrix[:3, :3] / [max(stretch, 1e-9), 1, 1]
-        is_rigid = np.allclose(basis.T @ basis, np.eye(3), atol=1e-3) and np.linalg.det(basis) > 0
-        return problem.poses.piece_at(modules[name], matrix) if name in modules and is_rigid else None
 
-    def claim(owner: str, pieces: list[Piece]) -> bool:
-        is_free = all(space.is_free(piece.oriented.shape, piece.at) for piece in pieces)
-        for each in pieces if is_free else ():
-            space.add(owner, each.oriented.shape, each.at)
-        return is_free
-
-    for number, node in enumerate(design.rooms):
-        if str(node.id) in pins.rooms:
-            name, matrix = pins.rooms[str(node.id)]
-            if name not in modules or modules[name].role != "room":
-                raise InputError(
-                    f'The pinned room {node.name} is a "{name}", which is not a room of this kit; unpin it.'
-                )
-            room = piece(name, matrix)
-            if room is None:
-                raise InputError(f"The pinned room {node.name} is scaled or mirrored; clear its scale.")
-            if not claim("rooms", [room]):
-                raise NoSolutionError(
-                    f"The pinned room {node.name} overlaps another, or is out of bounds; move or unpin it."
-                )
-            pinned.rooms[number] = room
-    for number, edge in enumerate(design.doors):
-        first, second = (str(design.rooms[end].id) for end in edge.ends)
-        stored = (
-            pins.chains[second, first][::-1] if (second, first) in pins.chains else pins.chains.get((first, second))
-        )
-        if stored is None or len(stored) > problem.max_chain or not set(edge.ends) <= pinned.rooms.keys():
+def _pin_rooms(problem: Problem, pins: Pins, modules: dict[str, Module], space: Space) -> None:
+    for node, room in enumerate(problem.design.rooms):
+        if str(room.id) not in pins.rooms:
             continue
-        pieces = [found for entry in stored if (found := piece(*entry))]
-        row = _threaded(problem, [pinned.rooms[edge.ends[0]], *pieces, pinned.rooms[edge.ends[1]]])
-        if row and claim("chains", row[1:-1]):
-            pinned.chains[number] = row[1:-1]
-            pinned.doors |= {(number, edge.ends[0]): row[0].exit, (number, edge.ends[1]): row[-1].entry}
+        name, matrix = pins.rooms[str(room.id)]
+        subject = f"The pinned {problem.design.name(node)}"
+        if name not in modules or modules[name].role != "room":
+            raise InputError(f'{subject} is a "{name}", which is not a room of this kit; unpin it.')
+        piece = _rigid_piece(problem.poses, modules[name], matrix)
+        if piece is None:
+            raise InputError(f"{subject} is scaled or mirrored; clear its scale.")
+        if not _add_if_free(space, [piece]):
+            raise NoSolutionError(f"{subject} overlaps another, or is out of bounds; move or unpin it.")
+        problem.pinned.rooms[node] = piece
 
 
-def _threaded(problem: Problem, row: list[Piece]) -> list[Piece] | None:
+def _pin_chains(problem: Problem, pins: Pins, modules: dict[str, Module], space: Space) -> None:
+    """A corridor stays if both its rooms do, and it still joins them."""
+    pinned = problem.pinned
+    for edge, door in enumerate(problem.design.doors):
+        first, second = door.ends
+        if first not in pinned.rooms or second not in pinned.rooms:
+            continue
+        first_id, second_id = map(str, problem.design.ids(door.ends))
+        stored = pins.chains.get((first_id, second_id))
+        if (second_id, first_id) in pins.chains:
+            stored = list(reversed(pins.chains[second_id, first_id]))
+        if stored is None or len(stored) > problem.max_chain:
+            continue
+        pieces = [_rigid_piece(problem.poses, modules[name], matrix) for name, matrix in stored if name in modules]
+        joined = _joined_in_turn(problem.poses, [pinned.rooms[first], *filter(None, pieces), pinned.rooms[second]])
+        if joined is None:
+            continue
+        first_room, *chain, second_room = joined
+        if _add_if_free(space, chain):
+            pinned.chains[edge] = chain
+            pinned.doors[edge, first] = first_room.exit
+            pinned.doors[edge, second] = second_room.entry
+
+
+def _rigid_piece(poses: Poses, module: Module, matrix: Floats) -> Piece | None:
+    """None if the matrix mirrors the module, or scales it other than by its stretch."""
+    basis, _ = split_stretch(module, matrix)
+    is_rotation = np.allclose(basis.T @ basis, np.eye(3), atol=1e-3) and np.linalg.det(basis) > 0
+    return poses.piece_at(module, matrix) if is_rotation else None
+
+
+def _add_if_free(space: Space, pieces: list[Piece]) -> bool:
+    if not all(space.is_free(piece.oriented.shape, piece.at) for piece in pieces):
+        return False
+    for piece in pieces:
+        space.add("pinned", piece.oriented.shape, piece.at)
+    return True
+
+
+def _joined_in_turn(poses: Poses, pieces: list[Piece]) -> list[Piece] | None:
     """The pieces with the connectors by which each joins the next, if each does."""
-    for place in range(len(row) - 1):
-        here, there = row[place : place + 2]
-        pairs = itertools.product(range(len(here.oriented.ports)), range(len(there.oriented.ports)))
-        pair = next((pair for pair in pairs if problem.poses.joins(here.port(pair[0]), there.port(pair[1]))), None)
-        if pair is None:
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        for (exit, here), (entry, there) in itertools.product(enumerate(joined[-1].ports()), enumerate(piece.ports())):
+            if poses.joins(here, there):
+                joined[-1] = joined[-1]._replace(exit=exit)
+                joined.append(piece._replace(entry=entry))
+                break
+        else:
             return None
-        row[place : place + 2] = here._replace(exit=pair[0]), there._replace(entry=pair[1])
-    return row
+    return joined

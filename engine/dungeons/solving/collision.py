@@ -1,8 +1,9 @@
-"""Convex parts in a spatial hash. Boxes are compared by their bounds, and the rest by separating axes."""
+"""Whether two modules overlap: the narrow phase. Each is a few convex parts.
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator
-from math import floor, inf
+Two boxes that stand square are compared by their bounds, and other parts by the separating axis theorem.
+"""
+
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,18 @@ from ...arrays import Floats
 from ...model.kit import Vector
 
 Box = tuple[float, float, float, float, float, float]
-OUTSIDE = ("outside",)
+"""The least X, Y and Z, and then the greatest."""
+
+# Each pair of edges is an axis to test. Leaving them out for two very round parts can only find the parts closer
+# than they are.
 _MOST_EDGE_PAIRS = 3000
+# No usual direction is at right angles to this one, so it tells a direction from its opposite.
+_SKEW = [1, 0.0173, 0.000291]
 
 
 class Hull(NamedTuple):
+    """corners (N, 3); normals (F, 3) and edges (E, 3), the distinct directions of its faces and creases."""
+
     corners: Floats
     normals: Floats
     edges: Floats
@@ -31,29 +39,36 @@ class Hull(NamedTuple):
             return None
         normals = hull.equations[:, :3]
         creases = np.cross(normals[:, None], normals[hull.neighbors]).reshape(-1, 3)
-        is_box = hull.volume > (1 - 1e-6) * np.ptp(points, axis=0).prod()
-        return cls(points[hull.vertices], _directions(normals), _directions(creases), is_box)
+        fills_bounds = hull.volume > (1 - 1e-6) * np.ptp(points, axis=0).prod()
+        return cls(points[hull.vertices], _directions(normals), _directions(creases), fills_bounds)
 
 
 def _directions(vectors: Floats) -> Floats:
     """Unit vectors, with parallel and opposite ones as one."""
     lengths = np.linalg.norm(vectors, axis=1)
-    units = vectors[lengths > 1e-6] / lengths[lengths > 1e-6, None]
-    units *= np.sign(units @ [1, 0.0173, 0.000291])[:, None]
-    return np.array(list({tuple(key): unit for key, unit in zip(units.round(6).tolist(), units, strict=True)}.values()))
+    has_length = lengths > 1e-6
+    units = vectors[has_length] / lengths[has_length, None]
+    units *= np.sign(units @ _SKEW)[:, None]
+    distinct = {tuple(key): unit for key, unit in zip(units.round(6).tolist(), units, strict=True)}
+    return np.array(list(distinct.values()))
 
 
 class Part:
-    """A hull, turned and stretched but not yet moved. `box` is its bounds, drawn in by half the slack."""
+    """A hull, rotated and stretched but not yet moved. `box` is its bounds, drawn in by half the slack."""
 
-    __slots__ = ("_gaps", "_hull", "_matrix", "_slack", "box", "corners", "is_box")
+    __slots__ = ("_axes", "_hull", "_matrix", "_slack", "box", "corners", "is_box")
 
     def __init__(self, hull: Hull, matrix: Floats, is_square: bool, slack: float) -> None:
-        self._hull, self._matrix, self._slack = hull, matrix, slack
+        self._hull = hull
+        self._matrix = matrix
+        self._slack = slack
         self.corners = hull.corners @ matrix.T
-        self.box: Box = (*(self.corners.min(0) + slack / 2).tolist(), *(self.corners.max(0) - slack / 2).tolist())
+        low = self.corners.min(0) + slack / 2
+        high = self.corners.max(0) - slack / 2
+        self.box: Box = (*low.tolist(), *high.tolist())
         self.is_box = hull.is_box and is_square
-        self._gaps: dict[Part, list[list[float]]] = {}
+        # The axes of two parts are the same wherever the parts stand, so they are worked out once for each pair.
+        self._axes: dict[Part, list[list[float]]] = {}
 
     def moved(self, offset: Vector) -> "Part":
         hull = self._hull._replace(corners=self._hull.corners + np.linalg.solve(self._matrix, offset))
@@ -61,36 +76,43 @@ class Part:
 
     def overlaps(self, other: "Part", x: float, y: float, z: float) -> bool:
         """Whether it overlaps the other, which lies at this offset."""
-        if other not in self._gaps:
-            self._gaps[other] = self._separating_axes(other)
-        for a, b, c, low, high in self._gaps[other]:  # noqa: SIM110
-            if not low < a * x + b * y + c * z < high:
+        if other not in self._axes:
+            self._axes[other] = self._separating_axes(other)
+        # A plain loop is faster here than `all`.
+        for axis_x, axis_y, axis_z, low, high in self._axes[other]:
+            if not low < axis_x * x + axis_y * y + axis_z * z < high:
                 return False
         return True
 
     def _separating_axes(self, other: "Part") -> list[list[float]]:
-        """Each axis, with the offsets along it between which the two overlap."""
+        """(axes, 5): each axis, and the offsets along it between which the two overlap."""
+        # Under a stretch, normals go by the inverse transpose.
         axes = [part._hull.normals @ np.linalg.inv(part._matrix) for part in (self, other)]
         mine, theirs = (part._hull.edges @ part._matrix.T for part in (self, other))
-        # Leaving out the edges of two very round parts can only find them closer than they are.
         if len(mine) * len(theirs) <= _MOST_EDGE_PAIRS:
-            turned = mine[:, None, [1, 2, 0]] * theirs[:, [2, 0, 1]] - mine[:, None, [2, 0, 1]] * theirs[:, [1, 2, 0]]
-            axes.append(turned.reshape(-1, 3))
+            yzx, zxy = [1, 2, 0], [2, 0, 1]
+            cross_products = mine[:, None, yzx] * theirs[:, zxy] - mine[:, None, zxy] * theirs[:, yzx]
+            axes.append(cross_products.reshape(-1, 3))
         units = _directions(np.concatenate(axes))
-        here, there = self.corners @ units.T, other.corners @ units.T
-        low, high = here.min(0) - there.max(0) + self._slack, here.max(0) - there.min(0) - self._slack
+        here = self.corners @ units.T
+        there = other.corners @ units.T
+        low = here.min(0) - there.max(0) + self._slack
+        high = here.max(0) - there.min(0) - self._slack
         return np.column_stack([units, low, high]).tolist()
 
 
 class Shape:
-    """A module's parts, turned and stretched."""
+    """A module's parts, rotated and stretched, and the `box` around them all."""
 
     __slots__ = ("box", "parts")
 
     def __init__(self, parts: list[Part]) -> None:
         self.parts = parts
-        sides = list(zip(*(part.box for part in parts), strict=True)) or [[inf]] * 3 + [[-inf]] * 3
-        self.box: Box = (*map(min, sides[:3]), *map(max, sides[3:]))
+        # With no parts, the box is inside out and overlaps nothing.
+        self.box: Box = (inf, inf, inf, -inf, -inf, -inf)
+        if parts:
+            sides = list(zip(*(part.box for part in parts), strict=True))
+            self.box = (*map(min, sides[:3]), *map(max, sides[3:]))
 
 
 def shapes_overlap(first: Shape, here: Vector, second: Shape, there: Vector) -> bool:
@@ -104,6 +126,7 @@ def shapes_overlap(first: Shape, here: Vector, second: Shape, there: Vector) -> 
 
 
 def _boxes_overlap(a: Box, b: Box, x: float, y: float, z: float) -> bool:
+    """With `b` at this offset."""
     return (
         a[0] < b[3] + x
         and b[0] + x < a[3]
@@ -112,73 +135,3 @@ def _boxes_overlap(a: Box, b: Box, x: float, y: float, z: float) -> bool:
         and a[2] < b[5] + z
         and b[2] + z < a[5]
     )
-
-
-class Space:
-    """What stands where. `blame` counts the collisions with each owner."""
-
-    def __init__(self, cell: float, bounds: Box | None = None) -> None:
-        self._scale, self._bounds = 1 / cell, bounds
-        self._cells: defaultdict[tuple[int, int, int], list[tuple]] = defaultdict(list)
-        self._owned: defaultdict[Hashable, list[tuple]] = defaultdict(list)
-        self.conflicts: Counter = Counter()
-        self.collisions = 0
-
-    def add(self, owner: Hashable, shape: Shape, at: Vector) -> None:
-        x, y, z = at
-        for part in shape.parts:
-            a, b, c, d, e, f = part.box
-            entry = (a + x, b + y, c + z, d + x, e + y, f + z, owner, part, at)
-            self._owned[owner].append(entry)
-            for key in self._keys(entry):
-                self._cells[key].append(entry)
-
-    def remove(self, owner: Hashable) -> None:
-        for entry in self._owned.pop(owner, ()):
-            for key in self._keys(entry):
-                self._cells[key].remove(entry)
-
-    def is_free(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> bool:
-        owner = self.obstacle(shape, at, ignored)
-        if owner is not None:
-            self.conflicts[owner] += 1
-            self.collisions += 1
-        return owner is None
-
-    def obstacle(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> Hashable | None:
-        # This is the solver's inner loop, and is written flat for speed.
-        x, y, z = at
-        scale, cells, bounds = self._scale, self._cells, self._bounds
-        for part in shape.parts:
-            a, b, c, d, e, f = part.box
-            a, b, c, d, e, f = a + x, b + y, c + z, d + x, e + y, f + z
-            if bounds and (
-                a < bounds[0] or b < bounds[1] or c < bounds[2] or d > bounds[3] or e > bounds[4] or f > bounds[5]
-            ):
-                return OUTSIDE
-            for i in range(floor(a * scale), floor(d * scale) + 1):
-                for j in range(floor(b * scale), floor(e * scale) + 1):
-                    for k in range(floor(c * scale + 0.3), floor(f * scale + 0.3) + 1):
-                        for other in cells.get((i, j, k), ()):
-                            if (
-                                a < other[3]
-                                and other[0] < d
-                                and b < other[4]
-                                and other[1] < e
-                                and c < other[5]
-                                and other[2] < f
-                            ) and other[6] not in ignored:
-                                there = other[8]
-                                if (part.is_box and other[7].is_box) or part.overlaps(
-                                    other[7], there[0] - x, there[1] - y, there[2] - z
-                                ):
-                                    return other[6]
-        return None
-
-    def _keys(self, box: tuple) -> Iterator[tuple[int, int, int]]:
-        # Cells are shifted in height so that a floor slab does not straddle two.
-        i, j, k = (
-            range(floor(box[axis] * self._scale + shift), floor(box[axis + 3] * self._scale + shift) + 1)
-            for axis, shift in enumerate((0, 0, 0.3))
-        )
-        return ((a, b, c) for a in i for b in j for c in k)

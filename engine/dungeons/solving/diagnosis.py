@@ -14,108 +14,149 @@ from ...words import figure, plural
 from ..kits.checking import faults_of
 from .collision import Hull
 from .domains import Domains
+from .poses import HATCH_Z, UNROTATED, OrientedModule
 from .problem import Problem
 from .rooms.loops import shortest_loop
 
+# A message with more than these is no longer read.
+_MOST_ROOMS_NAMED = 12
+_MOST_ADVICE = 3
+# A limit of this many pieces between two rooms is taken not to be what is wrong.
+_AMPLE_CHAIN = 30
 
-def refuse_the_hopeless(problem: Problem, domains: Domains) -> None:
-    site, poses = problem.site, problem.poses
-    if site.size:
-        fits = cache(partial(_fits, size=site.size))
+
+def check_feasible(problem: Problem, domains: Domains) -> None:
+    """Refuse what no search could solve, before the whole budget is spent on it."""
+    if problem.site.size:
+        _check_bounds(problem, domains, problem.site.size)
+    _check_crossings(problem)
+
+
+def _check_bounds(problem: Problem, domains: Domains, size: tuple[float, ...]) -> None:
+    if not problem.poses.tilt:
+        fits = cache(partial(_fits, size=size))
         for node, domain in enumerate(domains.of):
-            if not poses.tilt and not any(map(fits, domain)):
+            if not any(map(fits, domain)):
                 raise NoSolutionError(f"No module for {problem.design.name(node)} fits in the bounds; enlarge them.")
-        volumes = {
-            module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
-            for module in problem.kit.of_role("room")
-        }
-        needed = sum(min(volumes[module] for module in domain) for domain in domains.of)
-        if needed > np.prod(site.size):
-            raise NoSolutionError(
-                f"The rooms alone fill {figure(needed)} m³, "
-                f"and the bounds hold {figure(float(np.prod(site.size)))}; enlarge them."
-            )
-    modules = problem.kit.of_role("room") + list(problem.corridors.lookalikes) * bool(problem.max_chain)
-    climbs = poses.tilt or any(
-        np.ptp([c.position[2] for c in module.connectors] or [0]) > problem.kit.fit for module in modules
-    )
-    if (
-        problem.loop_edges
-        and (not climbs or (site.floors == 1 and not poses.tilt))
-        and not nx.is_planar(problem.network)
-    ):
-        advice = (
-            "allow more floors"
-            if climbs
-            else "add stairs to the kit"
-            if problem.max_chain
-            else "allow corridors with stairs"
+    # A module's parts may overlap each other, so only its largest is sure to count.
+    volumes = {
+        module: max((ConvexHull(hull).volume for hull in module.hulls if Hull.around(hull)), default=0)
+        for module in problem.kit.of_role("room")
+    }
+    needed = sum(min(volumes[module] for module in domain) for domain in domains.of)
+    available = float(np.prod(size))
+    if needed > available:
+        raise NoSolutionError(
+            f"The rooms alone fill {figure(needed)} m³, and the bounds hold {figure(available)}; enlarge them."
         )
-        raise NoSolutionError(f"The graph is not planar, so some passages must cross over others; {advice}.")
 
 
 def _fits(module: Module, size: tuple[float, ...]) -> bool:
     """Whether it might, upright and turned any way."""
     corners = np.concatenate(module.hulls)
-    narrowest = min(_widths(corners[ConvexHull(corners[:, :2]).vertices, :2]))
-    return bool(np.ptp(corners[:, 2]) <= size[2] + 1e-6 and narrowest <= min(size[:2]) + 1e-6)
+    outline = corners[ConvexHull(corners[:, :2]).vertices, :2]
+    return bool(np.ptp(corners[:, 2]) <= size[2] + 1e-6 and min(_widths(outline)) <= min(size[:2]) + 1e-6)
 
 
 def _widths(outline: Floats) -> list[float]:
-    """Across each side of a convex outline."""
+    """Across each side of a convex outline, (N, 2)."""
     sides = np.roll(outline, 1, axis=0) - outline
     return [float(np.ptp(outline @ [-y, x]) / np.hypot(x, y)) for x, y in sides]
 
 
-def explain(problem: Problem, failures: Counter, exhausted: bool) -> NoSolutionError:
-    design, tried = problem.design, plural(problem.effort.iterations, "iteration")
+def _check_crossings(problem: Problem) -> None:
+    """A dungeon that must stay on one floor needs a planar graph."""
+    if problem.poses.tilt or not problem.loop_edges:
+        return
+    modules = problem.kit.of_role("room")
+    if problem.max_chain:
+        modules += list(problem.corridors.lookalikes)
+    door_heights = ([connector.position[2] for connector in module.connectors] for module in modules)
+    can_climb = any(heights and np.ptp(heights) > problem.kit.fit for heights in door_heights)
+    if (can_climb and problem.site.floors != 1) or nx.is_planar(problem.network):
+        return
+    if can_climb:
+        advice = "allow more floors"
+    elif problem.max_chain:
+        advice = "add stairs to the kit"
+    else:
+        advice = "allow corridors with stairs"
+    raise NoSolutionError(f"The graph is not planar, so some passages must cross over others; {advice}.")
+
+
+def explain(problem: Problem, failures: Counter[int], exhausted: bool) -> NoSolutionError:
+    """Blames the room that failed most often. A search that is `exhausted` tried every choice within its budget."""
+    design = problem.design
+    tried = plural(problem.effort.iterations, "iteration")
     if not failures:
         return NoSolutionError(
             f"The limit of {tried} came before all {plural(len(design.rooms), 'room')} were placed; raise it."
         )
-    node = failures.most_common(1)[0][0]
+    node, _ = failures.most_common(1)[0]
     loop = shortest_loop(problem, node)
     if loop:
-        rooms = ", ".join(design.rooms[room].name for room in loop[:12]) + ", …" * (len(loop) > 12)
-        fault = f"The loop through rooms {rooms} would not close"
+        names = [design.rooms[room].name for room in loop[:_MOST_ROOMS_NAMED]]
+        if len(loop) > _MOST_ROOMS_NAMED:
+            names.append("…")
+        fault = f"The loop through rooms {', '.join(names)} would not close"
     else:
         fault = f"There was no space for {design.name(node)}"
-    advice = [*_limits_to_lift(problem), *_pieces_to_add(problem, bool(loop))]
-    advice += [] if exhausted else ["raise the limit on iterations"]
-    listed = ", or ".join(advice[:3] or ["add smaller rooms, or rooms with more doors"])
+
     flaws = [flaw.message for flaw in faults_of(problem.kit) if flaw.severity == "hindrance"]
-    return NoSolutionError(f"{fault} in {tried}" + (f". {flaws[0]}" if flaws else f"; {listed}."))
+    if flaws:
+        return NoSolutionError(f"{fault} in {tried}. {flaws[0]}")
+    advice = _limits_to_lift(problem) + _pieces_to_add(problem, bool(loop))
+    if not exhausted:
+        advice.append("raise the limit on iterations")
+    if not advice:
+        advice.append("add smaller rooms, or rooms with more doors")
+    return NoSolutionError(f"{fault} in {tried}; {', or '.join(advice[:_MOST_ADVICE])}.")
 
 
 def _limits_to_lift(problem: Problem) -> list[str]:
-    settings, advice = problem.settings, []
+    settings = problem.settings
+    advice = []
     if settings.method == "paper":
         advice.append("use the default method")
-    elif settings.corridors is not None and settings.corridors < 30 and problem.kit.of_role("corridor"):
+    elif settings.corridors is not None and settings.corridors < _AMPLE_CHAIN and problem.kit.of_role("corridor"):
         advice.append("allow longer corridors" if settings.corridors else "allow corridors")
-    advice += ["enlarge the bounds"] * bool(settings.bounds) + ["allow more floors"] * bool(settings.floors)
+    if settings.bounds:
+        advice.append("enlarge the bounds")
+    if settings.floors:
+        advice.append("allow more floors")
     if len(problem.pinned.rooms) > 1 and not problem.corridors.stretches:
         advice.append("keep any pinned room that you moved on the kit's grid")
-    return advice + ["pin fewer rooms"] * bool(problem.pinned.rooms)
+    if problem.pinned.rooms:
+        advice.append("pin fewer rooms")
+    return advice
 
 
 def _pieces_to_add(problem: Problem, for_loop: bool) -> list[str]:
-    corridors, poses = problem.corridors, problem.poses
+    corridors = problem.corridors
     if not corridors.lookalikes:
         return ["add straight and corner corridors to the kit"]
-    rooms = [poses.oriented(module, 0) for module in problem.kit.of_role("room")]
+    rooms = [problem.poses.oriented(module, UNROTATED) for module in problem.kit.of_role("room")]
     moves = [move for room in rooms for port in room.ports for move in corridors.moves(port.rotation, port.plug)]
     if not moves:
         return ["give the corridors the plug of the rooms' doors"]
-    advice = ["add a corner corridor to the kit"] * (not corridors.bends)
+    advice = []
+    if not corridors.bends:
+        advice.append("add a corner corridor to the kit")
     if not any(move.is_straight for move in moves):
         advice.append("add a straight corridor to the kit")
-    elif for_loop and not corridors.stretches:
-        lattice = problem.routers[0].lattice
-        doors = [[port for port in room.ports if abs(poses.forwards[port.rotation][2]) < 0.9] for room in rooms]
-        pairs = [(own[0], port) for own in doors for port in own if port.plug == own[0].plug]
-        if not all(
-            lattice.is_coarse(first) and (first == other or lattice.may_join(first, other)) for first, other in pairs
-        ):
-            advice.append("let a straight corridor stretch, since the kit's sizes share no grid")
-    return advice + ["add stairs to the kit"] * (not corridors.flight[0])
+    elif for_loop and not corridors.stretches and not all(_keeps_to_grid(problem, room) for room in rooms):
+        advice.append("let a straight corridor stretch, since the kit's sizes share no grid")
+    if not corridors.stair_rise:
+        advice.append("add stairs to the kit")
+    return advice
+
+
+def _keeps_to_grid(problem: Problem, room: OrientedModule) -> bool:
+    """Whether the corridors have a grid, and could lead from the room's first door to each other with its plug."""
+    doors = [port for port in room.ports if abs(problem.poses.forwards[port.rotation][2]) < HATCH_Z]
+    if not doors:
+        return True
+    first = doors[0]
+    lattice = problem.routers[0].lattice
+    others = (door for door in doors if door.plug == first.plug and door != first)
+    return lattice.is_grid(first) and all(lattice.may_join(first, door) for door in others)

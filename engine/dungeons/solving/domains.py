@@ -5,60 +5,72 @@ factored form: for each module, one bit mask of connectors for each edge. Change
 """
 
 import math
-import random
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable
 
 from ...model.design import Design
 from ...model.kit import Module
+from .masks import Masks, members, supported
 from .poses import Kind, Poses
 
-Masks = tuple[int, ...]
 Domain = dict[Module, Masks]
 
 
 class Domains:
-    """`reach(edge, kind)` gives the kinds of door that can face one of this kind across the edge."""
+    """`of` has each node's domain, and `trail` the (node, domain) that each change replaced."""
 
     def __init__(
         self, design: Design, poses: Poses, domains: list[Domain], reach: Callable[[int, Kind], set[Kind]]
     ) -> None:
-        self.of, self.trail = domains, list[tuple[int, Domain]]()
-        self.slot = {
+        """`reach(edge, kind)` gives the kinds of door that can face one of this kind across the edge."""
+        self.of = domains
+        self.trail: list[tuple[int, Domain]] = []
+        self.wipeout: tuple[int, int] | None = None
+        """The node whose domain was last left empty, and the neighbour that did it."""
+        self._design = design
+        self._reach = reach
+        # Which of a node's masks is an edge's.
+        self._slots = {
             (edge, node): slot for node, links in enumerate(design.links) for slot, (edge, _) in enumerate(links)
         }
-        self.wiped: tuple[int, int] | None = None
-        """The node that the last contradiction left with nothing, and the neighbour that did it."""
-        self._design, self._reach = design, reach
-        self._bits: dict[Module, dict[Kind, int]] = {module: {} for module in poses.kinds}
+        self._masks_by_kind: dict[Module, dict[Kind, int]] = {}
         for module, kinds in poses.kinds.items():
+            masks = self._masks_by_kind[module] = {}
             for connector, kind in enumerate(kinds):
-                self._bits[module][kind] = self._bits[module].get(kind, 0) | 1 << connector
+                masks[kind] = masks.get(kind, 0) | 1 << connector
+
+    def connectors(self, node: int, module: Module, edge: int) -> list[int]:
+        """Those that the edge may still use, if the room takes this module."""
+        return members(self.of[node][module][self._slots[edge, node]])
 
     def size(self, node: int) -> int:
-        """Exact when the masks are nested, as they mostly are."""
-        return sum(
-            math.prod(max(count - taken, 1) for taken, count in enumerate(sorted(mask.bit_count() for mask in masks)))
-            for masks in self.of[node].values()
-        )
+        """The number of arrangements. It is exact when the masks are nested, as they mostly are."""
+        total = 0
+        for masks in self.of[node].values():
+            counts = sorted(mask.bit_count() for mask in masks)
+            total += math.prod(max(count - taken, 1) for taken, count in enumerate(counts))
+        return total
 
-    def fix(self, node: int, module: Module, doors: dict[int, int]) -> bool:
-        """Keep only this module, with these connectors on these edges. False on a contradiction."""
-        masks = list(self.of[node].get(module, ()))
-        for edge, connector in doors.items() if module in self.of[node] else ():
-            masks[self.slot[edge, node]] &= 1 << connector
-        left = supported(tuple(masks)) if module in self.of[node] else None
+    def assign(self, node: int, module: Module, doors: dict[int, int]) -> bool:
+        """Keep only this module, with these connectors on these edges, and propagate. False on a contradiction."""
+        if module not in self.of[node]:
+            return False
+        masks = list(self.of[node][module])
+        for edge, connector in doors.items():
+            masks[self._slots[edge, node]] &= 1 << connector
+        left = supported(tuple(masks))
         if left is None:
             return False
         self._set(node, {module: left})
         return self.propagate([node])
 
     def undo_to(self, mark: int) -> None:
+        """`mark` is an earlier length of the trail."""
         while len(self.trail) > mark:
             node, domain = self.trail.pop()
             self.of[node] = domain
 
     def propagate(self, changed: list[int]) -> bool:
+        """Revise the neighbours of these nodes, and of each node that changes. False if a domain is left empty."""
         waiting = dict.fromkeys(changed)
         while waiting:
             node, _ = waiting.popitem()
@@ -66,14 +78,13 @@ class Domains:
                 offered = {
                     kind
                     for module, masks in self.of[node].items()
-                    for kind, bits in self._bits[module].items()
-                    if bits & masks[slot]
+                    for kind, mask in self._masks_by_kind[module].items()
+                    if mask & masks[slot]
                 }
-                revised = self._revised(
-                    other, self.slot[edge, other], set().union(*(self._reach(edge, kind) for kind in offered))
-                )
+                allowed = set().union(*(self._reach(edge, kind) for kind in offered))
+                revised = self._revised(other, self._slots[edge, other], allowed)
                 if not revised:
-                    self.wiped = other, node
+                    self.wipeout = other, node
                     return False
                 if revised != self.of[other]:
                     self._set(other, revised)
@@ -81,61 +92,16 @@ class Domains:
         return True
 
     def _revised(self, node: int, slot: int, allowed: set[Kind]) -> Domain:
+        """The node's domain with only these kinds of connector on one edge."""
         revised = {}
         for module, masks in self.of[node].items():
-            mask = masks[slot] & sum(bits for kind, bits in self._bits[module].items() if kind in allowed)
-            left = masks if mask == masks[slot] else supported((*masks[:slot], mask, *masks[slot + 1 :]))
-            if left is not None:
+            mask = masks[slot] & sum(own for kind, own in self._masks_by_kind[module].items() if kind in allowed)
+            if mask == masks[slot]:
+                revised[module] = masks
+            elif (left := supported((*masks[:slot], mask, *masks[slot + 1 :]))) is not None:
                 revised[module] = left
         return revised
 
     def _set(self, node: int, domain: Domain) -> None:
         self.trail.append((node, self.of[node]))
         self.of[node] = domain
-
-
-def members(mask: int) -> list[int]:
-    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
-
-
-def arrangements(masks: Masks, rng: random.Random) -> Iterator[tuple[int, ...]]:
-    """Each choice of different connectors, in random order."""
-    if not masks:
-        yield ()
-        return
-    for connector in rng.sample(members(masks[0]), masks[0].bit_count()):
-        rest = supported(tuple(mask & ~(1 << connector) for mask in masks[1:]))
-        if rest is not None:
-            yield from ((connector, *others) for others in arrangements(rest, rng))
-
-
-@lru_cache(maxsize=50_000)
-def supported(masks: Masks) -> Masks | None:
-    """The masks without the connectors that no arrangement uses, or None if there is no arrangement."""
-    if all(mask.bit_count() >= len(masks) for mask in masks):
-        return masks
-    if not _has_matching(masks):
-        return None
-    return tuple(
-        sum(
-            1 << bit
-            for bit in members(mask)
-            if _has_matching(tuple(other & ~(1 << bit) for other in masks[:slot] + masks[slot + 1 :]))
-        )
-        for slot, mask in enumerate(masks)
-    )
-
-
-def _has_matching(masks: Masks) -> bool:
-    holder: dict[int, int] = {}
-
-    def seat(slot: int, tried: set[int]) -> bool:
-        for bit in sorted(members(masks[slot]), key=holder.__contains__):
-            if bit not in tried:
-                tried.add(bit)
-                if bit not in holder or seat(holder[bit], tried):
-                    holder[bit] = slot
-                    return True
-        return False
-
-    return all(seat(slot, set()) for slot in range(len(masks)))

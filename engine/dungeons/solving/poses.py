@@ -1,18 +1,45 @@
-"""Where modules can stand. Rotations are numbered and each turned module is worked out once, so a search only adds."""
+"""Where modules can stand.
+
+A search meets the same few rotations again and again. So each rotation gets a number, each module is rotated into it
+once, and placing a piece only adds vectors. A `rotation` is such a number. Its `basis` is the (3, 3) matrix, whose
+columns are forward, left and up.
+"""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from ...model.kit import Connector, Kit, Module, Vector
+from ...model.kit import Kit, Module, Vector
 from .collision import Hull, Part, Shape
+from .vectors import minus, plus
 
 Kind = tuple[str, float, float, float]
-"""A plug, and how its connector leans. Only mated kinds join without tipping a module over."""
+"""A plug, and the Z of its connector's forward, left and up. Only mated kinds join without tipping a module over."""
+
+UNROTATED = 0
+# A connector whose forward has more Z than this is a hatch in a floor or ceiling, and not a door.
+HATCH_Z = 0.9
+
 _ABOUT_FACE = np.diag([-1.0, -1.0, 1.0])
-_ROUND_ANGLE, _NEAR_ANGLE = math.radians(7.5), math.radians(0.12)
+# Headings that are nearly a multiple of this are snapped to it. It divides 15°, 22.5°, 30°, 45° and 90°.
+_YAW_STEP = math.radians(7.5)
+# A direction typed as [0.866, 0.5] means 30°, and the difference would add up around a loop.
+_TYPED_YAW_ERROR = math.radians(0.12)
+# A matrix from a scene has come through Blender's single precision.
+_MATRIX_ERROR = 1e-5
+# Bases that agree to about a thousandth share a number.
+_BASIS_BINS = 1000
+# Keeps common entries, such as 0, 0.5 and 1, off the edges of the bins, where rounding would split them.
+_BIN_OFFSET = 0.37
+# Parts that overlap by less than this only touch: in units of the kit, and at most so many metres.
+_TOUCH_DEPTH = 5e-4
+_MOST_TOUCH_DEPTH = 0.002
+# The spatial hash: wider cells hold more parts to test, and narrower ones make each part span more cells.
+_CELL_UNITS = 3
+_MOST_CELLS_ACROSS_A_MODULE = 3
 
 
 class Port(NamedTuple):
@@ -23,172 +50,194 @@ class Port(NamedTuple):
     at: Vector
 
 
+@dataclass(eq=False, slots=True)
 class OrientedModule:
-    """A module in one rotation, with its ports and centre measured from its origin."""
+    """A module that is rotated and stretched but not yet moved. Its ports and centre are measured from its origin."""
 
-    __slots__ = ("centre", "module", "ports", "rotation", "shape", "stretch")
-
-    def __init__(
-        self, module: Module, rotation: int, stretch: float, shape: Shape, ports: list[Port], centre: Vector
-    ) -> None:
-        self.module, self.rotation, self.stretch, self.shape, self.ports, self.centre = (
-            module,
-            rotation,
-            stretch,
-            shape,
-            ports,
-            centre,
-        )
+    module: Module
+    rotation: int
+    stretch: float
+    shape: Shape
+    ports: list[Port]
+    centre: Vector
 
 
 class Piece(NamedTuple):
-    """A module in the world, with the connectors by which a chain enters and leaves it."""
+    """A module in the world, with the connectors by which a chain enters and leaves it, or -1."""
 
     oriented: OrientedModule
     at: Vector
     entry: int = -1
     exit: int = -1
 
+    @property
+    def centre(self) -> Vector:
+        return plus(self.at, self.oriented.centre)
+
     def port(self, connector: int) -> Port:
         rotation, plug, offset = self.oriented.ports[connector]
         return Port(rotation, plug, plus(self.at, offset))
 
-
-def plus(a: Vector, b: Vector) -> Vector:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-def minus(a: Vector, b: Vector) -> Vector:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-def dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    def ports(self) -> list[Port]:
+        return [Port(rotation, plug, plus(self.at, offset)) for rotation, plug, offset in self.oriented.ports]
 
 
 def mate(kind: Kind) -> Kind:
-    return kind[0], -kind[1], -kind[2], kind[3]
+    """The kind that joins this one: the same connector, turned about its own up."""
+    plug, forward, left, up = kind
+    return plug, -forward, -left, up
 
 
 class Poses:
-    """`slack` is how deeply two parts may overlap and still count as touching."""
+    """The rotations that a kit's modules have been met in so far.
+
+    bases, forwards  for each rotation, its matrix and that matrix's first column
+    kinds            for each module, the kind of each connector
+    slack            how deeply two parts may overlap and still count as touching
+    cell             the size of the cells of a `Space` for this kit
+    """
 
     def __init__(self, kit: Kit, tilt: bool) -> None:
-        self.kit, self.tilt = kit, tilt
-        self.rotations: list[Floats] = []
+        self.kit = kit
+        self.tilt = tilt
+        self.bases: list[Floats] = []
         self.forwards: list[Vector] = []
         self._numbers: dict[tuple[int, ...], int] = {}
         self._flipped: dict[int, int] = {}
         self._oriented: dict[tuple[Module, int, float], OrientedModule] = {}
-        self._attached: dict[tuple[Module, int, int], int] = {}
+        self._facing: dict[tuple[Module, int, int], int] = {}
         self._hulls: dict[Module, list[Hull]] = {}
-        self._frames = {module: [_trued(connector) for connector in module.connectors] for module in kit.modules}
-        self.kinds = {
-            module: [
-                self._kind(connector.plug, frame) for connector, frame in zip(module.connectors, frames, strict=True)
-            ]
-            for module, frames in self._frames.items()
-        }
-        self.slack = min(5e-4 * kit.unit, 0.002) + 2 * self._overshoot()
-        self.cell = max(3 * kit.unit, max(float(np.ptp(module.box, axis=0).max()) for module in kit.modules) / 3)
-        self.caps = [module for module in kit.of_role("cap") if module.weight]
-        self.rotation_number(np.eye(3))
+        self._frames: dict[Module, list[Floats]] = {}
+        self.kinds: dict[Module, list[Kind]] = {}
+        for module in kit.modules:
+            frames = [_snap_yaw(connector.frame, _TYPED_YAW_ERROR) for connector in module.connectors]
+            plugs = [connector.plug for connector in module.connectors]
+            self._frames[module] = frames
+            self.kinds[module] = list(map(self._kind, plugs, frames))
+
+        # Both modules at a joint may overshoot.
+        self.slack = min(_TOUCH_DEPTH * kit.unit, _MOST_TOUCH_DEPTH) + 2 * self._overshoot()
+        largest = max(float(np.ptp(module.box, axis=0).max()) for module in kit.modules)
+        self.cell = max(_CELL_UNITS * kit.unit, largest / _MOST_CELLS_ACROSS_A_MODULE)
+        self._caps = [module for module in kit.of_role("cap") if module.weight]
+        self.rotation_number(np.eye(3))  # The first to be numbered is UNROTATED.
 
     def rotation_number(self, basis: Floats) -> int:
-        key = tuple(np.floor(basis.ravel() * 1000 + 0.37).astype(int).tolist())
+        key = tuple(np.floor(basis.ravel() * _BASIS_BINS + _BIN_OFFSET).astype(int).tolist())
         if key not in self._numbers:
-            self._numbers[key] = len(self.rotations)
-            self.rotations.append(basis)
+            self._numbers[key] = len(self.bases)
+            self.bases.append(basis)
             self.forwards.append(tuple(basis[:, 0].tolist()))
         return self._numbers[key]
 
+    def nearest_rotation(self, basis: Floats) -> int:
+        """For a basis from a file or a scene, which is only nearly a rotation."""
+        left, _, right = np.linalg.svd(basis)
+        exact = _snap_yaw(left @ right, _MATRIX_ERROR)
+        if np.allclose(exact, exact.round(), atol=_MATRIX_ERROR, rtol=0):
+            exact = exact.round()
+        return self.rotation_number(exact)
+
     def flipped(self, rotation: int) -> int:
-        """The turn of the port that joins one with this turn."""
+        """The rotation of the port that joins one with this rotation."""
         if rotation not in self._flipped:
-            self._flipped[rotation] = self.rotation_number(self.rotations[rotation] @ _ABOUT_FACE)
+            self._flipped[rotation] = self.rotation_number(self.bases[rotation] @ _ABOUT_FACE)
         return self._flipped[rotation]
 
     def kind_of(self, rotation: int, plug: str) -> Kind:
-        return self._kind(plug, self.rotations[rotation])
+        return self._kind(plug, self.bases[rotation])
 
     def oriented(self, module: Module, rotation: int, stretch: float = 1.0) -> OrientedModule:
         key = module, rotation, stretch
         if key not in self._oriented:
-            if module not in self._hulls:
-                self._hulls[module] = [hull for hull in map(Hull.around, module.hulls) if hull]
-            basis = self.rotations[rotation]
-            matrix, is_square = basis * [stretch, 1, 1], bool(np.abs(basis).sum() < 3 + 1e-6)
-            shape = Shape([Part(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
-            if stretch == 1:
-                turns = [self.rotation_number(basis @ frame) for frame in self._frames[module]]
-            else:
-                turns = [port.rotation for port in self.oriented(module, rotation).ports]
-            *places, centre = (np.array([*(c.position for c in module.connectors), module.centre]) @ matrix.T).tolist()
-            ports = [Port(own, c.plug, tuple(at)) for own, c, at in zip(turns, module.connectors, places, strict=True)]
-            self._oriented[key] = OrientedModule(module, rotation, stretch, shape, ports, tuple(centre))
+            self._oriented[key] = self._orient(module, rotation, stretch)
         return self._oriented[key]
 
     def facing(self, module: Module, connector: int, rotation: int, stretch: float = 1.0) -> OrientedModule:
-        """The stance in which this connector joins a port with this turn."""
+        """The module, oriented so that this connector joins a port with this rotation."""
         key = module, connector, rotation
-        if key not in self._attached:
-            self._attached[key] = self.rotation_number(
-                self.rotations[rotation] @ _ABOUT_FACE @ self._frames[module][connector].T
-            )
-        return self.oriented(module, self._attached[key], stretch)
+        if key not in self._facing:
+            basis = self.bases[rotation] @ _ABOUT_FACE @ self._frames[module][connector].T
+            self._facing[key] = self.rotation_number(basis)
+        return self.oriented(module, self._facing[key], stretch)
 
     def attach(self, module: Module, connector: int, port: Port) -> Piece:
         oriented = self.facing(module, connector, port.rotation)
         return Piece(oriented, minus(port.at, oriented.ports[connector].at), connector)
+
+    def caps_for(self, port: Port) -> list[Piece]:
+        """Each cap that fits this port, attached to it."""
+        wanted = mate(self.kind_of(port.rotation, port.plug))
+        return [self.attach(module, 0, port) for module in self._caps if self.kinds[module][0] == wanted]
 
     def joins(self, first: Port, second: Port) -> bool:
         aligned = first.plug == second.plug and self.flipped(first.rotation) == second.rotation
         return aligned and math.dist(first.at, second.at) <= self.kit.fit
 
     def matrix(self, piece: Piece) -> Floats:
+        """(4, 4): from the module to the world."""
         matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = (
-            self.rotations[piece.oriented.rotation] * [piece.oriented.stretch, 1, 1],
-            piece.at,
-        )
+        matrix[:3, :3] = self.bases[piece.oriented.rotation] * [piece.oriented.stretch, 1, 1]
+        matrix[:3, 3] = piece.at
         return matrix
 
     def piece_at(self, module: Module, matrix: Floats) -> Piece:
-        stretch = float(np.linalg.norm(matrix[:3, 0])) if module.stretch else 1.0
-        rotation = self.nearest_rotation(matrix[:3, :3] / np.array([max(stretch, 1e-9), 1, 1], float))
-        return Piece(self.oriented(module, rotation, stretch), tuple(matrix[:3, 3].tolist()))
+        basis, stretch = split_stretch(module, matrix)
+        oriented = self.oriented(module, self.nearest_rotation(basis), stretch)
+        return Piece(oriented, tuple(matrix[:3, 3].tolist()))
 
-    def nearest_rotation(self, basis: Floats) -> int:
-        """A rotation may have come through Blender's single precision, and is trued."""
-        left, _, right = np.linalg.svd(basis)
-        trued = _trued_yaw(left @ right, 1e-5)
-        return self.rotation_number(trued.round() if np.allclose(trued, trued.round(), atol=1e-5, rtol=0) else trued)
+    def _orient(self, module: Module, rotation: int, stretch: float) -> OrientedModule:
+        if module not in self._hulls:
+            self._hulls[module] = [hull for hull in map(Hull.around, module.hulls) if hull]
+        basis = self.bases[rotation]
+        matrix = basis * [stretch, 1, 1]
+        # Only a rotation by right angles has nothing but three entries of ±1.
+        is_square = bool(np.abs(basis).sum() < 3 + 1e-6)
+        shape = Shape([Part(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
+
+        if stretch == 1:
+            rotations = [self.rotation_number(basis @ frame) for frame in self._frames[module]]
+        else:
+            rotations = [port.rotation for port in self.oriented(module, rotation).ports]
+        points = np.array([*(connector.position for connector in module.connectors), module.centre])
+        *positions, centre = (points @ matrix.T).tolist()
+        ports = [
+            Port(port_rotation, connector.plug, tuple(at))
+            for port_rotation, connector, at in zip(rotations, module.connectors, positions, strict=True)
+        ]
+        return OrientedModule(module, rotation, stretch, shape, ports, tuple(centre))
 
     def _kind(self, plug: str, frame: Floats) -> Kind:
-        forward, left, up = (0.0, 0.0, 0.0) if self.tilt else (round(part, 2) for part in frame[2].tolist())
-        return plug, forward, left, up
+        if self.tilt:
+            return plug, 0.0, 0.0, 0.0
+        forward, left, up = frame[2].tolist()
+        return plug, round(forward, 2), round(left, 2), round(up, 2)
 
     def _overshoot(self) -> float:
         """How far parts poke past their connectors, where that is little enough to be a modelling slip."""
-        beyond = [
+        depths = [
             float(((hull - connector.position) @ frame[:, 0]).max())
             for module, frames in self._frames.items()
             for connector, frame in zip(module.connectors, frames, strict=True)
             for hull in module.hulls
         ]
-        return max([0, *(depth for depth in beyond if depth <= self.kit.fit)])
+        return max([0, *(depth for depth in depths if depth <= self.kit.fit)])
 
 
-def _trued(connector: Connector) -> Floats:
-    """A direction typed as [0.866, 0.5] means 30°, and the difference would add up around a loop."""
-    return _trued_yaw(connector.frame, _NEAR_ANGLE)
+def split_stretch(module: Module, matrix: Floats) -> tuple[Floats, float]:
+    """A (4, 4) matrix's basis without the module's stretch along X, and that stretch."""
+    stretch = float(np.linalg.norm(matrix[:3, 0])) if module.stretch else 1.0
+    return matrix[:3, :3] / np.array([max(stretch, 1e-9), 1, 1], float), stretch
 
 
-def _trued_yaw(frame: Floats, within: float) -> Floats:
-    level = frame[:, int(abs(frame[2, 0]) > 0.9) * 2]
-    slip = math.remainder(math.atan2(level[1], level[0]), _ROUND_ANGLE)
-    if abs(slip) > within:
+def _snap_yaw(frame: Floats, within: float) -> Floats:
+    """Turned about Z to a round heading, if one is `within` so many radians."""
+    forward, _, up = frame.T
+    # A hatch's forward has no heading, but its up has.
+    x, y, _ = up if abs(forward[2]) > HATCH_Z else forward
+    error = math.remainder(math.atan2(y, x), _YAW_STEP)
+    if abs(error) > within:
         return frame
-    cos, sin = math.cos(slip), math.sin(slip)
+    cos, sin = math.cos(error), math.sin(error)
     turned = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ frame
     return np.where(np.abs(turned - turned.round()) < 1e-12, turned.round(), turned)

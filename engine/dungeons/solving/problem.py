@@ -1,4 +1,4 @@
-"""A design, a kit and settings as one problem, refused at once if it plainly has no solution."""
+"""A design, a kit and settings as one constraint problem, refused at once if it plainly has no solution."""
 
 import math
 from collections.abc import Iterable
@@ -8,130 +8,174 @@ import networkx as nx
 
 from ...errors import InputError, NoSolutionError
 from ...json_files import suggestion
-from ...model.design import Design, Door, Room
+from ...model.design import Design, Room
 from ...model.kit import Kit, Module
 from ...words import plural
 from ..settings import DungeonSettings
+from .assignment import Assignment
 from .corridors.moves import Corridors
 from .corridors.routing import Router
-from .domains import Domain, Domains, supported
+from .domains import Domain, Domains
+from .effort import Effort
+from .masks import supported
 from .poses import Kind, Poses, mate
-from .site import Assignment, BuildingSite, Effort
+from .site import BuildingSite
 
-_LONGEST_CHAIN = 1000
+# Stands for "as many as it takes". It is also the most that the setting allows.
+_UNLIMITED_CHAIN = 1000
 
 
 class Problem:
-    """`pinned` holds what must stay; `looped` has the edges that lie on a loop."""
+    """All that the searches are given.
+
+    corridors   the pieces for an edge that asks for none in particular
+    routers     for each edge, the router over the pieces that it may use
+    max_chain   the most pieces between two rooms; with 0, rooms join directly
+    can_cross   whether the stairs and the floors let one corridor pass over another
+    network     the design's graph
+    loop_edges  the edges that lie on a loop
+    counts      how often a module may appear, at least and at most, where that is limited
+    pinned      what must stay where it is
+    """
 
     def __init__(self, design: Design, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
-        self.design, self.kit, self.settings, self.effort = design, kit, settings, effort
-        self.poses, self.pinned = Poses(kit, tilt), Assignment()
-        self.max_chain = (
-            0 if settings.method == "paper" else _LONGEST_CHAIN if settings.corridors is None else settings.corridors
-        )
-        self.corridors = Corridors(self.poses, self._corridor_modules(Door(id="", ends=(0, 0))))
-        self.max_chain *= bool(self.corridors.lookalikes) or any(edge.modules for edge in design.doors)
-        self.site = BuildingSite(self.poses, settings, self.corridors.flight[0])
-        floors, flights = self.site.floors or math.inf, self.corridors.flights_to_cross
-        self.can_cross = bool(self.corridors.flight[0]) and floors > flights
-        routers: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, effort, self.max_chain)}
-        for edge in design.doors:
-            if (edge.modules, edge.tags) not in routers:
-                corridors = Corridors(self.poses, self._corridor_modules(edge))
-                routers[edge.modules, edge.tags] = Router(corridors, self.site, effort, self.max_chain)
-        self.routers = [routers[edge.modules, edge.tags] for edge in design.doors]
+        self.design = design
+        self.kit = kit
+        self.settings = settings
+        self.effort = effort
+        self.pinned = Assignment()
+        self.poses = Poses(kit, tilt)
+        self.corridors = Corridors(self.poses, self._corridor_modules(names=(), tags=()))
+        self.max_chain = self._max_chain()
+        self.site = BuildingSite(self.poses, settings, self.corridors.stair_rise)
+        floors = self.site.floors or math.inf
+        self.can_cross = bool(self.corridors.stair_rise) and floors > self.corridors.flights_to_cross
+        self.routers = self._routers()
 
         self.network: nx.Graph = nx.empty_graph(len(design.rooms))
-        self.network.add_edges_from(edge.ends for edge in design.doors)
+        self.network.add_edges_from(door.ends for door in design.doors)
         bridges = set(map(frozenset, nx.bridges(self.network)))
-        self.loop_edges = {number for number, edge in enumerate(design.doors) if frozenset(edge.ends) not in bridges}
-        rooms = {module.name: module for module in kit.of_role("room")}
-        _check_names(design.counts, rooms, "The counts name")
-        self.counts = {module: module.count for module in rooms.values() if module.count}
-        self.counts |= {rooms[name]: count for name, count in design.counts.items()}
-        self._rooms = rooms
+        self.loop_edges = {edge for edge, door in enumerate(design.doors) if frozenset(door.ends) not in bridges}
+
+        self._rooms = {module.name: module for module in kit.of_role("room")}
+        _check_names(design.counts, self._rooms, "The counts name")
+        self.counts = {module: module.count for module in self._rooms.values() if module.count}
+        self.counts |= {self._rooms[name]: count for name, count in design.counts.items()}
+
+    def min_count(self, module: Module) -> int:
+        return self.counts[module][0] if module in self.counts else 0
+
+    def max_count(self, module: Module) -> float:
+        return self.counts[module][1] if module in self.counts else math.inf
 
     def wants_corridor(self, edge: int) -> bool:
         """An edge that names its modules or tags gets at least one of them."""
-        return bool(self.max_chain and (self.design.doors[edge].modules or self.design.doors[edge].tags))
+        door = self.design.doors[edge]
+        return bool(self.max_chain and (door.modules or door.tags))
 
     def domains(self) -> Domains:
-        """Raises if some room can take no module."""
-        of_kind = cache(lambda router, kind: router.corridors.reach(kind) if self.max_chain else {mate(kind)})
+        """Already arc-consistent. Raises if some room can take no module."""
+
+        @cache
+        def reach_by(router: Router, kind: Kind) -> set[Kind]:
+            return router.corridors.reach(kind) if self.max_chain else {mate(kind)}
 
         def reach(edge: int, kind: Kind) -> set[Kind]:
-            return of_kind(self.routers[edge], kind)
+            return reach_by(self.routers[edge], kind)
 
         nodes = range(len(self.design.rooms))
         domains = Domains(self.design, self.poses, [self._domain(node) for node in nodes], reach)
         if not domains.propagate(list(nodes)):
-            assert domains.wiped is not None
-            here, there = map(self.design.name, domains.wiped)
-            adapter = ", or a corridor from one plug to the other" * bool(self.max_chain)
+            assert domains.wipeout is not None
+            here, there = map(self.design.name, domains.wipeout)
+            adapter = ", or a corridor from one plug to the other" if self.max_chain else ""
             raise NoSolutionError(
                 f"No module for {here} has plugs that meet those of {there} and of its other neighbours; "
                 f"add a room with the plugs that it needs{adapter}."
             )
         return domains
 
+    def _max_chain(self) -> int:
+        has_corridors = self.corridors.lookalikes or any(door.modules for door in self.design.doors)
+        if self.settings.method == "paper" or not has_corridors:
+            return 0
+        return _UNLIMITED_CHAIN if self.settings.corridors is None else self.settings.corridors
+
+    def _routers(self) -> list[Router]:
+        """Edges that ask for the same pieces share a router, and so its tables."""
+        shared: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, self.effort, self.max_chain)}
+        for door in self.design.doors:
+            if (door.modules, door.tags) not in shared:
+                corridors = Corridors(self.poses, self._corridor_modules(door.modules, door.tags))
+                shared[door.modules, door.tags] = Router(corridors, self.site, self.effort, self.max_chain)
+        return [shared[door.modules, door.tags] for door in self.design.doors]
+
     def _domain(self, node: int) -> Domain:
-        links, name = self.design.links[node], self.design.name(node)
-        modules = (
-            [self.pinned.rooms[node].oriented.module]
-            if node in self.pinned.rooms
-            else self._room_modules(self.design.rooms[node])
-        )
-        largest = max(len(module.connectors) for module in modules)
-        if largest < len(links):
-            if node in self.pinned.rooms:
-                raise NoSolutionError(
-                    f"The pinned {name} needs {plural(len(links), 'door')} and has {largest}; unpin it."
-                )
-            which = "" if len(modules) == len(self._rooms) else " that it may use"
-            raise NoSolutionError(
-                f"The kit is too small: {name} needs {plural(len(links), 'door')}; "
-                f"the largest module{which} has {largest}. Add a larger room, or remove a passage."
-            )
-        plugs = [self.design.doors[edge].plug for edge, _ in links]
+        """What the room could take if it had no neighbours to suit."""
+        if node in self.pinned.rooms:
+            modules = [self.pinned.rooms[node].oriented.module]
+        else:
+            modules = self._room_modules(self.design.rooms[node])
+        self._check_enough_doors(node, modules)
+        plugs = [self.design.doors[edge].plug for edge, _ in self.design.links[node]]
         domain = {}
-        for module in (module for module in modules if len(module.connectors) >= len(links)):
-            masks = (
-                sum(1 << bit for bit, door in enumerate(module.connectors) if plug in (None, door.plug))
-                for plug in plugs
-            )
-            if (left := supported(tuple(masks))) is not None:
-                domain[module] = left
+        for module in modules:
+            if len(module.connectors) < len(plugs):
+                continue
+            masks = supported(tuple(_connectors_with(module, plug) for plug in plugs))
+            if masks is not None:
+                domain[module] = masks
         if not domain:
             listed = ", ".join(plug or "any" for plug in plugs)
-            raise NoSolutionError(f"No module for {name} has the plugs that its passages ask for ({listed}); add one.")
+            raise NoSolutionError(
+                f"No module for {self.design.name(node)} has the plugs that its passages ask for ({listed}); add one."
+            )
         return domain
 
-    def _room_modules(self, node: Room) -> list[Module]:
-        _check_names(node.modules, self._rooms, f"Room {node.name} asks for")
-        modules = [
-            module
-            for module in map(self._rooms.__getitem__, node.modules or self._rooms)
-            if set(node.tags) <= set(module.tags) and self.counts.get(module, (0, 1))[1]
-            if module.weight or node.modules or node.tags or self.counts.get(module, (0, 0))[0]
-        ]
+    def _check_enough_doors(self, node: int, modules: list[Module]) -> None:
+        needed = len(self.design.links[node])
+        largest = max(len(module.connectors) for module in modules)
+        if largest >= needed:
+            return
+        need = f"{self.design.name(node)} needs {plural(needed, 'door')}"
+        if node in self.pinned.rooms:
+            raise NoSolutionError(f"The pinned {need} and has {largest}; unpin it.")
+        which = "" if len(modules) == len(self._rooms) else " that it may use"
+        raise NoSolutionError(
+            f"The kit is too small: {need}; "
+            f"the largest module{which} has {largest}. Add a larger room, or remove a passage."
+        )
+
+    def _room_modules(self, room: Room) -> list[Module]:
+        _check_names(room.modules, self._rooms, f"Room {room.name} asks for")
+        modules = []
+        for name in room.modules or self._rooms:
+            module = self._rooms[name]
+            # A module of weight 0 is used only where a name, a tag or a count asks for it.
+            is_wanted = module.weight or room.modules or room.tags or self.min_count(module)
+            if is_wanted and self.max_count(module) and set(room.tags) <= set(module.tags):
+                modules.append(module)
         if not modules:
-            need = f"has the tags {', '.join(node.tags)} and " * bool(node.tags)
-            raise NoSolutionError(f"No module for room {node.name} {need}has a weight and a count above 0; add one.")
+            need = f"has the tags {', '.join(room.tags)} and " if room.tags else ""
+            raise NoSolutionError(f"No module for room {room.name} {need}has a weight and a count above 0; add one.")
         return modules
 
-    def _corridor_modules(self, edge: Door) -> list[Module]:
+    def _corridor_modules(self, names: tuple[str, ...], tags: tuple[str, ...]) -> list[Module]:
         known = {module.name: module for module in self.kit.of_role("corridor")}
-        _check_names(edge.modules, known, "A passage asks for", "corridor")
-        chosen = [known[name] for name in edge.modules] or [
-            module for module in known.values() if module.weight or edge.tags
-        ]
-        chosen = [module for module in chosen if set(edge.tags) <= set(module.tags)]
-        if edge.tags and not chosen:
-            raise NoSolutionError(
-                f"No corridor has the tags that a passage asks for ({', '.join(edge.tags)}); add one."
-            )
-        return chosen
+        _check_names(names, known, "A passage asks for", "corridor")
+        if names:
+            modules = [known[name] for name in names]
+        else:
+            modules = [module for module in known.values() if module.weight or tags]
+        modules = [module for module in modules if set(tags) <= set(module.tags)]
+        if tags and not modules:
+            raise NoSolutionError(f"No corridor has the tags that a passage asks for ({', '.join(tags)}); add one.")
+        return modules
+
+
+def _connectors_with(module: Module, plug: str | None) -> int:
+    """As a mask. Any connector will do if no plug is named."""
+    return sum(1 << bit for bit, connector in enumerate(module.connectors) if plug in (None, connector.plug))
 
 
 def _check_names(names: Iterable[str], known: dict[str, Module], who: str, role: str = "room") -> None:

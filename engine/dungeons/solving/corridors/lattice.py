@@ -1,117 +1,159 @@
 """Which ports rigid corridors could ever join.
 
-From one port, all chains that end in the same turn differ by a vector of one lattice. A port that is off it,
-such as half a cell to the side or half a flight up, need not be searched for.
+From one port, all chains that end in the same rotation differ by a vector of one lattice. A port that is off it,
+such as half a cell to the side or half a flight up, need not be searched for. The test is one-sided: a port that is
+on the lattice may still be out of reach.
 """
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 from ....model.kit import Module, Vector
-from ..domains import supported
-from ..poses import Piece, Port, mate, minus, plus
-from .moves import Corridors
+from ..masks import Masks, supported
+from ..poses import UNROTATED, Piece, Port, mate
+from ..vectors import ZERO, minus, plus
+from .moves import Corridors, State
 
+# Bends at odd angles lead to ever more rotations. Past this many, any port is taken to be in reach.
 _MOST_STATES = 200
-_AXES = (2, 0, 1)
-State = tuple[int, str]
-Basis = list[tuple[int, Vector | None]]
+# Height comes first, because it keeps to whole flights even where level pieces stretch.
+_Z = 2
+_AXES = (_Z, 0, 1)
+# In fits of the kit: how far off the lattice a port may be, since errors add up along a chain.
+_TOLERANCE = 3
+# A step that is less than a unit of the kit over this, or less than so many fits, is no grid at all.
+_MOST_STEPS_A_UNIT = 40
+_LEAST_STEP_FITS = 8
+# Just under a half, so that a port that is exactly half a step off always leaves the same remainder.
+_ROUNDING = 0.49
+
+_Basis = list[tuple[int, Vector | None]]
 """In echelon form: each axis with the vector that steps along it, or None. An axis that is left out is free."""
+
+
+class _Reach(NamedTuple):
+    """The chains from one state: where one of them ends in each state, and the lattice by which the others differ."""
+
+    offsets: dict[State, Vector]
+    basis: _Basis
 
 
 class Lattice:
     def __init__(self, corridors: Corridors) -> None:
-        self._corridors, self._fit = corridors, corridors.poses.kit.fit
-        self._from: dict[State, tuple[dict[State, Vector], Basis] | None] = {}
+        self._corridors = corridors
+        self._poses = corridors.poses
+        self._fit = corridors.poses.kit.fit
+        self._reaches: dict[State, _Reach | None] = {}
         self._hosts: dict[tuple, bool] = {}
 
     def may_join(self, start: Port, end: Port) -> bool:
-        return self.may_reach(start, Port(self._corridors.poses.flipped(end.rotation), end.plug, end.at))
-
-    def may_reach(self, start: Port, onward: Port) -> bool:
-        """Whether a chain from `start` might have its exit at `onward`."""
-        rest = self._remainder(start, onward)
-        return rest is not None and all(abs(part) <= 3 * self._fit for part in rest)
+        last_exit = Port(self._poses.flipped(end.rotation), end.plug, end.at)
+        remainder = self._remainder(start, last_exit)
+        return remainder is not None and all(abs(part) <= _TOLERANCE * self._fit for part in remainder)
 
     def may_host(self, module: Module, targets: list[Port]) -> bool:
         """Whether the room could stand anywhere such that each of these ports can reach a door of its own."""
-        first, poses = targets[0], self._corridors.poses
-        phases = [self._phase(first, target) for target in targets[1:]]
-        key = module, first[:2], *phases
+        first, *others = targets
+        key = module, first.rotation, first.plug, *(self._coset(first, other) for other in others)
         if key not in self._hosts:
-            rooms = (
-                poses.attach(module, entry, Port(rotation, plug, plus(first.at, offset)))
-                for (rotation, plug), offset in (self._known(first) or ({first[:2]: (0, 0, 0)}, []))[0].items()
-                for entry, kind in enumerate(poses.kinds[module])
-                if kind == mate(poses.kind_of(rotation, plug))
-            )
-            self._hosts[key] = any(supported(self._doors_for(room, targets)) is not None for room in rooms)
+            self._hosts[key] = self._may_host(module, targets)
         return self._hosts[key]
-
-    def _doors_for(self, room: Piece, targets: list[Port]) -> tuple[int, ...]:
-        ports = list(enumerate(map(room.port, range(len(room.oriented.ports)))))
-        return tuple(sum(1 << door for door, port in ports if self.may_join(target, port)) for target in targets)
-
-    def _phase(self, start: Port, other: Port) -> tuple:
-        """Equal for ports that the same chains reach."""
-        rest = self._remainder(start, other)
-        return other[:2] if rest is None else tuple(round(part / (6 * self._fit)) for part in rest)
-
-    def _remainder(self, start: Port, onward: Port) -> list[float] | None:
-        """How far `onward` lies off the lattice, along each axis that is not free. None if no chain ends so turned."""
-        known = self._known(start)
-        if known is None:
-            return []
-        if onward[:2] not in known[0]:
-            return None
-        rest, parts = minus(minus(onward.at, start.at), known[0][onward[:2]]), []
-        for axis, step in known[1]:
-            rest = _reduced(rest, step, axis) if step else rest
-            parts.append(rest[axis])
-        return parts
-
-    def _known(self, start: Port) -> tuple[dict[State, Vector], Basis] | None:
-        if start[:2] not in self._from:
-            self._from[start[:2]] = self._explore(start[:2])
-        return self._from[start[:2]]
 
     @cached_property
     def splits_doors(self) -> bool:
         """Whether some room has doors that no corridor could join, so that the choice of doors decides a loop."""
-        poses = self._corridors.poses
-        rooms = (poses.oriented(module, 0) for module in poses.kit.of_role("room"))
+        rooms = (self._poses.oriented(module, UNROTATED) for module in self._poses.kit.of_role("room"))
         return not all(self.may_join(room.ports[0], port) for room in rooms for port in room.ports[1:])
 
-    def is_coarse(self, start: Port) -> bool:
-        """Whether the corridors from this port keep to a grid."""
-        known = self._known(start)
-        return known is not None and len(known[1]) == len(_AXES)
+    def is_grid(self, start: Port) -> bool:
+        """Whether the corridors from this port keep to a grid along every axis."""
+        reach = self._reach(start)
+        return reach is not None and len(reach.basis) == len(_AXES)
 
-    def _explore(self, start: State) -> tuple[dict[State, Vector], Basis] | None:
-        offsets: dict[State, Vector] = {start: (0, 0, 0)}
-        states, cycles, axes = [start], [], list(_AXES)
-        for state in states:
+    def _may_host(self, module: Module, targets: list[Port]) -> bool:
+        # Places that differ by a lattice vector are as good as each other, so one for each state is enough.
+        first = targets[0]
+        reach = self._reach(first)
+        offsets = reach.offsets if reach else {(first.rotation, first.plug): ZERO}
+        for (rotation, plug), offset in offsets.items():
+            wanted = mate(self._poses.kind_of(rotation, plug))
+            for entry, kind in enumerate(self._poses.kinds[module]):
+                if kind == wanted:
+                    room = self._poses.attach(module, entry, Port(rotation, plug, plus(first.at, offset)))
+                    if supported(self._doors_in_reach(room, targets)) is not None:
+                        return True
+        return False
+
+    def _doors_in_reach(self, room: Piece, targets: list[Port]) -> Masks:
+        ports = list(enumerate(room.ports()))
+        return tuple(sum(1 << door for door, port in ports if self.may_join(target, port)) for target in targets)
+
+    def _coset(self, start: Port, other: Port) -> tuple:
+        """Equal for ports that the same chains reach."""
+        remainder = self._remainder(start, other)
+        if remainder is None:
+            return other.rotation, other.plug
+        return tuple(round(part / (2 * _TOLERANCE * self._fit)) for part in remainder)
+
+    def _remainder(self, start: Port, onward: Port) -> list[float] | None:
+        """How far `onward` lies off the lattice, along each axis that is not free. None if no chain ends that way."""
+        reach = self._reach(start)
+        if reach is None:
+            return []
+        offset = reach.offsets.get((onward.rotation, onward.plug))
+        if offset is None:
+            return None
+        rest = minus(minus(onward.at, start.at), offset)
+        remainder = []
+        for axis, step in reach.basis:
+            if step:
+                rest = _reduced(rest, step, axis)
+            remainder.append(rest[axis])
+        return remainder
+
+    def _reach(self, start: Port) -> _Reach | None:
+        state = start.rotation, start.plug
+        if state not in self._reaches:
+            self._reaches[state] = self._explore(state)
+        return self._reaches[state]
+
+    def _explore(self, start: State) -> _Reach | None:
+        """A spanning tree of the states. Each move that is not in the tree closes a cycle; these span the lattice."""
+        offsets = {start: ZERO}
+        states = [start]
+        cycles = []
+        axes = list(_AXES)
+        for state in states:  # Breadth first: the list grows as it is read.
             if len(states) > _MOST_STATES:
                 return None
             for move in self._corridors.moves(*state):
-                end, offset = (move.rotation, move.plug), plus(offsets[state], move.shift)
+                end = move.rotation, move.plug
+                offset = plus(offsets[state], move.shift)
                 if end not in offsets:
                     states.append(end)
-                cycles.append(minus(offset, offsets.setdefault(end, offset)))
+                    offsets[end] = offset
+                cycles.append(minus(offset, offsets[end]))
                 if move.oriented.module.stretch:
-                    axes = axes[: 0 if abs(move.shift[2]) > self._fit else 1]
-        return offsets, self._echelon(cycles, axes)
+                    # A piece that stretches frees X and Y, and the height too if it climbs.
+                    climbs = abs(move.shift[_Z]) > self._fit
+                    axes = [axis for axis in axes if axis == _Z and not climbs]
+        return _Reach(offsets, self._echelon(cycles, axes))
 
-    def _echelon(self, vectors: list[Vector], axes: list[int]) -> Basis:
-        """Euclid's algorithm along each axis in turn."""
-        basis: Basis = []
+    def _echelon(self, vectors: list[Vector], axes: list[int]) -> _Basis:
+        """Euclid's algorithm along each axis in turn, as for a Hermite normal form."""
+        least_step = max(self._corridors.unit / _MOST_STEPS_A_UNIT, _LEAST_STEP_FITS * self._fit)
+        basis: _Basis = []
         for axis in axes:
-            step, rest = None, []
+            step = None
+            rest = []
             for vector in vectors:
                 while abs(vector[axis]) > self._fit / 2:
-                    if abs(vector[axis]) < max(self._corridors.unit / 40, 8 * self._fit):
+                    if abs(vector[axis]) < least_step:
                         return basis
-                    step, vector = vector, _reduced(step, vector, axis) if step else (0, 0, 0)
+                    remainder = _reduced(step, vector, axis) if step else ZERO
+                    step = vector
+                    vector = remainder
                 rest.append(vector)
             basis.append((axis, step))
             vectors = rest
@@ -119,5 +161,6 @@ class Lattice:
 
 
 def _reduced(vector: Vector, step: Vector, axis: int) -> Vector:
-    times = math.floor(vector[axis] / step[axis] + 0.49)
+    """Less as many steps as bring it nearest to 0 along the axis."""
+    times = math.floor(vector[axis] / step[axis] + _ROUNDING)
     return vector[0] - times * step[0], vector[1] - times * step[1], vector[2] - times * step[2]

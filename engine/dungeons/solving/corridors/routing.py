@@ -1,188 +1,132 @@
-"""A chain of corridors between two ports, around whatever stands in the way.
+"""What every search for a chain is made of: a heuristic, a key for visited states, and steps that must be clear."""
 
-Two weighted A* trees grow toward each other. As in hybrid A*, each new step also tries to finish in one go.
-"""
-
-import heapq
 import itertools
 import math
-from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Hashable
 
-from ....model.kit import Vector
-from ..collision import Shape, Space, shapes_overlap
-from ..poses import Piece, Port, plus
-from ..site import BuildingSite, Effort
+from ..collision import shapes_overlap
+from ..effort import Effort
+from ..poses import Piece, Port
+from ..site import BuildingSite
+from ..space import Space
+from .chains import Chain, ChainStep, chain_through
 from .closing import Closing, Closings
 from .lattice import Lattice
 from .moves import BEND_COST, CLIMB_COST, Corridors, Move
 
-_GREED = 2.5
-_MEETING_CELL = 5
-"""In units of the kit: how near two trees must be to try to meet."""
-_PATCH = 3
-"""In units of the kit: the size of the places whose visits are counted."""
+# In units of the kit, ports this close count as one state. Rigid pieces have to arrive exactly, so their states are
+# kept apart. A piece that stretches can make up the difference.
+_RIGID_STATE_SIZE = 0.05
+_STRETCHY_STATE_SIZE = 0.9
+# Keeps the points of a kit's grid off the edges between states, where rounding would split them.
+_STATE_OFFSET = 0.13
 
-
-class ChainStep:
-    """The end of a chain, which remembers the rest."""
-
-    __slots__ = ("before", "cost", "depth", "move", "origin", "port")
-
-    def __init__(self, port: Port, before: "ChainStep | None" = None, move: Move | None = None) -> None:
-        self.port, self.before, self.move = port, before, move
-        self.cost: float = before.cost + move.cost if before and move else 0.0
-        self.depth: int = before.depth + 1 if before else 0
-        self.origin = plus(before.port.at, move.origin) if before and move else port.at
-
-    def then(self, move: Move) -> "ChainStep":
-        return ChainStep(Port(move.rotation, move.plug, plus(self.port.at, move.shift)), self, move)
-
-    def back(self) -> Iterator[tuple[Move, Vector]]:
-        """Each move and its module's origin, from the last to the first."""
-        step = self
-        while step.before and step.move:
-            yield step.move, step.origin
-            step = step.before
-
-    def touches(self, shape: Shape, at: Vector) -> bool:
-        return any(shapes_overlap(shape, at, move.shape, origin) for move, origin in self.back())
-
-
-Chain = list[tuple[Piece, Shape]]
-
-
-def chain_to(step: ChainStep) -> Chain:
-    return [(Piece(move.oriented, at, move.entry, move.exit), move.shape) for move, at in step.back()][::-1]
-
-
-def reversed_chain(chain: Chain) -> Chain:
-    return [(piece._replace(entry=piece.exit, exit=piece.entry), shape) for piece, shape in reversed(chain)]
+# The estimate's guesses. With bends other than right angles, a chain is this much longer than the straight line.
+_WINDING = 1.15
+# In units of the kit: a flight of stairs, with a margin over its own cost,
+_FLIGHT_COST = CLIMB_COST + 0.3
+# the extra length of doubling back,
+_U_TURN_LENGTH = 2
+# the distance ahead that two bends need to step sideways,
+_SIDESTEP_LENGTH = 0.9
+# and how far off a port may be and still count as level or in line.
+_IN_LINE = 0.01
 
 
 class Router:
-    """For one set of corridor modules, with at most `most` pieces in a chain."""
+    """For one set of corridor modules, with at most `max_chain` pieces in a chain."""
 
-    def __init__(self, corridors: Corridors, site: BuildingSite, effort: Effort, most: int) -> None:
-        self.corridors, self.lattice, self.max_chain = corridors, Lattice(corridors), most
-        self._closings, self._site, self._effort = Closings(corridors), site, effort
-        self._poses, self._unit = corridors.poses, corridors.unit
-        self._grain = 1 / (self._unit * (0.9 if corridors.stretches else 0.05))
+    def __init__(self, corridors: Corridors, site: BuildingSite, effort: Effort, max_chain: int) -> None:
+        self.corridors = corridors
+        self.site = site
+        self.effort = effort
+        self.max_chain = max_chain
+        self.lattice = Lattice(corridors)
+        self.closings = Closings(corridors)
+        self._poses = corridors.poses
+        state_size = _STRETCHY_STATE_SIZE if corridors.stretches else _RIGID_STATE_SIZE
+        self._states_a_metre = 1 / (corridors.unit * state_size)
 
     def estimate(self, start: Port, end: Port) -> float:
-        """About what a chain would cost in empty space."""
-        unit, forwards, (rise, run) = self._unit, self._poses.forwards, self.corridors.flight
+        """About what a chain would cost in empty space. It may be too high, so it is not admissible."""
+        # Every move that a search considers comes through here, so the vectors are written out.
+        corridors = self.corridors
+        unit = corridors.unit
+        forwards = self._poses.forwards
         x, y, z = end.at[0] - start.at[0], end.at[1] - start.at[1], end.at[2] - start.at[2]
-        (a, b, c), (d, e, f) = forwards[start.rotation], forwards[end.rotation]
-        flat = abs(x) + abs(y) if self.corridors.is_square else 1.15 * math.hypot(x, y)
-        flights = abs(z) / (rise or unit)
-        ahead, behind, bends = a * x + b * y + c * z, -(d * x + e * y + f * z), 1 + a * d + b * e + c * f
-        if bends < 1.5 and min(ahead, behind) < -0.01 * unit:
-            flat, bends = flat + 2 * unit, bends + 2
-        elif bends < 0.1 and abs(a * y - b * x) > 0.01 * unit:
-            bends = 2 if ahead > 0.9 * unit else 4
-        return max(flat, flights * run) + unit * (flights * (CLIMB_COST + 0.3) + bends * BEND_COST)
+        start_x, start_y, start_z = forwards[start.rotation]
+        end_x, end_y, end_z = forwards[end.rotation]
+        length = abs(x) + abs(y) if corridors.is_square else _WINDING * math.hypot(x, y)
+        flights = abs(z) / (corridors.stair_rise or unit)
 
-    def place_key(self, port: Port) -> tuple:
-        """Ports with the same key are too alike to search from twice."""
-        (x, y, z), grain = port.at, self._grain
-        return port.rotation, port.plug, round(x * grain + 0.13), round(y * grain + 0.13), round(z * grain + 0.13)
+        # How far each port lies in front of the other.
+        end_ahead = start_x * x + start_y * y + start_z * z
+        start_ahead = -(end_x * x + end_y * y + end_z * z)
+        # 0 if the ports face opposite ways, as two that join do; 1 at right angles; 2 if they face the same way.
+        bends = 1 + start_x * end_x + start_y * end_y + start_z * end_z
+        if bends < 1.5 and min(end_ahead, start_ahead) < -_IN_LINE * unit:
+            # One is behind the other, and the chain has to double back.
+            length += _U_TURN_LENGTH * unit
+            bends += 2
+        elif bends < 0.1 and abs(start_x * y - start_y * x) > _IN_LINE * unit:
+            # They face each other, but not in line.
+            bends = 2 if end_ahead > _SIDESTEP_LENGTH * unit else 4
+        return max(length, flights * corridors.stair_run) + unit * (flights * _FLIGHT_COST + bends * BEND_COST)
+
+    def state_after(self, step: ChainStep, move: Move) -> tuple:
+        """A key for the port that the move leads to. Ports with one key are too alike to search from twice."""
+        x, y, z = step.port.at
+        shift_x, shift_y, shift_z = move.shift
+        scale = self._states_a_metre
+        return (
+            move.rotation,
+            move.plug,
+            round((x + shift_x) * scale + _STATE_OFFSET),
+            round((y + shift_y) * scale + _STATE_OFFSET),
+            round((z + shift_z) * scale + _STATE_OFFSET),
+        )
 
     def advance(self, step: ChainStep, move: Move, space: Space, ignored: Container[Hashable]) -> ChainStep | None:
-        """The next step, if there is room for it."""
-        self._effort.spend()
+        """The next step, if there is space for it."""
+        self.effort.spend()
         onward = step.then(move)
-        fits = self._site.allows(move.rotation, onward.port.at[2]) and space.is_free(move.shape, onward.origin, ignored)
-        return onward if fits and not step.touches(move.shape, onward.origin) else None
+        fits = self.site.allows(move.rotation, onward.port.at[2]) and space.is_free(move.shape, onward.origin, ignored)
+        return onward if fits and not step.overlaps(move.shape, onward.origin) else None
 
-    def direct_cost(
-        self, start: Port, end: Port, space: Space, ignored: Container[Hashable], room: Piece
-    ) -> float | None:
-        """Of a chain from the table that is clear of the space, and of a room that is not yet in it."""
-        if self._poses.joins(start, end):
-            return 0.0
-        for closing in self._closings.between(start, end, 3):
-            chain = self._finish(ChainStep(start), closing, ChainStep(end), space, ignored)
-            if chain and not any(
-                shapes_overlap(room.oriented.shape, room.at, shape, piece.at) for piece, shape in chain
-            ):
-                return closing.cost
-        return None
-
-    def join(
-        self, start: ChainStep, end: ChainStep, space: Space, ignored: Container[Hashable], patience: int
-    ) -> Chain | None:
-        """The whole chain through both steps."""
-        if self._poses.joins(start.port, end.port):
-            return chain_to(start) + reversed_chain(chain_to(end))
-        roots, order = (start, end), itertools.count()
-        heaps: list[list[tuple[float, int, ChainStep, Move | Closing, ChainStep | None]]] = [[], []]
-        seen: list[set[tuple]] = [set(), set()]
-        nearby: defaultdict[tuple, list[ChainStep]] = defaultdict(list)
-        longest, cell = self.corridors.longest, _MEETING_CELL * self._unit
-
-        crowd, patch_size = Counter[tuple](), _PATCH * self._unit
-
-        def expand(side: int, step: ChainStep) -> None:
-            port, goal, heap = step.port, roots[1 - side].port, heaps[side]
-            x, y, z = port.at
-            place = x // cell, y // cell, round(z / self._site.storey)
-            nearby[side, *place].append(step)
-            others = nearby.get((1 - side, *place), [])[-1:]
-            if step.depth % 3 == 0 or math.dist(port.at, goal.at) < 2 * cell:
-                others = dict.fromkeys([roots[1 - side], *others])  # type: ignore[assignment]
-            for other in others:
-                for closing in self._closings.between(port, other.port, 3):
-                    heapq.heappush(heap, (step.cost + closing.cost + other.cost, next(order), step, closing, other))
-            # Steps cost more where the search has often been, which drives it out of dead ends.
-            crowd[patch := (side, x // patch_size, y // patch_size, place[2])] += 1
-            toll = self._unit * crowd[patch]
-            for move in self.corridors.moves(port.rotation, port.plug):
-                onward = Port(move.rotation, move.plug, plus(port.at, move.shift))
-                if math.dist(onward.at, goal.at) <= (self.max_chain - step.depth - 1) * longest + self._poses.kit.fit:
-                    guess = toll + step.cost + move.cost + _GREED * self.estimate(onward, goal)
-                    heapq.heappush(heap, (guess, next(order), step, move, None))
-
-        expand(0, roots[0])
-        expand(1, roots[1])
-        for rotation in range(patience):
-            side = rotation % 2
-            if not heaps[side]:
-                break
-            _, _, step, move, other = heapq.heappop(heaps[side])
-            if isinstance(move, Closing):
-                assert other is not None
-                if (chain := self._finish(step, move, other, space, ignored)) is not None:
-                    return reversed_chain(chain) if side else chain
-                continue
-            key = self.place_key(Port(move.rotation, move.plug, plus(step.port.at, move.shift)))
-            if key not in seen[side] and (onward := self.advance(step, move, space, ignored)):
-                seen[side].add(key)
-                expand(side, onward)
-        self._effort.fit_failures += 1
-        return None
-
-    def _finish(
+    def close(
         self, step: ChainStep, closing: Closing, other: ChainStep, space: Space, ignored: Container[Hashable]
     ) -> Chain | None:
-        self._effort.spend()
+        """The whole chain, if the closing leads from one step to the other and there is space for it."""
+        self.effort.spend()
         moves = closing.moves()
         if step.depth + len(moves) + other.depth > self.max_chain:
             return None
         steps = list(itertools.accumulate(moves, ChainStep.then, initial=step))
-        if not self._poses.joins(steps[-1].port, other.port):
+        last = steps[-1]
+        if not self._poses.joins(last.port, other.port):
             return None
         # The far end is the likeliest to be blocked.
-        for move, onward in zip(moves[::-1], steps[::-1], strict=False):
-            if not self._site.allows(move.rotation, onward.port.at[2]) or not space.is_free(
-                move.shape, onward.origin, ignored
-            ):
+        for move, after in zip(reversed(moves), reversed(steps), strict=False):
+            if not self.site.allows(move.rotation, after.port.at[2]):
                 return None
-        if any(
-            before.touches(move.shape, onward.origin)
-            for move, before, onward in zip(moves, steps, steps[1:], strict=False)
-        ):
+            if not space.is_free(move.shape, after.origin, ignored):
+                return None
+        for move, (before, after) in zip(moves, itertools.pairwise(steps), strict=True):
+            if before.overlaps(move.shape, after.origin):
+                return None
+        if any(last.overlaps(move.shape, origin) for move, origin in other.back()):
             return None
-        if any(steps[-1].touches(move.shape, origin) for move, origin in other.back()):
-            return None
-        return chain_to(steps[-1]) + reversed_chain(chain_to(other))
+        return chain_through(last, other)
+
+    def direct_cost(
+        self, start: Port, end: Port, space: Space, ignored: Container[Hashable], room: Piece
+    ) -> float | None:
+        """Of a closing that needs no search, and is clear both of the space and of a room that is not yet in it."""
+        if self._poses.joins(start, end):
+            return 0.0
+        room_shape = room.oriented.shape
+        for closing in self.closings.between(start, end):
+            chain = self.close(ChainStep(start), closing, ChainStep(end), space, ignored)
+            if chain and not any(shapes_overlap(room_shape, room.at, shape, piece.at) for piece, shape in chain):
+                return closing.cost
+        return None

@@ -1,4 +1,4 @@
-"""Rooms joined door to door: Veldhuis's backtracking over arrangements, with propagation after each decision.
+"""The search without corridors: Veldhuis's backtracking over arrangements, with propagation after each decision.
 
 The paper's plain search takes the smallest domain next to a placed room, and a whole arrangement at random.
 The default also places short loops first, leaves doors open until a neighbour needs one, jumps back to the
@@ -11,263 +11,190 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ....model.kit import Module
 from ....progress import Progress
-from ..domains import Domains, arrangements, members
-from ..poses import Piece, mate, plus
+from ..assignment import Assignment
+from ..domains import Domains
+from ..poses import Piece
 from ..problem import Problem
-from ..site import Assignment
+from .direct_joins import Choice, DirectJoins, Doors
 from .loops import loop_order
-from .module_choice import choose_modules, preference, weighted_shuffle
+from .module_choice import choose_modules
 from .partial_layout import PartialLayout
 
-Choice = tuple[Piece, dict[tuple[int, int], int]]
-"""A room in place, and the connectors that it commits, by (edge, node)."""
+# The iterations before a restart. An early mistake can take very long to undo, so a fresh start is often quicker.
+_FIRST_CUTOFF = 3000
+_CUTOFF_A_ROOM = 100
+# The cutoff grows, so that a problem that needs a long search gets one in the end.
+_CUTOFF_GROWTH = 1.15
 
 
 @dataclass
 class _Decision:
+    """One level of the search's stack."""
+
     node: int
     choices: Iterator[Choice]
-    mark: int
-    culprits: set[int] = field(default_factory=set)
+    """Those not yet tried."""
+    trail_mark: int
+    conflict_set: set[int] = field(default_factory=set)
+    """The rooms that have ruled out a choice here."""
     capped: list[int] = field(default_factory=list)
+    """The rooms that got their caps through the present choice."""
 
 
 def backtrack(
-    problem: Problem, domains: Domains, rng: random.Random, failures: Counter, progress: Progress
+    problem: Problem, domains: Domains, rng: random.Random, failures: Counter[int], progress: Progress
 ) -> Assignment | None:
-    """None if every choice has been tried. `trouble` counts the dead ends at each room."""
-    effort, patience = problem.effort, 3000.0 + 100 * len(domains.of)
-    plain = problem.settings.method == "paper"
+    """None if every choice has been tried. `failures` counts the dead ends at each room."""
+    effort = problem.effort
+    is_plain = problem.settings.method == "paper"
+    cutoff = math.inf if is_plain else _FIRST_CUTOFF + _CUTOFF_A_ROOM * len(domains.of)
+    trail_mark = len(domains.trail)
     while True:
-        search = _Search(problem, domains, rng, plain)
+        search = _Search(problem, domains, rng, is_plain)
         try:
             with effort.phase("fitting and colliding"):
-                outcome = search.run(math.inf if plain else effort.iterations + patience, failures, progress)
+                is_solved = search.run(effort.iterations + cutoff, failures, progress)
         finally:
             effort.collisions += search.partial.space.collisions
-        if outcome is not None:
-            return search.partial.layout if outcome else None
-        domains.undo_to(search.start)
+        if is_solved is not None:
+            return search.partial.assignment if is_solved else None
+        domains.undo_to(trail_mark)
         effort.restarts += 1
-        patience *= 1.15
+        cutoff *= _CUTOFF_GROWTH
 
 
 class _Search:
-    def __init__(self, problem: Problem, domains: Domains, rng: random.Random, plain: bool) -> None:
-        self._problem, self._domains, self._rng, self._plain = problem, domains, rng, plain
-        self.partial, self.start = (
-            PartialLayout(problem, choose_modules(problem, domains, rng), rng),
-            len(domains.trail),
-        )
-        self._rooms, self._links, self._poses = self.partial.layout.rooms, problem.design.links, problem.poses
-        self._loops = {} if plain else loop_order(problem, rng)
-        self._reach = {
-            module: max((math.dist(c.position, module.centre) for c in module.connectors), default=0)
-            for module in problem.kit.of_role("room")
-        }
-        self._stride = 2 * float(np.mean([self._reach[module] for module in self.partial.modules])) or 1.0
+    """From one restart to the next."""
+
+    def __init__(self, problem: Problem, domains: Domains, rng: random.Random, is_plain: bool) -> None:
+        self.partial = PartialLayout(problem, choose_modules(problem, domains, rng), rng)
+        self._problem = problem
+        self._domains = domains
+        self._is_plain = is_plain
+        self._rooms = self.partial.assignment.rooms
+        self._links = problem.design.links
+        self._loops = {} if is_plain else loop_order(problem, rng)
+        self._joins = DirectJoins(self.partial, domains, self._loops)
         self._used = Counter[Module]()
 
-    def run(self, until: float, failures: Counter, progress: Progress) -> bool | None:
-        """True when solved, False when exhausted, and None when it is time to start again."""
-        stack, effort = [self._decision()], self._problem.effort
+    def run(self, until: float, failures: Counter[int], progress: Progress) -> bool | None:
+        """True when solved, False when exhausted, and None when the iterations reach `until`."""
+        effort = self._problem.effort
+        conflicts = self.partial.space.conflicts
+        stack = [self._next_decision()]
         while effort.iterations < until:
-            top = stack[-1]
+            decision = stack[-1]
             progress(effort.iterations / effort.limit, "Fitting rooms")
-            self.partial.space.conflicts.clear()
-            placed = any(self._try(top, *choice) for choice in top.choices)
-            top.culprits.update(owner[1] for owner in self.partial.space.conflicts if owner[0] in ("room", "caps"))
-            if placed and len(self._rooms) == len(self._links):
-                self.partial.layout.chains = {edge: [] for edge in range(len(self._problem.design.doors))}
+            conflicts.clear()
+            is_placed = any(self._try(decision, room, doors) for room, doors in decision.choices)
+            decision.conflict_set.update(owner[1] for owner in conflicts if owner[0] in ("room", "caps"))
+            if not is_placed:
+                failures[decision.node] += 1
+                effort.backtracks += 1
+                self._back_up(stack)
+                if not stack:
+                    return False
+            elif len(self._rooms) < len(self._links):
+                stack.append(self._next_decision())
+            else:
+                self.partial.assignment.chains = {edge: [] for edge in range(len(self._problem.design.doors))}
                 return True
-            if placed:
-                stack.append(self._decision())
-                continue
-            failures[top.node] += 1
-            effort.backtracks += 1
-            stack.pop()
-            culprits = top.culprits | self._within_two(top.node)
-            while stack and not self._plain and stack[-1].node not in culprits:
-                self._take_back(stack.pop())
-            if not stack:
-                return False
-            self._take_back(stack[-1])
-            stack[-1].culprits |= culprits
         return None
 
-    def _within_two(self, node: int) -> set[int]:
-        near = [other for _, other in self._links[node] if other in self._rooms]
-        return {*near, *(far for other in near for _, far in self._links[other])}
+    def _back_up(self, stack: list[_Decision]) -> None:
+        """From a dead end to the latest decision that had a part in it; in the plain search, to the latest."""
+        dead_end = stack.pop()
+        # Besides what it ran into: its neighbours offered the doors, and their neighbours took the others.
+        neighbours = self.partial.placed_neighbours(dead_end.node)
+        conflict_set = dead_end.conflict_set.union(neighbours)
+        conflict_set.update(far for near in neighbours for _, far in self._links[near])
+        while stack and not self._is_plain and stack[-1].node not in conflict_set:
+            self._undo(stack.pop())
+        if stack:
+            self._undo(stack[-1])
+            stack[-1].conflict_set |= conflict_set
 
-    def _decision(self) -> _Decision:
-        waiting = [node for node in range(len(self._links)) if node not in self._rooms]
-        node = next((node for node in (*self._problem.pinned.rooms, *self._loops) if node not in self._rooms), None)
-        if node is None:
-            frontier = [node for node in waiting if any(other in self._rooms for _, other in self._links[node])]
-            if self._plain:
-                node = min(frontier or waiting, key=self._domains.size)
-            else:
-                # A door that waits is soon built over, so the oldest go first.
-                age = {node: place for place, node in enumerate(self._rooms)}
-                node = min(
-                    frontier or waiting,
-                    key=lambda node: (
-                        min((age.get(o, math.inf) for _, o in self._links[node]), default=0),
-                        self._domains.size(node),
-                    ),
-                )
-        choices = (
-            self._arrangements(node)
-            if self._plain
-            else iter(sorted(self._poses_of(node), key=lambda choice: self._promise(node, choice[0])))
-        )
+    def _next_decision(self) -> _Decision:
+        node = self._next_node()
+        choices = self._joins.at_random(node) if self._is_plain else self._joins.best_first(node)
         return _Decision(node, choices, len(self._domains.trail))
 
-    def _poses_of(self, node: int) -> Iterator[Choice]:
-        """Each way to stand against one placed neighbour."""
-        poses, domains = self._poses, self._domains
-        link = next((link for link in self._links[node] if link[1] in self._rooms), None)
-        if node in self._problem.pinned.rooms:
-            yield self._problem.pinned.rooms[node], {}
-        elif link is None:
-            east = max((room.at[0] + room.oriented.shape.box[3] for room in self._rooms.values()), default=None)
-            for module in domains.of[node]:
-                x = 0 if east is None else east + 2 * self._stride - module.box[0, 0]
-                yield (
-                    Piece(
-                        poses.oriented(module, 0), (float(x), 0.0, self._problem.site.ground - float(module.centre[2]))
-                    ),
-                    {},
-                )
-        else:
-            edge, other = link
-            host = self._rooms[other]
-            for door in members(domains.of[other][host.oriented.module][domains.slot[edge, other]]):
-                port, wanted = host.port(door), mate(poses.kinds[host.oriented.module][door])
-                for module, masks in domains.of[node].items():
-                    for entry in members(masks[domains.slot[edge, node]]):
-                        if poses.kinds[module][entry] == wanted:
-                            yield poses.attach(module, entry, port), {(edge, other): door, (edge, node): entry}
+    def _next_node(self) -> int:
+        """The variable ordering: pinned rooms, then loops, then a room next to a placed one."""
+        rooms = self._rooms
+        links = self._links
+        for node in (*self._problem.pinned.rooms, *self._loops):
+            if node not in rooms:
+                return node
+        waiting = [node for node in range(len(links)) if node not in rooms]
+        frontier = [node for node in waiting if any(other in rooms for _, other in links[node])]
+        if self._is_plain:
+            return min(frontier or waiting, key=self._domains.size)
 
-    def _arrangements(self, node: int) -> Iterator[Choice]:
-        choices, domain = list(self._poses_of(node)), self._domains.of[node]
-        self._rng.shuffle(choices)
-        order = weighted_shuffle(self._problem, node, list(domain), self._rng)
-        for room, doors in sorted(choices, key=lambda choice: order.index(choice[0].oriented.module)):
-            masks = domain[room.oriented.module]
-            masks = tuple(
-                1 << doors[edge, node] if (edge, node) in doors else mask
-                for (edge, _), mask in zip(self._links[node], masks, strict=True)
-            )
-            for connectors in arrangements(masks, self._rng):
-                yield (
-                    room,
-                    doors | {(edge, node): door for (edge, _), door in zip(self._links[node], connectors, strict=True)},
-                )
+        # A door that waits is soon built over, so the oldest go first.
+        placed_at = {node: index for index, node in enumerate(rooms)}
 
-    def _promise(self, node: int, room: Piece) -> float:
-        """Lower is tried sooner: the module that was cast, heading for the end of its loop or else for the middle."""
-        module, centre = room.oriented.module, plus(room.at, room.oriented.centre)
-        cost = self._rng.random()
-        if module is not self.partial.modules[node]:
-            cost += 1.5 + 0.1 * math.log(1e4 / preference(self._problem, node, module))
-        end, steps = self._loops.get(node, (None, 0))
-        if end in self._rooms:
-            goal = self._rooms[end]
-            return cost + 3 * max(
-                math.dist(centre, plus(goal.at, goal.oriented.centre)) / self._stride - 0.7 * steps, 0
-            )
-        return cost + (0.3 if len(self._links) < 60 else -1.0) * math.hypot(*centre) / self._stride
+        def priority(node: int) -> tuple[float, int]:
+            waiting_since = min((placed_at.get(other, math.inf) for _, other in links[node]), default=0)
+            return waiting_since, self._domains.size(node)
 
-    def _try(self, decision: _Decision, room: Piece, doors: dict[tuple[int, int], int]) -> bool:
-        problem, node, module = self._problem, decision.node, room.oriented.module
+        return min(frontier or waiting, key=priority)
+
+    def _try(self, decision: _Decision, room: Piece, doors: Doors) -> bool:
+        """Place the room if it passes every test. Otherwise leave all as it was."""
+        problem = self._problem
+        node = decision.node
         problem.effort.spend()
-        fitted = self._fitted(node, room, doors)
+        fitted = self._joins.fit(node, room, doors)
         if fitted is None:
             problem.effort.fit_failures += 1
             return False
-        if node not in problem.pinned.rooms and not (
-            problem.site.allows_room(room) and self.partial.space.is_free(room.oriented.shape, room.at)
-        ):
+        space = self.partial.space
+        is_pinned = node in problem.pinned.rooms
+        if not is_pinned and not (problem.site.allows_room(room) and space.is_free(room.oriented.shape, room.at)):
             return False
-        self._rooms[node] = room
-        self._used[module] += 1
-        self.partial.layout.doors |= fitted
-        self.partial.space.add(("room", node), room.oriented.shape, room.at)
-        with problem.effort.phase("propagating"):
-            holds = self._counts_can_hold() and all(
-                self._domains.fix(
-                    end,
-                    self._rooms[end].oriented.module,
-                    {edge: door for (edge, at), door in fitted.items() if at == end},
-                )
-                for end in dict.fromkeys([node, *(end for _, end in fitted)])
-            )
-        if not holds:
-            decision.culprits.update(self._rooms)
-        for end in [node, *(other for _, other in self._links[node] if other in self._rooms)] if holds else ():
-            if holds and all(other in self._rooms for _, other in self._links[end]):
-                decision.capped.append(end)
-                holds = self.partial.add_caps(end)
-        if not holds:
-            self._take_back(decision)
-        return holds
 
-    def _fitted(self, node: int, room: Piece, doors: dict[tuple[int, int], int]) -> dict[tuple[int, int], int] | None:
-        """The fit test: the doors, with those that meet each other placed neighbour."""
-        end, steps = self._loops.get(node, (None, 0))
-        if steps > 1 and end in self._rooms:
-            goal = self._rooms[end]
-            most = (
-                self._reach[room.oriented.module]
-                + self._reach[goal.oriented.module]
-                + 2 * (steps - 1) * max(self._reach.values())
-            )
-            if (
-                math.dist(plus(room.at, room.oriented.centre), plus(goal.at, goal.oriented.centre))
-                > most + steps * self._poses.kit.fit
-            ):
-                return None
-        for edge, other in self._links[node]:
-            if other in self._rooms and (edge, other) not in doors:
-                host, domains = self._rooms[other], self._domains
-                theirs = members(domains.of[other][host.oriented.module][domains.slot[edge, other]])
-                ours = (
-                    [doors[edge, node]]
-                    if (edge, node) in doors
-                    else members(domains.of[node][room.oriented.module][domains.slot[edge, node]])
-                )
-                ports = [(door, host.port(door)) for door in theirs]
-                pair = next(
-                    (
-                        (a, b)
-                        for a in ours
-                        for port in [room.port(a)]
-                        for b, there in ports
-                        if self._poses.joins(port, there)
-                    ),
-                    None,
-                )
-                if pair is None:
-                    return None
-                doors = doors | {(edge, node): pair[0], (edge, other): pair[1]}
-        return doors
+        self._rooms[node] = room
+        self._used[room.oriented.module] += 1
+        self.partial.assignment.doors |= fitted
+        space.add(("room", node), room.oriented.shape, room.at)
+        with problem.effort.phase("propagating"):
+            is_consistent = self._counts_can_hold() and self._propagate(node, fitted)
+        if not is_consistent:
+            # Neither test says which rooms caused its failure, so any may have.
+            decision.conflict_set.update(self._rooms)
+        elif self._cap_finished_rooms(decision):
+            return True
+        self._undo(decision)
+        return False
 
     def _counts_can_hold(self) -> bool:
         counts = self._problem.counts.items()
         owed = sum(max(least - self._used[module], 0) for module, (least, _) in counts)
-        return owed <= len(self._links) - len(self._rooms) and all(
-            self._used[module] <= most for module, (_, most) in counts
-        )
+        rooms_left = len(self._links) - len(self._rooms)
+        return owed <= rooms_left and all(self._used[module] <= most for module, (_, most) in counts)
 
-    def _take_back(self, decision: _Decision) -> None:
-        self._used[self._rooms.pop(decision.node).oriented.module] -= 1
+    def _propagate(self, node: int, doors: Doors) -> bool:
+        connectors: dict[int, dict[int, int]] = {node: {}}
+        for (edge, end), connector in doors.items():
+            connectors.setdefault(end, {})[edge] = connector
+        return all(self._domains.assign(end, self._rooms[end].oriented.module, own) for end, own in connectors.items())
+
+    def _cap_finished_rooms(self, decision: _Decision) -> bool:
+        """A room's spare doors are known only once all its neighbours are placed."""
+        for node in (decision.node, *self.partial.placed_neighbours(decision.node)):
+            if all(other in self._rooms for _, other in self._links[node]):
+                decision.capped.append(node)
+                if not self.partial.add_caps(node):
+                    return False
+        return True
+
+    def _undo(self, decision: _Decision) -> None:
+        room = self._rooms.pop(decision.node)
+        self._used[room.oriented.module] -= 1
         self.partial.space.remove(("room", decision.node))
         while decision.capped:
-            self.partial.layout.caps.pop(decision.capped[-1], None)
-            self.partial.space.remove(("caps", decision.capped.pop()))
-        self._domains.undo_to(decision.mark)
+            self.partial.remove_caps(decision.capped.pop())
+        self._domains.undo_to(decision.trail_mark)

@@ -1,121 +1,88 @@
-"""The way out of a door whose corridor is still to come, which nothing else may build over."""
+"""The space kept free outside a door whose corridor is still to come, so that later rooms do not wall it in."""
 
-import heapq
-import itertools
-import math
-from collections.abc import Container, Hashable
+from collections.abc import Hashable
 
 from ....arrays import Floats
 from ....model.kit import Vector
-from ..collision import Space
-from ..corridors.moves import Move
-from ..corridors.routing import ChainStep, Router
-from ..poses import Port, plus
+from ..assignment import Assignment
+from ..corridors.chains import ChainStep
+from ..corridors.escape import doorstep, escape
+from ..poses import Port
 from ..problem import Problem
-from ..site import Assignment
 from ..sketching.sketch import crossing_edges
+from ..space import Space
 
-_STEPS_FOR_A_FLIGHT = 40
+# In units of the kit: how far from a door its way out is kept. Farther walls in fewer doors, and leaves less space
+# for rooms.
 _REACH = 2.5
-"""In units of the kit: how far from a door its way out is kept."""
+# With no more pieces than this between rooms, there is no space for more than a doorstep.
 _SHORT_CHAIN = 8
-"""With no more pieces than this between rooms, there is no space for more than a doorstep."""
 
 
 class DoorClearances:
-    """The ways out of a layout's waiting doors, owned in its space by ("clearance", edge).
+    """A clearance is a short chain that leads toward the other room's place in the sketch.
 
-    Each leads toward the other room's place in the sketch. Where the sketch has a passage cross another, its ways
-    out also go to a clear floor.
+    Where the sketch has a passage cross another, its clearances also climb to a floor on which it can.
     """
 
-    def __init__(self, problem: Problem, layout: Assignment, space: Space, places: Floats | None) -> None:
-        self._problem, self._layout, self._space = problem, layout, space
-        self._places: list[Vector] = [] if places is None else list(map(tuple, places.tolist()))
-        self._crossings = set() if places is None else crossing_edges(problem, places)
+    def __init__(self, problem: Problem, assignment: Assignment, space: Space, places: Floats | None) -> None:
+        self._problem = problem
+        self._assignment = assignment
+        self._space = space
+        self._places: list[Vector] = []
+        self._crossings: set[int] = set()
+        if places is not None:
+            self._places = list(map(tuple, places.tolist()))
+            self._crossings = crossing_edges(problem, places)
         self._possible: dict[tuple, bool] = {}
 
-    def of(self, node: int) -> set[Hashable]:
+    def of_edge(self, edge: int) -> set[Hashable]:
+        """The owner of its clearances in the space, for its own corridor to ignore."""
+        return {("clearance", edge)}
+
+    def of_room(self, node: int) -> set[Hashable]:
         return {("clearance", edge) for edge, _ in self._problem.design.links[node]}
 
-    def is_clear(self, edge: int, port: Port, ignored: set[Hashable]) -> bool:
-        porch = doorstep(self._problem.routers[edge], port)
-        return all(self._space.is_free(move.shape, at, ignored) for move, at in porch.back())
+    def doorstep_is_free(self, edge: int, port: Port, ignored: set[Hashable]) -> bool:
+        step = doorstep(self._problem.routers[edge], port)
+        return all(self._space.is_free(move.shape, at, ignored) for move, at in step.back())
 
-    def reserve(self, edge: int, deep: bool = True) -> bool:
-        """False if a door is walled in. Only its doorstep is then kept."""
+    def release(self, edge: int) -> None:
         self._space.remove(("clearance", edge))
-        router, ends, is_open = self._problem.routers[edge], self._problem.design.doors[edge].ends, True
-        if edge in self._layout.chains or edge in self._problem.pinned.chains:
+
+    def reserve(self, edge: int, doorstep_only: bool = False) -> bool:
+        """Anew, for each end of the edge that is placed. False if a door is walled in; it keeps its doorstep then."""
+        self.release(edge)
+        if edge in self._assignment.chains or edge in self._problem.pinned.chains:
             return True
-        for node, other in (ends, ends[::-1]):
-            if (edge, node) in self._layout.doors:
-                port, porch = self._layout.port(edge, node), None
-                if deep and router.max_chain > _SHORT_CHAIN:
-                    porch = self._way_out(edge, port, other, self._space)
-                    is_open &= porch is not None or not self._is_possible(edge, port, other)
-                for move, at in (porch or doorstep(router, port)).back():
-                    self._space.add(("clearance", edge), move.shape, at)
+        router = self._problem.routers[edge]
+        first, second = self._problem.design.doors[edge].ends
+        is_open = True
+        for node, other in ((first, second), (second, first)):
+            if (edge, node) not in self._assignment.doors:
+                continue
+            port = self._assignment.port(edge, node)
+            way_out = None
+            if not doorstep_only and router.max_chain > _SHORT_CHAIN:
+                way_out = self._way_out(edge, port, other, self._space)
+                if way_out is None and self._is_possible(edge, port, other):
+                    is_open = False
+            for move, at in (way_out or doorstep(router, port)).back():
+                self._space.add(("clearance", edge), move.shape, at)
         return is_open
 
     def _way_out(self, edge: int, port: Port, other: int, space: Space) -> ChainStep | None:
-        router, site, height = self._problem.routers[edge], self._problem.site, port.at[2]
+        router = self._problem.routers[edge]
+        height = port.at[2]
         if edge in self._crossings:
-            climb = router.corridors.flights_to_cross * router.corridors.flight[0]
-            height = next((z for z in (height - climb, height + climb) if site.has_floor_at(z)), height)
+            climb = router.corridors.flights_to_cross * router.corridors.stair_rise
+            height = next(filter(self._problem.site.has_floor_at, (height - climb, height + climb)), height)
         reach = _REACH * self._problem.kit.unit
-        return way_out(router, port, self._places[other], height, space, {("clearance", edge)}, reach)
+        return escape(router, port, self._places[other], height, space, self.of_edge(edge), reach)
 
     def _is_possible(self, edge: int, port: Port, other: int) -> bool:
         """Whether the kit could lead out of such a door in empty space; some plugs have no corridors."""
         key = self._problem.routers[edge], port.rotation, port.plug, edge in self._crossings
         if key not in self._possible:
-            self._possible[key] = self._way_out(edge, port, other, Space(self._problem.poses.cell, None)) is not None
+            self._possible[key] = self._way_out(edge, port, other, Space(self._problem.poses.cell)) is not None
         return self._possible[key]
-
-
-def doorstep(router: Router, port: Port) -> ChainStep:
-    """The straight piece that is nearest to a unit long, or else the cheapest piece."""
-    moves, unit = router.corridors.moves(port.rotation, port.plug), router.corridors.unit
-    if not moves:
-        return ChainStep(port)
-    return ChainStep(port).then(min(moves, key=lambda move: (not move.is_straight, abs(move.cost - unit))))
-
-
-def way_out(
-    router: Router,
-    start: Port,
-    goal: Vector,
-    height: float,
-    space: Space,
-    ignored: Container[Hashable],
-    reach: float = 0.0,
-) -> ChainStep | None:
-    """Toward the goal, to a step that is at this height, is `reach` from the door, and has a way on."""
-    (rise, run), unit, order = router.corridors.flight, router.corridors.unit, itertools.count()
-    heap: list[tuple[float, int, ChainStep, Move]] = []
-    seen = set()
-
-    def flights(z: float) -> int:
-        return round(abs(z - height) / rise) if rise else 0
-
-    def expand(step: ChainStep) -> None:
-        for move in router.corridors.moves(step.port.rotation, step.port.plug) if step.depth < router.max_chain else ():
-            at = plus(step.port.at, move.shift)
-            left = 4 * (run + 2 * unit) * flights(at[2]) + 2 * max(reach - math.dist(at, start.at), 0)
-            heapq.heappush(
-                heap, (step.cost + move.cost + left + 0.7 * math.dist(at[:2], goal[:2]), next(order), step, move)
-            )
-
-    expand(ChainStep(start))
-    for _ in range(_STEPS_FOR_A_FLIGHT * (1 + flights(start.at[2]))):
-        if not heap:
-            break
-        _, _, step, move = heapq.heappop(heap)
-        key = router.place_key(Port(move.rotation, move.plug, plus(step.port.at, move.shift)))
-        if key not in seen and (onward := router.advance(step, move, space, ignored)):
-            if not flights(step.port.at[2]) and math.dist(step.port.at, start.at) >= reach:
-                return step
-            seen.add(key)
-            expand(onward)
-    return None
