@@ -58,8 +58,12 @@ class Ground:
     @cached_property
     def portals(self) -> Places:
         """Points at which a walk passes from layer to layer."""
-        portals = self.level.portals
-        return np.concatenate([places(), *(self.on_layer(one.layers[0], np.array([one.at])) for one in portals)])
+        spots = places([portal.at for portal in self.level.portals])
+        layers = np.array([portal.layers[0] for portal in self.level.portals], np.intp)
+        for index in np.unique(layers).tolist():
+            own = layers == index
+            spots[own] = self.on_layer(index, spots["at"][own])
+        return spots
 
     def corners(self, chosen: Sequence[Ints]) -> Places:
         """These corners of each layer's mesh."""
@@ -89,8 +93,8 @@ class Ground:
     def has(self, spots: Places) -> Mask:
         """Whether each place is on the ground."""
         on_ground = np.zeros(len(spots), bool)
-        for layer, held in self._leg_holders(spots, spots):
-            on_ground[held] |= shapely.intersects_xy(layer.walk, spots["at"][held].real, spots["at"][held].imag)
+        for standing in self._standing_on_layers(spots):
+            on_ground[standing] = True
         return on_ground
 
     def is_clear(self, starts: Places, ends: Places) -> Mask:
@@ -139,11 +143,9 @@ class Ground:
             )
         guests = np.unique(np.concatenate([stops, self.portals]))
         nodes, edges, cameras, first = [stops], [], [], len(stops)
-        held = {id(layer): chosen for layer, chosen, _ in self._holders(guests)}
-        for index, (layer, mesh) in enumerate(zip(self.level.layers, self.meshes, strict=True)):
-            own = guests[held[id(layer)]]
-            own = own[shapely.intersects_xy(layer.walk, own["at"].real, own["at"].imag)]
-            made = ROADMAPS[kind](mesh, corners[index], own["at"])
+        for index, standing in enumerate(self._standing_on_layers(guests)):
+            own = guests[standing]
+            made = ROADMAPS[kind](self.meshes[index], corners[index], own["at"])
             nodes.append(self.on_layer(index, made.points))
             nodes[-1][made.stops] = own
             edges.append(made.edges + first)
@@ -159,6 +161,15 @@ class Ground:
             number[: len(stops)],
             spots["z"],
         )
+
+    def _standing_on_layers(self, spots: Places) -> Iterator[Ints]:
+        """For each layer, the places that are at its height and within its `walk`."""
+        x, y = spots["at"].real, spots["at"].imag
+        if self.level.is_flat:
+            yield np.flatnonzero(shapely.intersects_xy(self.level.layers[0].walk, x, y))
+            return
+        for layer, held, _ in self._holders(spots):
+            yield held[shapely.intersects_xy(layer.walk, x[held], y[held])]
 
     def _holders(self, spots: Places) -> Iterator[tuple[Layer, Ints, Floats]]:
         """Each layer, the places that have its floor under them, and its heights there."""
