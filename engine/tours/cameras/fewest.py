@@ -11,91 +11,137 @@ from ...arrays import Ints, ranges
 from ...progress import Progress, silent
 from ..seeing.witnesses import Witnesses
 
-_SEARCHING_ROUNDS, _MENDING_ROUNDS = 30, 12
-_SWAPS_A_CAMERA, _MOST_SWAPS = 12, 2500
+# A round covers the witnesses and then checks the floor exactly. The first rounds also search for a smaller cover,
+# which may open new gaps. More of them save cameras and take time; on an open map each check is slow.
+_SEARCH_ROUNDS = 30
+_QUICK_SEARCH_ROUNDS = 5
+_OPEN_SEARCH_ROUNDS = 2
+# The later rounds only fill gaps, so that they settle. This many are allowed, and the progress bar expects this many.
+_REPAIR_ROUNDS = 12
+_EXPECTED_REPAIR_ROUNDS = 3
+# The length of one round's local search.
+_SWAPS_A_CAMERA = 12
+_MOST_SWAPS = 2500
+# More rows make the linear program's bound tighter, and slower to find.
+_BOUND_ROWS_A_CAMERA = 12
+# Gains can be summed over the unseen witnesses or over the candidates. The second is taken from this ratio of the two.
+_UNSEEN_A_CANDIDATE = 40
+_NO_CAMERA = -1
 
 
 def fewest(witnesses: Witnesses, progress: Progress = silent, thorough: bool = True) -> Ints:
     """The candidates that are chosen to see all that the witnesses stand for."""
-    chosen, chance = list[int](), random.Random(0)
-    searches = 2 if witnesses.is_open else _SEARCHING_ROUNDS if thorough else 5
-    for turn in range(searches + _MENDING_ROUNDS):
-        progress(min(turn / (searches + 3), 1), "Placing cameras")
-        chosen = _Cover(witnesses.seen_by, chosen).improved(chance, turn < searches)
+    search_rounds = _SEARCH_ROUNDS if thorough else _QUICK_SEARCH_ROUNDS
+    if witnesses.is_open:
+        search_rounds = _OPEN_SEARCH_ROUNDS
+    # A map has the same cameras whatever the tour's seed.
+    rng = random.Random(0)
+    chosen: list[int] = []
+    for done in range(search_rounds + _REPAIR_ROUNDS):
+        progress(min(done / (search_rounds + _EXPECTED_REPAIR_ROUNDS), 1), "Placing cameras")
+        cover = _SetCover(witnesses.seen_by, chosen)
+        chosen = cover.repair()
+        if done < search_rounds:
+            chosen = cover.search(rng)
         if not witnesses.add_unseen(np.array(chosen, np.intp)):
             return np.unique(np.array(chosen, np.intp))
     return np.union1d(chosen, witnesses.still_needed(np.array(chosen, np.intp))).astype(np.intp)
 
 
 def lower_bound(seen_by: csr_array, chosen: Ints) -> int:
-    """By linear programming, over the witnesses that the fewest cameras see. Any subset of them gives a bound."""
-    once = np.flatnonzero(seen_by[:, chosen].sum(axis=1) <= 1)
-    rows = seen_by[once[np.argsort(np.diff(seen_by.indptr)[once], kind="stable")[: 12 * len(chosen)]]].astype(float)
+    """The linear relaxation of the set cover. Any subset of the witnesses gives a bound, so it takes the hardest."""
+    seen_once = np.flatnonzero(seen_by[:, chosen].sum(axis=1) <= 1)
+    seer_counts = np.diff(seen_by.indptr)[seen_once]
+    hardest_first = seen_once[np.argsort(seer_counts, kind="stable")]
+    rows = seen_by[hardest_first[: _BOUND_ROWS_A_CAMERA * len(chosen)]].astype(float)
     if not rows.shape[0]:
         return 1
     solved = linprog(np.ones(rows.shape[1]), -rows, -np.ones(rows.shape[0]), method="highs")
     return max(math.ceil(solved.fun - 1e-6), 1) if solved.success else 1
 
 
-class _Cover:
+class _SetCover:
     """Row-weighting local search (Gao and others, 2015): a witness that stays unseen weighs ever more."""
 
     def __init__(self, seen_by: csr_array, chosen: list[int]) -> None:
-        self._seen_by, sees = seen_by, seen_by.tocsc()
-        self._sees = np.split(sees.indices, sees.indptr[1:-1])
-        self._counts, self._weights = np.zeros(seen_by.shape[0], np.int32), np.ones(seen_by.shape[0])
-        # Where a witness is seen once, this is by whom.
+        """`seen_by` is (witnesses, candidates)."""
+        self._seen_by = seen_by
+        by_candidate = seen_by.tocsc()
+        # What each candidate sees, as lists and as a (candidates, witnesses) matrix.
+        self._sees = np.split(by_candidate.indices, by_candidate.indptr[1:-1])
+        self._sees_matrix = by_candidate.T.astype(np.float32)
+        # For each witness: how many chosen cameras see it, and the sum of their numbers. Where one does, that is who.
+        self._counts = np.zeros(seen_by.shape[0], np.int32)
         self._sum_of_seers = np.zeros(seen_by.shape[0], np.intp)
+        self._weights = np.ones(seen_by.shape[0])
+        # A set that keeps the oldest first.
         self._chosen: dict[int, None] = {}
-        self._columns = sees.T.astype(np.float32)
         for camera in chosen:
-            self._change(camera, 1)
+            self._add(camera)
 
-    def improved(self, chance: random.Random, searches: bool) -> list[int]:
-        while len(unseen := np.flatnonzero(self._counts == 0)):
-            self._change(self._best_for(int(unseen[np.diff(self._seen_by.indptr)[unseen].argmin()]), -1), 1)
-        best, added = list(self._chosen), -1
-        while self._chosen and (spare := self._cheapest(-1))[1] == 0:
-            self._change(spare[0], -1)
-            best = list(self._chosen)
-        for _ in range(min(_SWAPS_A_CAMERA * len(best), _MOST_SWAPS) if searches and len(best) > 1 else 0):
-            removed = self._cheapest(added)[0]
-            self._change(removed, -1)
-            unseen = np.flatnonzero(self._counts == 0)
-            if len(unseen) and len(self._chosen) < len(best) - 1:
-                added = self._best_for(int(unseen[chance.randrange(len(unseen))]), removed)
-                self._change(added, 1)
-                unseen = unseen[self._counts[unseen] == 0]
-            self._weights[unseen] += 1
-            best = best if len(unseen) else list(self._chosen)
+    def repair(self) -> list[int]:
+        """Cover greedily, from the witness that the fewest candidates see; then drop the cameras that add nothing."""
+        seer_counts = np.diff(self._seen_by.indptr)
+        while len(unseen := self._unseen()):
+            hardest = int(unseen[seer_counts[unseen].argmin()])
+            self._add(self._best_for(hardest, tabu=_NO_CAMERA))
+        while self._chosen:
+            camera, loss = self._least_missed(tabu=_NO_CAMERA)
+            if loss:
+                break
+            self._remove(camera)
+        return list(self._chosen)
+
+    def search(self, rng: random.Random) -> list[int]:
+        """From a whole cover, swap cameras with one fewer than the best, until those see all too; and so on."""
+        best = list(self._chosen)
+        added = _NO_CAMERA
+        for _ in range(min(_SWAPS_A_CAMERA * len(best), _MOST_SWAPS)):
             if len(best) == 1:
                 break
+            removed, _ = self._least_missed(tabu=added)
+            self._remove(removed)
+            unseen = self._unseen()
+            if len(unseen) and len(self._chosen) < len(best) - 1:
+                added = self._best_for(int(unseen[rng.randrange(len(unseen))]), tabu=removed)
+                self._add(added)
+                unseen = unseen[self._counts[unseen] == 0]
+            if len(unseen):
+                self._weights[unseen] += 1
+            else:
+                best = list(self._chosen)
         return best
 
-    def _change(self, camera: int, step: int) -> None:
-        self._counts[self._sees[camera]] += step
-        self._sum_of_seers[self._sees[camera]] += step * camera
-        if step > 0:
-            self._chosen[camera] = None
-        else:
-            del self._chosen[camera]
+    def _unseen(self) -> Ints:
+        return np.flatnonzero(self._counts == 0)
 
-    def _cheapest(self, spared: int) -> tuple[int, float]:
+    def _add(self, camera: int) -> None:
+        self._counts[self._sees[camera]] += 1
+        self._sum_of_seers[self._sees[camera]] += camera
+        self._chosen[camera] = None
+
+    def _remove(self, camera: int) -> None:
+        self._counts[self._sees[camera]] -= 1
+        self._sum_of_seers[self._sees[camera]] -= camera
+        del self._chosen[camera]
+
+    def _least_missed(self, tabu: int) -> tuple[int, float]:
         """The camera whose loss weighs least, the oldest of equals, and that weight."""
-        once, cameras = (
-            np.flatnonzero(self._counts == 1),
-            [camera for camera in self._chosen if camera != spared] or [spared],
-        )
-        losses = np.bincount(self._sum_of_seers[once], self._weights[once], len(self._sees))[cameras]
+        cameras = [camera for camera in self._chosen if camera != tabu] or [tabu]
+        seen_once = np.flatnonzero(self._counts == 1)
+        losses = np.bincount(self._sum_of_seers[seen_once], self._weights[seen_once], len(self._sees))[cameras]
         return cameras[losses.argmin()], float(losses.min())
 
-    def _best_for(self, witness: int, barred: int) -> int:
-        seers = self._seen_by.indices[self._seen_by.indptr[witness] : self._seen_by.indptr[witness + 1]]
-        unseen, starts = np.flatnonzero(self._counts == 0), self._seen_by.indptr
-        if len(unseen) > 40 * len(seers):
-            gains = self._columns[seers] @ (self._weights * (self._counts == 0))
+    def _best_for(self, witness: int, tabu: int) -> int:
+        """Of the candidates that see this witness, the one that sees the greatest weight of unseen ones."""
+        starts = self._seen_by.indptr
+        seers = self._seen_by.indices[starts[witness] : starts[witness + 1]]
+        unseen = self._unseen()
+        if len(unseen) > _UNSEEN_A_CANDIDATE * len(seers):
+            gains = self._sees_matrix[seers] @ np.where(self._counts == 0, self._weights, 0)
         else:
             counts = starts[unseen + 1] - starts[unseen]
-            every = self._seen_by.indices[ranges(starts[unseen], counts)]
-            gains = np.bincount(every, np.repeat(self._weights[unseen], counts), len(self._sees))[seers]
-        return int(seers[(gains * (seers != barred)).argmax()])
+            all_seers = self._seen_by.indices[ranges(starts[unseen], counts)]
+            gains = np.bincount(all_seers, np.repeat(self._weights[unseen], counts), len(self._sees))[seers]
+        gains[seers == tabu] = 0
+        return int(seers[gains.argmax()])

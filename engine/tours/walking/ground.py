@@ -17,6 +17,11 @@ from ..places import NO_CORNER, Places, places
 from ..seeing.mesh import FloorMesh
 from .roadmaps import ROADMAPS, Roadmap
 
+# In eye heights. A place is on a layer if the floor is within this of it, which allows for a straight walk over steps.
+_HEIGHT_TOLERANCE = 0.5
+# A layer's heights are looked up only for places within this of its band, since the look-up is slow.
+_BAND_REACH = 2
+
 
 def with_body(level: Map, radius: float, near: Sequence[float] | None) -> Map:
     """A flat map on which to walk this far from every wall: in the part `near` a point, or else in the largest."""
@@ -27,20 +32,23 @@ def with_body(level: Map, radius: float, near: Sequence[float] | None) -> Map:
     if not parts:
         widest = shapely.maximum_inscribed_circle(level.floor).length
         raise InputError(f"A body of radius {radius:g} m fits nowhere on this floor; keep it under {figure(widest)} m.")
-    ranks = -shapely.area(parts)
-    if near is not None:
+    if near is None:
+        ranks = -shapely.area(parts)
+    else:
         links = shapely.shortest_line(parts, shapely.Point(near[:2]))
         walled = ~shapely.covers(level.floor.buffer(radius / 100), links)
-        ranks = shapely.length(links) + walled * level.floor.length
+        # A part that is behind a wall comes after all that are not, however near it is.
+        ranks = shapely.length(links) + np.where(walled, level.floor.length, 0)
     walk = shapely.orient_polygons(parts[int(ranks.argmin())])
     return Map((dataclasses.replace(level.layers[0], walk=walk),))
 
 
 class Ground:
-    """`meshes` has one for each layer's `walk`."""
+    """`meshes` has one for each layer's `walk`. It `touches_walls` if all that is seen through can be walked on."""
 
     def __init__(self, level: Map, seen_through: FloorMesh) -> None:
-        self.level, self.extent = level, seen_through.extent
+        self.level = level
+        self.extent = seen_through.extent
         self.touches_walls = level.layers[0].walk is level.layers[0].see
         self.meshes = [seen_through] if self.touches_walls else [FloorMesh(layer.walk) for layer in level.layers]
         shapely.prepare([layer.walk for layer in level.layers])
@@ -99,10 +107,12 @@ class Ground:
 
     def is_clear(self, starts: Places, ends: Places) -> Mask:
         """Whether each straight walk stays on the floor."""
-        lines, clear = shapely.linestrings(as_pairs(np.stack([starts["at"], ends["at"]], 1))), np.zeros(len(ends), bool)
+        lines = shapely.linestrings(as_pairs(np.stack([starts["at"], ends["at"]], 1)))
+        clear = np.zeros(len(ends), bool)
         for layer, held in self._leg_holders(starts, ends):
             clear[held] |= shapely.covers(layer.walk, lines[held])
         if len(self.pinches):
+            # The polygon covers a line through a pinch, but nobody can walk there.
             clear[clear] = ~shapely.intersects(shapely.multipoints(as_pairs(self.pinches)), lines[clear])
         return clear
 
@@ -112,20 +122,26 @@ class Ground:
         counts = np.ceil(np.abs(legs) / interval - 1e-9).clip(1).astype(np.intp)
         if counts.sum() > MAX_OBSERVATIONS:
             raise InputError(f"The tour passes its limit of {MAX_OBSERVATIONS:,} observations; lower the granularity.")
-        leg, step = np.repeat(np.arange(len(route)), counts), ranges(np.zeros_like(counts), counts)
-        stations, inner = route[leg], np.flatnonzero(step)
-        leg = leg[inner]
-        stations[inner] = self.along(route[leg], route[leg + 1], step[inner] * interval / np.abs(legs[leg]))
+        leg = np.repeat(np.arange(len(route)), counts)
+        step = ranges(np.zeros_like(counts), counts)
+        stations = route[leg]
+        inner = np.flatnonzero(step)
+        inner_leg = leg[inner]
+        shares = step[inner] * interval / np.abs(legs[inner_leg])
+        stations[inner] = self.along(route[inner_leg], route[inner_leg + 1], shares)
         return stations, step == 0
 
     def along(self, starts: Places, ends: Places, shares: Floats) -> Places:
         """The places at these shares of straight walks."""
         points = starts["at"] + shares * (ends["at"] - starts["at"])
         spots = places(points, starts["z"] + shares * (ends["z"] - starts["z"]))
-        for layer, held in () if self.level.is_flat else self._leg_holders(starts, ends):
+        if self.level.is_flat:
+            return spots
+        for layer, held in self._leg_holders(starts, ends):
             assert layer.heights is not None
             found = layer.heights.at(points[held])
-            spots["z"][held[~np.isnan(found)]] = found[~np.isnan(found)]
+            has_floor = ~np.isnan(found)
+            spots["z"][held[has_floor]] = found[has_floor]
         return spots
 
     def secured(self, spots: Places) -> Places:
@@ -136,30 +152,39 @@ class Ground:
 
     def roadmap(self, kind: str, corners: Sequence[Ints], stops: Places) -> Roadmap:
         """One network for all layers. Its `cameras` are these corners of each."""
-        if self.level.is_flat:
-            made = ROADMAPS[kind](self.meshes[0], corners[0], stops["at"])
-            return (
-                made if self.touches_walls else dataclasses.replace(made, corners=np.full(len(made.points), NO_CORNER))
-            )
-        guests = np.unique(np.concatenate([stops, self.portals]))
-        nodes, edges, cameras, first = [stops], [], [], len(stops)
-        for index, standing in enumerate(self._standing_on_layers(guests)):
-            own = guests[standing]
-            made = ROADMAPS[kind](self.meshes[index], corners[index], own["at"])
-            nodes.append(self.on_layer(index, made.points))
-            nodes[-1][made.stops] = own
-            edges.append(made.edges + first)
-            cameras.append(made.cameras + first)
-            first += len(made.points)
-        spots, number = np.unique(np.concatenate(nodes), return_inverse=True)
-        joined = np.unique(np.sort(number[np.concatenate(edges)]), axis=0)
+        if not self.level.is_flat:
+            return self._layered_roadmap(kind, corners, stops)
+        roadmap = ROADMAPS[kind](self.meshes[0], corners[0], stops["at"])
+        if self.touches_walls:
+            return roadmap
+        # A place's corner is one of the mesh that is seen through, and these are of another.
+        return dataclasses.replace(roadmap, corners=np.full(len(roadmap.points), NO_CORNER))
+
+    def _layered_roadmap(self, kind: str, corners: Sequence[Ints], stops: Places) -> Roadmap:
+        """A roadmap for each layer, with the stops and portals that are on it. Equal nodes then merge and join them."""
+        shared = np.unique(np.concatenate([stops, self.portals]))
+        nodes = [stops]
+        edges = []
+        cameras = []
+        first_node = len(stops)
+        for index, standing in enumerate(self._standing_on_layers(shared)):
+            part = ROADMAPS[kind](self.meshes[index], corners[index], shared["at"][standing])
+            part_nodes = self.on_layer(index, part.points)
+            # Layers may differ a little on the height of a place that they share, and it must be equal to merge.
+            part_nodes[part.stops] = shared[standing]
+            nodes.append(part_nodes)
+            edges.append(part.edges + first_node)
+            cameras.append(part.cameras + first_node)
+            first_node += len(part_nodes)
+        spots, merged = np.unique(np.concatenate(nodes), return_inverse=True)
+        joined = np.unique(np.sort(merged[np.concatenate(edges)]), axis=0)
         return Roadmap(
-            spots["at"],
-            spots["corner"],
-            joined[joined[:, 0] != joined[:, 1]],
-            number[np.concatenate(cameras)],
-            number[: len(stops)],
-            spots["z"],
+            points=spots["at"],
+            corners=spots["corner"],
+            edges=joined[joined[:, 0] != joined[:, 1]],
+            cameras=merged[np.concatenate(cameras)],
+            stops=merged[: len(stops)],
+            heights=spots["z"],
         )
 
     def _standing_on_layers(self, spots: Places) -> Iterator[Ints]:
@@ -173,20 +198,22 @@ class Ground:
 
     def _holders(self, spots: Places) -> Iterator[tuple[Layer, Ints, Floats]]:
         """Each layer, the places that have its floor under them, and its heights there."""
-        slack = self.level.eye_height / 2
+        eye = self.level.eye_height
         for layer in self.level.layers:
             assert layer.heights is not None
-            near = np.flatnonzero(np.abs(spots["z"] - layer.band[1]) < 4 * slack)
+            near = np.flatnonzero(np.abs(spots["z"] - layer.band[1]) < _BAND_REACH * eye)
             found = layer.heights.at(spots["at"][near])
-            held = np.abs(found - spots["z"][near]) < slack
+            held = np.abs(found - spots["z"][near]) < _HEIGHT_TOLERANCE * eye
             yield layer, near[held], found[held]
 
     def _leg_holders(self, starts: Places, ends: Places) -> Iterator[tuple[Layer, Ints]]:
+        """Each layer, and the legs that have its floor under both ends."""
         if self.level.is_flat:
             yield self.level.layers[0], np.arange(len(starts))
             return
         for layer, held, _ in self._holders(np.concatenate([starts, ends])):
-            yield layer, np.flatnonzero(np.bincount(held % len(starts), minlength=len(starts)) == 2)
+            ends_held = np.bincount(held % len(starts), minlength=len(starts))
+            yield layer, np.flatnonzero(ends_held == 2)
 
 
 def lattice(area: Area, spacing: float) -> Points:
@@ -194,12 +221,14 @@ def lattice(area: Area, spacing: float) -> Points:
     found = [np.empty(0, complex)]
     for part in polygons_of(area):
         left, bottom, right, top = part.bounds
+        # It starts a little way in, so that its points do not fall on straight walls.
         rows = np.arange(bottom + spacing / 3, top, spacing * 0.75**0.5)
         # Row by row, so that a thin area that winds through a large box costs little.
         lines = shapely.linestrings(np.stack(np.broadcast_arrays([left, right], rows[:, None]), axis=2))
         runs, row = shapely.get_parts(shapely.intersection(lines, part), return_index=True)
-        starts, _, ends, _ = shapely.bounds(runs[~shapely.is_empty(runs)]).T
-        row = row[~shapely.is_empty(runs)]
+        is_run = ~shapely.is_empty(runs)
+        starts, _, ends, _ = shapely.bounds(runs[is_run]).T
+        row = row[is_run]
         shift = left + spacing * (0.25 + row % 2 / 2)
         firsts = np.ceil((starts - shift) / spacing).astype(np.intp)
         counts = np.floor((ends - shift) / spacing).astype(np.intp) + 1 - firsts
