@@ -1,15 +1,13 @@
 """Cameras that see a map, and a tour that does."""
 
-import dataclasses
 import math
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, as_points
-from ..errors import InputError
+from ..arrays import Floats, Ints
 from ..maps.model import Area, Map, corner_count
 from ..notes import Note
 from ..progress import Progress, portion, silent
@@ -17,11 +15,14 @@ from ..words import figure
 from .cameras.lookouts import lookouts
 from .cameras.placing import Cameras, place_cameras
 from .limits import check_corners
-from .places import NO_CORNER, Places, coordinates, places
-from .routes.guards import beats
-from .routes.patrols import Patrol, patrols, revealed
-from .routes.shortest import MOST_TARGETS, Errand, shortest_path
+from .places import Places, coordinates, places
+from .routes.guards import split_walk
+from .routes.network import build_network, turning_corners
+from .routes.patrols import Patrol, make_patrols, reveal_curve
+from .routes.shortest import shortest_path
+from .routes.stops import asked_places, required_stops
 from .routes.strategies import walk_greedily
+from .seeing.coverage import Coverage
 from .seeing.mesh import FloorMesh
 from .seeing.sight import Sight
 from .settings import TourSettings
@@ -103,6 +104,16 @@ class Course(Protocol):
         """`stops` are those places' nodes."""
 
 
+class _Viewer(NamedTuple):
+    """The walker or the fixed cameras, which differ if the walker has a body."""
+
+    ground: Ground
+    lookouts: Places
+    """The places to look from besides corners."""
+    sight: Sight
+    """Without the floor that cannot be seen from this ground."""
+
+
 def plan_tour(
     level: Map | shapely.Polygon,
     settings: TourSettings | None = None,
@@ -117,120 +128,78 @@ def plan_tour(
     if course is None:
         check_corners(sum(corner_count(layer.walk) for layer in level.layers), level.is_flat)
     settings.check_combination()
+    spread = math.radians(settings.fov)
+    notes: list[Note] = []
+
     progress(0, "Placing cameras")
-    whole, spread, is_planned = (
-        Sight(level, settings.range),
-        math.radians(settings.fov),
-        settings.strategy == "shortest",
-    )
+    sight = Sight(level, settings.range)
     # On level geometry the layers already leave room for the body. Cameras on a flat map need none.
     radius = (settings.radius or 0.0) if level.is_flat else 0.0
-    notes: list[Note] = []
-    mounts = Ground(level, whole.mesh)
-    ground = Ground(with_body(level, radius, settings.start), whole.mesh) if radius else mounts
-    asked = [("start", settings.start), ("end", settings.end), *(("place to visit", at) for at in settings.visit)]
-    stops = np.concatenate([places(), *(_standing(ground, whole, name, at, notes) for name, at in asked if at)])
+    camera_ground = Ground(level, sight.mesh)
+    ground = Ground(with_body(level, radius, settings.start), sight.mesh) if radius else camera_ground
+    asked = asked_places(ground, sight, settings, notes)
+    corners = turning_corners(ground, settings)
+    body = _viewer(ground, sight, corners, radius)
+    mounted = _viewer(camera_ground, sight, camera_ground.fisk_corners, 0) if radius else body
+    cameras = _cameras(mounted, settings, spread, portion(progress, 0.02, 0.2))
 
-    turns = _turning_corners(ground, settings)
-    extra, sight = lookouts(ground, whole, ground.corners(turns), radius)
-    seats, camera_sight = lookouts(mounts, whole, mounts.corners(mounts.fisk_corners), 0) if radius else (extra, sight)
-    cameras = place_cameras(mounts, camera_sight, seats, settings.cameras, spread, portion(progress, 0.02, 0.2))
     progress(0.2, "Building the roadmap")
-    if is_planned:
-        posts = np.concatenate([extra, cameras.places[: 0 if radius else None]])
-    elif radius or spread < math.tau:
-        posts = place_cameras(ground, sight, extra, settings.cameras, math.tau, silent).places
-    else:
-        posts = cameras.places
-    own = course.stops(ground) if course else places()
-    roadmap = _roadmap(ground, settings.roadmap, turns if is_planned else None, stops, np.concatenate([own, posts]))
-    start = int(roadmap.stops[0]) if settings.start else _chosen_start(roadmap, cameras.places, seed)
+    is_planned = settings.strategy == "shortest"
+    viewpoints = _viewpoints(body, cameras, settings, radius)
+    course_stops = course.stops(ground) if course else places()
+    network = build_network(ground, settings.roadmap, asked, course_stops, viewpoints, corners if is_planned else None)
+    roadmap = network.roadmap
+    required = required_stops(roadmap, network.asked, settings, cameras.places, seed)
 
-    interval, stage = look_interval(ground, roadmap, settings.granularity), portion(progress, 0.25, 0.97)
-    end = int(roadmap.stops[1 if settings.start else 0]) if settings.end else start if settings.loop else None
-    visits = roadmap.stops[len(stops) - len(settings.visit) : len(stops)]
-    walker = Walker(ground, sight, interval, goes_on=end is not None or bool(settings.visit or course))
+    stage = portion(progress, 0.25, 0.97)
+    interval = look_interval(ground, roadmap, settings.granularity)
+    walker = Walker(ground, body.sight, interval, goes_on=required.end is not None or bool(settings.visit or course))
     if course:
-        walker.follow(
-            course.route(sight, roadmap, roadmap.stops[len(stops) :][: len(own)], settings.effort, seed, stage)
-        )
+        walker.follow(course.route(body.sight, roadmap, network.course_stops, settings.effort, seed, stage))
     elif is_planned:
-        walker.follow(shortest_path(ground, sight, roadmap, Errand(start, end, visits), settings, seed, stage))
+        walker.follow(shortest_path(ground, body.sight, roadmap, required, settings, seed, stage))
     else:
-        walk_greedily(walker, roadmap, start, settings, stage)
+        walk_greedily(walker, roadmap, required.start, settings, stage)
 
-    team = patrols(ground, sight, beats(ground, walker.stations(), settings, interval), spread)
-    if sight is whole and len(team) == 1 and spread == math.tau:
-        left, reveal = walker.coverage, np.column_stack([team[0].distances, walker.shares])
-    else:
-        left = whole.unseen()
-        reveal = revealed(left, whole, team, spread)
-    unseen = whole.areas(left)
+    patrols = make_patrols(ground, body.sight, split_walk(ground, walker.stations(), settings, interval), spread)
+    left, reveal = _measure(sight, walker, patrols, spread)
+    unseen = sight.areas(left)
     if not left.complete:
-        notes.append(Note("unseen", _unseen_note(unseen, settings, radius)))
-    return Tour(team, reveal, unseen, cameras, roadmap.places[visits], notes, spread, ground, whole, roadmap)
+        notes.append(_unseen_note(unseen, settings, radius))
+    visits = roadmap.places[required.visits]
+    return Tour(patrols, reveal, unseen, cameras, visits, notes, spread, ground, sight, roadmap)
 
 
-def _turning_corners(ground: Ground, settings: TourSettings) -> list[Ints]:
-    """Where a planned route may turn back: a corner of each triangle, and every jutting one if the map is not huge."""
-    if settings.roadmap != "shortest-path" or sum(len(mesh.corners) for mesh in ground.meshes) > MOST_TARGETS:
-        return ground.fisk_corners
-    jutting = (np.flatnonzero(mesh.corner_angles() >= np.pi) for mesh in ground.meshes)
-    return [np.union1d(*pair) for pair in zip(ground.fisk_corners, jutting, strict=True)]
+def _viewer(ground: Ground, sight: Sight, corners: list[Ints], radius: float) -> _Viewer:
+    return _Viewer(ground, *lookouts(ground, sight, ground.corners(corners), radius))
 
 
-def _roadmap(ground: Ground, kind: str, turns: list[Ints] | None, stops: Places, posts: Places) -> Roadmap:
-    """Its `stops` begin with these. Its `cameras` are the posts and the turning corners."""
-    on_corner = posts["corner"] != NO_CORNER
-    corners = [
-        np.union1d(posts["corner"][on_corner], some) for some in turns or [np.empty(0, np.intp)] * len(ground.meshes)
-    ]
-    guests = np.concatenate([stops, posts[~on_corner]])
-    _, firsts, number = np.unique(guests, return_index=True, return_inverse=True)
-    made = ground.roadmap(kind, corners, guests[firsts])
-    nodes = made.stops[number]
-    return dataclasses.replace(made, cameras=np.union1d(made.cameras, nodes[len(stops) :]), stops=nodes)
+def _cameras(viewer: _Viewer, settings: TourSettings, spread: float, progress: Progress) -> Cameras:
+    return place_cameras(viewer.ground, viewer.sight, viewer.lookouts, settings.cameras, spread, progress)
 
 
-def _chosen_start(roadmap: Roadmap, cameras: Places, seed: int) -> int:
-    """At a camera, or as near as the body comes, and on the lowest storey that has one."""
-    lowest = cameras[cameras["z"] <= np.quantile(cameras["z"], 0.25)]
-    camera, spots = lowest[np.random.default_rng(seed).integers(len(lowest))], roadmap.places[roadmap.cameras]
-    apart = np.hypot(np.abs(spots["at"] - camera["at"]), 10 * (spots["z"] - camera["z"]))
-    return int(roadmap.cameras[apart.argmin()])
+def _viewpoints(body: _Viewer, cameras: Cameras, settings: TourSettings, radius: float) -> Places:
+    """The places for the walker to head for. With a radius, it cannot get to the fixed cameras."""
+    if settings.strategy == "shortest":
+        return body.lookouts if radius else np.concatenate([body.lookouts, cameras.places])
+    # A greedy walk heads for nothing else, so these must see all, and it looks all around from each.
+    if radius or math.radians(settings.fov) < math.tau:
+        return _cameras(body, settings, math.tau, silent).places
+    return cameras.places
 
 
-def _standing(ground: Ground, sight: Sight, name: str, point: tuple[float, ...], notes: list[Note]) -> Places:
-    """Where the body stands to be at this point."""
-    level, written = sight.level, ", ".join(f"{part:.10g}" for part in point[: 2 if sight.level.is_flat else 3])
-    try:
-        spot = places(sight.mesh.locate(as_points(point[:2])).points) if level.is_flat else None
-    except InputError:
-        inside = level.floor.point_on_surface()
-        raise InputError(
-            f"The {name} {written} is outside the floor; choose a point on it, such as {inside.x:.8g}, {inside.y:.8g}."
-        ) from None
-    if spot is not None and ground.touches_walls:
-        return spot
-    spot = ground.nearest(point[:2] if level.is_flat else point)
-    moved, drop = abs(spot["at"][0] - complex(*point[:2])), point[2] - spot["z"][0] if point[2:] else 0
-    if level.is_flat:
-        link = shapely.LineString([point[:2], coordinates(spot, False)[0]])
-        is_reached = level.floor.buffer(1e-6 * ground.extent).covers(link)
-    else:
-        is_reached = moved <= level.eye_height and -level.eye_height / 2 <= drop <= 1.5 * level.eye_height
-    if not is_reached:
-        nearest = ", ".join(f"{part:.6g}" for part in coordinates(spot, not level.is_flat)[0])
-        advice = "lower the radius, or choose" if level.is_flat else "choose"
-        raise InputError(f"The {name} {written} cannot be walked to; {advice} a point such as {nearest}.")
-    if moved > 1e-6 * ground.extent:
-        notes.append(Note("moved-point", f"Moved the {name} {written} by {figure(moved)} m, to where the body fits."))
-    return spot
+def _measure(sight: Sight, walker: Walker, patrols: list[Patrol], spread: float) -> tuple[Coverage, Floats]:
+    """What the patrols leave unseen of the whole floor, and the tour's `reveal`."""
+    # The walker has measured just this, if nothing was excused and it is the only guard and sees all around.
+    if walker.sight is sight and len(patrols) == 1 and spread == math.tau:
+        return walker.coverage, np.column_stack([patrols[0].distances, walker.shares])
+    left = sight.unseen()
+    return left, reveal_curve(left, sight, patrols, spread)
 
 
-def _unseen_note(unseen: list[Area], settings: TourSettings, radius: float) -> str:
+def _unseen_note(unseen: list[Area], settings: TourSettings, radius: float) -> Note:
     area = f"{figure(sum(part.area for part in unseen))} m², shown in red,"
     if not radius:
-        return f"{area} cannot be seen from anywhere that the walker can stand."
-    advice = "lower the radius" + " or raise the range" * bool(settings.range)
-    return f"{area} is out of sight from where the body fits; {advice}."
+        return Note("unseen", f"{area} cannot be seen from anywhere that the walker can stand.")
+    advice = "lower the radius or raise the range" if settings.range else "lower the radius"
+    return Note("unseen", f"{area} is out of sight from where the body fits; {advice}.")

@@ -1,4 +1,8 @@
-"""A short route on a roadmap whose nodes see every witness, by tearing parts out and mending them."""
+"""A short route on a roadmap whose nodes see every witness: a covering salesman problem.
+
+It is solved by ruin and recreate (Schrimpf and others, 2000), a large neighbourhood search. Each try takes some stops
+out, repairs the route by cheapest insertion until all is seen again, and prunes the stops that this made needless.
+"""
 
 import random
 from functools import reduce
@@ -10,197 +14,205 @@ from scipy.sparse import csr_array
 
 from ...arrays import Ints
 from ..walking.roadmaps import Roadmap, way_to
+from .local_search import END, local_search
 
-_MOST_TORN = 9
+# The most stops that one try takes out. More can reshape more of the route, and make each try slower and less likely
+# to be accepted.
+_MOST_RUINED = 9
+# The share of tries that take out the stops nearest to one, rather than a string of the route.
+_RADIAL_SHARE = 0.5
+# The share of tries that also reorder the route. It is the slowest step.
+_REORDERED_SHARE = 0.4
+# A repair divides a detour by what it newly sees, to one of these powers, and scales it by noise of up to this.
+# Both vary the repairs, which would otherwise put back what was taken out.
+_GAIN_POWERS = (0, 0.3, 0.7)
+_MOST_NOISE = 1.3
+# Counting what a stop newly sees is slow, so it is done only for so many of the shortest detours.
+_SHORTLIST = 12
+# Each source of a shortest-path search gives a row as long as the roadmap, so they go in batches to bound the memory.
+_SOURCES_AT_ONCE = 256
 
 
 def seen_bits(seen_by: csr_array) -> list[int]:
     """For each column, its rows as the bits of an integer."""
-    sees, sights = seen_by.tocsc(), []
-    for witnesses in np.split(sees.indices, sees.indptr[1:-1]):
+    by_column = seen_by.tocsc()
+    bitsets = []
+    for rows in np.split(by_column.indices, by_column.indptr[1:-1]):
         bits = np.zeros(seen_by.shape[0], bool)
-        bits[witnesses] = True
-        sights.append(int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
-    return sights
+        bits[rows] = True
+        bitsets.append(int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
+    return bitsets
 
 
 class Itinerary:
     """`stops` are joined by shortest ways, and what is seen from the nodes on the way counts. The first stop stays.
 
-    Stops are numbered among `targets`, the nodes that may be one. Sets of witnesses are the bits of an integer.
+    Stops are numbered among `targets`, the sorted nodes that may be one. Sets of witnesses are the bits of an integer.
+    `distances` is (targets + 1, targets + 1). Its last row and column are for END, and are 0 if the route may end
+    anywhere.
     """
 
     def __init__(self, roadmap: Roadmap, targets: Ints, start: int, end: int | None, seed: int) -> None:
-        self.targets, self._chance, self._noise = targets, random.Random(seed), np.random.default_rng(seed)
-        # The last row and column stand for the end of the route. They are zeros if it may end anywhere.
-        self.distances = np.zeros((len(targets) + 1,) * 2, np.float32)
+        self.targets = targets
+        self._stop_at = {node: stop for stop, node in enumerate(targets.tolist())}
+        self._rng = random.Random(seed)
+        self._array_rng = np.random.default_rng(seed)
+        self._may_prune = True
+
+        self.distances = np.zeros((len(targets) + 1, len(targets) + 1), np.float32)
         self._previous = np.empty((len(targets), len(roadmap.points)), np.int32)
-        for first in range(0, len(targets), 256):
-            rows = np.s_[first : min(first + 256, len(targets))]
+        for first in range(0, len(targets), _SOURCES_AT_ONCE):
+            rows = slice(first, min(first + _SOURCES_AT_ONCE, len(targets)))
             distances, self._previous[rows] = roadmap.routes_from(targets[rows])
-            self.distances[rows, :-1] = distances[:, targets]
-        self.stops, self._end = [int(np.searchsorted(targets, start))], list[int]()
-        self._is_adopted, self._numbers = False, {node: stop for stop, node in enumerate(targets.tolist())}
+            self.distances[rows, :END] = distances[:, targets]
+
+        self.stops = [int(np.searchsorted(targets, start))]
+        self._end: int | None = None
         if end is not None:
-            self._end = [int(np.searchsorted(targets, end))]
-            self.distances[-1] = self.distances[:, -1] = self.distances[self._end[0]].copy()
+            self._end = int(np.searchsorted(targets, end))
+            self.distances[END] = self.distances[:, END] = self.distances[self._end].copy()
 
     def set_witnesses(self, seen_by: csr_array) -> None:
+        """`seen_by` is (witnesses, nodes of the roadmap). The route is repaired to see them all."""
         self._seers = seen_by[:, self.targets].tocsr()
-        self._sights, self._legs, self._all = (
-            seen_bits(seen_by),
-            dict[tuple[int, int], int](),
-            (1 << seen_by.shape[0]) - 1,
-        )
-        self._target_sights = [self._sights[node] for node in self.targets]
-        self.stops = self._thinned(self._mended(self.stops), set() if self._is_adopted else None)
+        self._all = (1 << seen_by.shape[0]) - 1
+        self._seen_from_node = seen_bits(seen_by)
+        self._seen_from_stop = [self._seen_from_node[node] for node in self.targets]
+        self._seen_on_leg: dict[tuple[int, int], int] = {}
+        self.stops = self._repair(self.stops)
+        if self._may_prune:
+            self.stops = self._prune(self.stops)
 
     def nodes(self) -> list[int]:
-        return [
-            int(self.targets[self.stops[0]]),
-            *(node for leg in pairwise(self.stops + self._end) for node in self.way(*leg)[1:]),
-        ]
-
-    def sufficient_stops(self) -> list[int]:
-        """With those nodes on the way that the route relies on, so that they may be put in any order."""
-        passed = [node for node in dict.fromkeys(self.nodes()) if node in self._numbers]
-        kept = set(self.stops)
-        unseen = self._all & ~reduce(or_, (self._target_sights[stop] for stop in kept))
-        while unseen & self._sights[best := max(passed, key=lambda node: (unseen & self._sights[node]).bit_count())]:
-            kept.add(self._numbers[best])
-            unseen &= ~self._sights[best]
-        return [self._numbers[node] for node in passed if self._numbers[node] in kept]
-
-    def adopt(self, stops: list[int]) -> None:
-        """These stops, with whatever they leave unseen made good. From now on, none is dropped as needless."""
-        self.stops, self._is_adopted = self._mended(stops), True
-
-    def reorder(self) -> None:
-        self._offer(self._thinned(self._mended(self._untangled(self.stops, self.stops)), None), 0)
-
-    def improve(self, tries: int, slack: float) -> None:
-        """A worse route is taken if it is worse by less than a random part of `slack` of a mean leg."""
-        best, chance = self.stops, self._chance
-        for _ in range(tries if len(self.stops) > 1 else 0):
-            stops = self.stops
-            centre, count = chance.randrange(1, max(len(stops), 2)), chance.randint(1, _MOST_TORN)
-            if chance.random() < 0.5 and centre < len(stops):
-                torn = {stops[1:][index] for index in np.argsort(self.distances[stops[centre], stops[1:]])[:count]}
-            else:
-                torn = set(stops[centre : centre + count])
-            mended = self._mended([stop for stop in stops if stop not in torn])
-            changed = self._touched(stops, mended)
-            if chance.random() < 0.4:
-                mended = self._mended(self._untangled(mended, changed))
-            allowance = slack * chance.random() * self._length(best) / len(best)
-            self._offer(self._thinned(mended, set(self._touched(stops, mended))), allowance)
-            best = min(best, self.stops, key=self._length)
-        self.stops = best
-
-    def _offer(self, stops: list[int], allowance: float) -> None:
-        if self._length(stops) <= self._length(self.stops) + allowance:
-            self.stops = stops
-
-    def _length(self, stops: list[int]) -> float:
-        return float(self.distances[stops, [*stops[1:], -1]].sum(dtype=float))
-
-    def _touched(self, before: list[int], after: list[int]) -> list[int]:
-        """The ends of the legs that are new."""
-        return sorted({stop for leg in set(pairwise(after)).difference(pairwise(before)) for stop in leg})
+        """Every node of the roadmap that the route passes, in order."""
+        stops = self.stops if self._end is None else [*self.stops, self._end]
+        nodes = [int(self.targets[stops[0]])]
+        for leg in pairwise(stops):
+            nodes += self.way(*leg)[1:]
+        return nodes
 
     def way(self, first: int, last: int) -> list[int]:
-        """The same nodes in either direction, where several ways are as short."""
+        """The nodes from one stop to another: the same in either direction, where several ways are as short."""
         if first > last:
             return self.way(last, first)[::-1]
         return way_to(int(self.targets[last]), self._previous[first])
 
+    def sufficient_stops(self) -> list[int]:
+        """With those nodes on the way that the route relies on, so that they may be put in any order."""
+        passed = [self._stop_at[node] for node in dict.fromkeys(self.nodes()) if node in self._stop_at]
+        kept = set(self.stops)
+        unseen = self._all & ~reduce(or_, (self._seen_from_stop[stop] for stop in kept))
+        while True:
+            gains = [(unseen & self._seen_from_stop[stop]).bit_count() for stop in passed]
+            if not any(gains):
+                return [stop for stop in passed if stop in kept]
+            best = passed[gains.index(max(gains))]
+            kept.add(best)
+            unseen &= ~self._seen_from_stop[best]
+
+    def adopt(self, stops: list[int]) -> None:
+        """These stops, repaired. They were not chosen for length, so new witnesses will prune none of them."""
+        self.stops = self._repair(stops)
+        self._may_prune = False
+
+    def reorder(self) -> None:
+        """Local search over the whole route. Other legs see other things, so it then needs repair."""
+        reordered = local_search(self.distances, self.stops, around=self.stops)
+        self._accept(self._prune(self._repair(reordered)), threshold=0)
+
+    def improve(self, tries: int, slack: float) -> None:
+        """Threshold accepting: a route is taken if it is worse by less than a random part of `slack` of a mean leg."""
+        if len(self.stops) == 1:
+            return
+        best = self.stops
+        for _ in range(tries):
+            stops = self._repair(self._ruin(self.stops))
+            if self._rng.random() < _REORDERED_SHARE:
+                stops = self._repair(local_search(self.distances, stops, around=_changed(self.stops, stops)))
+            threshold = slack * self._rng.random() * self._length(best) / len(best)
+            self._accept(self._prune(stops, among=set(_changed(self.stops, stops))), threshold)
+            best = min(best, self.stops, key=self._length)
+        self.stops = best
+
+    def _accept(self, stops: list[int], threshold: float) -> None:
+        if self._length(stops) <= self._length(self.stops) + threshold:
+            self.stops = stops
+
+    def _length(self, stops: list[int]) -> float:
+        return float(self.distances[stops, [*stops[1:], END]].sum(dtype=float))
+
     def _seen_on(self, leg: tuple[int, int]) -> int:
-        if leg not in self._legs:
-            self._legs[leg] = reduce(or_, (self._sights[node] for node in self.way(*leg)))
-        return self._legs[leg]
+        if leg not in self._seen_on_leg:
+            self._seen_on_leg[leg] = reduce(or_, (self._seen_from_node[node] for node in self.way(*leg)))
+        return self._seen_on_leg[leg]
 
     def _unseen(self, stops: list[int]) -> int:
-        return self._all & ~reduce(or_, map(self._seen_on, pairwise(stops)), self._target_sights[stops[0]])
+        return self._all & ~reduce(or_, map(self._seen_on, pairwise(stops)), self._seen_from_stop[stops[0]])
 
-    def _mended(self, stops: list[int]) -> list[int]:
-        """For one unseen witness after another, the stop that sees it and adds the least for what it shows."""
-        stops, greed, distances = stops[:], self._chance.choice((0, 0.3, 0.7)), self.distances
+    def _ruin(self, stops: list[int]) -> list[int]:
+        """Without a few stops that are near each other, on the map or along the route."""
+        # An earlier try may have left only the first stop.
+        centre = self._rng.randrange(1, max(len(stops), 2))
+        count = self._rng.randint(1, _MOST_RUINED)
+        if self._rng.random() < _RADIAL_SHARE and centre < len(stops):
+            removable = stops[1:]
+            nearest = np.argsort(self.distances[stops[centre], removable])[:count]
+            removed = {removable[index] for index in nearest}
+        else:
+            removed = set(stops[centre : centre + count])
+        return [stop for stop in stops if stop not in removed]
+
+    def _repair(self, stops: list[int]) -> list[int]:
+        """With a stop inserted for one unseen witness after another."""
+        stops = stops.copy()
+        gain_power = self._rng.choice(_GAIN_POWERS)
+        # An insertion replaces a leg, and what only that leg saw is lost. The outer loop finds such witnesses.
         while unseen := self._unseen(stops):
             while unseen:
-                above = unseen >> (shift := self._chance.randrange(unseen.bit_length()))
-                witness = shift + (above & -above).bit_length() - 1
-                seers = self._seers.indices[self._seers.indptr[witness] : self._seers.indptr[witness + 1]]
-                ends = np.array([*stops, -1])
-                reach = distances[seers[:, None], ends]
-                detours = reach[:, :-1] + reach[:, 1:] - distances[ends[:-1], ends[1:]]
-                costs = detours.min(axis=1).clip(0) * self._noise.uniform(1, 1.3, len(seers))
-                nearest = np.argsort(costs)[:12].tolist()
-                gains = [(self._target_sights[seers[one]] & unseen).bit_count() for one in nearest]
-                choice = nearest[int((costs[nearest] / np.power(gains, greed)).argmin())]
-                stops.insert(int(detours[choice].argmin()) + 1, int(seers[choice]))
-                unseen &= ~self._target_sights[seers[choice]]
+                index, stop = self._cheapest_insertion(stops, _random_bit(unseen, self._rng), unseen, gain_power)
+                stops.insert(index, stop)
+                unseen &= ~self._seen_from_stop[stop]
         return stops
 
-    def _thinned(self, stops: list[int], among: set[int] | None) -> list[int]:
-        """Without the stops that are made needless by what is seen on the way."""
-        after = [0] * (len(stops) + 1)
+    def _cheapest_insertion(self, stops: list[int], witness: int, unseen: int, gain_power: float) -> tuple[int, int]:
+        """Where to insert which stop: one that sees the witness, and adds the least length for all that it shows."""
+        starts = self._seers.indptr
+        seers = self._seers.indices[starts[witness] : starts[witness + 1]]
+        route = np.array([*stops, END])
+        to_route = self.distances[seers[:, None], route]
+        detours = to_route[:, :-1] + to_route[:, 1:] - self.distances[route[:-1], route[1:]]  # (seers, legs)
+        costs = detours.min(axis=1).clip(0) * self._array_rng.uniform(1, _MOST_NOISE, len(seers))
+        shortlist = np.argsort(costs)[:_SHORTLIST].tolist()
+        gains = [(self._seen_from_stop[seers[seer]] & unseen).bit_count() for seer in shortlist]
+        best = shortlist[int((costs[shortlist] / np.power(gains, gain_power)).argmin())]
+        return int(detours[best].argmin()) + 1, int(seers[best])
+
+    def _prune(self, stops: list[int], among: set[int] | None = None) -> list[int]:
+        """Without the stops, by default any, that are made needless by what is seen on the way."""
+        seen_after = [0] * (len(stops) + 1)
         for index in reversed(range(len(stops) - 1)):
-            after[index] = after[index + 1] | self._seen_on((stops[index], stops[index + 1]))
-        kept, seen = stops[:1], self._target_sights[stops[0]]
+            seen_after[index] = seen_after[index + 1] | self._seen_on((stops[index], stops[index + 1]))
+        kept = [stops[0]]
+        seen_before = self._seen_from_stop[stops[0]]
         for index, stop in enumerate(stops[1:], 1):
             if among is None or stop in among:
-                bridge = self._seen_on((kept[-1], stops[index + 1])) if index + 1 < len(stops) else 0
-                if seen | bridge | after[index + 1] == self._all:
+                on_shortcut = self._seen_on((kept[-1], stops[index + 1])) if index + 1 < len(stops) else 0
+                if seen_before | on_shortcut | seen_after[index + 1] == self._all:
                     continue
-            seen |= self._seen_on((kept[-1], stop))
+            seen_before |= self._seen_on((kept[-1], stop))
             kept.append(stop)
         return kept
 
-    def _untangled(self, stops: list[int], around: list[int]) -> list[int]:
-        """2-opt, and moves of whole stretches, at these stops and then wherever a move has changed something."""
-        route, waiting, distances = np.array([*stops, -1]), dict.fromkeys(around), self.distances
-        while waiting:
-            at = int(np.argmax(route == waiting.popitem()[0]))
-            tails, heads = route[:-1], route[1:]
-            legs = distances[tails, heads]
-            for cut in range(max(at - 1, 0), min(at + 1, len(legs))):
-                gains = legs[cut] + legs - distances[tails[cut], tails] - distances[heads[cut], heads]
-                gains[cut] = 0
-                other = int(gains.argmax())
-                first, last = sorted((cut, other))
-                better: Ints | None = np.concatenate([route[: first + 1], route[last:first:-1], route[last + 1 :]])
-                if gains[other] <= 1e-5 * (legs[cut] + legs[other]):
-                    better = self._with_stretch_moved(route, legs, cut)
-                if better is not None:
-                    waiting |= dict.fromkeys(self._new_ends(route, better))
-                    route = better
-                    break
-        return route[:-1].tolist()
 
-    def _with_stretch_moved(self, route: Ints, legs: np.ndarray, cut: int) -> Ints | None:
-        """Or-opt of any length: the stretch after `cut` goes, either way round, into a leg near its first stop."""
-        distances, tails, heads, first = self.distances, route[:-1], route[1:], route[cut + 1]
-        if cut + 1 == len(legs):
-            return None
-        lasts = np.arange(cut + 1, len(legs))
-        closing = legs[cut] + legs[lasts] - distances[tails[cut], heads[lasts]]
-        into = np.argsort(np.minimum(distances[first, tails], distances[first, heads]) - legs)[:8, None]
-        forward = distances[first, tails[into]] + distances[heads[into], tails[lasts]]
-        backward = distances[first, heads[into]] + distances[tails[into], tails[lasts]]
-        gains = np.where((into < cut) | (into > lasts), closing + legs[into] - np.minimum(forward, backward), 0)
-        row, column = np.unravel_index(gains.argmax(), gains.shape)
-        leg, last = int(into[row, 0]), int(lasts[column])
-        if gains[row, column] <= 1e-5 * (legs[cut] + legs[last] + legs[leg]):
-            return None
-        stretch = route[cut + 1 : last + 1][:: 1 if forward[row, column] <= backward[row, column] else -1]
-        rest = np.delete(route, np.s_[cut + 1 : last + 1])
-        return np.insert(rest, leg + 1 - len(stretch) * (leg > last), stretch)
+def _changed(before: list[int], after: list[int]) -> list[int]:
+    """The stops at the ends of the legs that are new."""
+    new_legs = set(pairwise(after)).difference(pairwise(before))
+    return sorted({stop for leg in new_legs for stop in leg})
 
-    def _new_ends(self, before: Ints, after: Ints) -> list[int]:
-        size = len(self.distances)
-        old, new = (
-            np.minimum(route[:-1] % size, route[1:] % size) * size + np.maximum(route[:-1] % size, route[1:] % size)
-            for route in (before, after)
-        )
-        fresh = np.flatnonzero(~np.isin(new, old))
-        return [stop for stop in (*after[fresh].tolist(), *after[fresh + 1].tolist()) if stop >= 0]
+
+def _random_bit(bits: int, rng: random.Random) -> int:
+    """The first bit that is set from a random place on. That is not uniform, but needs no list of the bits."""
+    start = rng.randrange(bits.bit_length())
+    above = bits >> start
+    lowest = above & -above
+    return start + lowest.bit_length() - 1

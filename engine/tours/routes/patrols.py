@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask, ranges
 from ..cameras.fewest import fewest
 from ..places import Places, distances_along
 from ..seeing.coverage import Coverage
@@ -14,10 +14,12 @@ from ..seeing.expansion import batches
 from ..seeing.sight import Sight
 from ..seeing.witnesses import Witnesses
 from ..walking.ground import Ground
-from .guards import Beat
+from .guards import Stations
 
-_DRAPE_STEP, _DRAPE_TOLERANCE = 0.05, 0.08
-"""In eye heights."""
+# In eye heights. The floor under a path is sampled at steps shorter than a stair's tread,
+_DRAPE_STEP = 0.05
+# and the path may leave it by about a stair's height, so that a flight becomes one slope.
+_DRAPE_TOLERANCE = 0.08
 
 
 @dataclass(frozen=True)
@@ -34,61 +36,78 @@ class Patrol:
         return float(self.distances[-1])
 
 
-def patrols(ground: Ground, sight: Sight, beats: list[Beat], spread: float) -> list[Patrol]:
+def make_patrols(ground: Ground, sight: Sight, walks: list[Stations], spread: float) -> list[Patrol]:
     """Guards look where they are going, and aside as seldom as can be found."""
-    made = [_ahead(ground, *beat) for beat in beats]
-    if spread >= math.tau:
-        return made
-    eyes = sight.eyes(np.concatenate([patrol.looks for patrol in made]))
-    ahead, turns = np.concatenate([patrol.headings for patrol in made]), math.ceil(math.tau / spread - 1e-9)
-    left = sight.unseen().after(eyes.facing(ahead, spread))
-    station, turn = np.divmod(np.arange(len(ahead) * turns), turns)
-    headings, kept = ahead[station] + turn * math.tau / turns, turn == 0
-    if not left.complete:
-        kept[fewest(Witnesses(left, eyes.among(station).facing(headings, spread)), thorough=False)] = True
-    station, headings, turned = station[kept], headings[kept], []
-    for patrol in made:
-        own = (station >= 0) & (station < len(patrol.looks))
-        turned.append(Patrol(patrol.path, patrol.looks[station[own]], patrol.distances[station[own]], headings[own]))
-        station = station - len(patrol.looks)
-    return turned
+    patrols = [_looking_ahead(ground, stations, bends) for stations, bends in walks]
+    return _with_looks_aside(sight, patrols, spread) if spread < math.tau else patrols
 
 
-def revealed(unseen: Coverage, sight: Sight, team: list[Patrol], spread: float) -> Floats:
+def reveal_curve(unseen: Coverage, sight: Sight, patrols: list[Patrol], spread: float) -> Floats:
     """(distance, coverage) at each look, with all guards walking at once. What they see is taken from `unseen`."""
-    looks, distances, headings = (
-        np.concatenate([getattr(patrol, name) for patrol in team]) for name in ("looks", "distances", "headings")
-    )
+    looks = np.concatenate([patrol.looks for patrol in patrols])
+    distances = np.concatenate([patrol.distances for patrol in patrols])
+    headings = np.concatenate([patrol.headings for patrol in patrols])
     order = np.argsort(distances, kind="stable")
     eyes = sight.eyes(looks[order]).facing(headings[order], spread)
-    return np.column_stack([distances[order], [share for _, batch in batches(eyes) for share in unseen.look(batch)]])
+    shares = [share for _, batch in batches(eyes) for share in unseen.look(batch)]
+    return np.column_stack([distances[order], shares])
 
 
-def _ahead(ground: Ground, stations: Places, bends: np.ndarray) -> Patrol:
+def _looking_ahead(ground: Ground, stations: Places, bends: Mask) -> Patrol:
     steps = np.diff(stations["at"])
     moving = np.flatnonzero(np.abs(steps) > 1e-9 * ground.extent)
-    onward = np.searchsorted(moving, np.arange(len(stations))).clip(max=len(moving) - 1)
-    headings = np.angle(steps[moving[onward]]) if len(moving) else np.zeros(len(stations))
+    headings = np.zeros(len(stations))
+    if len(moving):
+        # Each station faces along the next step that has any length, or else along the last.
+        onward = np.searchsorted(moving, np.arange(len(stations))).clip(max=len(moving) - 1)
+        headings = np.angle(steps[moving[onward]])
     if ground.level.is_flat:
         return Patrol(stations[bends], stations, distances_along(stations), headings)
     path, on_path = _draped(ground, stations)
     return Patrol(path, stations, distances_along(path)[on_path], headings)
 
 
+def _with_looks_aside(sight: Sight, patrols: list[Patrol], spread: float) -> list[Patrol]:
+    """A set cover of what looking ahead misses, by the other headings that tile the circle at each station."""
+    eyes = sight.eyes(np.concatenate([patrol.looks for patrol in patrols]))
+    ahead = np.concatenate([patrol.headings for patrol in patrols])
+    missed = sight.unseen().after(eyes.facing(ahead, spread))
+    turns = math.ceil(math.tau / spread - 1e-9)
+    # One entry for each turn at each station, with the stations of all guards in one row.
+    station, turn = np.divmod(np.arange(len(ahead) * turns), turns)
+    headings = ahead[station] + turn * math.tau / turns
+    kept = turn == 0
+    if not missed.complete:
+        kept[fewest(Witnesses(missed, eyes.among(station).facing(headings, spread)), thorough=False)] = True
+
+    turning = []
+    first = 0
+    for patrol in patrols:
+        end = first + len(patrol.looks)
+        own = kept & (first <= station) & (station < end)
+        looks = station[own] - first
+        turning.append(Patrol(patrol.path, patrol.looks[looks], patrol.distances[looks], headings[own]))
+        first = end
+    return turning
+
+
 def _draped(ground: Ground, stations: Places) -> tuple[Places, Ints]:
-    """A path that follows the floor up and down, taking stairs as a ramp; and where the stations are on it."""
+    """A path that follows the floor up and down, taking stairs as a ramp; and where the stations are on it.
+
+    Each leg's profile of height against distance is simplified by itself (Douglas and Peucker), so the stations stay.
+    """
     eye = ground.level.eye_height
-    dense, is_station = ground.stations(stations, _DRAPE_STEP * eye)
-    along, kept = np.append(0, np.cumsum(np.abs(np.diff(dense["at"])))), is_station.copy()
-    if len(dense) > 2:
-        leg = np.cumsum(is_station) - 1
-        ends = np.flatnonzero(is_station)[1:]
-        order = np.argsort(np.append(leg[:-1], leg[ends] - 0.5), kind="stable")
-        index = np.append(np.arange(len(dense) - 1), ends)[order]
-        # Each point's number rides along as its third coordinate.
-        profiles = shapely.linestrings(
-            along[index], dense["z"][index], index, indices=np.append(leg[:-1], leg[ends] - 1)[order]
-        )
+    samples, is_station = ground.stations(stations, _DRAPE_STEP * eye)
+    kept = is_station.copy()
+    if len(samples) > 2:
+        along = np.append(0, np.cumsum(np.abs(np.diff(samples["at"]))))
+        # A station between two legs is in the profiles of both.
+        ends = np.flatnonzero(is_station)
+        counts = np.diff(ends) + 1
+        sample = ranges(ends[:-1], counts)
+        leg = np.repeat(np.arange(len(counts)), counts)
+        # Each sample's number rides along as its third coordinate.
+        profiles = shapely.linestrings(along[sample], samples["z"][sample], sample, indices=leg)
         simple = shapely.simplify(profiles, _DRAPE_TOLERANCE * eye, preserve_topology=False)
         kept[shapely.get_coordinates(simple, include_z=True)[:, 2].astype(np.intp)] = True
-    return dense[kept], np.flatnonzero(is_station[kept])
+    return samples[kept], np.flatnonzero(is_station[kept])

@@ -19,7 +19,10 @@ class Outlook:
     """What a strategy may ask about the targets. Costly answers are prepared when first asked for."""
 
     def __init__(self, sight: Sight, coverage: Coverage, roadmap: Roadmap, targets: Ints) -> None:
-        self._sight, self._coverage, self._roadmap, self._targets = sight, coverage, roadmap, targets
+        self._sight = sight
+        self._coverage = coverage
+        self._roadmap = roadmap
+        self._targets = targets
 
     @cached_property
     def _gains(self) -> Gains:
@@ -50,7 +53,8 @@ def nearest_non_visible(outlook: Outlook, node: int, unvisited: Ints, distances:
 
 
 def max_union(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
-    return int(unvisited[np.lexsort((distances, -outlook.gains()[unvisited]))[0]])
+    by_gain_then_distance = np.lexsort((distances, -outlook.gains()[unvisited]))
+    return int(unvisited[by_gain_then_distance[0]])
 
 
 def max_union_distance(outlook: Outlook, node: int, unvisited: Ints, distances: Floats) -> int:
@@ -68,14 +72,21 @@ STRATEGIES: dict[str, Strategy] = {
 
 
 def walk_greedily(walker: Walker, roadmap: Roadmap, start: int, settings: TourSettings, progress: Progress) -> None:
+    """From target to target by the settings' strategy, until all is seen or none is left."""
     targets = roadmap.cameras if settings.target == "cameras" else np.arange(len(roadmap.points))
-    coverage, visited, node = walker.coverage, np.arange(len(roadmap.points)) == start, start
-    outlook, choose = Outlook(walker.sight, coverage, roadmap, targets), STRATEGIES[settings.strategy]
+    coverage = walker.coverage
+    outlook = Outlook(walker.sight, coverage, roadmap, targets)
+    choose = STRATEGIES[settings.strategy]
+    node = start
+    visited = np.arange(len(roadmap.points)) == start
     walker.follow(roadmap.places[[start]])
     while not coverage.complete and len(unvisited := np.flatnonzero(~visited[targets])):
         finished = 1 - len(coverage.pieces) / len(coverage.mesh.triangles)
+        # Squared, since the last triangles take the longest to reach.
         progress(finished**2, f"Walking, {np.floor(100 * coverage.share):.0f}% seen")
         distances, previous = roadmap.routes_from(node)
-        route = way_to(int(targets[choose(outlook, node, unvisited, distances[targets[unvisited]])]), previous)
+        target = choose(outlook, node, unvisited, distances[targets[unvisited]])
+        route = way_to(int(targets[target]), previous)
         walker.follow(roadmap.places[route])
-        visited[route], node = True, route[-1]
+        visited[route] = True
+        node = route[-1]
