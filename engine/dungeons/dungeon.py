@@ -13,8 +13,8 @@ from .furnishing import furnish
 from .kits.checking import checked
 from .pins import Pins
 from .settings import DungeonSettings
-from .solving.solver import Solved, solve
 from .solving.effort import Effort
+from .solving.solver import Solved, solve
 
 _MOST_KIT_NOTES = 5
 
