@@ -5,7 +5,7 @@ doors, therefore loses nothing, and a search may go from one swept region to the
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,7 +36,14 @@ class Play:
         self._bits = [bool(wanted.intersection(room.things)) << number for number, room in enumerate(design.rooms)]
         self.start = Situation(design.start, self._bits[design.start], 0)
         self._holders = [number for number, bit in enumerate(self._bits) if bit]
+        self._two_way_exits = [list(self._two_way(exits)) for exits in design.exits]
         self.held = lru_cache(50_000)(self._held)
+
+    def _two_way(self, exits: Iterable[Arc]) -> Iterator[tuple[int, int, frozenset[Key]]]:
+        """Where each leads, its door's bit if it takes a small key, and all that it needs in either direction."""
+        for arc in exits:
+            if back := self.design.back(arc):
+                yield arc.head, (arc.is_locked or back.is_locked) << arc.door, arc.needs | back.needs
 
     def _held(self, taken: int) -> tuple[int, frozenset[Key]]:
         """How many small keys were found, and the labels of all that was."""
@@ -67,12 +74,14 @@ class Play:
     def sweep(self, now: Situation) -> Sweep:
         """The region is the one that is open on arrival. What is found in it may open more."""
         rooms, seen, taken = [now.room], {now.room}, now.taken
+        held, shut = self.held(now.taken)[1], ~now.opened
+        # This is `is_two_way` written out, since a search spends most of its time here.
         for room in rooms:
             taken |= self._bits[room]
-            for arc in self.exits[room]:
-                if arc.head not in seen and self.is_two_way(now, arc):
-                    rooms.append(arc.head)
-                    seen.add(arc.head)
+            for head, lock, needs in self._two_way_exits[room]:
+                if head not in seen and not lock & shut and needs <= held:
+                    rooms.append(head)
+                    seen.add(head)
         return Sweep(Situation(min(rooms), taken, now.opened), tuple(sorted(rooms)))
 
     def leaps(self, swept: Sweep, wasteful: bool = False) -> Iterator[tuple[Arc, Situation]]:

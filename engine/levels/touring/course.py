@@ -180,7 +180,7 @@ def _see_everything(parts: list[_Part], witnesses: Witnesses, effort: float, pro
     owners = np.repeat(np.arange(len(parts)), [len(part.fresh) for part in parts])
     owned_by = csr_array((np.ones(len(nodes), np.int32), (nodes, owners)), (witnesses.seen_by.shape[1], len(parts)))
     for turn in itertools.count():
-        best = np.ravel((witnesses.seen_by @ owned_by).argmax(axis=1))
+        best = _column_of_largest(witnesses.seen_by @ owned_by)
         for number, part in enumerate(parts):
             part.set_witnesses(witnesses.seen_by[np.flatnonzero(best == number)])
             if turn < len(_SLACKS):
@@ -195,3 +195,10 @@ def _see_everything(parts: list[_Part], witnesses: Witnesses, effort: float, pro
                 return
         elif not witnesses.add_unseen(route) and turn >= len(_SLACKS) - 1:
             return
+
+
+def _column_of_largest(counts: csr_array) -> Ints:
+    """The first, in each row. scipy's own `argmax` goes a row at a time. Each row has an entry."""
+    width = counts.shape[1]
+    ranks = counts.data.astype(np.int64) * width - counts.indices
+    return -np.maximum.reduceat(ranks, counts.indptr[:-1]) % width

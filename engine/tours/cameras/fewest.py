@@ -74,6 +74,8 @@ class _SetCover:
         self._counts = np.zeros(seen_by.shape[0], np.int32)
         self._sum_of_seers = np.zeros(seen_by.shape[0], np.intp)
         self._weights = np.ones(seen_by.shape[0])
+        # For each candidate: the weight of the witnesses that it alone sees. Only unseen ones change their weight.
+        self._losses = np.zeros(seen_by.shape[1])
         # A set that keeps the oldest first.
         self._chosen: dict[int, None] = {}
         for camera in chosen:
@@ -116,21 +118,30 @@ class _SetCover:
         return np.flatnonzero(self._counts == 0)
 
     def _add(self, camera: int) -> None:
-        self._counts[self._sees[camera]] += 1
-        self._sum_of_seers[self._sees[camera]] += camera
+        seen = self._sees[camera]
+        counts = self._counts[seen]
+        now_shared = seen[counts == 1]
+        np.subtract.at(self._losses, self._sum_of_seers[now_shared], self._weights[now_shared])
+        self._losses[camera] = self._weights[seen[counts == 0]].sum()
+        self._counts[seen] = counts + 1
+        self._sum_of_seers[seen] += camera
         self._chosen[camera] = None
 
     def _remove(self, camera: int) -> None:
-        self._counts[self._sees[camera]] -= 1
-        self._sum_of_seers[self._sees[camera]] -= camera
+        seen = self._sees[camera]
+        self._counts[seen] -= 1
+        self._sum_of_seers[seen] -= camera
+        now_alone = seen[self._counts[seen] == 1]
+        np.add.at(self._losses, self._sum_of_seers[now_alone], self._weights[now_alone])
         del self._chosen[camera]
 
     def _least_missed(self, tabu: int) -> tuple[int, float]:
         """The camera whose loss weighs least, the oldest of equals, and that weight."""
-        cameras = [camera for camera in self._chosen if camera != tabu] or [tabu]
-        seen_once = np.flatnonzero(self._counts == 1)
-        losses = np.bincount(self._sum_of_seers[seen_once], self._weights[seen_once], len(self._sees))[cameras]
-        return cameras[losses.argmin()], float(losses.min())
+        cameras = np.fromiter(self._chosen, np.intp, len(self._chosen))
+        if len(cameras) > 1:
+            cameras = cameras[cameras != tabu]
+        least = int(cameras[self._losses[cameras].argmin()])
+        return least, float(self._losses[least])
 
     def _best_for(self, witness: int, tabu: int) -> int:
         """Of the candidates that see this witness, the one that sees the greatest weight of unseen ones."""

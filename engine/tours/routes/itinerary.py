@@ -5,14 +5,15 @@ out, repairs the route by cheapest insertion until all is seen again, and prunes
 """
 
 import random
-from functools import reduce
+from collections.abc import Callable
+from functools import cache, reduce
 from itertools import pairwise
 from operator import or_
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ..walking.roadmaps import Roadmap, way_to
 from .local_search import END, local_search
 
@@ -29,55 +30,58 @@ _GAIN_POWERS = (0, 0.3, 0.7)
 _MOST_NOISE = 1.3
 # Counting what a stop newly sees is slow, so it is done only for so many of the shortest detours.
 _SHORTLIST = 12
-# Each source of a shortest-path search gives a row as long as the roadmap, so they go in batches to bound the memory.
-_SOURCES_AT_ONCE = 256
 
 
-def seen_bits(seen_by: csr_array) -> list[int]:
-    """For each column, its rows as the bits of an integer."""
+def seen_bits(seen_by: csr_array) -> Callable[[int], int]:
+    """A column's rows as the bits of an integer. Most columns are never asked for, so each is packed on first use."""
     by_column = seen_by.tocsc()
-    bitsets = []
-    for rows in np.split(by_column.indices, by_column.indptr[1:-1]):
+
+    @cache
+    def bits_of(column: int) -> int:
         bits = np.zeros(seen_by.shape[0], bool)
-        bits[rows] = True
-        bitsets.append(int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"))
-    return bitsets
+        bits[by_column.indices[by_column.indptr[column] : by_column.indptr[column + 1]]] = True
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+    return bits_of
 
 
 class Itinerary:
     """`stops` are joined by shortest ways, and what is seen from the nodes on the way counts. The first stop stays.
 
     Stops are numbered among `targets`, the sorted nodes that may be one. Sets of witnesses are the bits of an integer.
-    `distances` is (targets + 1, targets + 1). Its last row and column are for END, and are 0 if the route may end
-    anywhere.
+    `_distances` is (targets + 1, targets + 1). Its last row and column are for END, and are 0 if the route may end
+    anywhere. Few targets ever become stops, so a row is measured only when its target does.
     """
 
     def __init__(self, roadmap: Roadmap, targets: Ints, start: int, end: int | None, seed: int) -> None:
         self.targets = targets
-        self._stop_at = {node: stop for stop, node in enumerate(targets.tolist())}
+        self._roadmap = roadmap
+        self._node_of = targets.tolist()
+        self._stop_at = {node: stop for stop, node in enumerate(self._node_of)}
         self._rng = random.Random(seed)
         self._array_rng = np.random.default_rng(seed)
         self._may_prune = True
 
-        self.distances = np.zeros((len(targets) + 1, len(targets) + 1), np.float32)
-        self._previous = np.empty((len(targets), len(roadmap.points)), np.int32)
-        for first in range(0, len(targets), _SOURCES_AT_ONCE):
-            rows = slice(first, min(first + _SOURCES_AT_ONCE, len(targets)))
-            distances, self._previous[rows] = roadmap.routes_from(targets[rows])
-            self.distances[rows, :END] = distances[:, targets]
+        self._distances = np.zeros((len(targets) + 1, len(targets) + 1), np.float32)
+        self._previous: dict[int, Ints] = {}
+        self._end = None if end is None else self._stop_at[end]
+        if self._end is not None:
+            self._distances[END] = self._distances[:, END] = self.distances_from(self._end).copy()
+        self.stops = [self._stop_at[start]]
+        self.distances_from(self.stops[0])
 
-        self.stops = [int(np.searchsorted(targets, start))]
-        self._end: int | None = None
-        if end is not None:
-            self._end = int(np.searchsorted(targets, end))
-            self.distances[END] = self.distances[:, END] = self.distances[self._end].copy()
+    def distances_from(self, stop: int) -> Floats:
+        """To each target, and last to END."""
+        if stop not in self._previous:
+            distances, self._previous[stop] = self._roadmap.routes_from(self._node_of[stop])
+            self._distances[stop, :END] = distances[self.targets]
+        return self._distances[stop]
 
     def set_witnesses(self, seen_by: csr_array) -> None:
         """`seen_by` is (witnesses, nodes of the roadmap). The route is repaired to see them all."""
         self._seers = seen_by[:, self.targets].tocsr()
         self._all = (1 << seen_by.shape[0]) - 1
         self._seen_from_node = seen_bits(seen_by)
-        self._seen_from_stop = [self._seen_from_node[node] for node in self.targets]
         self._seen_on_leg: dict[tuple[int, int], int] = {}
         self.stops = self._repair(self.stops)
         if self._may_prune:
@@ -95,29 +99,32 @@ class Itinerary:
         """The nodes from one stop to another: the same in either direction, where several ways are as short."""
         if first > last:
             return self.way(last, first)[::-1]
+        self.distances_from(first)
         return way_to(int(self.targets[last]), self._previous[first])
 
     def sufficient_stops(self) -> list[int]:
         """With those nodes on the way that the route relies on, so that they may be put in any order."""
         passed = [self._stop_at[node] for node in dict.fromkeys(self.nodes()) if node in self._stop_at]
         kept = set(self.stops)
-        unseen = self._all & ~reduce(or_, (self._seen_from_stop[stop] for stop in kept))
+        unseen = self._all & ~reduce(or_, (self._seen_from_stop(stop) for stop in kept))
         while True:
-            gains = [(unseen & self._seen_from_stop[stop]).bit_count() for stop in passed]
+            gains = [(unseen & self._seen_from_stop(stop)).bit_count() for stop in passed]
             if not any(gains):
                 return [stop for stop in passed if stop in kept]
             best = passed[gains.index(max(gains))]
             kept.add(best)
-            unseen &= ~self._seen_from_stop[best]
+            unseen &= ~self._seen_from_stop(best)
 
     def adopt(self, stops: list[int]) -> None:
         """These stops, repaired. They were not chosen for length, so new witnesses will prune none of them."""
+        for stop in stops:
+            self.distances_from(stop)
         self.stops = self._repair(stops)
         self._may_prune = False
 
     def reorder(self) -> None:
         """Local search over the whole route. Other legs see other things, so it then needs repair."""
-        reordered = local_search(self.distances, self.stops, around=self.stops)
+        reordered = local_search(self._distances, self.stops, around=self.stops)
         self._accept(self._prune(self._repair(reordered)), threshold=0)
 
     def improve(self, tries: int, slack: float) -> None:
@@ -128,7 +135,7 @@ class Itinerary:
         for _ in range(tries):
             stops = self._repair(self._ruin(self.stops))
             if self._rng.random() < _REORDERED_SHARE:
-                stops = self._repair(local_search(self.distances, stops, around=_changed(self.stops, stops)))
+                stops = self._repair(local_search(self._distances, stops, around=_changed(self.stops, stops)))
             threshold = slack * self._rng.random() * self._length(best) / len(best)
             self._accept(self._prune(stops, among=set(_changed(self.stops, stops))), threshold)
             best = min(best, self.stops, key=self._length)
@@ -139,15 +146,18 @@ class Itinerary:
             self.stops = stops
 
     def _length(self, stops: list[int]) -> float:
-        return float(self.distances[stops, [*stops[1:], END]].sum(dtype=float))
+        return float(self._distances[stops, [*stops[1:], END]].sum(dtype=float))
+
+    def _seen_from_stop(self, stop: int) -> int:
+        return self._seen_from_node(self._node_of[stop])
 
     def _seen_on(self, leg: tuple[int, int]) -> int:
         if leg not in self._seen_on_leg:
-            self._seen_on_leg[leg] = reduce(or_, (self._seen_from_node[node] for node in self.way(*leg)))
+            self._seen_on_leg[leg] = reduce(or_, map(self._seen_from_node, self.way(*leg)))
         return self._seen_on_leg[leg]
 
     def _unseen(self, stops: list[int]) -> int:
-        return self._all & ~reduce(or_, map(self._seen_on, pairwise(stops)), self._seen_from_stop[stops[0]])
+        return self._all & ~reduce(or_, map(self._seen_on, pairwise(stops)), self._seen_from_stop(stops[0]))
 
     def _ruin(self, stops: list[int]) -> list[int]:
         """Without a few stops that are near each other, on the map or along the route."""
@@ -156,7 +166,7 @@ class Itinerary:
         count = self._rng.randint(1, _MOST_RUINED)
         if self._rng.random() < _RADIAL_SHARE and centre < len(stops):
             removable = stops[1:]
-            nearest = np.argsort(self.distances[stops[centre], removable])[:count]
+            nearest = np.argsort(self._distances[stops[centre], removable])[:count]
             removed = {removable[index] for index in nearest}
         else:
             removed = set(stops[centre : centre + count])
@@ -170,8 +180,9 @@ class Itinerary:
         while unseen := self._unseen(stops):
             while unseen:
                 index, stop = self._cheapest_insertion(stops, _random_bit(unseen, self._rng), unseen, gain_power)
+                self.distances_from(stop)
                 stops.insert(index, stop)
-                unseen &= ~self._seen_from_stop[stop]
+                unseen &= ~self._seen_from_stop(stop)
         return stops
 
     def _cheapest_insertion(self, stops: list[int], witness: int, unseen: int, gain_power: float) -> tuple[int, int]:
@@ -179,11 +190,11 @@ class Itinerary:
         starts = self._seers.indptr
         seers = self._seers.indices[starts[witness] : starts[witness + 1]]
         route = np.array([*stops, END])
-        to_route = self.distances[seers[:, None], route]
-        detours = to_route[:, :-1] + to_route[:, 1:] - self.distances[route[:-1], route[1:]]  # (seers, legs)
+        to_route = self._distances[route[:, None], seers].T
+        detours = to_route[:, :-1] + to_route[:, 1:] - self._distances[route[:-1], route[1:]]  # (seers, legs)
         costs = detours.min(axis=1).clip(0) * self._array_rng.uniform(1, _MOST_NOISE, len(seers))
         shortlist = np.argsort(costs)[:_SHORTLIST].tolist()
-        gains = [(self._seen_from_stop[seers[seer]] & unseen).bit_count() for seer in shortlist]
+        gains = [(self._seen_from_stop(seers[seer]) & unseen).bit_count() for seer in shortlist]
         best = shortlist[int((costs[shortlist] / np.power(gains, gain_power)).argmin())]
         return int(detours[best].argmin()) + 1, int(seers[best])
 
@@ -193,7 +204,7 @@ class Itinerary:
         for index in reversed(range(len(stops) - 1)):
             seen_after[index] = seen_after[index + 1] | self._seen_on((stops[index], stops[index + 1]))
         kept = [stops[0]]
-        seen_before = self._seen_from_stop[stops[0]]
+        seen_before = self._seen_from_stop(stops[0])
         for index, stop in enumerate(stops[1:], 1):
             if among is None or stop in among:
                 on_shortcut = self._seen_on((kept[-1], stops[index + 1])) if index + 1 < len(stops) else 0

@@ -72,7 +72,7 @@ class _Reveal:
         samples = points_over(sight.unseen(), _SAMPLES)
         self._sample_count = max(len(samples), 1)
         self._seen_from_node = seen_bits(sightlines(sight.mesh, samples, nodes))
-        self._seen_from_stop = [self._seen_from_node[node] for node in itinerary.targets]
+        self._seen_from_stop = [self._seen_from_node(node) for node in itinerary.targets.tolist()]
         self._leg = cache(self._measure_leg)
 
     def cost(self, stops: list[int]) -> float:
@@ -99,7 +99,7 @@ class _Reveal:
         while rest:
             # With half a sample each, the stops that show nothing new go nearest first.
             gains = np.array([(self._seen_from_stop[stop] & ~seen).bit_count() + 0.5 for stop in rest])
-            distances = self._itinerary.distances[order[-1], rest] + 1e-9
+            distances = self._itinerary.distances_from(order[-1])[rest] + 1e-9
             stop = rest.pop(int((gains / distances**2).argmax()))
             _, _, seen_on_leg = self._leg(order[-1], stop)
             seen |= seen_on_leg
@@ -108,13 +108,13 @@ class _Reveal:
 
     def _measure_leg(self, first: int, last: int) -> tuple[float, int, int]:
         """Its length, what is seen on its first half, and on all of it."""
-        length = float(self._itinerary.distances[first, last])
+        length = float(self._itinerary.distances_from(first)[last])
         if last == END:
             return length, 0, 0
         way = self._itinerary.way(first, last)
         along = np.append(0, np.cumsum(np.abs(np.diff(self._points[way]))))
         halfway = np.searchsorted(along, along[-1] / 2, side="right")
-        seen = [self._seen_from_node[node] for node in way]
+        seen = [self._seen_from_node(node) for node in way]
         return length, reduce(or_, seen[:halfway], 0), reduce(or_, seen, 0)
 
 
