@@ -188,7 +188,7 @@ def test_blend_from_the_command_line_leaves_this_scene_alone(traced, plan, tmp_p
     assert top_collections() == ["house Map", "house Tour", "house Walls"]
 
 
-@pytest.mark.parametrize("page", ["blender.md", "commands.md"])
+@pytest.mark.parametrize("page", ["blender.md", "python.md"])
 def test_the_manuals_examples_run(page):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL):

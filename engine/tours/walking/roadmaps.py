@@ -168,7 +168,10 @@ def _stops_in_sight(mesh: FloorMesh, points: Points, nodes: Ints) -> Ints:
     ends = as_pairs(np.stack([points[first], points[second]], axis=1))
     shapely.prepare(mesh.floor)
     lines = shapely.linestrings(ends)
-    clear = shapely.covers(mesh.floor, lines)
+    clear = shapely.contains_properly(mesh.floor, lines)
+    # That test is much the quicker, but fails every line from a stop that stands against a wall.
+    ends_on_wall = ~shapely.contains_xy(mesh.floor, ends[..., 0], ends[..., 1]).all(axis=1)
+    clear[ends_on_wall] = shapely.covers(mesh.floor, lines[ends_on_wall])
     # A line through a corner goes by way of that corner's node, or else squeezes between two rings.
     corners = shapely.multipoints(as_pairs(mesh.corners))
     shapely.prepare(corners)
