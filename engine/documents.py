@@ -87,6 +87,8 @@ def from_json(kind: Any, value: Any, place: str = "") -> Any:
     if dataclasses.is_dataclass(kind):
         return fields_from_json(typing.cast(type, kind), value, place)
     # JSON does not tell 2 from 2.0.
+    if kind is int and type(value) is float and value.is_integer():
+        return int(value)
     return _checked(type(value) is kind or (kind is float and type(value) is int), value, place)
 
 

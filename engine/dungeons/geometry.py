@@ -9,9 +9,14 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..maps.geometry.reading import read_triangles
 from ..model.geometry import Geometry
+from ..model.kit import Kit, Prop
 from ..model.layout import Layout
 from ..model.markers import Marker
 from .shells import shell_of
+
+_BODY_HALF_WIDTH = 0.06
+_BODY_HEIGHTS = (0.12, 0.3)
+"""In units of the kit: what a player takes up of a doorway. It is wider than the gaps between a gate's bars."""
 
 
 def geometry_of(layout: Layout) -> Geometry:
@@ -45,6 +50,17 @@ def geometry_of(layout: Layout) -> Geometry:
         np.array([matrix for _, matrix in instances]),
         (Marker(kind="start", name="start", label="s", room=layout.design.rooms[start].id, position=centre),),
     )
+
+
+def is_shut(door: Prop, kit: Kit) -> bool:
+    """Whether a door's mesh bars the middle of its doorway."""
+    if not door.geometry or not Path(door.geometry).is_file():
+        return False
+    x, y, z = np.moveaxis(read_triangles(Path(door.geometry)) / kit.unit, -1, 0)
+    across = x * np.sin(np.radians(door.angle)) + y * np.cos(np.radians(door.angle))
+    low, high = _BODY_HEIGHTS
+    is_central = (across.min(axis=1) < _BODY_HALF_WIDTH) & (across.max(axis=1) > -_BODY_HALF_WIDTH)
+    return bool(np.any(is_central & (z.min(axis=1) < high) & (z.max(axis=1) > low)))
 
 
 def _read(file: Path, kit: str) -> Floats:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 
 from ..arrays import Floats
+from ..dungeons.geometry import is_shut
 from ..model.design import RoomId
 from ..model.layout import Layout
 from ..model.markers import CLOSING_KINDS, Mark, Marker, marks_at_door, marks_in_room
@@ -27,7 +28,8 @@ def _in_rooms(layout: Layout, survey: Survey) -> Iterator[Marker]:
 
 def _at_doors(layout: Layout) -> Iterator[Marker]:
     design = layout.design
-    kit_doors = {one.door: one.prop.name for one in layout.props if one.door is not None and one.prop}
+    kit_doors = {one.door: one.prop for one in layout.props if one.door is not None and one.prop}
+    shut = {prop for prop in set(kit_doors.values()) if is_shut(prop, layout.kit)}
     for number, (door, doorway) in enumerate(zip(design.doors, layout.doorways, strict=True)):
         for mark in marks_at_door(door):
             # A doorway faces out of the second room, and so against the way from the first.
@@ -35,9 +37,10 @@ def _at_doors(layout: Layout) -> Iterator[Marker]:
             marker = _marker(
                 mark, design.rooms[door.ends[1]].id, doorway.at, doorway.heading + (180 if is_turned else 0)
             )
-            yield dataclasses.replace(
-                marker, door=number, prop=kit_doors.get(number) if mark.kind in CLOSING_KINDS else None
-            )
+            # A door that was modelled standing open would not look locked. A shutter is open until a fight.
+            prop = kit_doors.get(number)
+            is_own = prop is not None and mark.kind in CLOSING_KINDS and (prop in shut or mark.kind == "shutter")
+            yield dataclasses.replace(marker, door=number, prop=prop.name if prop and is_own else None)
 
 
 def _marker(mark: Mark, room: RoomId, position: Floats, heading: float) -> Marker:

@@ -178,3 +178,13 @@ def test_nothing_is_seen_through_a_door_before_it_is_opened(tmp_path):
     # With the door open, the same spot sees into the other room.
     assert np.array(api.tour(built, ignore_locks=True).reveal)[0, 1] > 0.6
     assert shapely.LineString(np.array(tour.first_guard.path)[:, :2]).length > opened
+
+
+@pytest.mark.parametrize(
+    ("leaf", "prop"), [(block(0, -1, 0, 0.1, 1, 2.4), "leaf"), (block(0, 0.9, 0, 2, 1, 2.4), None)]
+)
+def test_the_kits_door_stands_for_a_lock_only_if_it_is_shut(leaf, prop, tmp_path):
+    kit = write_kit(tmp_path / "kit", leaf, hall=walled_room())
+    graph = write_graph(tmp_path / "g.json", {"gate": "s,k", "throne": "t"}, [["gate", "throne", {"label": "k"}]])
+    (lock,) = (one for one in api.run("level", graph, kit=str(kit)).pieces if one.door == 0)
+    assert lock.prop == prop

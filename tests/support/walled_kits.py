@@ -18,7 +18,7 @@ def walled_room(width=2.0, height=2.4, sill=0.0, extra=()):
     return np.concatenate([block(-4, -4, -0.2, 4, 4, 0), *walls, *extra])
 
 
-def write_kit(folder, **rooms):
+def write_kit(folder, leaf=None, **rooms):
     """Each room is tagged with its name, and only the first is used unasked. Corridors have no mesh."""
     doors = [door("east", 4, 0, 0), door("north", 0, 4, 90), door("west", -4, 0, 180), door("south", 0, -4, 270)]
     folder.mkdir(parents=True, exist_ok=True)
@@ -28,7 +28,12 @@ def write_kit(folder, **rooms):
         hulls = [box((-4, 4), (-4, 4), (0, HEIGHT))]
         modules.append(module(name, "room", hulls, doors, geometry=f"{name}.glb", tags=[name], weight=int(not number)))
     modules += corridors(4, 4, 2, 8, HEIGHT)[:2]
-    (folder / "kit.json").write_text(json.dumps({"modules": modules}))
+    props = (
+        []
+        if leaf is None
+        else [{"name": "leaf", "plug": "door", "geometry": write_level(leaf, folder / "leaf.glb").name}]
+    )
+    (folder / "kit.json").write_text(json.dumps({"modules": modules, "props": props}))
     return folder / "kit.json"
 
 

@@ -118,8 +118,10 @@ def _tables(keys: dict[str, Any], key: str, owner: str, limit: int) -> list[dict
 
 def _text(keys: dict[str, Any], key: str, owner: str, default: str | None = None) -> str:
     value = keys.get(key, default)
-    if not isinstance(value, str) or not value or not value.isprintable():
+    if not isinstance(value, str) or not value:
         raise InputError(f'{owner} needs a "{key}" in quotes.')
+    if not value.isprintable():
+        raise InputError(f'{owner} needs a "{key}" without tabs or invisible characters, which {value[:40]!r} has.')
     return value
 
 
