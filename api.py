@@ -29,7 +29,7 @@ from .engine.dungeons.graphs.generating import random_graph
 from .engine.dungeons.graphs.reading import load_graph
 from .engine.dungeons.kits import loading
 from .engine.dungeons.result import DungeonResult
-from .engine.dungeons.settings import RandomGraphSettings
+from .engine.dungeons.settings import GRAPH_SUFFIXES, RandomGraphSettings
 from .engine.errors import InputError, LevelsmithError, NoSolutionError
 from .engine.levels.result import ProofResult
 from .engine.levels.settings import ProofSettings
@@ -145,7 +145,9 @@ def tour(
 def tell(
     level: Design | DungeonResult | File, *, out: File | None = None, progress: Progress = silent, **settings: Any
 ) -> StoryResult:
-    """The solution as the steps of a story. A dungeon's panels show its own rooms. A file is a story's, or a board."""
+    """The solution as the steps of a story. A dungeon's panels show its own rooms. Also takes a story's file."""
+    if isinstance(level, str | os.PathLike):
+        level = _level_in(level) or level
     if not isinstance(level, Design | DungeonResult):
         return _as(StoryResult, run(STORY.name, level, out=out, progress=progress, **settings))
     from .engine.levels.story.board import Scenery
@@ -166,7 +168,7 @@ def run(
     if command not in COMMANDS:
         raise InputError(f"There is no command {command!r}; choose from {', '.join(COMMANDS)}.")
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"{command} takes a file here, and not a {type(source).__name__}.")
+        raise InputError(f"{command} takes a file, or what build_dungeon returns, and not a {type(source).__name__}.")
     with _job(command, COMMANDS[command].settings, source, settings, seed, out) as (request, folder):
         return execute(request, folder, progress)
 
@@ -175,6 +177,15 @@ def open_result(folder: File) -> Result:
     """What a command or an `out` stored there, in its own class. Nothing is built again."""
     with plain_errors():
         return stored.open_result(Path(folder))
+
+
+def _level_in(source: File) -> Design | DungeonResult | None:
+    """None for a file that is neither a graph nor a result."""
+    path = resolve(os.fspath(source))
+    with plain_errors():
+        if stored.is_result(path):
+            return stored.dungeon_in(path, "give a story's own file, or a graph")
+        return load_graph(path) if path.suffix.lower() in GRAPH_SUFFIXES else None
 
 
 def _model_of(level: Design | DungeonResult) -> Design | Layout:
@@ -197,6 +208,9 @@ def _job(
 ) -> Iterator[tuple[Request, Path]]:
     """The request, and a scratch folder whose files go to `out` if all goes well."""
     check_names(command, settings, [name for group in groups for name in group.declarations()])
+    for key, value in settings.items():
+        if isinstance(value, Kit | Design | Layout | Result):
+            raise InputError(f"Here {key} takes a file or a template's name, and not a {type(value).__name__}.")
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else _UNNAMED
     request = Request(command, name, settings, SeedSettings(seed=seed).seed, preview=out is not None)
     with ExitStack() as stack:
@@ -208,4 +222,5 @@ def _job(
         renderer, fonts = blender.studio() if blender else ((), "")
         request = dataclasses.replace(request, earlier=os.fspath(out), renderer=renderer, fonts=fonts)
         kind = COMMANDS[command]
-        yield request, stack.enter_context(publishing(Path(out), kind.own_input(request), kind.numbered))
+        own_input = kind.own_input(request) if isinstance(source, str | os.PathLike) else None
+        yield request, stack.enter_context(publishing(Path(out), own_input, kind.numbered))

@@ -94,7 +94,7 @@ def write_result(folder: Path, document: Document) -> None:
 
 
 def read_result(folder: Path) -> Document:
-    """Every key as it is stored, whatever the command. Code that needs a key reads the tool's own class."""
+    """Every key as it is stored, for what treats all commands alike. Other code reads the tool's own class."""
     file = folder / RESULT_FILE
     document = read_json(file, _LARGEST)
     if not isinstance(document, dict):

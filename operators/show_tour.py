@@ -118,7 +118,7 @@ class LEVELSMITH_OT_film_tour(FolderJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result = Result.read(folder)
         target = self.deliver(f"{self._name} {self.only}", [*folder.glob("*.mp4"), *folder.glob("*.jpg")])
-        return " ".join([f"Rendered {result.summary[0]} to {target}.", *result.notes])
+        return " ".join([f"Rendered {' and '.join(result.summary)} to {target}.", *result.notes])
 
 
 class LEVELSMITH_OT_export_tour(bpy.types.Operator):

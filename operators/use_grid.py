@@ -13,8 +13,9 @@ from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.objects import add_object
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
-from ..engine.grids.result import PathResult
+from ..engine.grids.result import PathResult, ScenarioResult
 from ..engine.results import PREVIEW_FILE, Result
+from ..engine.words import figure, plural
 
 _ENDS, _MADE_FOR = ("start", "goal"), "levelsmith_made_for"
 
@@ -56,7 +57,7 @@ class LEVELSMITH_OT_grid_path(_GridOperator):
                 marker.empty_display_type, marker.show_name = "SPHERE", True
                 marker.empty_display_size = frame.median_scale * max(self.record.details["side"] / 70, 1)
                 setattr(settings, f"grid_{name}", marker)
-        return f"The path is {result.summary[0]}"
+        return f"The path is {figure(result.length)} cells long"
 
     def _frame(self) -> Matrix:
         return matrix_of(self.blockout()) @ cell_frame(self.blockout(), self.record.details["side"])
@@ -114,7 +115,7 @@ class LEVELSMITH_OT_export_scenarios(FolderJobOperator, _GridOperator):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         target = self.deliver(self.path.stem, [self.path, Path(f"{self.path}.scen")])
-        return f"Exported {Result.read(folder).summary[0]} to {target}"
+        return f"Exported {plural(ScenarioResult.read(folder).problems, 'problem')} to {target}"
 
 
 CLASSES = (

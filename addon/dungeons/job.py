@@ -64,6 +64,7 @@ class DungeonJobOperator(JobOperator):
             raise InputError("The kit was changed while the job ran; generate again.")
         is_first = not results_of(scene, "dungeon", source)
         result = DungeonResult.read(folder)
+        result = dataclasses.replace(result, layout=result.layout.without_doors_at(result.under_locks))
         # The job's own files are gone once it ends.
         result = dataclasses.replace(result, settings=result.settings | {"kit": kit.name, "keep": ""})
         _forgive_moved_pins(scene, source)

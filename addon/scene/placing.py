@@ -14,6 +14,7 @@ from ...engine.grids.result import GridResult
 from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ...engine.maps.result import MapResult
 from ...engine.model.kit import Kit, Module, Prop
+from ...engine.model.markers import closed_doorways
 from ...engine.results import SCENE_FOLDER, Result
 from ...engine.stories.pictures.layout import STAGE_FILE
 from ...engine.stories.result import StoryResult
@@ -80,8 +81,7 @@ def _source(result: Result) -> str:
 
 def _level(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
     level, dungeon = LevelResult.read(folder), DungeonResult.read(folder / DUNGEON_FOLDER)
-    # The first release stored a plain door under each lock.
-    dungeon = dataclasses.replace(dungeon, layout=dungeon.layout.without_doors_at(level.pieces))
+    dungeon = dataclasses.replace(dungeon, layout=dungeon.layout.without_doors_at(closed_doorways(level.pieces)))
     models = _models(scene, dungeon)
     corners = place_dungeon(scene, dungeon, dungeon.layout.kit, models, _source(dungeon))
     place_level(scene, folder, level, dungeon.layout.kit, models, kept_in)

@@ -18,10 +18,10 @@ def _shown(board: BoardScene) -> tuple[Any, dict[str, Any]] | None:
     return (scene, json.loads(scene[SHOWN])) if scene is not None and scene.get(SHOWN) else None
 
 
-def _zone(shown: dict[str, Any], at: Any) -> str:
-    """The pad that a point is over, or else the panel's own place."""
+def _zone(shown: dict[str, Any], at: Any) -> str | None:
+    """The pad that a point is over; None on the stage itself."""
     pads = (name for name, (x, y) in shown["pads"].items() if max(abs(at[0] - x), abs(at[1] - y)) <= PAD / 2)
-    return next(pads, f" {shown['place']}")
+    return next(pads, None)
 
 
 def _handles(scene: Any) -> dict[str, Any]:
@@ -54,9 +54,10 @@ def questions(board: BoardScene) -> str:
         member = arrivals.get(name) or handles.get(name)
         before = _zone(shown, shown["marks"][name]) if name in shown["marks"] else OUT_OF_PLAY
         after = _zone(shown, member.location) if member else OUT_OF_PLAY
-        if after != before and after != " ":
+        place = shown["place"] if after is None else after
+        if after != before and (place or after == OUT_OF_PLAY):
             verb = "put" if name in board.stage["things"] else "add"
-            asked.append(f"remove {name}" if after == OUT_OF_PLAY else f"{verb} {name} in {after.strip()}")
+            asked.append(f"remove {name}" if after == OUT_OF_PLAY else f"{verb} {name} in {place}")
     return "; ".join(f"{shown['index'] + 1}: {question}" for question in asked)
 
 
@@ -68,7 +69,7 @@ def keep_direction(board: BoardScene) -> None:
     camera, marks = camera_of(scene), dict(board.direction.get(shown["key"], {}).get("marks", {}))
     for name, member in (_handles(scene) | newcomers(board)).items():
         now = [*member.location, math.degrees(member.rotation_euler.z)]
-        if _zone(shown, now).startswith(" ") and math.dist(now, shown["marks"].get(name, [math.inf] * 4)) > 0.002:
+        if _zone(shown, now) is None and math.dist(now, shown["marks"].get(name, [math.inf] * 4)) > 0.002:
             marks[name] = [round(part, 3) for part in now]
     board.direct(shown["key"], marks=marks, **({"camera": camera} if camera and camera != shown["camera"] else {}))
 

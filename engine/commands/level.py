@@ -15,6 +15,7 @@ from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import FloorSettings
+from ..model.markers import closed_doorways
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..stories.settings import PanelSettings
@@ -61,7 +62,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
     toured = level.finished(stages.tour(level.floor, TourSettings(), walking, request.seed, progress=stage))
 
-    dungeon = dataclasses.replace(dungeon, layout=layout.without_doors_at(level.markers))
+    dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
     own, place = _part(request, folder, DUNGEON_FOLDER, request.input)
     write_dungeon(dungeon, own, place)
     dungeon = DUNGEON.save(dungeon, own, place)

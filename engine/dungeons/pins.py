@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError, NoSolutionError
 from ..files import MEGABYTE
+from ..formats import RESULT_FORMAT
 from ..json_files import numbers, read_json
 from ..model.kit import Module
 from .solving.poses import Piece, Poses, split_stretch
@@ -35,6 +36,8 @@ def read_pins(path: Path, only: Collection[str] = ()) -> Pins:
 def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlier result") -> Pins:
     """All the rooms of a result, or `only` those with these ids."""
     complaint = f"{source} is not the result of a dungeon."
+    if isinstance(result, dict):
+        result = RESULT_FORMAT.current(result, source)
     try:
         placed = [(str(item["module"]), numbers(item["matrix"], (4, 4), complaint)) for item in result["placements"]]
         rooms = {

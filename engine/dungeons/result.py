@@ -51,6 +51,8 @@ class DungeonResult(Result):
     statistics: SearchStatistics
     graph_seed: int
     layout: Layout = by_hand()
+    under_locks: frozenset[int] = by_hand(frozenset())
+    """The passages where a level's lock stands. Their plain doors are stored apart from the props."""
     seconds: tuple[tuple[str, float], ...] = by_hand(())
     """Of each phase of the search. They differ from run to run, and so stay out of result.json."""
     kit_notes: tuple[Note, ...] = by_hand(())
@@ -92,7 +94,7 @@ class DungeonResult(Result):
         layout = self.layout
         return (
             super().to_json()
-            | to_json(_stored(layout))
+            | to_json(_stored(layout, self.under_locks))
             | {"bounds": layout.bounds.round(9).tolist(), "graph": graph_document(layout.design)}
             | {"kit": stored_kit(layout)}
         )
@@ -107,7 +109,8 @@ class DungeonResult(Result):
         stored = fields_from_json(_StoredLayout, document)
         design = parse_graph(document.get("graph"), file)
         kit, kit_notes = kit_of_result(document, file)
-        return {"layout": _layout(stored, design, kit), "kit_notes": tuple(kit_notes)}
+        under_locks = frozenset(one.door for one in stored.doors_under_locks or () if one.door is not None)
+        return {"layout": _layout(stored, design, kit), "under_locks": under_locks, "kit_notes": tuple(kit_notes)}
 
 
 def rooms_and_passages(design: Design) -> str:
@@ -152,9 +155,10 @@ class _StoredLayout:
     edges: list[_StoredPassage]
     windows: list[list[RoomId]]
     props: list[_StoredProp]
+    doors_under_locks: list[_StoredProp] | None = optional()
 
 
-def _stored(layout: Layout) -> _StoredLayout:
+def _stored(layout: Layout, under_locks: frozenset[int]) -> _StoredLayout:
     design, placements = layout.design, []
     for one in layout.placements:
         room = None if one.node is None else design.rooms[one.node]
@@ -168,7 +172,10 @@ def _stored(layout: Layout) -> _StoredLayout:
         _StoredProp(one.tag, one.prop.name if one.prop else None, one.placement, one.matrix, one.door)
         for one in layout.props
     ]
-    return _StoredLayout(placements, list(layout.joints), passages, list(map(design.ids, design.windows)), props)
+    standing = [one for one in props if one.door not in under_locks]
+    replaced = [one for one in props if one.door in under_locks]
+    windows = list(map(design.ids, design.windows))
+    return _StoredLayout(placements, list(layout.joints), passages, windows, standing, replaced or None)
 
 
 def _layout(stored: _StoredLayout, design: Design, kit: Kit) -> Layout:
@@ -182,7 +189,7 @@ def _layout(stored: _StoredLayout, design: Design, kit: Kit) -> Layout:
     ]
     furnishings = [
         Furnishing(one.tag, props.get(one.prop or ""), one.placement, one.matrix.astype(float), one.door)
-        for one in stored.props
+        for one in (*stored.props, *(stored.doors_under_locks or ()))
     ]
     joints = [Joint(*joint) for joint in stored.joints]
     layout = Layout(design, kit, placements, joints, [passage.joints for passage in stored.edges], furnishings)

@@ -38,12 +38,12 @@ def pairings(sets: dict[str, Metrics], seed: int) -> list[tuple[str, str, float]
 
     As in the paper, each measure is mapped to 0 to 1. One that a set lacks counts as the mean of the others.
     """
-    values, chance = values_of(list(sets.values())), np.random.default_rng(seed)
+    values, rng = values_of(list(sets.values())), np.random.default_rng(seed)
     values = (values - np.nanmin(values, axis=0)) / (np.nanmax(values, axis=0) - np.nanmin(values, axis=0))
     values, together = np.where(np.isnan(values), np.nanmean(values, axis=0), values), np.zeros((len(sets),) * 2)
     for count, _ in itertools.product(_CLUSTERS, range(_RUNS)):
         try:
-            cluster = kmeans2(values, chance.permutation(values)[:count], minit="matrix", missing="raise")[1]
+            cluster = kmeans2(values, rng.permutation(values)[:count], minit="matrix", missing="raise")[1]
         except ClusterError:
             continue
         together += cluster[:, None] == cluster

@@ -11,19 +11,19 @@ from .settings import GeneratorSettings
 
 def rooms(settings: GeneratorSettings, seed: int) -> Grid:
     """Square rooms with a wall along their top and left, and in most walls a door that is never on a corner."""
-    chance, pitch = np.random.default_rng(seed), settings.room
+    rng, pitch = np.random.default_rng(seed), settings.room
     free = (np.arange(settings.height) % pitch > 0)[:, None] & (np.arange(settings.width) % pitch > 0)
     for view in (free, free.T):
         walls, firsts = np.meshgrid(np.arange(pitch, len(view), pitch), np.arange(1, view.shape[1], pitch))
-        doors = firsts + chance.integers(np.minimum(pitch - 1, view.shape[1] - firsts))
-        is_open = chance.random(walls.shape) < settings.doors
+        doors = firsts + rng.integers(np.minimum(pitch - 1, view.shape[1] - firsts))
+        is_open = rng.random(walls.shape) < settings.doors
         view[walls[is_open], doors[is_open]] = True
     return Grid.of(free).largest_area()
 
 
 def maze(settings: GeneratorSettings, seed: int) -> Grid:
     """From the middle, the newest corridor grows until it is stuck; now and then another is taken up instead."""
-    chance, pitch = random.Random(seed), settings.corridor + 1
+    rng, pitch = random.Random(seed), settings.corridor + 1
     rows, columns = ((size - 2) // pitch + 1 for size in (settings.height, settings.width))
     # Junctions are numbered with a border of used ones around them.
     width = columns + 2
@@ -34,11 +34,11 @@ def maze(settings: GeneratorSettings, seed: int) -> Grid:
     while growing:
         # A switch is made only when it comes to a corridor that can still grow.
         if is_switching:
-            growing.append(growing.pop(chance.randrange(len(growing))))
+            growing.append(growing.pop(rng.randrange(len(growing))))
         here = growing[-1]
         if ways := [there for there in (here + 1, here - 1, here + width, here - width) if not is_used[there]]:
-            growing.append(chance.choice(ways))
-            is_used[growing[-1]], is_switching = True, chance.random() < settings.switch
+            growing.append(rng.choice(ways))
+            is_used[growing[-1]], is_switching = True, rng.random() < settings.switch
             joins.append((here, growing[-1]))
         else:
             growing.pop()

@@ -18,8 +18,8 @@ def measure(grid: Grid, seed: int = 0, progress: Progress = silent) -> Metrics:
     """One search from each random start serves every measure."""
     if not len(grid.places):
         return Metrics(0)
-    chance, longest, dimensions, transits, problems = np.random.default_rng(seed), 0.0, [], [], []
-    starts, partners = chance.integers(len(grid.places), size=_STARTS), np.zeros(_STARTS)
+    rng, longest, dimensions, transits, problems = np.random.default_rng(seed), 0.0, [], [], []
+    starts, partners = rng.integers(len(grid.places), size=_STARTS), np.zeros(_STARTS)
     for number, start in enumerate(starts):
         progress(0.7 * number / _STARTS, "Measuring")
         distances = dijkstra(grid.graph, indices=start)
@@ -31,12 +31,12 @@ def measure(grid: Grid, seed: int = 0, progress: Progress = silent) -> Metrics:
         transits.append([_transit_nodes(grid, distances, radius) for radius in (10, 40)])
         goals = reached[(distances[reached] + _TIE) // BUCKET_WIDTH == _LONG_BUCKET]
         partners[number] = len(goals)
-        problems.append([(start, goal, distances[goal]) for goal in chance.permutation(goals)[:BUCKET_SIZE]])
+        problems.append([(start, goal, distances[goal]) for goal in rng.permutation(goals)[:BUCKET_SIZE]])
     accuracy = expanded = None
     if partners.any():
         progress(0.7, "Counting what A* expands")
         # Each pair of that length is as likely as any other, as in a scenario.
-        draws = chance.multinomial(BUCKET_SIZE, partners / partners.sum())
+        draws = rng.multinomial(BUCKET_SIZE, partners / partners.sum())
         drawn = [problem for own, count in zip(problems, draws, strict=True) for problem in own[:count]]
         search, places = AStar(grid).search, grid.places
         accuracy = _mean([octile(places[goal] - places[start]) / length for start, goal, length in drawn])

@@ -63,10 +63,10 @@ def make_scenario(grid: Grid, pairs: int = 100_000, seed: int = 0, progress: Pro
     """
     if len(grid.places) < 2:
         raise NoSolutionError("The map has fewer than two passable cells, so it has no problems to pose.")
-    chance, graph = np.random.default_rng(seed), SubgoalGraph(grid)
-    sources = chance.integers(len(grid.places), size=int(np.clip(_WORK / graph.work, _FEWEST_STARTS, _MOST_STARTS)))
-    ends = np.column_stack([np.resize(sources, pairs), chance.integers(len(grid.places), size=pairs)])
-    ends = chance.permutation(np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0))
+    rng, graph = np.random.default_rng(seed), SubgoalGraph(grid)
+    sources = rng.integers(len(grid.places), size=int(np.clip(_WORK / graph.work, _FEWEST_STARTS, _MOST_STARTS)))
+    ends = np.column_stack([np.resize(sources, pairs), rng.integers(len(grid.places), size=pairs)])
+    ends = rng.permutation(np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0))
     starts, goals = grid.places[ends.T].astype(np.int64)
     lengths = graph.lengths(starts, goals, progress)
     solved = np.flatnonzero(np.isfinite(lengths))

@@ -143,9 +143,9 @@ class Design:
     def back(self, arc: Arc) -> Arc | None:
         return self.between.get((arc.head, arc.tail))
 
-    def holding(self, key: str) -> list[int]:
-        """The rooms that have this key."""
-        return [number for number, room in enumerate(self.rooms) if key in room.things]
+    def holding(self, word: str) -> list[int]:
+        """The rooms that have the key of this label."""
+        return [number for number, room in enumerate(self.rooms) if word in room.things]
 
     def ids(self, rooms: Iterable[int]) -> list[RoomId]:
         return [self.rooms[room].id for room in rooms]
@@ -165,8 +165,8 @@ class Design:
 
     # How messages and notes speak of rooms and doors.
 
-    def name(self, room: int) -> str:
-        return f"room {self.rooms[room].name}"
+    def name(self, node: int) -> str:
+        return f"room {self.rooms[node].name}"
 
     def named(self, rooms: Sequence[int]) -> str:
         names = [self.rooms[room].name for room in rooms[:_MOST_NAMED]]

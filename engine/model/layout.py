@@ -1,7 +1,7 @@
 """A level's layout: its design, placed as the modules of a kit with their doorways and furniture."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -11,7 +11,6 @@ import numpy as np
 from ..arrays import Floats
 from .design import Design
 from .kit import Connector, Kit, Module, Prop
-from .markers import CLOSING_KINDS, Marker
 
 DOOR_TAG = "door"
 """Of a prop that stands in a doorway."""
@@ -144,12 +143,9 @@ class Layout:
         """For each door, the doorway in which it stands, facing out of its second room."""
         return [self.doorway(door.ends[1], number) for number, door in enumerate(self.design.doors)]
 
-    def without_doors_at(self, markers: Iterable[Marker]) -> Self:
+    def without_doors_at(self, doors: Collection[int]) -> Self:
         """A lock is its doorway's one door, so the kit's plain door does not stand there too."""
-        closed = {marker.door for marker in markers if marker.kind in CLOSING_KINDS}
-        return dataclasses.replace(
-            self, props=[one for one in self.props if one.door is None or one.door not in closed]
-        )
+        return dataclasses.replace(self, props=[one for one in self.props if one.door not in doors])
 
     def corridors(self, door: int) -> list[int]:
         """The placements between its two rooms, from the first to the second."""

@@ -1,5 +1,6 @@
 """What stands in a level for the game to act on: the start, goals, keys, foes and locks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -82,3 +83,8 @@ def marks_at_door(door: Door) -> list[Mark]:
     if door.is_one_way:
         marks.append(Mark("one-way", "", "one way"))
     return marks
+
+
+def closed_doorways(markers: Iterable[Marker]) -> frozenset[int]:
+    """The passages in which a lock, a wall or a shutter stands."""
+    return frozenset(one.door for one in markers if one.kind in CLOSING_KINDS and one.door is not None)

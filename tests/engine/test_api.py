@@ -35,6 +35,14 @@ def test_what_was_stored_composes_too(tmp_path):
     story = api.tell(again, out=tmp_path / "s", look="flat", width=320)
     assert len(list((tmp_path / "s/panels").iterdir())) == story.steps == api.tell(again.layout.design).steps
     assert api.tell(tmp_path / "s/board.toml").verdict == "solved"
+    assert api.tell(tmp_path / "d").plan == api.tell(STORED / "graph.json").plan == story.plan
+
+
+def test_a_value_is_no_file_that_a_result_could_overwrite(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for rooms in (3, 4):
+        api.prove(api.random_design(rooms=rooms), out="level")
+    assert len(read_result(tmp_path / "level")["graph"]["nodes"]) == 4
 
 
 def test_any_command_runs_and_reports_its_progress(tmp_path):
@@ -52,6 +60,7 @@ def test_any_command_runs_and_reports_its_progress(tmp_path):
         (lambda out: api.tour(api.load_design("stronghold"), out=out), "not a Design"),
         (lambda out: api.random_design(room=3), "no setting 'room'"),
         (lambda out: api.run("dungeons", "stronghold", out=out), "no command"),
+        (lambda out: api.run("level", "random", kit=api.load_kit("crypt"), out=out), "not a Kit"),
         (lambda out: api.open_result(out), "out"),
     ],
 )

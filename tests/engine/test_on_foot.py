@@ -8,6 +8,8 @@ import shapely
 
 from levelsmith import api
 from levelsmith.engine.commands.cli import main
+from levelsmith.engine.levels.locks.exploring import explore
+from levelsmith.engine.levels.locks.play import Play
 from levelsmith.engine.levels.walking import sections
 from levelsmith.engine.results import read_result
 from support.data import shared
@@ -26,10 +28,6 @@ LINE = [["gate", "vault"], ["vault", "throne"]]
 
 def run(*arguments):
     return main([*map(str, arguments), "--no-preview"])
-
-
-def codes(result):
-    return [note.code for note in result.notes]
 
 
 def dungeon(folder, rooms, edges, **faults):
@@ -164,6 +162,11 @@ def test_every_locked_door_is_an_event_and_has_one_door(tmp_path):
     locks = [piece["edge"] for piece in read_result(tmp_path / "out")["pieces"] if piece["kind"].endswith("lock")]
     doors = [prop["edge"] for prop in read_result(tmp_path / "out/dungeon")["props"] if "edge" in prop]
     assert sorted(locks + doors) == [0, 1]
+    # On its own, the dungeon still has its plain doors.
+    assert [prop.door for prop in api.open_result(tmp_path / "out/dungeon").layout.props if prop.tag == "door"] == [
+        0,
+        1,
+    ]
 
 
 def test_nothing_is_seen_through_a_door_before_it_is_opened(tmp_path):
@@ -188,3 +191,45 @@ def test_the_kits_door_stands_for_a_lock_only_if_it_is_shut(leaf, prop, tmp_path
     graph = write_graph(tmp_path / "g.json", {"gate": "s,k", "throne": "t"}, [["gate", "throne", {"label": "k"}]])
     (lock,) = (one for one in api.run("level", graph, kit=str(kit)).pieces if one.door == 0)
     assert lock.prop == prop
+
+
+def test_a_divided_room_is_crossed_by_the_part_that_the_player_is_in(tmp_path):
+    partition = turned(block(-5, 0.5, 0, 5, 0.7, 3), 45)
+    rooms = {"hub": {"tags": ["faulty"], "label": "s,t"}} | dict.fromkeys("abcd", "")
+    edges = [["hub", name] for name in "abcd"]
+    built = dungeon(tmp_path, rooms, edges, extra=[partition])
+    (_, first), (_, second) = api.prove(built).on_foot.blocked
+    third, fourth = sorted(set("abcd") - {first, second})
+
+    def proved(start, goal, more=()):
+        labels = rooms | {"hub": {"tags": ["faulty"]}, start: "s", goal: "t"}
+        graph = write_graph(tmp_path / "other.json", labels, [*edges, *more])
+        return api.prove(api.build_dungeon(graph, tmp_path / "kit/kit.json", keep=str(tmp_path / "kept.json")))
+
+    (tmp_path / "kept.json").write_text(json.dumps(built.to_json()))
+    assert proved(first, second).on_foot.verdict == proved(third, fourth).on_foot.verdict == "walked"
+    with pytest.raises(api.NoSolutionError, match="on foot"):
+        proved(first, third)
+    # With a way round, the player can be in either part.
+    assert proved(first, second, [[second, third]]).on_foot.verdict == "not checked on foot"
+
+
+def test_a_tour_may_start_elsewhere_when_the_start_room_has_no_floor(tmp_path):
+    rooms = {"gate": {"label": "s", "tags": ["faulty"]}, "vault": "", "throne": "t"}
+    built = dungeon(tmp_path, rooms, LINE, extra=[block(-3.8, -3.8, 1, 3.8, 3.8, 3)])
+    with pytest.raises(api.InputError, match="nowhere to stand in room gate"):
+        api.tour(built)
+    assert api.tour(built, start=tuple(built.layout.placements[1].centre)).coverage == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_keys_of_a_large_random_design_open_all_of_it(seed):
+    legs, _ = explore(Play(api.random_design(rooms=400, locks=80, seed=seed)))
+    assert len({room for leg in legs for room in leg.rooms}) == 400
+
+
+@pytest.mark.thorough
+def test_a_level_of_150_rooms_is_whole():
+    level = api.run("level", "random", rooms=150, locks=20)
+    assert level.on_foot.verdict == "walked" and not level.on_foot.blocked and not level.on_foot.unchecked
+    assert not level.locked_rooms and level.figures["reached"] > 0.95 and level.figures["coverage"] == 1

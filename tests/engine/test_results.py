@@ -113,6 +113,8 @@ def test_a_newer_file_is_refused_by_name(name, noun, tmp_path, capsys):
 def test_a_newer_result_is_refused_by_name(project, capsys):
     (project / "d/result.json").write_text(json.dumps(read_result(project / "d") | {"format": 99}))
     assert run("tour project/d --out t") == 2 and "result format 99" in capsys.readouterr().err
+    assert run("dungeon project/g.json --keep project/d/result.json --out k") == 2
+    assert "result format 99" in capsys.readouterr().err
 
 
 def test_an_older_file_passes_through_each_later_migration():

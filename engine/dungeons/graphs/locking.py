@@ -16,7 +16,7 @@ _ENEMY_CHANCE = 0.3
 
 
 def add_locks(
-    pairs: list[Pair], start: int, goal: int, words: list[list[str]], count: int | None, chance: random.Random
+    pairs: list[Pair], start: int, goal: int, words: list[list[str]], count: int | None, rng: random.Random
 ) -> dict[frozenset[int], str]:
     """The label of each locked door. Keys and enemies are added to `words`, which has each room's label.
 
@@ -24,22 +24,20 @@ def add_locks(
     """
     network = nx.Graph(pairs)
     wanted = max(len(words) // 5, 1) if count is None else count
-    locks = _chosen(network, start, goal, wanted, chance) if wanted and start != goal else []
+    locks = _chosen(network, start, goal, wanted, rng) if wanted and start != goal else []
     if count is not None and len(locks) < count:
         raise NoSolutionError(f"This graph has room for {plural(len(locks), 'lock')}; ask for fewer, or add rooms.")
     if locks:
-        _hide_keys(network, start, locks, words, chance)
+        _hide_keys(network, start, locks, words, rng)
         for own in words:
             # A room with a key is twice as likely to be guarded.
             odds = 2 * _ENEMY_CHANCE if own else _ENEMY_CHANCE
-            if {"s", "b", "t"}.isdisjoint(own) and chance.random() < odds:
+            if {"s", "b", "t"}.isdisjoint(own) and rng.random() < odds:
                 own.append("e")
     return {frozenset(door): word for word, doors in locks for door in doors}
 
 
-def _chosen(
-    network: nx.Graph, start: int, goal: int, count: int, chance: random.Random
-) -> list[tuple[str, list[Pair]]]:
+def _chosen(network: nx.Graph, start: int, goal: int, count: int, rng: random.Random) -> list[tuple[str, list[Pair]]]:
     """Each lock's label and doors. A door's first room is the one nearer to the start."""
     depth = nx.single_source_shortest_path_length(network, start)
     lair = next(iter(network[goal])) if len(network[goal]) == 1 and depth[goal] > 1 else goal
@@ -50,15 +48,13 @@ def _chosen(
     way = set(nx.shortest_path(network, start, goal))
     # Doors on the way to the goal, and those with much behind them, are the ones worth a lock.
     bridges.sort(
-        key=lambda door: (
-            chance.random() - 0.6 * (door[1] in way) + 0.4 * (len(network[door[1]]) == 1) + (door[0] == start)
-        )
+        key=lambda door: rng.random() - 0.6 * (door[1] in way) + 0.4 * (len(network[door[1]]) == 1) + (door[0] == start)
     )
     for number, door in enumerate(bridges[: count - 1]):
         locks.append(("I" if number == 2 else f"S{number}" if number % 4 == 3 else "k", [door]))
     # The rest are short cuts, which a switch opens.
     rest = nx.Graph(nx.restricted_view(network, [lair], []))
-    for door in chance.sample(list(rest.edges), len(rest.edges)):
+    for door in rng.sample(list(rest.edges), len(rest.edges)):
         rest.remove_edge(*door)
         if len(locks) < count and nx.has_path(rest, *door):
             locks.append((f"S{len(locks)}", [door]))
@@ -69,7 +65,7 @@ def _chosen(
 
 
 def _hide_keys(
-    network: nx.Graph, start: int, locks: list[tuple[str, list[Pair]]], words: list[list[str]], chance: random.Random
+    network: nx.Graph, start: int, locks: list[tuple[str, list[Pair]]], words: list[list[str]], rng: random.Random
 ) -> None:
     free = nx.Graph(nx.restricted_view(network, [], [door for _, doors in locks for door in doors]))
     zone = {room: rooms for rooms in nx.connected_components(free) for room in rooms}
@@ -88,7 +84,7 @@ def _hide_keys(
             room: min(away[room], 4) / 4
             + (len(network[room]) == 1)
             + (room in newest)
-            + chance.random()
+            + rng.random()
             - 4 * len(words[room])
             for room in sorted(rooms)
         }

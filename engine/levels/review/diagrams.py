@@ -39,11 +39,11 @@ def graph_layout(design: Design) -> Floats | None:
     squares = distances**2
     squares += squares.mean() - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True)
     values, vectors = np.linalg.eigh(-squares / 2)
-    start, chance = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0)), np.random.default_rng(0)
+    start, rng = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0)), np.random.default_rng(0)
     lengths, ends = {room: dict(enumerate(row)) for room, row in enumerate(distances.tolist())}, list(network.edges)
     tried: list[tuple[int, int, Floats]] = []
     for shake in (0.05, 1, 1, 2, 2)[: 1 + 200 // len(network)]:
-        found = nx.kamada_kawai_layout(network, lengths, dict(enumerate(chance.normal(start, shake))))
+        found = nx.kamada_kawai_layout(network, lengths, dict(enumerate(rng.normal(start, shake))))
         points = np.array(list(found.values()))
         lines = shapely.linestrings(points[np.array(ends, np.intp).reshape(-1, 2)])
         tried.append((shapely.STRtree(lines).query(lines, "crosses").size, len(tried), points))

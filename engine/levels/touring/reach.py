@@ -46,11 +46,6 @@ class TourReach:
 
 def reach_of(design: Design, survey: Survey) -> TourReach:
     design = design.without_doors({*survey.doors("blocked"), *survey.doors("unchecked")})
-    if survey.rooms[design.start].group == NO_PIECE:
-        raise InputError(
-            f"There is nowhere to stand in {design.name(design.start)}, where the level starts; "
-            "give its module a level floor, or check the kit's scale against the headroom."
-        )
     play = Play(design)
     legs, last = explore(play)
     visited = frozenset(room for leg in legs for room in leg.rooms)
@@ -65,6 +60,11 @@ def floor_within(
     settings, doorways = survey.settings, layout.doorways
     passable = set(survey.doors("walkable"))
     if start is None:
+        if survey.rooms[layout.design.start].group == NO_PIECE:
+            raise InputError(
+                f"There is nowhere to stand in {layout.design.name(layout.design.start)}, where the level starts; "
+                "give its module a level floor, or check the kit's scale against the headroom."
+            )
         passable = {door for door in passable if reach.visited.issuperset(layout.design.doors[door].ends)}
     closed = [door for door in range(len(doorways)) if door not in passable]
     leaf = LEAF * settings.headroom
@@ -128,7 +128,7 @@ def _missed_notes(reach: TourReach, layout: Layout, survey: Survey) -> Iterator[
     with_climbs = joined_to_start("walkable", "unchecked")
     as_designed = joined_to_start("walkable", "unchecked", "blocked")
     if rooms := sorted(with_climbs - on_foot):
-        text = f"The tour misses {design.named(rooms)}: the way there has a hatch or a ladder, and it only walks."
+        text = f"The tour misses {design.named(rooms)}: the way there has a hatch, a ladder or a room in two parts."
         yield Note("missed-past-climb", text, design.subjects(rooms))
     if rooms := sorted(as_designed - with_climbs):
         text = f"The tour misses {design.named(rooms)}: the way there cannot be walked."

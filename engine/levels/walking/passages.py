@@ -2,22 +2,21 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...maps.geometry.portals import NO_PIECE, Pieces
+from ...arrays import Floats
+from ...maps.geometry.portals import Pieces
 from ...maps.geometry.settings import FloorSettings
-from ...model.layout import Doorway, Joint, Layout
-from .doorways import THRESHOLD, sill_points, sill_reach
+from ...model.layout import Joint, Layout
+from .crossings import Crossings, crossings_of, groups_joined_to
 from .rooms import RoomFloor
 
 CLIMBING_WORDS = frozenset(("ladder", "lift", "elevator", "rope", "teleporter"))
 """In a module's name or tags, these say that the player goes through it in some other way than on foot."""
-_ACROSS_THE_SILL = np.array([-1, -0.5, 0.5, 1]) * THRESHOLD
-"""From inside to outside. None is on the sill itself, where the shut door stands."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,11 @@ class Passage:
     """If it is blocked, the first joint that cannot be passed, as its place in the passage."""
 
 
-def judge_passages(layout: Layout, pieces: Pieces, floors: list[RoomFloor], settings: FloorSettings) -> list[Passage]:
+def judge_passages(
+    layout: Layout, pieces: Pieces, crossings: list[Crossings], floors: list[RoomFloor], settings: FloorSettings
+) -> list[Passage]:
     """`pieces` has every door shut."""
-    crossings = _crossings(layout.doorways, pieces, settings)
+    thoroughfares = _thoroughfares(layout, crossings, floors)
     passages = []
     for number, door in enumerate(layout.design.doors):
         first, second = (floors[room].group for room in door.ends)
@@ -39,30 +40,26 @@ def judge_passages(layout: Layout, pieces: Pieces, floors: list[RoomFloor], sett
         leads_through = np.flatnonzero((groups[:, 0] == second) & (groups[:, 1] == first))
         if len(leads_through):
             passages.append(Passage("walkable", crossing=places[leads_through[len(leads_through) // 2]]))
+        elif any(
+            outside in {first, *thoroughfares[door.ends[0]]} and inside in {second, *thoroughfares[door.ends[1]]}
+            for inside, outside in groups.tolist()
+        ):
+            # The proof takes a room for one place, and so cannot tell which of its floors the player is on.
+            passages.append(Passage("unchecked"))
         else:
             passages.append(_not_walked(layout, number, pieces, first, settings))
     return passages
 
 
-def _crossings(doorways: list[Doorway], pieces: Pieces, settings: FloorSettings) -> list[tuple[Ints, Floats]]:
-    """For each doorway, its straight walks over the sill: the (N, 2) groups and (N, 2, 3) places at their ends."""
-    no_lines = np.empty((0, len(_ACROSS_THE_SILL), 3))
-    lines = [
-        np.stack([sill_points(doorway, settings, out) for out in _ACROSS_THE_SILL], axis=1)
-        if doorway.is_upright
-        else no_lines
-        for doorway in doorways
-    ]
-    points = np.concatenate([no_lines, *lines])
-    groups, heights = pieces.groups_under(points.reshape(-1, 3), sill_reach(settings))
-    groups = groups.reshape(points.shape[:2])
-    points[..., 2] = heights.reshape(points.shape[:2])
-    is_clear = (groups != NO_PIECE).all(axis=1)
-    found = []
-    for rows in np.split(np.arange(len(points)), np.cumsum([len(line) for line in lines]).astype(int))[:-1]:
-        clear = rows[is_clear[rows]]
-        found.append((groups[clear][:, [0, -1]], points[clear][:, [0, -1]]))
-    return found
+def _thoroughfares(layout: Layout, crossings: list[Crossings], floors: list[RoomFloor]) -> list[set[int]]:
+    """For each room, the floors that the player can come to and that join two of its doors, as a bridge does."""
+    doors_onto = [Counter[int]() for _ in floors]
+    for door, (groups, _) in zip(layout.design.doors, crossings, strict=True):
+        first, second = door.ends
+        doors_onto[second].update(set(groups[:, 0].tolist()))
+        doors_onto[first].update(set(groups[:, 1].tolist()))
+    reached = groups_joined_to(floors[layout.design.start].group, crossings)
+    return [{group for group, doors in counts.items() if doors > 1 and group in reached} for counts in doors_onto]
 
 
 def _not_walked(layout: Layout, door: int, pieces: Pieces, first_group: int, settings: FloorSettings) -> Passage:
@@ -70,7 +67,7 @@ def _not_walked(layout: Layout, door: int, pieces: Pieces, first_group: int, set
     joints = [layout.joints[joint] for joint in layout.passages[door]]
     openings = [layout.opening(joint) for joint in joints]
     has_climbed = False
-    for place, (groups, _) in enumerate(_crossings(openings, pieces, settings)):
+    for place, (groups, _) in enumerate(crossings_of(openings, pieces, settings)):
         is_climbed = not openings[place].is_upright or any(
             _is_beyond_judging(layout, placement, joints, settings)
             for placement in (joints[place].first, joints[place].second)

@@ -13,6 +13,7 @@ from ...maps.model import Area, polygons_of
 from ...model.layout import Doorway, Layout, Placement
 from ...model.markers import marks_in_room
 from ...tours.walking.ground import lattice
+from .crossings import Crossings, groups_joined_to
 from .doorways import landing_points, sill_reach
 from .footprints import Footprints
 
@@ -52,16 +53,33 @@ def plan_points(placement: Placement, settings: FloorSettings) -> tuple[Floats, 
 
 
 def room_floors(
-    layout: Layout, footprints: Footprints, layered: Layered, pieces: Pieces, settings: FloorSettings
+    layout: Layout,
+    footprints: Footprints,
+    layered: Layered,
+    pieces: Pieces,
+    crossings: list[Crossings],
+    settings: FloorSettings,
 ) -> list[RoomFloor]:
-    """A room's floor is the largest in it that one of its doorways leads to. `pieces` has every door shut."""
+    """A room's floor is the largest that its doorways lead to, among those that the player can come to if any.
+
+    `pieces` has every door shut.
+    """
+    start = _room_floor(layout, layout.design.start, footprints, layered, pieces, set(), settings)
+    reached = groups_joined_to(start.group, crossings)
     return [
-        _room_floor(layout, room, footprints, layered, pieces, settings) for room in range(len(layout.design.rooms))
+        _room_floor(layout, room, footprints, layered, pieces, reached, settings)
+        for room in range(len(layout.design.rooms))
     ]
 
 
 def _room_floor(
-    layout: Layout, room: int, footprints: Footprints, layered: Layered, pieces: Pieces, settings: FloorSettings
+    layout: Layout,
+    room: int,
+    footprints: Footprints,
+    layered: Layered,
+    pieces: Pieces,
+    reached: set[int],
+    settings: FloorSettings,
 ) -> RoomFloor:
     placement, footprint, eye = layout.placements[room], footprints.shapes[room], settings.eye_height
     count = max(len(marks_in_room(layout.design, room)), 1)
@@ -81,10 +99,11 @@ def _room_floor(
         is_own = (pieces.group[near] == group) & (bands[:, 0] - eye / 2 <= height) & (height <= bands[:, 1] + eye / 2)
         walks = shapely.make_valid(shapely.clip_by_rect(pieces.shapes[near[is_own]], *footprint.bounds))
         area = shapely.MultiPolygon(polygons_of(shapely.union_all(shapely.intersection(walks, footprint))))
-        floors.append((area.area, group, height, area))
-    size, group, height, area = max(floors, key=lambda floor: floor[0], default=(0, NO_PIECE, 0, footprint))
-    if size < _SMALLEST_FLOOR * eye**2:
+        if area.area >= _SMALLEST_FLOOR * eye**2:
+            floors.append((group, height, area))
+    if not floors:
         return RoomFloor(NO_PIECE, footprint, _spots(footprint, placement.centre, count, eye))
+    group, height, area = max(floors, key=lambda floor: (floor[0] in reached, floor[2].area))
     spots = _spots(area, np.append(placement.centre[:2], height), count, eye)
     spots[:, 2] = pieces.groups_under(spots, settings.headroom * 0.95)[1]
     return RoomFloor(group, area, spots)

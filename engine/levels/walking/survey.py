@@ -12,6 +12,7 @@ from ...model.geometry import Geometry
 from ...model.layout import Layout
 from ...notes import Note, distinct
 from ...progress import Progress, portion, silent
+from .crossings import crossings_of
 from .doorways import LEAF, shut
 from .footprints import Footprints
 from .measuring import MeasuredSection, Measurer
@@ -91,13 +92,14 @@ def _judged(
 ) -> Survey:
     layered = measurer.joined(sections, measured, settings)
     pieces = Pieces(shut(layered, layout.doorways, "feet", LEAF * settings.headroom, settings))
-    rooms = room_floors(layout, footprints, layered, pieces, settings)
+    crossings = crossings_of(layout.doorways, pieces, settings)
+    rooms = room_floors(layout, footprints, layered, pieces, crossings, settings)
     return Survey(
         settings=settings,
         layered=layered,
         ledges=[patch for one in measured for patch in one.ledges],
         rooms=rooms,
-        passages=judge_passages(layout, pieces, rooms, settings),
+        passages=judge_passages(layout, pieces, crossings, rooms, settings),
         sections=[section.rooms for section in sections],
         cell=max(one.cell for one in measured),
         radius=min(one.radius for one in measured),

@@ -9,7 +9,7 @@ from ...model.design import Design
 from ...model.layout import Layout
 from ...notes import Note, Subject
 from ...words import figure, plural
-from ..locks.proving import OnFoot, Proof
+from ..locks.proving import OnFoot, Proof, Unfinishable
 from .survey import Survey
 
 _DOORWAYS_NOTED = 5
@@ -22,7 +22,7 @@ def proof_on_foot(planned: Proof, layout: Layout, survey: Survey, prove: Callabl
     if blocked:
         try:
             proof = prove(design.without_doors(blocked))
-        except NoSolutionError:
+        except Unfinishable:
             first = next((arc.door for arc in planned.solution if arc.door in blocked), blocked[0])
             more = f" {plural(len(blocked) - 1, 'more doorway')} cannot be passed either." if blocked[1:] else ""
             raise NoSolutionError(
@@ -56,7 +56,8 @@ def _unchecked_notes(design: Design, doors: list[int]) -> Iterator[Note]:
         names = ["–".join(design.rooms[end].name for end in design.doors[door].ends) for door in doors[:8]]
         listed = ", ".join(names) + (", …" if len(doors) > len(names) else "")
         subject = "1 passage is" if len(doors) == 1 else f"{len(doors):,} passages are"
-        text = f"{subject} not checked on foot, for a hatch, a ladder or a tilted module: {listed}. Try them in play."
+        causes = "a hatch, a ladder, a tilted module or a room in two parts"
+        text = f"{subject} not checked on foot, for {causes}: {listed}. Try them in play."
         yield Note("not-checked-on-foot", text, design.subjects(doors=doors))
 
 

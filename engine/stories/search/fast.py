@@ -12,7 +12,7 @@ _BOOST = 1000
 
 
 def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> SearchOutcome:
-    task, chance, order = relaxation.task, random.Random(seed), itertools.count()
+    task, rng, order = relaxation.task, random.Random(seed), itertools.count()
     operators = task.operators
     queues: tuple[list[tuple[float, int, int, int]], ...] = ([], [])
     turns, best = [0, 0], None
@@ -28,7 +28,7 @@ def search_fast(relaxation: Relaxation, start: int, budget: Budget, seed: int) -
                 best, turns[0] = estimate, turns[0] - _BOOST
             applicable = task.applicable(state)
             if seed:
-                chance.shuffle(applicable)
+                rng.shuffle(applicable)
             for index in sorted(applicable, key=lambda index: index not in helpful):
                 entry = estimate, next(order), state, index
                 heappush(queues[1], entry)

@@ -16,7 +16,7 @@ def walk(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> Gener
 
     A return to an earlier state cuts the detour from the plan, and a move into a trap is taken back.
     """
-    task, chance = relaxation.task, random.Random(seed)
+    task, rng = relaxation.task, random.Random(seed)
     values: dict[int, float] = {}
     path, plan, moves = {start: 0}, list[int](), 0
     state = start
@@ -29,7 +29,7 @@ def walk(relaxation: Relaxation, start: int, budget: Budget, seed: int) -> Gener
                     return "out of budget"
                 values[following] = relaxation.value_iteration(following)
             if following != state and values[following] < math.inf:
-                options.append((task.operators[index].bias + values[following], chance.random(), index, following))
+                options.append((task.operators[index].bias + values[following], rng.random(), index, following))
         moves += 1
         if moves % _STEPS_PER_EVALUATION == 0 and not budget.spend():
             return "out of budget"

@@ -11,16 +11,16 @@ from .teller import Teller
 _SEARCHES_A_SOLUTION, _MOST_WORK = 14, 3_000_000
 Ban = Fact
 """A step, or an action's name alone."""
-Deeds = Callable[[Story], frozenset[Fact]]
+Interactions = Callable[[Story], frozenset[Fact]]
 """The steps of a story that are more than travel."""
 
 
-def alternatives(teller: Teller, first: Story, count: int, deeds: Deeds) -> list[Story]:
-    """`first`, and then each as far from those before it as can be. Other routes come only when other deeds run out."""
-    pool, chosen = _variants(teller, first, count, deeds), [first]
+def alternatives(teller: Teller, first: Story, count: int, interactions: Interactions) -> list[Story]:
+    """`first`, and then each as far from those before it as can be. Those that differ only in route come last."""
+    pool, chosen = _variants(teller, first, count, interactions), [first]
 
     def novelty(story: Story) -> tuple[bool, float]:
-        least = min(_distance(deeds(story), deeds(other)) for other in chosen)
+        least = min(_distance(interactions(story), interactions(other)) for other in chosen)
         by_route = min(_distance(frozenset(story.steps), frozenset(other.steps)) for other in chosen)
         return least > 0, (least or by_route) / max(story.cost / max(first.cost, 1), 1)
 
@@ -30,14 +30,14 @@ def alternatives(teller: Teller, first: Story, count: int, deeds: Deeds) -> list
     return chosen
 
 
-def _variants(teller: Teller, first: Story, count: int, deeds: Deeds) -> list[Story]:
+def _variants(teller: Teller, first: Story, count: int, interactions: Interactions) -> list[Story]:
     task = teller.relaxation(teller.start).task
     found, tried = [first], {frozenset[Ban]()}
-    # Bans on deeds are tried before bans on the steps between them.
+    # Bans on interactions are tried before bans on the steps between them.
     queues: tuple[deque[frozenset[Ban]], ...] = (deque(), deque())
 
     def branch(story: Story, bans: frozenset[Ban]) -> None:
-        done = [step for step in story.steps if step in deeds(story)]
+        done = [step for step in story.steps if step in interactions(story)]
         groups = [*(step[:1] for step in done), *done], [step for step in story.steps if step not in done]
         for queue, group in zip(queues, groups, strict=True):
             fresh = [more for ban in group if (more := bans | {ban}) not in tried]
@@ -62,15 +62,15 @@ def _variants(teller: Teller, first: Story, count: int, deeds: Deeds) -> list[St
             hopeless.append(bans)
             continue
         story = Story(teller.start, tuple(limited.operators[index].step for index in outcome.plan), "solved")
-        if all(_differs(story, other, deeds) for other in found):
+        if all(_differs(story, other, interactions) for other in found):
             found.append(story)
         branch(story, bans)
     return found[1:]
 
 
-def _differs(story: Story, other: Story, deeds: Deeds) -> bool:
-    """Neither does all that the other does. With the same deeds, each must go somewhere that the other does not."""
-    own, others = deeds(story), deeds(other)
+def _differs(story: Story, other: Story, interactions: Interactions) -> bool:
+    """Neither does all that the other does. If they do the same, each must go somewhere that the other does not."""
+    own, others = interactions(story), interactions(other)
     if own == others:
         own, others = (frozenset((name,) for step in one.steps for name in step[1:]) for one in (story, other))
     return not (own >= others or own <= others)

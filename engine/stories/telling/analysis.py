@@ -57,20 +57,20 @@ def extremes(options: list[Option]) -> tuple[float, float] | None:
 def key_actions(options: list[list[Option]], is_travel: Sequence[bool]) -> list[int]:
     """The steps, from 0, across which the range of the heuristic changes steeply. The last step is always one.
 
-    Walking into a room changes the range too, so a change is credited to the last deed of the run that it is next to.
+    Walking into a room changes the range too, so a change is credited to the last action of the run that it is next to.
     """
     count = len(is_travel)
     ranges = [found[1] - found[0] if (found := extremes(listed)) else 0 for listed in options]
     # The heuristic counts shared steps many times over, so a change is taken as a share of what is left.
     left = [_NEARLY_DONE + (extremes(listed) or (0, 0))[1] for listed in options]
     changes = [abs(ranges[step + 1] - ranges[step]) / left[step] for step in range(count)]
-    deeds = [step for step in range(count) if not is_travel[step] and (step + 1 == count or is_travel[step + 1])]
-    if len(deeds) < max(count // _LONGEST_SUBPLAN, 1) + 1:
-        deeds = [step for step in range(count) if not is_travel[step]] or list(range(count))
-    steepness = dict.fromkeys(deeds, 0.0)
+    interactions = [step for step in range(count) if not is_travel[step] and (step + 1 == count or is_travel[step + 1])]
+    if len(interactions) < max(count // _LONGEST_SUBPLAN, 1) + 1:
+        interactions = [step for step in range(count) if not is_travel[step]] or list(range(count))
+    steepness = dict.fromkeys(interactions, 0.0)
     for step in range(count):
-        ahead = next((deed for deed in deeds if deed >= step), deeds[-1])
-        credited = min(deeds, key=lambda deed: abs(deed - step + 0.4)) if is_travel[step] else ahead
+        ahead = next((action for action in interactions if action >= step), interactions[-1])
+        credited = min(interactions, key=lambda action: abs(action - step + 0.4)) if is_travel[step] else ahead
         steepness[credited] = max(steepness[credited], changes[step])
     typical = statistics.median(changes or [0])
     keys = [-1, count - 1]

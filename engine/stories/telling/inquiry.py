@@ -43,7 +43,7 @@ class Inquiry:
     revalidated: list[Revalidation] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     _scenes: dict[Story, list[Scene]] = field(default_factory=dict)
-    _deeds: dict[Story, frozenset[Fact]] = field(default_factory=dict)
+    _interactions: dict[Story, frozenset[Fact]] = field(default_factory=dict)
 
     def scenes(self, story: Story) -> list[Scene]:
         if story not in self._scenes:
@@ -56,12 +56,17 @@ class Inquiry:
             ]
         return self._scenes[story]
 
-    def deeds(self, story: Story) -> frozenset[Fact]:
+    def interactions(self, story: Story) -> frozenset[Fact]:
         """Its steps that do more than walk. Stories are compared by these, many times over."""
-        if story not in self._deeds:
+        if story not in self._interactions:
             pairs = zip(story.beats, self.scenes(story), strict=True)
-            self._deeds[story] = frozenset(beat.step for beat, scene in pairs if beat.step and not scene.is_travel)
-        return self._deeds[story]
+            self._interactions[story] = frozenset(
+                beat.step for beat, scene in pairs if beat.step and not scene.is_travel
+            )
+        return self._interactions[story]
+
+    deeds = interactions
+    """The released name."""
 
     def tell(self, story: Story) -> None:
         self.story = story
@@ -141,7 +146,7 @@ def _find_alternatives(inquiry: Inquiry, saved: Saved | None) -> None:
         first = inquiry.story if saved is None else inquiry.teller.tell(aside=True)
         if first.verdict != "solved":
             return
-        inquiry.solutions = alternatives(inquiry.teller, first, wanted, inquiry.deeds)
+        inquiry.solutions = alternatives(inquiry.teller, first, wanted, inquiry.interactions)
     found = (
         f"Only {plural(len(inquiry.solutions), 'solution')} of the {wanted} could be found that differ in more "
         "than order"

@@ -145,15 +145,15 @@ def _requirements(world: WorldState, step: Fact) -> list:
 def _solutions(inquiry: Inquiry) -> list[SolutionRow]:
     if not inquiry.solutions:
         return []
-    all_deeds = list(map(inquiry.deeds, inquiry.solutions))
-    first, common = all_deeds[0], frozenset.intersection(*all_deeds)
+    all_interactions = list(map(inquiry.interactions, inquiry.solutions))
+    first, common = all_interactions[0], frozenset.intersection(*all_interactions)
     rows = []
-    for story, deeds in zip(inquiry.solutions, all_deeds, strict=True):
+    for story, interactions in zip(inquiry.solutions, all_interactions, strict=True):
         others = [other for other in inquiry.solutions if other is not story]
         pairs = list(zip(story.steps, inquiry.scenes(story), strict=False))
-        own = [scene.heading for step, scene in pairs if step in deeds and step not in common]
+        own = [scene.heading for step, scene in pairs if step in interactions and step not in common]
         own = own or [scene.heading for step, scene in pairs if any(step not in other.steps for other in others)]
-        shared = len(first & deeds) / len(first | deeds) if first else 1
+        shared = len(first & interactions) / len(first | interactions) if first else 1
         node = inquiry.tree.trail(story.entries)[-1]
         plan = list(map(written, story.steps))
         rows.append(SolutionRow(len(plan), story.cost, round(shared, 2), list(dict.fromkeys(own)), node, plan))

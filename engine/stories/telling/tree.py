@@ -1,7 +1,9 @@
 """Every story told so far, as a tree whose nodes are steps and changes."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from ...documents import to_json
 from ...errors import InputError
 from ..result import TreeNode
 from .story import Entry, Story, stored_entry
@@ -47,6 +49,10 @@ class Tree:
             entries.append(self.entries[node])
             node = self.parents[node]
         return [entry for entry in reversed(entries) if entry is not None]
+
+    def document(self) -> list[dict[str, Any]]:
+        """The released form of `nodes`."""
+        return to_json(self.nodes())
 
     def nodes(self) -> list[TreeNode]:
         nodes = []
