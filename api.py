@@ -10,6 +10,7 @@ matching command, such as `floors=1` for `--floors 1`. With `out`, that folder g
 import dataclasses
 import os
 import tempfile
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -30,6 +31,7 @@ from .engine.dungeons.graphs.reading import load_graph
 from .engine.dungeons.kits import loading
 from .engine.dungeons.result import DungeonResult
 from .engine.dungeons.settings import GRAPH_SUFFIXES, RandomGraphSettings
+from .engine.edits import spare_edits
 from .engine.errors import InputError, LevelsmithError, NoSolutionError
 from .engine.levels.result import ProofResult
 from .engine.levels.settings import ProofSettings
@@ -90,7 +92,7 @@ def random_design(*, seed: int = 0, **settings: Any) -> Design:
 
 
 def load_kit(kit: File) -> Kit:
-    """From a kit's JSON file, or proposed from a folder of glTF files."""
+    """From a kit's JSON file, or proposed from a folder of glTF or OBJ files."""
     with plain_errors():
         return loading.load_kit(resolve(os.fspath(kit)))[0]
 
@@ -223,4 +225,7 @@ def _job(
         request = dataclasses.replace(request, earlier=os.fspath(out), renderer=renderer, fonts=fonts)
         kind = COMMANDS[command]
         own_input = kind.own_input(request) if isinstance(source, str | os.PathLike) else None
-        yield request, stack.enter_context(publishing(Path(out), own_input, kind.numbered))
+        staging = stack.enter_context(publishing(Path(out), own_input, kind.numbered))
+        yield request, staging
+        for note in spare_edits(staging, Path(out)):
+            warnings.warn(note, stacklevel=4)

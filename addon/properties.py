@@ -1,6 +1,7 @@
 """Everything that a scene stores for Levelsmith, in the one group `Scene.levelsmith`."""
 
 # mypy: disable-error-code="valid-type, arg-type"
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
+from ..engine.errors import InputError
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
 from ..engine.levels.settings import LockedTourSettings, ProofSettings
 from ..engine.maps.geometry.settings import FloorSettings
+from ..engine.maps.robot_maps import robot_map_of
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
@@ -59,7 +62,17 @@ def _forget_points(settings: Any, context: bpy.types.Context) -> None:
         # Floors of one building share a scale, but not the sample or a file of another kind.
         if Path(settings.plan).suffix.lower() != Path(settings.previous_plan).suffix.lower():
             settings.map.scale = 1
+        settings.map.layer = ""
+    if settings.plan != settings.previous_plan:
+        _take_own_scale(settings)
     settings.previous_plan = settings.plan
+
+
+def _take_own_scale(settings: Any) -> None:
+    """A robot's map says what its scale is, and the panel shows that."""
+    with suppress(InputError, OSError):
+        if robot_map := robot_map_of(Path(bpy.path.abspath(settings.plan))):
+            settings.map.scale = robot_map.resolution
 
 
 def _forget_crop(settings: Any, context: bpy.types.Context) -> None:

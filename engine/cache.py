@@ -21,6 +21,7 @@ import platformdirs
 from .digests import digest
 from .errors import InputError
 from .files import MEGABYTE
+from .version import source_digest
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -126,6 +127,5 @@ def _code_digest() -> str:
     for library in _LIBRARIES:
         with suppress(importlib.metadata.PackageNotFoundError):
             hashed.update(importlib.metadata.version(library).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        hashed.update(path.read_bytes())
+    hashed.update(source_digest("engine", "*.py").encode())
     return hashed.hexdigest()

@@ -11,6 +11,10 @@ class InputError(LevelsmithError):
     exit_status = 2
 
 
+class DiskFull(InputError):
+    """It is no fault of the run's input, so a batch stops for it, and tries that run again later."""
+
+
 class NoSolutionError(LevelsmithError):
     """The input is well formed, but has no solution, or none within the budget."""
 

@@ -10,6 +10,7 @@ from .errors import InputError
 from .templates import templates
 
 MEGABYTE = 2**20
+_LFS_POINTER_SIZES = range(120, 150)
 
 
 def check_file(path: Path, limit: int) -> None:
@@ -22,6 +23,8 @@ def check_file(path: Path, limit: int) -> None:
     size = path.stat().st_size
     if size == 0:
         raise InputError(f"{path.name} is empty.")
+    if size in _LFS_POINTER_SIZES and path.read_bytes().startswith(b"version https://git-lfs."):
+        raise InputError(f"{path.name} is only a Git LFS pointer; fetch the file itself with `git lfs pull`.")
     if size > limit:
         raise InputError(f"{path.name} is larger than the limit of {limit // MEGABYTE} MB for its format.")
 

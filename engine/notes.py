@@ -12,7 +12,7 @@ UNCODED = "uncoded"
 class Subject:
     """One thing that a note is about. A room's or a door's `id` is the design's."""
 
-    kind: Literal["room", "door", "module", "prop", "region", "label", "file", "run", "solution"]
+    kind: Literal["room", "door", "module", "prop", "region", "label", "layer", "file", "run", "solution"]
     id: str | int
 
 

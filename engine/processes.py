@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from .bootstrap import PARENT_VARIABLE
 
 PYTHON = (sys.executable, "-P")
 """-P keeps the bootstrap's own folder off the module path."""
@@ -14,12 +17,14 @@ def command(program: tuple[str, ...], module: str, function: str) -> list[str]:
     return [*program, str(Path(__file__).with_name("bootstrap.py")), "--", module, function]
 
 
-def start(program: tuple[str, ...], module: str, function: str, *arguments: str, **options: Any) -> subprocess.Popen:
-    return subprocess.Popen(
-        [*command(program, module, function), *arguments],
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        **options,
-    )
+def start(line: Sequence[str], environment: Mapping[str, str], **streams: Any) -> subprocess.Popen:
+    """A `command` with its arguments. It has no window, and ends when this process does."""
+    no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.Popen(line, env=as_our_child(environment), creationflags=no_window, **streams)
+
+
+def as_our_child(environment: Mapping[str, str]) -> dict[str, str]:
+    return {**environment, PARENT_VARIABLE: str(os.getpid())}
 
 
 def with_our_libraries() -> dict[str, str]:

@@ -15,8 +15,8 @@ from .notes import UNCODED, Note
 
 RESULT_FILE = "result.json"
 PREVIEW_FILE = "preview.png"
-SCENE_FOLDER = "scene"
-"""Where a job leaves what only a Blender scene needs. It is never published."""
+SCENE_FOLDER = ".for-scene"
+"""Where a job leaves what only a Blender scene needs. It is never published, so no artist's folder may be named so."""
 HEAT_SHADES = 16
 """How many steps a heat map in a scene has."""
 _LARGEST = 512 * MEGABYTE

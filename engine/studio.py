@@ -1,8 +1,9 @@
 """Having a Blender render for us. It is given a folder with ORDER_FILE in it, and leaves its pictures there."""
 
+import errno
 import json
+import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,19 +12,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .disk import check_room, disk_full
 from .errors import InputError
-from .processes import with_own_profile
+from .processes import start, with_own_profile
 from .progress import Progress
 from .results import SCENE_FOLDER
+from .scratch import scratch_in
+from .wholeness import check_whole
 
 ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
 """What a Blender is asked to render, and why it would not."""
 BLEND_FILE, _LOG_FILE = "scene.blend", "errors.txt"
+RENDER_FILE = "render.png"
+SAVED_FILE = "saved"
+"""An empty file that says that the scene has been saved."""
 NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
 
 
 class StudioFailed(Exception):
-    """Blender ended before its work was done, as it does where there is no graphics driver."""
+    """Blender did not start, or ended before its work was done, as it does where there is no graphics driver."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +42,11 @@ class Studio:
 
     def write_blend(self, result: Path, progress: Progress) -> None:
         """From the result in this folder, and into it."""
-        with tempfile.TemporaryDirectory(dir=result / SCENE_FOLDER, ignore_cleanup_errors=True) as folder:
+        with scratch_in(result / SCENE_FOLDER) as folder:
             try:
                 order = {"result": str(result.resolve())}
-                for _ in self.deliveries(order, [BLEND_FILE], Path(folder), progress, "Building the scene"):
-                    pass
+                for _ in self.deliveries(order, [SAVED_FILE], folder, progress, "Building the scene"):
+                    check_whole(result / BLEND_FILE)
             except StudioFailed as error:
                 raise InputError(f"Blender could not write the scene: {error}.") from None
 
@@ -63,19 +70,30 @@ class Studio:
                 raise InputError((folder / REFUSAL_FILE).read_text(encoding="utf-8"))
             if not is_running and not (folder / name).exists():
                 log = (folder / _LOG_FILE).read_text(encoding="utf-8", errors="replace").strip()
-                raise StudioFailed(log.rpartition("\n")[2].rstrip(".") or f"it ended with status {blender.returncode}")
+                raise StudioFailed(failure_of(log, blender.returncode, folder))
+            check_whole(folder / name)
             return folder / name
 
         (folder / ORDER_FILE).write_text(json.dumps(order), encoding="utf-8")
-        quiet, flags = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        quiet = subprocess.DEVNULL
         command = [*self.command, str(folder.resolve())]
         (profile := folder.resolve() / "profile").mkdir(exist_ok=True)
         with (folder / _LOG_FILE).open("wb") as log:
-            blender = subprocess.Popen(
-                command, stdin=quiet, stdout=quiet, stderr=log, creationflags=flags, env=with_own_profile(profile)
-            )
+            try:
+                blender = start(command, with_own_profile(profile), stdin=quiet, stdout=quiet, stderr=log)
+            except OSError as error:
+                # Blender from the Microsoft Store may refuse to be started by another program.
+                raise StudioFailed(f"it could not be started ({error.strerror})") from None
         with blender:
             try:
                 yield wait_for
             finally:
                 blender.kill()
+
+
+def failure_of(log: str, status: int, folder: Path) -> str:
+    """Why a Blender that was writing into this folder failed."""
+    if os.strerror(errno.ENOSPC) in log:
+        raise disk_full()
+    check_room(folder)
+    return log.rpartition("\n")[2].rstrip(".") or f"it ended with status {status}"

@@ -1,5 +1,6 @@
 """CSV files that are safe to open in a spreadsheet."""
 
+import codecs
 import csv
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,13 @@ def table(path: Path, heading: Iterable[str]) -> Iterator[Callable[[Iterable[Any
 
         add(heading)
         yield add
+
+
+def mark_for_excel(path: Path) -> None:
+    """Excel garbles UTF-8 that has no byte-order mark. Plain ASCII gets none, since scripts trip over one."""
+    content = path.read_bytes()
+    if not content.isascii():
+        path.write_bytes(codecs.BOM_UTF8 + content)
 
 
 def _inert(cell: Any) -> Any:

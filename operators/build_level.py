@@ -1,5 +1,4 @@
 import dataclasses
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,10 @@ from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.dungeons.kits.stored import write_kit_location
 from ..engine.dungeons.settings import DungeonFiles
+from ..engine.edits import spare_edits
 from ..engine.levels.result import DUNGEON_FOLDER, GRID_FOLDER, REPORT_FILE, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..engine.notes import Note
-from ..engine.publishing import published_files, publishing
+from ..engine.publishing import copy_published, publishing
 from ..engine.results import RESULT_FILE, read_result, write_result
 
 _KIT_FOLDER = "kit"
@@ -55,14 +55,13 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:
-            for file in published_files(folder):
-                if file.parts[0] in _KEPT:
-                    (staging / file).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(folder / file, staging / file)
+            copy_published(folder, staging, _KEPT)
             if self._kit:
                 self._point_to_kept_kit(staging)
+            kept = spare_edits(staging, self._target)
         super().place(scene, folder / DUNGEON_FOLDER)
         level = LevelResult.read(folder)
+        level.notes[:0] = kept
         if self._is_temporary:
             level.notes.append(
                 Note("unsaved", "Save the .blend and build again to keep the report and the story's files.")

@@ -44,7 +44,11 @@ class LEVELSMITH_OT_make_dungeon_real(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, None if current_dungeon(context.scene) else "Generate a dungeon first")
+        dungeon = current_dungeon(context.scene)
+        if dungeon is None:
+            return allowed(cls, "Generate a dungeon first")
+        is_linked = any(one.library or one.override_library for one in (dungeon[0], *dungeon[0].all_objects))
+        return allowed(cls, "The dungeon is linked; append it, or make it real in its own file" if is_linked else None)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         collection = current_dungeon(context.scene)[0]

@@ -17,8 +17,8 @@ from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.viewport import look_down_on, show_colours
 from ..engine.commands.job import Request
 from ..engine.dungeons.kits.kit_file import KIT_FILE, read_kit
-from ..engine.dungeons.kits.meshes import GLTF_SUFFIXES
 from ..engine.errors import InputError, LevelsmithError
+from ..engine.meshes.formats import MESH_SUFFIXES, is_mesh_file
 from ..engine.model.kit import Module, Prop
 from ..engine.results import SCENE_FOLDER, Result
 from ..engine.templates import resolve, templates
@@ -36,7 +36,7 @@ class LEVELSMITH_OT_make_kit(JobOperator):
 
     path: StringProperty(
         name="Path",
-        description="A kit file, a folder of glTF files or a template, to use in place of the active collection",
+        description="A kit file, a folder of glTF or OBJ files or a template, to use in place of the active collection",
         options={"SKIP_SAVE", "HIDDEN"},
     )
 
@@ -90,16 +90,16 @@ class LEVELSMITH_OT_new_kit(bpy.types.Operator):
 
 
 class LEVELSMITH_OT_load_kit(TakesFile, bpy.types.Operator):
-    """Load a kit's JSON file, or make a kit from a folder of glTF files"""
+    """Load a kit's JSON file, or make a kit from a folder of glTF or OBJ files"""
 
     bl_idname = "levelsmith.load_kit"
     bl_label = "Load Kit"
 
-    filter_glob: showing([".json", *GLTF_SUFFIXES])
+    filter_glob: showing([".json", *MESH_SUFFIXES])
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         path = Path(bpy.path.abspath(self.filepath))
-        path = path.parent if path.suffix.lower() in GLTF_SUFFIXES else path
+        path = path.parent if is_mesh_file(path) else path
         return run_job(self, "make_kit", self.options.is_invoke, path=str(path))
 
 

@@ -20,6 +20,7 @@ from ..engine.errors import LevelsmithError
 from ..engine.publishing import publishing
 from ..engine.results import PREVIEW_FILE, Result
 from ..engine.tours.output.export import write_plan
+from ..engine.wholeness import check_whole
 
 _views_left: dict[int, tuple[str, Any]] = {}
 """How each viewport that is watching looked before."""
@@ -112,6 +113,7 @@ class LEVELSMITH_OT_film_tour(FolderJobOperator):
         if self.only == "video" and not _walkers(context.scene):
             raise LevelsmithError(f"{_NO_WALK}.")
         bpy.ops.wm.save_as_mainfile(filepath=str(blend), copy=True, compress=False)
+        check_whole(blend)
         values = settings_of(context.scene).film.read() | {"only": self.only, "tour": self._name}
         return Request("film", str(blend), values, preview=False, renderer=blender.studio()[0])
 

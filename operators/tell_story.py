@@ -1,7 +1,6 @@
 """The jobs of a storyboard: a new story, the same one again with changes, and its files."""
 
 # mypy: disable-error-code="valid-type"
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from ..addon.stories.board import place_board
 from ..addon.stories.state import board_of, home_of, problem_of, source_of, story_of, takes_problem
 from ..engine.commands.job import Request
 from ..engine.commands.story import STORY
-from ..engine.publishing import publishing
+from ..engine.publishing import copy_published, publishing
 from ..engine.stories.result import StoryResult
 
 NO_BOARD = "Generate a storyboard first"
@@ -119,9 +118,7 @@ class LEVELSMITH_OT_write_story(_StoryJob):
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=STORY.numbered) as staging:
-            for name in _EXPORTED:
-                if (folder / name).exists():
-                    shutil.move(folder / name, staging / name)
+            copy_published(folder, staging, _EXPORTED)
         return f"Wrote the storyboard to {self._target}"
 
 

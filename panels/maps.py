@@ -31,7 +31,7 @@ class LEVELSMITH_PT_tracing(_MapOptions):
     bl_label = "Tracing"
 
     def draw(self, context: bpy.types.Context) -> None:
-        for name in ("floor", "threshold", "smallest_feature", "tolerance", "keep_symbols"):
+        for name in ("floor", "threshold", "smallest_feature", "tolerance", "keep_symbols", "layer"):
             draw_setting(self.layout, settings_of(context.scene).map, name)
 
 

@@ -20,7 +20,7 @@ class LEVELSMITH_MT_import(_FileMenu):
         "import_grid": "Grid (.map)",
         "load_world": "World (.toml)",
         "import_graph": "Graph of Rooms (.dot, .graphml, .json)",
-        "load_kit": "Kit (.json, folder of glTF)",
+        "load_kit": "Kit (.json, folder of glTF or OBJ)",
         "import_story": "Story (.toml)",
     }
 

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ...engine.commands.job import Request
-from ...engine.dungeons.graphs.reading import graph_document
+from ...engine.dungeons.graphs.node_link import graph_document
 from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
 from ...engine.dungeons.result import DungeonResult
 from ...engine.errors import InputError

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...engine.processes import PYTHON, command, start, with_our_libraries, with_own_profile
+from ...engine.processes import PYTHON, as_our_child, command, start, with_our_libraries, with_own_profile
+from ...engine.studio import RENDER_FILE, failure_of
+from ...engine.wholeness import check_whole
 
 _APPLICATION, _FONTS = "LEVELSMITH_BLENDER", "LEVELSMITH_FONTS"
 
@@ -20,9 +22,10 @@ class ChildBlender:
 
     def render(self, folder: Path) -> None:
         # Workbench is quick, but ends the process where there is no EGL driver. Cycles needs none.
-        failure = self._call("render", str(folder), "BLENDER_WORKBENCH") and self._call("render", str(folder), "CYCLES")
+        failure = self._render(folder, "BLENDER_WORKBENCH") and self._render(folder, "CYCLES")
         if failure:
             raise InputError(f"Blender could not render the scene: {failure}.")
+        check_whole(folder / RENDER_FILE)
 
     def studio(self) -> tuple[list[str], str]:
         return command(self.program, "addon.jobs.studio", "work"), _font_folder()
@@ -30,18 +33,16 @@ class ChildBlender:
     def here(self) -> "ChildBlender | None":
         return find_blender()
 
-    def _call(self, function: str, *arguments: str) -> str | None:
-        """Why the call failed, if it did."""
+    def _render(self, folder: Path, engine: str) -> str | None:
+        """Why it failed, if it did."""
+        line = [*command(self.program, "addon.scene.standalone", "render"), str(folder), engine]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-        with tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True) as profile:
-            environment = with_own_profile(Path(profile))
-            with start(
-                self.program, "addon.scene.standalone", function, *arguments, env=environment, **streams
-            ) as child:
-                complaints = child.communicate()[1].decode(errors="replace").strip().splitlines()
-        if child.returncode == 0:
-            return None
-        return complaints[-1].rstrip(".") if complaints else f"it ended with status {child.returncode}"
+        with (
+            tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True) as profile,
+            start(line, with_own_profile(Path(profile)), **streams) as child,
+        ):
+            complaints = child.communicate()[1].decode(errors="replace").strip()
+        return failure_of(complaints, child.returncode, folder) if child.returncode else None
 
 
 def find_blender() -> ChildBlender | None:
@@ -55,7 +56,7 @@ def find_blender() -> ChildBlender | None:
 def run_command_line(arguments: list[str]) -> int:
     """For `blender --command`. In Blender's own process, its FreeType can displace Pillow's and garble text."""
     environment = with_our_libraries() | {_APPLICATION: sys.modules["bpy"].app.binary_path, _FONTS: _font_folder()}
-    status = subprocess.call([*command(PYTHON, "__main__", "run"), *arguments], env=environment)
+    status = subprocess.call([*command(PYTHON, "__main__", "run"), *arguments], env=as_our_child(environment))
     return status if status >= 0 else 128 - status
 
 

@@ -58,7 +58,8 @@ class FolderJobOperator(JobOperator):
         target = new_folder(self._directory, name)
         with publishing(target) as staging:
             for file in files:
-                shutil.move(file, staging)
+                # Copied, since on Windows a moved file would keep the temporary folder's permissions.
+                shutil.copyfile(file, staging / file.name)
         return target
 
     @property

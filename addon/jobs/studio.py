@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ...engine.errors import LevelsmithError
-from ...engine.studio import BLEND_FILE, ORDER_FILE, REFUSAL_FILE
+from ...engine.studio import ORDER_FILE, REFUSAL_FILE, SAVED_FILE
 from ..scene.filming import film
 from ..scene.standalone import write_blend
 from ..stories.studio import render_story
@@ -17,7 +17,7 @@ def work(folder_name: str) -> None:
     try:
         if "result" in order:
             write_blend(order["result"])
-            (folder / BLEND_FILE).touch()
+            (folder / SAVED_FILE).touch()
         else:
             (film if "blend" in order else render_story)(order, folder)
     except LevelsmithError as error:

@@ -13,6 +13,7 @@ from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.errors import InputError
+from ...engine.meshes.formats import OBJ_SUFFIX
 from ...engine.model.kit import Module, Prop
 from .objects import Colour, add_object, paint
 
@@ -74,10 +75,14 @@ def imported(path: Path) -> list[bpy.types.Object]:
     before = [set(blocks) for blocks in kinds]
     try:
         with _selection_kept():
-            bpy.ops.import_scene.gltf(filepath=str(path), loglevel=40)
+            if path.suffix.lower() == OBJ_SUFFIX:
+                # By groups, as the engine reads it, so that a ceiling is an object of its own.
+                bpy.ops.wm.obj_import(filepath=str(path), use_split_groups=True)
+            else:
+                bpy.ops.import_scene.gltf(filepath=str(path), loglevel=40)
     except (RuntimeError, AttributeError) as error:
         reason = str(error).strip().splitlines()[-1].removeprefix("Error: ").rstrip(".")
-        raise InputError(f"Blender's glTF add-on could not import {path.name}: {reason}.") from None
+        raise InputError(f"Blender could not import {path.name}: {reason}.") from None
     members, materials, images, groups = (
         [b for b in new if b not in old] for new, old in zip(kinds, before, strict=True)
     )

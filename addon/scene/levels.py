@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine.errors import InputError
-from ...engine.maps.geometry.reading import check_count
+from ...engine.meshes.limits import check_count
 from ...engine.model.labels import parse_room_label
 from ...engine.model.layout import DOOR_TAG
 from .dungeon import START

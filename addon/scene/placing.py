@@ -111,7 +111,7 @@ def _tour(scene: bpy.types.Scene, folder: Path) -> Shown:
         _dungeon(scene, folder / SCENE_FOLDER / DUNGEON_FOLDER)
         level, _ = results_in(scene, "dungeon")[-1]
     else:
-        level = _imported_level(scene, Path(result.input), result.settings["scale"])
+        level = _imported_level(scene, Path(result.input), result.settings["scale"], result.settings.get("up", "y"))
     place_tour(scene, folder, result, level, Frame(scale))
     settings = settings_of(scene)
     settings.tour_kind = "LEVEL"
@@ -120,14 +120,16 @@ def _tour(scene: bpy.types.Scene, folder: Path) -> Shown:
     return Shown(np.column_stack([np.reshape(result.floor.bounds, (2, 2)), heights]) / scale, "TEXTURE")
 
 
-def _imported_level(scene: bpy.types.Scene, path: Path, scale: float) -> bpy.types.Collection:
+def _imported_level(scene: bpy.types.Scene, path: Path, scale: float, up: str) -> bpy.types.Collection:
     members = imported(path)
+    # Blender's importers have turned it for Y up.
+    upright = Matrix.Rotation(-np.pi / 2 if up == "z" else 0, 4, "X")
     level = bpy.data.collections.new(path.stem[:40])
     scene.collection.children.link(level)
     for member in members:
         level.objects.link(member)
         if member.parent is None:
-            member.matrix_basis = Matrix.Scale(scale, 4) @ member.matrix_basis
+            member.matrix_basis = Matrix.Scale(scale, 4) @ upright @ member.matrix_basis
     return level
 
 

@@ -11,7 +11,7 @@ from mathutils import Euler, Vector
 from ...engine.arrays import Floats
 from ...engine.results import Result
 from ...engine.stories.result import StoryResult
-from ...engine.studio import BLEND_FILE
+from ...engine.studio import BLEND_FILE, RENDER_FILE
 from .. import properties
 from ..stories.board import place_story
 from ..stories.views import show_on
@@ -21,7 +21,6 @@ from .placing import place_result
 from .viewport import look_down_on, show_colours
 from .walks import show_overlay
 
-_RENDER_FILE = "render.png"
 _STUDIO = (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0)))
 _DAYLIGHT = (("Sun", 4.2, (1.0, 0, -1.3)), ("Sky", 1.3, (0.3, 0, 1.0)))
 _BACKDROP = (0.028, 0.033, 0.042)
@@ -58,7 +57,7 @@ def render(folder_name: str, engine: Any) -> None:
         # Not every build of Blender has a denoiser.
         scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 24, 2, False
     bpy.ops.render.render()
-    bpy.data.images["Render Result"].save_render(str(folder / _RENDER_FILE))
+    bpy.data.images["Render Result"].save_render(str(folder / RENDER_FILE))
 
 
 def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ...engine.maps.geometry.reading import ARCHIVE_SUFFIX
+from ...engine.meshes.archive import ARCHIVE_SUFFIX
 from ..maps.state import current_map
 from ..properties import settings_of
 from ..scene.kit_geometry import matrix_of

@@ -2,11 +2,15 @@
 
 import argparse
 import dataclasses
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
+from ..disk import file_error
+from ..edits import RECORD_FILE, spare_edits
 from ..errors import InputError, LevelsmithError
 from ..progress import Progress, portion
 from ..publishing import published_files, publishing
@@ -34,19 +38,18 @@ def main(arguments: Sequence[str], blender: Blender | None = None) -> int:
         else:
             _say("\n".join(templates.listing()))
     except LevelsmithError as error:
-        print(f"levelsmith: {error}", file=sys.stderr)
+        _complain(str(error))
         return error.exit_status
     except OSError as error:
-        print(
-            f"levelsmith: {str(error.filename or 'A file')[-200:]} cannot be used: {error.strerror}.", file=sys.stderr
-        )
+        _complain(str(file_error(error)))
         return InputError.exit_status
     except KeyboardInterrupt:
         left = "the same command goes on from here" if "batch" in arguments[:1] else "nothing was written"
-        print(f"levelsmith: Cancelled; {left}.", file=sys.stderr)
+        _complain(f"Cancelled; {left}.")
         return _INTERRUPTED
     except SystemExit:
-        pass  # argparse has printed the help, and Blender's process is not ours to end.
+        # argparse has printed the help, and Blender's process is not ours to end.
+        _write(sys.stdout, "")
     return 0
 
 
@@ -75,7 +78,9 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
             stage = portion(progress, number / len(requests), (number + 1) / len(requests))
             result = _run_one(request, staging / name, blender, is_demo and request.preview, stage)
             report += ["; ".join(result.summary), *([] if is_demo else _remarks(result))]
-        written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in published_files(staging)})
+        report += spare_edits(staging, options.out)
+        files = [file for file in published_files(staging) if file.name != RECORD_FILE]
+        written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in files})
     _say("\n".join(report))
     if is_demo and blender is None:
         _say(f"The demo's scene {NO_BLENDER}.")
@@ -95,8 +100,24 @@ def _remarks(result: Result) -> list[str]:
 
 
 def _say(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+    _write(sys.stdout, f"{text}\n")
+
+
+def _complain(text: str) -> None:
+    _write(sys.stderr, f"levelsmith: {text}\n")
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """Whoever reads it may have gone, as `head` does. The result is in its files, so that is no failure."""
+    if stream is None:
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        stream.write(text.encode(encoding, "replace").decode(encoding))
+        stream.flush()
+    except OSError:
+        # Python would otherwise try the same text again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

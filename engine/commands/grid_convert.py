@@ -7,7 +7,7 @@ from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..grids.result import GridResult
 from ..grids.settings import MAX_SIDE, ConvertSettings
-from ..maps.geometry.settings import FloorSettings
+from ..maps.geometry.settings import FloorSettings, MeshFileSettings
 from ..maps.settings import MapSettings
 from ..notes import Note
 from ..progress import Progress
@@ -91,7 +91,7 @@ CONVERT = Command(
     "grid convert",
     "Turn a plan, a level, a dungeon or a terrain into a map",
     "whatever can be toured, or a terrain's result",
-    (ConvertSettings, MapSettings, FloorSettings),
+    (ConvertSettings, MapSettings, MeshFileSettings, FloorSettings),
     _work,
     reads_results=True,
     reopen=reopen_grid,

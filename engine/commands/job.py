@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from ..edits import EDITABLE, as_written
 from ..errors import InputError
+from ..maps.robot_maps import with_own_scale
+from ..maps.settings import MapSettings
 from ..progress import Progress, silent
 from ..publishing import published_files
 from ..results import RESULT_FILE, SCENE_FOLDER, Result
@@ -116,9 +119,13 @@ class Command:
 
     def values(self, request: Request) -> dict[str, Any]:
         """Each of this command's settings, checked, and with its default where the request has none."""
-        return {
-            name: value for group in self.settings for name, value in group.among(request.settings).values().items()
-        }
+        values: dict[str, Any] = {}
+        for group in self.settings:
+            settings = group.among(request.settings)
+            if isinstance(settings, MapSettings):
+                settings = with_own_scale(settings, Path(request.input))
+            values |= settings.values()
+        return values
 
     def _headed(self, result: AnyResult, request: Request) -> AnyResult:
         seed = SeedSettings(seed=request.seed).seed
@@ -133,7 +140,7 @@ class Command:
             # The child Blender's own file is large, and a scene is made without it.
             if file.name != BLEND_FILE:
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(stored / file, folder / file)
+                shutil.copyfile(as_written(stored / file) if file.name in EDITABLE else stored / file, folder / file)
         result = self._headed(self.reopen(request, folder, progress), request)
         result.write(folder)
         return result

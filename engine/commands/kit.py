@@ -1,4 +1,4 @@
-"""`levelsmith kit`: a kit proposed from a folder of glTF files, or a kit file checked."""
+"""`levelsmith kit`: a kit proposed from a folder of glTF or OBJ files, or a kit file checked."""
 
 from pathlib import Path
 
@@ -47,8 +47,8 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> Result:
 
 KIT = Command(
     "kit",
-    "Find the connectors and convex parts of a folder of glTF files, or check a kit",
-    "a folder of glTF files, a kit's JSON file, or the name of a template",
+    "Find the connectors and convex parts of a folder of glTF or OBJ files, or check a kit",
+    "a folder of glTF or OBJ files, a kit's JSON file, or the name of a template",
     (),
     _work,
     reopen=_reopen,

@@ -4,7 +4,6 @@ Each tool gets a folder of its own, which holds what its own command would write
 """
 
 import dataclasses
-import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -98,8 +97,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
         assert STORY.reopen is not None
         save_story(STORY.reopen(own, place, progress), own, place)
     else:
-        numbers = {room.id: number for number, room in enumerate(design.rooms)}
-        solution = [design.between[numbers[tail], numbers[head]] for tail, head in itertools.pairwise(level.solution)]
+        solution = level.way_through(design)
         floors = FloorSettings.among(level.settings)
         survey = stages.survey_layout(layout, geometry_of(layout), floors, None, progress=portion(progress, 0, 0.1))
         scenery = Scenery(layout, survey.rooms)

@@ -30,10 +30,11 @@ def tell_solution(
 ) -> StoryResult:
     """Writes the story's files and its result. Without scenery, a bundled set stands for every room."""
     from ..levels.story.board import BOARD_FILE, write_story_files
-    from ..levels.story.plan import plan_of
+    from ..levels.story.plan import plan_of, with_single_doors
     from ..levels.story.telling import inquiry_into
 
     request = dataclasses.replace(request, input=BOARD_FILE)
+    design, solution = with_single_doors(design, solution)
     plan = plan_of(design, solution)
     notes = []
     if len(plan) > MOST_PANELS:

@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..dungeons.graphs.reading import graph_document
+from ..dungeons.graphs.node_link import graph_document
 from ..dungeons.settings import RandomGraphSettings
 from ..levels import stages
 from ..levels.result import ProofResult

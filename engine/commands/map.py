@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..maps.formats import PICTURES
+from ..maps.formats import PICTURES, ROBOT_MAPS
 from ..maps.result import MAP_FILE, MapResult
+from ..maps.robot_maps import with_own_scale
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
@@ -22,7 +23,7 @@ PLAN = "a picture, SVG, GeoJSON or MovingAI .map, or the name of a template"
 def _work(request: Request, folder: Path, progress: Progress) -> MapResult:
     from ..maps.load import load_map
 
-    settings = MapSettings.among(request.settings)
+    settings = with_own_scale(MapSettings.among(request.settings), resolve(request.input))
     loaded = load_map(resolve(request.input), settings, portion(progress, 0, 0.8))
     result = write_map(loaded, request, folder)
     if request.preview:
@@ -56,7 +57,7 @@ def restore_map(request: Request, folder: Path) -> None:
     from ..maps.pictures.trace import picture_of
 
     source, picture = resolve(request.input), None
-    if source.suffix.lower() in PICTURES:
+    if source.suffix.lower() in (*PICTURES, *ROBOT_MAPS):
         with suppress(InputError, OSError):
             picture = picture_of(source, MapSettings.among(request.settings))
     floor = load_map(folder / MAP_FILE).map.floor

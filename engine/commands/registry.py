@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..disk import file_error
 from ..errors import InputError
 from ..progress import Progress, portion, silent
 from ..results import Result, read_result
@@ -62,8 +63,8 @@ def execute(request: Request, folder: Path, progress: Progress = silent) -> Resu
         raise InputError(f"--blend {NO_BLENDER}.")
     with plain_errors():
         result = command.run(request, folder, portion(progress, 0, 0.8 if request.blend else 1))
-    if request.blend:
-        Studio(request.renderer).write_blend(folder, portion(progress, 0.8, 1))
+        if request.blend:
+            Studio(request.renderer).write_blend(folder, portion(progress, 0.8, 1))
     return result
 
 
@@ -75,7 +76,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{str(error.filename or 'A file')[-200:]} cannot be used: {error.strerror}.") from None
+        raise file_error(error) from None
     except MemoryError:
         raise InputError("There is not enough memory for this input; crop it or scale it down.") from None
     except GEOSException as error:

@@ -6,21 +6,27 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from ..errors import InputError, LevelsmithError, NoSolutionError
-from ..processes import PYTHON, start, with_our_libraries
+from ..disk import disk_full, file_error
+from ..errors import DiskFull, InputError, LevelsmithError, NoSolutionError
+from ..processes import PYTHON, command, start, with_our_libraries
+from ..scratch import new_scratch
 from .job import Request
-from .worker import EVENTS_FILE, REQUEST_FILE
+from .worker import DISK_FULL_STATUS, EVENTS_FILE, REQUEST_FILE
+from .worker_log import drop_if_empty, new_log, where_to_look
 
 _ERRORS = {kind.exit_status: kind for kind in (LevelsmithError, InputError, NoSolutionError)}
 
 
 class WorkerLost(LevelsmithError):
-    def __init__(self, status: int) -> None:
-        super().__init__("The worker process ended early, perhaps out of memory; try a smaller input.")
+    def __init__(self, status: int, details: str) -> None:
+        """`details` says where the worker's last words are, if it had any."""
+        advice = "." if details else ", perhaps out of memory; try a smaller input."
+        super().__init__(f"The worker process ended early{advice}{details}")
         self.status = status
+        self.details = details
 
 
 class Runner:
@@ -31,6 +37,7 @@ class Runner:
         self.share, self.step, self.owner, self.has_started = 0.0, "", "", False
         self.worker: subprocess.Popen | None = None
         self._working, self._environment = False, dict(environment or {})
+        self._log: Path | None = None
 
     @property
     def busy(self) -> bool:
@@ -41,18 +48,17 @@ class Runner:
     ) -> None:
         """The job's folder is made in `parent`, or else among the temporary files."""
         self.owner = owner
-        self.folder = Path(tempfile.mkdtemp(prefix="levelsmith-", dir=parent))
         self.share, self.step, self.has_started = 0.0, "Starting", False
-        request = dataclasses.asdict(make_request(self.folder))
-        (self.folder / REQUEST_FILE).write_text(json.dumps(request), encoding="utf-8")
-        (self.folder / EVENTS_FILE).touch()
-        if self.worker is None or self.worker.poll() is not None:
-            self._stop_worker()
-            environment = with_our_libraries() | self._environment
-            self.worker = start(
-                PYTHON, "engine.commands.worker", "serve", env=environment, stdin=subprocess.PIPE, bufsize=0
-            )
-        assert self.worker.stdin is not None
+        try:
+            self.folder = new_scratch(parent) if parent else Path(tempfile.mkdtemp(prefix="levelsmith-"))
+            request = dataclasses.asdict(make_request(self.folder))
+            (self.folder / REQUEST_FILE).write_text(json.dumps(request), encoding="utf-8")
+            (self.folder / EVENTS_FILE).touch()
+            if self.worker is None or self.worker.poll() is not None:
+                self._start_worker()
+        except OSError as error:
+            raise file_error(error) from None
+        assert self.worker is not None and self.worker.stdin is not None
         self._working = True
         # If the worker has just died, `finished` says so.
         with suppress(OSError):
@@ -70,9 +76,12 @@ class Runner:
         self.has_started = bool(event)
         self._working = "done" not in event and "error" not in event
         if "error" in event:
-            raise _ERRORS[event["status"]](event["error"])
+            kind = DiskFull if event.get("is_disk_full") else _ERRORS[event["status"]]
+            raise kind(event["error"] + (where_to_look(self._log) if kind is LevelsmithError else ""))
         if ended and self._working:
-            raise WorkerLost(self.worker.returncode)
+            if self.worker.returncode == DISK_FULL_STATUS:
+                raise disk_full()
+            raise WorkerLost(self.worker.returncode, where_to_look(self._log))
         return not self._working
 
     def end(self) -> None:
@@ -87,8 +96,17 @@ class Runner:
         self._stop_worker()
         self.end()
 
+    def _start_worker(self) -> None:
+        self._stop_worker()
+        self._log = new_log()
+        line = command(PYTHON, "engine.commands.worker", "serve")
+        environment = with_our_libraries() | self._environment
+        with self._log.open("ab") if self._log else nullcontext() as log:
+            self.worker = start(line, environment, stdin=subprocess.PIPE, stdout=log, stderr=log, bufsize=0)
+
     def _stop_worker(self) -> None:
         if self.worker is not None:
             with self.worker:
                 self.worker.kill()
+        drop_if_empty(self._log)
         self.worker = None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER
 from ..levels.settings import LockedTourSettings
-from ..maps.geometry.settings import FloorSettings
+from ..maps.geometry.settings import FloorSettings, MeshFileSettings
 from ..maps.settings import MapSettings, WallSettings
 from ..progress import Progress, portion
 from ..results import SCENE_FOLDER
@@ -81,8 +81,17 @@ def _with_dungeon(result: TourResult, dungeon: "DungeonResult | None", request: 
 TOUR = Command(
     "tour",
     "Place cameras and plan a tour that see the whole floor",
-    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF; a dungeon's result; or the name of a template",
-    (MapSettings, FloorSettings, TourSettings, LockedTourSettings, WalkSettings, WallSettings, TourDisplaySettings),
+    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF or OBJ; a dungeon's result; or the name of a template",
+    (
+        MapSettings,
+        MeshFileSettings,
+        FloorSettings,
+        TourSettings,
+        LockedTourSettings,
+        WalkSettings,
+        WallSettings,
+        TourDisplaySettings,
+    ),
     _work,
     reads_results=True,
     reopen=_reopen,

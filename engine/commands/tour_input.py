@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +12,12 @@ from ..errors import InputError
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER
 from ..levels.settings import LockedTourSettings
-from ..maps.geometry.reading import ARCHIVE_SUFFIX, read_archive, read_triangles
-from ..maps.geometry.settings import GLTF_SUFFIXES, FloorSettings
+from ..maps.geometry.settings import FloorSettings, MeshFileSettings
 from ..maps.settings import MapSettings, WallSettings
+from ..meshes.archive import ARCHIVE_SUFFIX, read_archive
+from ..meshes.formats import is_mesh_file
+from ..meshes.loading import load_meshes
+from ..meshes.model import Y_UP_TO_Z_UP
 from ..model.geometry import Geometry
 from ..progress import Progress
 from ..templates import resolve
@@ -27,7 +31,7 @@ if TYPE_CHECKING:
     from ..tours.touring import FloorToTour
 
 TOUR_ITS_MAP = "to tour another result's map, give its map.geojson"
-_UNREADABLE = (".blend", ".obj", ".fbx", ".stl", ".ply", ".usd", ".usdz")
+_UNREADABLE = (".blend", ".fbx", ".stl", ".ply", ".usd", ".usdz")
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def load_tour_input(request: Request, progress: Progress) -> TourInput:
     path = resolve(request.input)
     asked = _Asked.of(request)
     if path.suffix.lower() in _UNREADABLE:
-        raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF.")
+        raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF or OBJ.")
     if is_result(path):
         return dungeon_to_tour(dungeon_in(path, TOUR_ITS_MAP), request, progress)
     if path.name.endswith(ARCHIVE_SUFFIX):
@@ -66,9 +70,9 @@ def load_tour_input(request: Request, progress: Progress) -> TourInput:
         if (path.parent / DUNGEON_FOLDER).is_dir():
             return _dungeon(DungeonResult.read(path.parent / DUNGEON_FOLDER), read_archive(path), asked, progress)
         return _geometry(read_archive(path), asked, progress)
-    if path.suffix.lower() in GLTF_SUFFIXES:
+    if is_mesh_file(path):
         progress(0, "Reading the level")
-        return _geometry(Geometry.of_triangles(read_triangles(path)), asked, progress)
+        return _mesh_file(path, MeshFileSettings.among(request.settings).up, asked, progress)
     from ..maps.load import load_map
     from ..tours.touring import FloorToTour
 
@@ -94,6 +98,21 @@ def _dungeon(dungeon: DungeonResult, geometry: Geometry, asked: _Asked, progress
     survey = stages.survey_layout(dungeon.layout, geometry, asked.floors, asked.tour.radius, progress=progress)
     level = layout_to_tour(dungeon.layout, survey, asked.tour, asked.ignores_locks, near=asked.reading.pick)
     return TourInput(level.floor, dungeon=dungeon, level=level)
+
+
+def _mesh_file(path: Path, up: str, asked: _Asked, progress: Progress) -> TourInput:
+    from ..maps.geometry.proportions import lying_notes
+
+    geometry = load_meshes(path).geometry()
+    if up == "z":
+        geometry = dataclasses.replace(geometry, matrices=Y_UP_TO_Z_UP.T @ geometry.matrices)
+    notes = lying_notes(geometry, other_axis="z" if up == "y" else "y")
+    try:
+        floor = _geometry(geometry, asked, progress).floor
+    except InputError as error:
+        raise InputError(" ".join([str(error), *notes])) from None
+    described = dataclasses.replace(floor.described, notes=[*notes, *floor.described.notes])
+    return TourInput(dataclasses.replace(floor, described=described))
 
 
 def _geometry(geometry: Geometry, asked: _Asked, progress: Progress) -> TourInput:

@@ -7,8 +7,10 @@ A file, unlike a pipe, can be polled without blocking on every system.
 """
 
 import contextlib
+import faulthandler
 import importlib
 import json
+import os
 import signal
 import sys
 import time
@@ -16,12 +18,14 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from ..errors import LevelsmithError
+from ..disk import file_error
+from ..errors import DiskFull, LevelsmithError
 from .job import Request
 from .registry import execute
 
 REQUEST_FILE = "request.json"
 EVENTS_FILE = "events.jsonl"
+DISK_FULL_STATUS = 28
 _SECONDS_BETWEEN_EVENTS = 0.05
 _SLOW_TO_LOAD = (
     "scipy.optimize",
@@ -38,6 +42,8 @@ def serve() -> None:
     """Work until standard input closes, as it does when the parent ends in any way."""
     # Ctrl+C in a terminal reaches every process, and is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A crash in a compiled library then leaves a trace in the log.
+    faulthandler.enable()
     for line in sys.stdin:
         folder, is_warmed = json.loads(line)
         for name in _SLOW_TO_LOAD if is_warmed else ():
@@ -49,8 +55,12 @@ def _run(folder: Path) -> None:
     last_event = 0.0
 
     def send(**event: Any) -> None:
-        with (folder / EVENTS_FILE).open("a", encoding="utf-8") as events:
-            events.write(json.dumps(event) + "\n")
+        try:
+            with (folder / EVENTS_FILE).open("a", encoding="utf-8") as events:
+                events.write(json.dumps(event) + "\n")
+        except OSError as error:
+            # Only our status can still say what happened.
+            os._exit(DISK_FULL_STATUS if isinstance(file_error(error), DiskFull) else 1)
 
     def progress(share: float, step: str) -> None:
         nonlocal last_event
@@ -64,9 +74,10 @@ def _run(folder: Path) -> None:
         with contextlib.chdir(request.directory) if request.directory else contextlib.nullcontext():
             execute(request, folder, progress)
     except LevelsmithError as error:
-        send(error=str(error), status=error.exit_status)
+        send(error=str(error), status=error.exit_status, is_disk_full=isinstance(error, DiskFull))
     except Exception as error:
         traceback.print_exc()
-        send(error=f"Levelsmith has a fault ({type(error).__name__}); the system console has the details.", status=1)
+        sys.stderr.flush()
+        send(error=f"Levelsmith has a fault ({type(error).__name__}).", status=LevelsmithError.exit_status)
     else:
         send(done=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..maps.geometry.reading import read_triangles
+from ..meshes.loading import read_triangles
 from ..model.geometry import Geometry
 from ..model.kit import Kit, Prop
 from ..model.layout import Layout

@@ -86,7 +86,8 @@ def _pin_chains(problem: Problem, pins: Pins, modules: dict[str, Module], space:
     pinned = problem.pinned
     for edge, door in enumerate(problem.design.doors):
         first, second = door.ends
-        if first not in pinned.rooms or second not in pinned.rooms:
+        # A stored corridor is known by its two rooms, which does not tell twins apart.
+        if first not in pinned.rooms or second not in pinned.rooms or edge in problem.design.twin_doors:
             continue
         first_id, second_id = map(str, problem.design.ids(door.ends))
         stored = pins.chains.get((first_id, second_id))

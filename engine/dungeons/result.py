@@ -15,7 +15,7 @@ from ..model.layout import Furnishing, Joint, Layout, Placement
 from ..notes import Note
 from ..results import Result
 from ..words import figure, plural
-from .graphs.reading import graph_document, parse_graph
+from .graphs.node_link import graph_document, parse_graph
 from .kits.stored import has_own_meshes, kit_of_result, stored_kit, write_kit_location
 
 if TYPE_CHECKING:

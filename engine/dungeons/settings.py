@@ -107,7 +107,7 @@ class RandomGraphSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class DungeonFiles(Settings):
-    kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of glTF files, or the name of a template")
+    kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of glTF or OBJ files, or the name of a template")
     keep: str = setting("", "Keep", "An earlier result.json whose rooms stay where they are")
     pin: str = setting("", "Pin", "With --keep, the only rooms that stay, as ids with commas between")
 

@@ -1,10 +1,11 @@
 """The results of a proof and of a whole level."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from ..documents import optional
-from ..model.design import RoomId
+from ..model.design import Arc, Design, RoomId, door_ids
 from ..model.markers import Marker
 from ..results import Result
 from ..tours.output.result import ShutDoor
@@ -44,6 +45,8 @@ class ProofResult(Result):
     solvable: bool = True
     """A level that is not gets no result."""
     solution: list[RoomId]
+    solution_doors: list[str] | None = optional()
+    """The id of each door on the way, since two rooms may have several."""
     shortest: bool
     traps: list[TrapFigures]
     exhaustive: bool
@@ -53,6 +56,12 @@ class ProofResult(Result):
     on_foot: FootFigures | None = optional()
     graph: dict[str, Any] | None = optional()
     """As a graph's file has it, where no dungeon's result does."""
+
+    def way_through(self, design: Design) -> list[Arc]:
+        """Its solution. The first release stored only the rooms, and had one door between any two."""
+        doors = self.solution_doors or [door_ids([pair])[0] for pair in itertools.pairwise(self.solution)]
+        arcs = {(design.doors[arc.door].id, design.rooms[arc.tail].id): arc for arc in design.arcs}
+        return [arcs[door, room] for door, room in zip(doors, self.solution, strict=False)]
 
 
 @dataclass(frozen=True, kw_only=True)

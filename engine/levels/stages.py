@@ -80,7 +80,7 @@ def measure_floors(
 ) -> "Floors":
     """For geometry that has no layout, such as the artist's own."""
     from ..maps.geometry.floors import find_floors
-    from ..maps.geometry.reading import check_count
+    from ..meshes.limits import check_count
 
     check_count("The level", int(geometry.sizes.sum()))
     return find_floors(geometry.triangles(), settings, radius, start, progress)

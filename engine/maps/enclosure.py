@@ -1,11 +1,14 @@
 """Telling a building's inside from the paper around it, even when its front door stands open."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from ..arrays import Floats, Ints, Mask, as_points
+from ..arrays import Floats, Ints, Mask, Points, as_points, cross
 from ..notes import Note
 from .model import corner_count, polygons_of
 from .reading import Reading, largest_first
@@ -14,9 +17,16 @@ from .reading import Reading, largest_first
 _WIDEST_DOOR = 0.35
 _SMALLEST_INSIDE = 0.2
 _DOOR_COST = 0.15
+_WINDOW_COST = 0.01
+_SLANT_COST = 3
 # A row of posts is not a building: at most this share of its outline may be doorway.
 _MOST_DOORWAY = 0.3
+_MOST_WINDOW = 0.6
+"""The most length of windows, for each length of wall."""
 _MOST_CORNERS = 30_000
+
+AreDrawn = Callable[[Points], Mask]
+"""For (N, 2) ends of gaps, whether the plan has a line across each, as it has for a window."""
 
 
 def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon], page: shapely.Polygon) -> Reading:
@@ -49,8 +59,45 @@ def unframed(areas: list[shapely.Polygon], page: shapely.Polygon) -> Reading:
     return Reading(areas)
 
 
+def outer_openings(walls: shapely.Geometry, are_drawn: AreDrawn) -> list[tuple[complex, complex]]:
+    """The windows and open doors of a building, each as its two ends, with the inside to the left."""
+    cut = _cut_at_doors(walls, walls.convex_hull.area, are_drawn)
+    if cut is None:
+        return []
+    openings = []
+    is_opening = cut.indoors[cut.pairs].sum(axis=1) == 1
+    for pair, (first, second) in zip(cut.pairs[is_opening], cut.sides[is_opening].tolist(), strict=True):
+        inner = complex(*cut.triangles[pair[cut.indoors[pair]][0]].centroid.coords[0])
+        openings.append((first, second) if cross(second - first, inner - first) > 0 else (second, first))
+    doorways = sum(abs(second - first) for first, second in openings)
+    return openings if doorways < _MOST_WINDOW * walls.length / 2 else []
+
+
 def _behind_doors(walls: shapely.Geometry, span: float) -> shapely.Polygon | None:
     """The largest part of the open air that can be reached only through gaps as narrow as doors."""
+    cut = _cut_at_doors(walls, span)
+    if cut is None:
+        return None
+    inside = largest_first(polygons_of(shapely.union_all(cut.triangles[cut.indoors])))[0]
+    shapely.prepare(inside)
+    room = shapely.contains(inside, shapely.centroid(cut.triangles))
+    doorways = np.abs(np.diff(cut.sides[room[cut.pairs].sum(axis=1) == 1])).sum()
+    if inside.area < _SMALLEST_INSIDE * span or doorways > _MOST_DOORWAY * inside.exterior.length:
+        return None
+    return shapely.simplify(inside, 1e-9 * span**0.5)
+
+
+class _Cut(NamedTuple):
+    """The open air as triangles. `pairs` (N, 2) of them share the `sides` (N, 2) between these points."""
+
+    triangles: np.ndarray
+    pairs: Ints
+    sides: Points
+    indoors: Mask
+
+
+def _cut_at_doors(walls: shapely.Geometry, span: float, are_drawn: AreDrawn | None = None) -> _Cut | None:
+    """None if no air is indoors."""
     size = span**0.5
     if not size:
         return None
@@ -63,29 +110,35 @@ def _behind_doors(walls: shapely.Geometry, span: float) -> shapely.Polygon | Non
     if not air.is_valid:
         return None
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(air))
-    pairs, widths = _passages(triangles)
-    door_costs = np.where(widths <= _WIDEST_DOOR * size, _DOOR_COST * widths / size, np.inf)
+    pairs, sides = _passages(triangles)
+    widths = np.abs(sides[:, 0] - sides[:, 1])
+    # A door runs the way that the walls do. A line across a corner of the garden does not.
+    costs = _DOOR_COST * widths / size * (1 + _SLANT_COST * _slants(sides[:, 1] - sides[:, 0], walls))
+    if are_drawn:
+        costs = np.where(are_drawn(sides), _WINDOW_COST * widths / size, costs)
+    door_costs = np.where(widths <= _WIDEST_DOOR * size, costs, np.inf)
     outdoors = shapely.intersects(triangles, air.exterior)
     indoors = _best_cut(pairs, door_costs, shapely.area(triangles) / span, outdoors)
-    if not indoors.any():
-        return None
-    inside = largest_first(polygons_of(shapely.union_all(triangles[indoors])))[0]
-    shapely.prepare(inside)
-    room = shapely.contains(inside, shapely.centroid(triangles))
-    doorways = widths[room[pairs].sum(axis=1) == 1].sum()
-    if inside.area < _SMALLEST_INSIDE * span or doorways > _MOST_DOORWAY * inside.exterior.length:
-        return None
-    return shapely.simplify(inside, 1e-9 * size)
+    return _Cut(triangles, pairs, sides, indoors) if indoors.any() else None
 
 
-def _passages(triangles: np.ndarray) -> tuple[Ints, Floats]:
-    """The pairs of triangles that share a side, and its length."""
+def _slants(vectors: Points, walls: shapely.Geometry) -> Floats:
+    """From 0, along or across the main direction of the walls, to 1. Less where the walls have no main direction."""
+    rings = shapely.get_rings(np.array(polygons_of(walls), object))
+    edges = np.concatenate([np.diff(as_points(shapely.get_coordinates(ring))) for ring in rings])
+    # Four times its angle is the same for a wall and for those at right angles to it.
+    main = (np.abs(edges) * np.exp(4j * np.angle(edges))).sum() / np.abs(edges).sum()
+    return np.abs(np.sin(2 * np.angle(vectors) - np.angle(main) / 2)) * abs(main)
+
+
+def _passages(triangles: np.ndarray) -> tuple[Ints, Points]:
+    """The pairs of triangles that share a side, and its two ends."""
     corners = as_points(shapely.get_coordinates(triangles)).reshape(-1, 4)
     sides = np.sort(np.stack([corners[:, :3].ravel(), corners[:, 1:].ravel()]), axis=0)
     order = np.lexsort(sides)
     shared = np.flatnonzero((sides[:, order[1:]] == sides[:, order[:-1]]).all(axis=0))
     first, second = order[shared], order[shared + 1]
-    return np.stack([first // 3, second // 3], axis=1), np.abs(sides[0, first] - sides[1, first])
+    return np.stack([first // 3, second // 3], axis=1), sides[:, first].T
 
 
 def _best_cut(pairs: Ints, door_costs: Floats, areas: Floats, outdoors: Mask) -> Mask:

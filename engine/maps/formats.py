@@ -2,4 +2,5 @@
 
 PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".pbm", ".ppm", ".tga")
 GEOJSON = (".geojson", ".json")
-SUFFIXES = (*PICTURES, ".svg", *GEOJSON, ".map")
+ROBOT_MAPS = (".yaml", ".yml")
+SUFFIXES = (*PICTURES, *ROBOT_MAPS, ".svg", *GEOJSON, ".map")

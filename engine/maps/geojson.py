@@ -1,4 +1,4 @@
-"""GeoJSON plans. Coordinates are taken as they stand, on a flat plane."""
+"""GeoJSON plans. Coordinates are taken as they stand, on a flat plane, unless they are longitudes and latitudes."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..files import read_text
 from ..notes import Note
 from ..words import plural
+from .degrees import is_in_degrees, projected
 from .reading import Reading
 from .repair import Outline, repair
 
@@ -21,10 +22,11 @@ _MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
 _WITHOUT_AREA = ("Feature", "Point", "MultiPoint", "LineString", "MultiLineString")
 
 
-def read_geojson(path: Path) -> Reading:
+def read_geojson(path: Path, may_be_degrees: bool = True) -> Reading:
     text = read_text(path)
     try:
-        outlines = list(_outlines(json.loads(text)))
+        document = json.loads(text)
+        outlines = list(_outlines(document))
     except json.JSONDecodeError as error:
         raise InputError(f"{path.name} is not valid JSON at line {error.lineno}: {error.msg}.") from None
     except RecursionError:
@@ -35,7 +37,11 @@ def read_geojson(path: Path) -> Reading:
         ) from None
     if not outlines:
         raise InputError(f"{path.name} has no floor: it holds no Polygon or MultiPolygon.")
+    notes: list[Note] = []
+    if may_be_degrees and is_in_degrees(outlines, str(document.get("crs") or "")):
+        outlines, notes = projected(outlines)
     reading = repair(outlines)
+    reading.notes[:0] = notes
     if lines := len(re.findall(r'"(?:Multi)?LineString"', text)):
         reading.notes.append(Note("ignored-lines", f"Ignored {plural(lines, 'line')}; a wall needs an area."))
     return reading

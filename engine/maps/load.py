@@ -1,6 +1,6 @@
 """A map from any file that holds a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +10,19 @@ from ..errors import InputError
 from ..files import check_file
 from ..notes import Note
 from ..progress import Progress, silent
+from ..results import RESULT_FILE
 from . import limits
-from .formats import GEOJSON, PICTURES
+from .formats import GEOJSON, PICTURES, ROBOT_MAPS
 from .model import Map
 from .reading import Picture, Reading
 from .repair import check_coordinates, outline_of, repair
+from .result import MAP_FILE
+from .robot_maps import robot_map_of, with_own_scale
 from .settings import MapSettings
 
 _LIKELY_SHARE = 0.25
+_SMALLEST_SCANNED = 2
+"""Pixels."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ def load_map(
     prefer: tuple[float, ...] | None = None,
 ) -> LoadedMap:
     """One connected floor, in metres. Without a pick, floor under `prefer` goes before the likeliest."""
-    path, settings = Path(path), settings or MapSettings()
+    path = Path(path)
+    settings = with_own_scale(settings or MapSettings(), path)
     try:
         reading = _read(path, settings, progress)
     except OSError as error:
@@ -75,11 +81,8 @@ def load_map(
 def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:
     # Each reader is imported here because most bring a large library.
     suffix = path.suffix.lower()
-    if suffix in PICTURES:
-        from .pictures.trace import read_picture
-
-        check_file(path, limits.MAX_PICTURE_BYTES)
-        return read_picture(path, settings, progress)
+    if suffix in (*PICTURES, *ROBOT_MAPS):
+        return _read_picture(path, settings, progress)
     check_file(path, limits.MAX_MESH_BYTES if suffix == ".npz" else limits.MAX_TEXT_BYTES)
     if settings.corners is not None:
         raise InputError("Corners correct the view of a picture only; turn them off for this plan.")
@@ -91,7 +94,8 @@ def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:
     if suffix in GEOJSON:
         from .geojson import read_geojson
 
-        return read_geojson(path)
+        # A scale of the artist's says what a unit is, and a map that we wrote is in metres.
+        return read_geojson(path, may_be_degrees=settings.scale == 1 and not _is_our_map(path))
     if suffix == ".map":
         from .movingai import read_movingai
 
@@ -100,7 +104,31 @@ def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:
         from .meshes import read_mesh
 
         return read_mesh(path)
-    raise InputError(f"{path.name} is not a kind of plan; use a picture, SVG, GeoJSON or a MovingAI .map.")
+    raise InputError(
+        f"{path.name} is not a kind of plan; use a picture, a robot's .yaml, SVG, GeoJSON or a MovingAI .map."
+    )
+
+
+def _read_picture(path: Path, settings: MapSettings, progress: Progress) -> Reading:
+    from .pictures.trace import read_picture
+
+    robot_map = robot_map_of(path)
+    if robot_map is None:
+        return read_picture(path, settings, progress)
+    if settings.floor == "auto":
+        settings = replace(settings, floor="dark" if robot_map.is_negative else "light")
+    # Its specks are posts and table legs that the robot has measured.
+    if settings.smallest_feature is None:
+        settings = replace(settings, smallest_feature=_SMALLEST_SCANNED)
+    reading = read_picture(path, replace(settings, keep_symbols=True), progress)
+    if settings.scale == robot_map.resolution:
+        text = f"Took the scale, {settings.scale:g} m a pixel, from {robot_map.file.name}."
+        reading.notes.insert(0, Note("robot-scale", text))
+    return reading
+
+
+def _is_our_map(path: Path) -> bool:
+    return path.name == MAP_FILE and path.with_name(RESULT_FILE).is_file()
 
 
 def _scaled(area: shapely.Polygon, scale: float) -> shapely.Polygon:

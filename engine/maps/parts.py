@@ -54,6 +54,19 @@ class Parts:
         numbers[is_in_run] = self._labels[passed[is_in_run] // 2]
         return numbers
 
+    def first_cells(self) -> tuple[Ints, Ints]:
+        """The row and the column of one cell of each part."""
+        return np.divmod(self._starts[np.unique(self._labels, return_index=True)[1]], self._pitch)
+
+    def overlaps(self, other: Mask) -> Ints:
+        """For each number, how many of its cells are in the other mask. That of 0 is 0."""
+        counts = np.bincount(self.at(*np.nonzero(other)), minlength=self.count + 1)
+        counts[0] = 0
+        return counts
+
+    def touching(self, other: Mask) -> Mask:
+        return self.overlaps(other) > 0
+
     def on_rim(self) -> Mask:
         """For each number, whether its part reaches the edge of the mask."""
         boxes = self.boxes()

@@ -55,9 +55,11 @@ def repair(outlines: Sequence[Outline], precision: float = 2.0**-52) -> Reading:
     return Reading(largest_first(areas), notes)
 
 
-def check_coordinates(coordinates: Floats) -> None:
-    if len(coordinates) > MAX_POINTS:
-        raise InputError(f"The plan has {len(coordinates):,} points, past the limit of {MAX_POINTS:,}.")
+def check_coordinates(coordinates: Floats, total: int = 0) -> None:
+    """`total` is the plan's count of points, if these are only some."""
+    count = max(len(coordinates), total)
+    if count > MAX_POINTS:
+        raise InputError(f"The plan has {count:,} points or more, past the limit of {MAX_POINTS:,}.")
     if not (np.abs(coordinates) <= LARGEST_COORDINATE).all():
         raise InputError(f"Every coordinate must be a number within ±{LARGEST_COORDINATE:.0e}.")
 

@@ -58,6 +58,9 @@ class MapSettings(Settings):
     keep_symbols: bool = setting(
         False, "Keep Symbols", "Treat door swings, lettering and icons as walls, in place of ignoring them"
     )
+    layer: str = setting(
+        "", "Layer", "The layer of an SVG drawing to trace, such as one storey. Otherwise the ground floor, or all"
+    )
     corners: tuple[float, ...] | None = setting(
         None,
         "Corners",

@@ -5,6 +5,7 @@ and people know them. Within a design, and in all that is made from it, they go 
 """
 
 import dataclasses
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -124,8 +125,15 @@ class Design:
         return exits
 
     @cached_property
-    def between(self) -> dict[tuple[int, int], Arc]:
-        return {(arc.tail, arc.head): arc for arc in self.arcs}
+    def ways(self) -> dict[tuple[int, int], Arc]:
+        """The arc through each door from each of its rooms, by (door, room)."""
+        return {(arc.door, arc.tail): arc for arc in self.arcs}
+
+    @cached_property
+    def twin_doors(self) -> frozenset[int]:
+        """Those that join the same two rooms as another."""
+        counts = Counter(frozenset(door.ends) for door in self.doors)
+        return frozenset(number for number, door in enumerate(self.doors) if counts[frozenset(door.ends)] > 1)
 
     @cached_property
     def goals(self) -> list[int]:
@@ -141,7 +149,7 @@ class Design:
         return self.notes + self.label_notes
 
     def back(self, arc: Arc) -> Arc | None:
-        return self.between.get((arc.head, arc.tail))
+        return self.ways.get((arc.door, arc.head))
 
     def holding(self, word: str) -> list[int]:
         """The rooms that have the key of this label."""
@@ -175,7 +183,12 @@ class Design:
         return f"{'rooms' if len(rooms) > 1 else 'room'} {listed(names)}"
 
     def door(self, arc: Arc) -> str:
-        return f"the door from {self.name(arc.tail)} to {self.name(arc.head)}"
+        which = ""
+        if arc.door in self.twin_doors:
+            door = self.doors[arc.door]
+            label = door.labels[door.ends.index(arc.tail)]
+            which = f'"{label[:40]}" ' if label else "plain "
+        return f"the {which}door from {self.name(arc.tail)} to {self.name(arc.head)}"
 
     def subjects(self, rooms: Iterable[int] = (), doors: Iterable[int] = ()) -> list[Subject]:
         about_rooms = [Subject("room", self.rooms[room].id) for room in rooms]
@@ -190,6 +203,11 @@ class Design:
     @property
     def edges(self) -> tuple[Door, ...]:
         return self.doors
+
+    @cached_property
+    def between(self) -> dict[tuple[int, int], Arc]:
+        """Of twin doors, it has the first."""
+        return {(arc.tail, arc.head): arc for arc in reversed(self.arcs)}
 
     @property
     def graph(self) -> "Design":

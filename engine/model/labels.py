@@ -100,6 +100,26 @@ class DoorLabel:
     unknown: list[str]
 
 
+def label_text(typed: object) -> str:
+    """On one line. Each item of a list, and each line, is a word of its own, as if commas stood between them."""
+    if typed is None:
+        return ""
+    joined = ",".join(map(str, typed)) if isinstance(typed, list) else str(typed)
+    lines: list[str] = []
+    for line in filter(None, (" ".join(line.split()) for line in joined.splitlines())):
+        if lines and _runs_on(lines[-1], line):
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+    return ", ".join(lines)
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether a comma is already there, or the break is in the middle of a phrase such as `boss key`."""
+    phrase = f"{line.rpartition(',')[2]} {following.partition(',')[0]}".strip().lower()
+    return line.endswith(",") or following.startswith(",") or phrase in ROOM_WORDS | LOCK_WORDS
+
+
 def parse_room_label(label: str) -> RoomLabel:
     typed = _words(label)
     words = [ROOM_WORDS.get(word.lower(), word) for word in typed]

@@ -9,7 +9,7 @@ import pytest
 
 from levelsmith.addon.scene.kit_reading import read_scene_kit
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
-from levelsmith.engine.maps.geometry.reading import read_triangles
+from levelsmith.engine.meshes.loading import read_triangles
 from levelsmith.engine.templates import resolve
 from support.data import shared
 from support.kits import random_kit

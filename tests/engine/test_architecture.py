@@ -15,6 +15,7 @@ BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras"}
 # A module may import its own part and lower levels. The engine's common modules are level 0.
 LEVELS = {
     "engine.model": 0.5,
+    "engine.meshes": 0.75,
     "engine.maps": 1,
     "engine.tours": 2,
     "engine.grids": 2,

@@ -1,5 +1,6 @@
 """Every fault here is real: processes are started, and killed."""
 
+import codecs
 import csv
 import json
 import os
@@ -7,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -15,6 +15,8 @@ import pytest
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.results import read_result
 from levelsmith.engine.templates import resolve
+from support.data import ROOT
+from support.waiting import until
 
 QUICK = "grid generate maze --width 21 --height 21 --no-preview"
 SLOW = "terrain archipelago --size 4097 --no-preview"
@@ -30,21 +32,13 @@ def job(command, more=""):
 
 
 def rows(out):
-    with (out / "summary.csv").open(newline="", encoding="utf-8") as file:
+    with (out / "summary.csv").open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
 def contents(out):
     files = (path for path in out.rglob("*") if path.is_file() and path.name not in ("timing.json", ".lock"))
     return {str(path.relative_to(out)): path.read_bytes() for path in files}
-
-
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
 
 
 def is_gone(process):
@@ -213,3 +207,25 @@ def test_a_cluster_needs_no_shared_disk_and_outlives_a_killed_worker(tmp_path, s
     until(lambda: any("erra" in one.read_text() for one in far.rglob("request.json")))
     scheduler.kill()
     assert batch.wait(90) == 2 and b"was lost" in batch.stderr.read() and rows(home / "lost")[0]["status"] == "waiting"
+
+
+def test_a_dask_worker_with_another_levelsmith_is_refused(tmp_path, start, capsys):
+    shutil.copytree(
+        ROOT, tmp_path / "levelsmith", ignore=shutil.ignore_patterns(".*", "tests", "docs", "build", "dist")
+    )
+    with (tmp_path / "levelsmith/engine/words.py").open("a") as file:
+        file.write("# Another version.\n")
+    flags = "--host=127.0.0.1", "--no-dashboard", f"--scheduler-file={tmp_path / 'scheduler.json'}"
+    start("distributed.cli.dask_scheduler", *flags, "--port=0", "--dashboard-address=127.0.0.1:0")
+    start("distributed.cli.dask_worker", *flags, "--nthreads=1", "--no-nanny", cwd=tmp_path)
+    text = until(lambda: (tmp_path / "scheduler.json").exists() and (tmp_path / "scheduler.json").read_text())
+    line = ["batch", jobs(tmp_path, job(QUICK)), "--scheduler", json.loads(text)["address"]]
+    assert main([*line, "--out", str(tmp_path / "out")]) == 2
+    assert "has another version of Levelsmith (0." in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("name", "first_bytes"), [("maze", b"run,"), ("Höhle", codecs.BOM_UTF8 + b"run,")])
+def test_the_summary_tells_excel_its_encoding_where_that_matters(name, first_bytes, tmp_path):
+    assert main(["batch", jobs(tmp_path, job(QUICK, f"name = '{name}'")), "--out", str(tmp_path / "out")]) == 0
+    assert (tmp_path / "out/summary.csv").read_bytes().startswith(first_bytes)
+    assert rows(tmp_path / "out")[0]["job"] == name

@@ -11,7 +11,8 @@ from PIL import Image
 
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.dungeons.graphs.generating import random_graph
-from levelsmith.engine.dungeons.graphs.reading import graph_document, load_graph
+from levelsmith.engine.dungeons.graphs.node_link import graph_document
+from levelsmith.engine.dungeons.graphs.reading import load_graph
 from levelsmith.engine.dungeons.kits.checking import faults_of
 from levelsmith.engine.dungeons.kits.kit_file import read_kit
 from levelsmith.engine.dungeons.kits.proposing import propose_kit
@@ -171,7 +172,7 @@ def test_what_only_serves_the_drawing_is_no_room_or_passage(name, text):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.dot", "graph { a -- b }\n b -- c }", "ends on line 1"),
+        ("a.dot", "graph { a -- b }\n b -- c }", "on line 1: it goes on"),
         ("a.graphml", GROUPED.replace('target="c', 'target="C'), "room C"),
     ],
 )

@@ -3,16 +3,19 @@
 import numpy as np
 import pytest
 import shapely
+import trimesh
 
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
 from levelsmith.engine.maps.geometry.columns import columns_of
 from levelsmith.engine.maps.geometry.floors import find_floors
 from levelsmith.engine.maps.geometry.settings import FloorSettings
+from levelsmith.engine.meshes.loading import read_triangles
 from levelsmith.engine.progress import silent
 from levelsmith.engine.results import read_result
 from levelsmith.engine.tours.settings import TourSettings
 from levelsmith.engine.tours.tour import plan_tour
+from support.data import shared
 from support.levels import block, house, quad, room, slab, turned, wall, walls, write_level
 
 
@@ -137,7 +140,9 @@ def test_a_gallery_without_stairs_is_shown():
     ("level", "options", "complaint"),
     [
         (house() / 100, [], "check its scale"),
-        (house() * 100, [], "too large"),
+        (house() * 100, [], "0.01 for centimetres"),
+        (house() / 0.0254, [], "0.0254 for inches"),
+        (slab(0, 0, 5000, 5000, 0), [], "too large"),
         (np.concatenate([house(), slab(0, 0, 1, 1, 9000)]), [], "leave out the sky"),
         (house(), ["--start=40,40"], "no room to stand at 40, 40; choose a start such as"),
         (house(), ["--end=14,2,3"], "cannot be walked to"),
@@ -170,3 +175,59 @@ def test_a_file_with_any_name_is_read_and_damaged_ones_are_named(tmp_path, capsy
 def test_a_level_with_heights_is_no_flat_map():
     with pytest.raises(InputError, match="takes a flat map"):
         _ = find_floors(room()).map.floor
+
+
+def hut(x=0, y=0):
+    """Sealed, with 8 by 6 m inside."""
+    parts = [(-0.3, -0.3, -0.3, 8.3, 6.3, 0), (-0.3, -0.3, 3, 8.3, 6.3, 3.3), (-0.3, -0.3, 0, 0, 6.3, 3)]
+    parts += [(8, -0.3, 0, 8.3, 6.3, 3), (0, -0.3, 0, 8, 0, 3), (0, 6, 0, 8, 6.3, 3)]
+    return np.concatenate([block(*part) for part in parts]) + np.array([x, y, 0])
+
+
+SURROUNDINGS = {
+    "a sky box": lambda: block(-900, -900, -900, 900, 900, 900)[:, ::-1],
+    "a sky box that faces out": lambda: block(-40, -40, -10, 40, 40, 30),
+    "a sky box that it stands on": lambda: block(-60, -60, -0.3, 60, 60, 60)[:, ::-1],
+    "a sky sphere": lambda: np.array(trimesh.creation.icosphere(3, 400).triangles),
+    "a sky of slabs": lambda: (hut() - (4, 3, 1.5)) * 20,
+    "a ground plane": lambda: slab(-40, -40, 40, 40, -0.1),
+    "ground under a sky": lambda: np.concatenate([slab(-40, -40, 40, 40, -0.1), block(-99, -99, -99, 99, 99, 99)]),
+    "thick slabs that touch": lambda: np.concatenate([block(9 + n, 0, z, 19, 20, z + 3) for n, z in enumerate((0, 3))]),
+}
+
+
+@pytest.mark.parametrize("name", SURROUNDINGS)
+def test_what_only_surrounds_a_level_is_not_its_floor(name):
+    floors = find_floors(np.concatenate([hut(), SURROUNDINGS[name]()]), FloorSettings(cell=0.15))
+    assert floors.map.bounds == pytest.approx((0, 0, 8, 6), abs=0.6) and floors.notes
+
+
+def test_what_surrounds_it_can_still_be_toured():
+    for name, start in (("a sky box that faces out", (20, 20, -10)), ("a ground plane", (20, 20, 0))):
+        assert (
+            find_floors(np.concatenate([hut(), SURROUNDINGS[name]()]), FloorSettings(cell=0.2), start=start).area > 6000
+        )
+
+
+@pytest.mark.parametrize(
+    "level",
+    [
+        [slab(-40, -40, 40, 40, 0), block(0, 0, 0, 20, 20, 5)],
+        [
+            slab(-40, -40, 40, 40, 0),
+            hut(),
+            *(block(x, y, 0, x + 7, y + 7, 4) for x in (-30, -15, 15) for y in (-20, 20)),
+        ],
+        [block(-40, -40, 0, 40, 40, 30)[:, ::-1], block(0, 0, 0, 3, 3, 3)],
+    ],
+    ids=["a square with a block", "a village", "a hangar"],
+)
+def test_open_ground_is_the_floor_where_nothing_else_is(level):
+    assert find_floors(np.concatenate(level), FloorSettings(cell=0.2)).area > 5000
+
+
+def test_the_floor_of_a_real_level_is_where_it_is_played():
+    assert find_floors(read_triangles(shared("levels/complex.obj")) / 8, FloorSettings(cell=0.15)).map.bounds[3] < 20
+    # Under this one lies a larger slab of rock, at -9 m.
+    layers = find_floors(read_triangles(shared("levels/lqdm2.glb")), FloorSettings(cell=0.12)).map.layers
+    assert min(layer.band[0] for layer in layers) > -7

@@ -8,7 +8,8 @@ from unified_planning.io import PDDLReader
 
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.dungeons.graphs.generating import random_graph
-from levelsmith.engine.dungeons.graphs.reading import graph_document, load_graph, parse_graph
+from levelsmith.engine.dungeons.graphs.node_link import graph_document
+from levelsmith.engine.dungeons.graphs.reading import load_graph, parse_graph
 from levelsmith.engine.dungeons.settings import RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
 from levelsmith.engine.levels.locks.describing import describe

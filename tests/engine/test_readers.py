@@ -3,7 +3,6 @@
 import codecs
 import json
 import random
-import re
 import subprocess
 import sys
 
@@ -16,7 +15,7 @@ from levelsmith.engine.commands.job import Request
 from levelsmith.engine.errors import LevelsmithError
 from levelsmith.engine.results import read_result
 from levelsmith.engine.terrain.world_file import load_world
-from support.samples import READERS, STORED, arguments
+from support.samples import READERS, STORED, arguments, damaged
 
 SAVINGS = {
     "a byte-order mark": lambda content: codecs.BOM_UTF8 + content,
@@ -24,11 +23,6 @@ SAVINGS = {
     "blank lines": lambda content: content + b"\n \n\n",
     "no last line end": bytes.rstrip,
 }
-SCRAPS = [
-    *b'( ) [ ] { } " , = - < > ; # \\ 0 -1 1e999 99999999999999999999 nan null true [] {} "" ?x \xff \x00'.split(),
-    b"\n",
-    b"",
-]
 
 
 def outcome(name, path, out):
@@ -59,14 +53,6 @@ def test_a_picture_with_any_name(tmp_path):
         picture.save(tmp_path / name, "PNG")
         assert main(["map", str(tmp_path / name), "--no-preview", "--out", str(tmp_path / f"{name} out")]) == 0
         assert read_result(tmp_path / f"{name} out")["area"] == 1500
-
-
-def damaged(content, chance):
-    words = re.findall(rb"[\w.?:-]+|\s+|.", content, re.DOTALL)
-    for _ in range(chance.choice((1, 1, 2, 4))):
-        place = chance.randrange(len(words))
-        words[place : place + chance.choice((0, 1, 1, 1, 5))] = [chance.choice(chance.choice((SCRAPS, words)))]
-    return b"".join(words)
 
 
 def fuzz(name, seeds, folder):

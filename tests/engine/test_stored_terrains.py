@@ -150,7 +150,7 @@ def test_the_dungeons_of_moved_worlds_find_their_kit(tmp_path):
     for world, kits in ((".", "../../kits"), ("world-2", "../../../kits")):
         assert json.loads((moved / "out" / world / "dungeon-1/kit-location.json").read_text())[0] == kits
         assert DungeonResult.read(tmp_path / "loaded" / world / "dungeon-1").layout.kit.folder == str(moved / "kits")
-        assert (tmp_path / "loaded" / world / "scene/terrain.npz").is_file()
+        assert (tmp_path / "loaded" / world / ".for-scene/terrain.npz").is_file()
 
 
 @pytest.mark.parametrize("name", ["height.npy", "regions.npy", "water.npy", "shapes.npz", "result.json"])

@@ -108,3 +108,79 @@ def test_bad_drawings_name_their_fault(read, body, cause):
 
 def test_a_grey_partition_is_a_wall(read):
     assert read(STROKED + '<path d="M50 30V60" stroke="gray" stroke-width="2"/>').area == pytest.approx(ROOM.area - 58)
+
+
+PILLAR = 'x="40" y="40" width="10" height="10"'
+HOLE = box(40, 50, 50, 60)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<style>#p{{fill:#000}} rect.a.b{{fill:none}}</style><rect id="p" class="a b" {PILLAR}/>',
+        f'<style>.b{{fill:none}} .a{{fill:#000}}</style><rect class="a b" {PILLAR}/>',
+        f'<style>.a{{fill:#000!important}}</style><rect class="a" style="fill:none" {PILLAR}/>',
+        f'<style>g>rect:first-child[x^="4"]{{fill:#000}}</style><g fill="none"><rect {PILLAR}/></g>',
+        f'<style>.a{{fill:#000}} @layer x{{#p{{fill:none}}}}</style><rect id="p" class="a" {PILLAR}/>',
+        f'<style>:root{{--a:var(--b,#111);--c:var(--c)}}</style><rect style="fill:var(--c,var(--a))" {PILLAR}/>',
+        f"<style>@media print{{rect{{fill:none}}}}@media (max-width:9px){{*{{fill:none}}}}</style><rect {PILLAR}/>",
+        f'<style>@media screen and (width>=50px){{.a{{fill:#000}}}}</style><rect class="a" fill="none" {PILLAR}/>',
+        f'<style media="(prefers-color-scheme:dark)">.a{{fill:#fff}}</style><rect class="a" {PILLAR}/>',
+        f'<rect fill="none" style="fill:#000;fill:no-such(1)" {PILLAR}/>',
+        f'<g color="oklch(20% 0.02 90)" fill="#fff"><rect fill="currentColor" {PILLAR}/></g>',
+        f'<g fill="#fff"><rect style="fill:color-mix(in srgb,hsl(0 0% 0%/1) 90%,white)" {PILLAR}/></g>',
+        f'<rect {PILLAR}/><rect x="20" y="40" width="9" height="9" fill="rgb(0 0 0/0)"/>',
+        '<svg x="40" y="40" width="10" height="10" viewBox="5 5 1 1"><rect width="100" height="100"/></svg>',
+        '<svg x="30" y="40" width="20" height="10" viewBox="0 0 2 2" preserveAspectRatio="xMaxYMid">'
+        '<rect width="100%" height="100%"/></svg>',
+        '<symbol id="s" viewBox="0 0 1 2" preserveAspectRatio="none"><rect width="1" height="2"/></symbol>'
+        '<g fill="none"><use href="#s" fill="#000" x="4%" y="4" width="1" height="1" transform="scale(10)"/></g>',
+        f'<switch><circle systemLanguage="fr" cx="20" cy="50" r="3"/><rect {PILLAR}/>'
+        '<circle cx="70" cy="50" r="3"/></switch>',
+        '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect x=".5" y=".5" width=".5" height=".5"/></clipPath>'
+        '<rect x="30" y="30" width="20" height="20" clip-path="url(#c)"/>',
+        '<clipPath id="a"><rect width="5" height="99"/></clipPath><clipPath id="c" clip-path="url(#a)">'
+        '<rect width="99" height="5" fill="none"/></clipPath>'
+        '<g transform="translate(40 40) scale(2)" style="clip-path:url(\'#c\')"><circle r="15"/></g>',
+        '<mask id="m"><rect x="40" y="40" width="30" height="10" fill="#fff"/><rect x="50" width="50" height="99"/>'
+        '</mask><circle cx="50" cy="50" r="20" mask="url(#m)"/>',
+        '<path d="M4.5 40V50" stroke="#000" transform="scale(10 1)"/>',
+        '<path d="M4.5 4V5" stroke="#000" stroke-width="10" vector-effect="non-scaling-stroke" transform="scale(10)"/>',
+        '<path d="M45 40V50" stroke="#000" stroke-width="7.5pt" stroke-dasharray="4 0"/>',
+        '<rect x="43" y="43" width="4" height="4" style="transform:scale(2.5);transform-origin:center;'
+        'transform-box:fill-box"/>',
+        f'<rect {PILLAR}/><g aria-label="I" id="text1"><rect x="20" y="40" width="2" height="9"/></g>',
+    ],
+)
+def test_each_way_of_drawing_a_pillar_gives_that_pillar(read, body):
+    assert read(STROKED + body).symmetric_difference(ROOM - HOLE).area < 1e-3
+
+
+def test_white_lines_on_a_dark_page_are_walls(read):
+    page = 'viewBox="0 0 100 100" style="background-color:#121212;color-scheme:dark"'
+    assert read(STROKED.replace("#000", "light-dark(#000,#fff)"), page=page).symmetric_difference(ROOM).area < 1e-3
+
+
+def storeys(first, second, more=""):
+    return (
+        f'<g id="{first}"{more}>{STROKED}<rect {PILLAR}/></g><g id="{second}">{STROKED}<path d="M70 40h9v20h-9z"/></g>'
+    )
+
+
+@pytest.mark.parametrize(("first", "second"), [("Level_1", "Level_2"), ("EG", "OG"), ("Layer_1", "Layer_2")])
+def test_storeys_are_offered_and_not_merged(read, tmp_path, first, second):
+    assert read(storeys(first, second)).area == pytest.approx(ROOM.area - 100)
+    assert [note.about[0].id for note in load_map(tmp_path / "plan.svg").notes] == [second]
+    assert read(storeys(first, second), layer=second.lower()).area == pytest.approx(ROOM.area - 180)
+
+
+def test_a_hidden_storey_can_be_asked_for_and_a_wrong_name_lists_the_layers(read):
+    body = storeys("Basement", "Ground_floor", ' style="display:none"')
+    assert [round(ROOM.area - read(body, layer=layer).area) for layer in ("", "Basement")] == [180, 100]
+    with pytest.raises(InputError, match='did you mean "Basement"'):
+        read(body, layer="Basment")
+
+
+def test_layers_of_one_storey_stay_together(read):
+    body = f'<g id="Outline">{STROKED}</g><g id="Columns"><rect {PILLAR}/></g>'
+    assert read(body).symmetric_difference(ROOM - HOLE).area < 1e-3

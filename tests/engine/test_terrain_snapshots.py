@@ -43,7 +43,7 @@ def snapshot(folder, terrain):
         is_edited=False,
         objects=GroundObjects([], [], [], []),
         mesh=GroundMesh(SIDE, points, None, picked(surface.colours, SIDE).reshape(-1, 3), masks),
-        packed=(folder / "scene/terrain.zip").read_bytes(),
+        packed=(folder / ".for-scene/terrain.zip").read_bytes(),
     )
 
 

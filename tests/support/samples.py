@@ -1,5 +1,7 @@
 """One small file for each reader, with the command that reads it."""
 
+import re
+
 from support.data import ROOT
 
 STORED = ROOT / "tests" / "stored" / "format-1"
@@ -21,8 +23,21 @@ READERS = {
     "plan.txt": "story domain.pddl problem.pddl --saved={}",
     "jobs.toml": "batch {} --workers=1",
 }
+SCRAPS = [
+    *b'( ) [ ] { } " , = - < > ; # \\ 0 -1 1e999 99999999999999999999 nan null true [] {} "" ?x \xff \x00'.split(),
+    b"\n",
+    b"",
+]
 
 
 def arguments(name, path, out):
     words = [str(STORED / word) if (STORED / word).is_file() else word.format(path) for word in READERS[name].split()]
     return [*words, "--no-preview", "--out", str(out)]
+
+
+def damaged(content, chance):
+    words = re.findall(rb"[\w.?:-]+|\s+|.", content, re.DOTALL)
+    for _ in range(chance.choice((1, 1, 2, 4))):
+        place = chance.randrange(len(words))
+        words[place : place + chance.choice((0, 1, 1, 1, 5))] = [chance.choice(chance.choice((SCRAPS, words)))]
+    return b"".join(words)

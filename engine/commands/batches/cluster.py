@@ -17,11 +17,18 @@ from ...dungeons.kits.stored import LOCATION_FILE, write_kit_location
 from ...errors import InputError
 from ...files import MEGABYTE, relative_path
 from ...results import RESULT_FILE
+from ...version import exact_version
 from ..job import Blender, Request
 from .inputs import Inputs, names_in, renamed
 from .pool import Pool, RunOutcome, Stopped
 
 _LARGEST_INPUTS, _CONNECT_SECONDS, _WORKER_SECONDS = 1024 * MEGABYTE, 10, 60
+
+
+class OtherVersion(InputError):
+    @classmethod
+    def of(cls, worker: str, theirs: str, ours: str) -> "OtherVersion":
+        return cls(f"{worker} has another version of Levelsmith ({theirs}) than this ({ours}); install the same there.")
 
 
 class Cluster:
@@ -42,6 +49,7 @@ class Cluster:
         except TimeoutError:
             self.close()
             raise InputError(f"The scheduler at {address} has no workers; start some with `dask worker`.") from None
+        self._check_versions()
         # More than can run at once, so that none idles while a result travels and late workers get work.
         self.size = size or 2 * sum(self._client.nthreads().values())
 
@@ -61,7 +69,9 @@ class Cluster:
         request = renamed(request, lambda name: moved.get(name, name))
         request = dataclasses.replace(request, directory=home.relative_to(root).as_posix())
         try:
-            future = self._client.submit(_run_there, request, archive, timeout, self._blender, pure=False)
+            future = self._client.submit(
+                _run_there, request, archive, timeout, self._blender, exact_version(), pure=False
+            )
             outcome, result = self._awaited(future)
         except distributed.KilledWorker:
             return RunOutcome("killed", "Each Dask worker that tried it was killed, perhaps for want of memory.")
@@ -69,7 +79,7 @@ class Cluster:
             raise InputError(
                 f"The scheduler at {self._address} was lost; the same command goes on from here."
             ) from None
-        except Stopped:
+        except (Stopped, OtherVersion):
             raise
         # A worker may raise anything, and that must cost this run alone.
         except Exception as error:
@@ -89,6 +99,18 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+    def _check_versions(self) -> None:
+        """Another Levelsmith would give other results from the same seeds. One that joins later checks itself."""
+        for address in self._client.nthreads():
+            try:
+                (version,) = self._client.run(exact_version, workers=[address]).values()
+            # A worker that cannot even import the function may fail in any way.
+            except Exception:
+                version = "an older one, or none"
+            if version != exact_version():
+                self.close()
+                raise OtherVersion.of(f"The Dask worker at {address}", version, exact_version())
 
     def _awaited(self, future: Any) -> tuple[RunOutcome, bytes]:
         done = threading.Event()
@@ -135,8 +157,10 @@ def _pool() -> Pool:
 
 
 def _run_there(
-    request: Request, archive: bytes, timeout: float | None, blender: Blender | None
+    request: Request, archive: bytes, timeout: float | None, blender: Blender | None, version: str
 ) -> tuple[RunOutcome, bytes]:
+    if version != exact_version():
+        raise OtherVersion.of("A Dask worker", exact_version(), version)
     own = blender.here() if blender else None
     renderer, fonts = own.studio() if own else ((), "")
     with tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True) as name:

@@ -14,6 +14,10 @@ from typing import Any
 
 from ...errors import InputError
 from ...files import MEGABYTE
+from ...maps.formats import PICTURES, ROBOT_MAPS
+from ...maps.robot_maps import read_robot_map
+from ...meshes.formats import OBJ_SUFFIX
+from ...meshes.mtl import files_named_by
 from ..job import Request
 
 _MOST_FILES, _LARGEST_READ = 20_000, 64 * MEGABYTE
@@ -73,6 +77,13 @@ class Inputs:
             elif suffix in (".json", ".gltf", ".toml"):
                 text = file.read(_LARGEST_READ).decode("utf-8-sig")
                 document = tomllib.loads(text) if suffix == ".toml" else json.loads(text)
+        if suffix == OBJ_SUFFIX:
+            yield from files_named_by(path)
+        if suffix in ROBOT_MAPS:
+            with suppress(InputError):
+                yield read_robot_map(path).image
+        if suffix in PICTURES:
+            yield from (path.with_suffix(other) for other in ROBOT_MAPS)
         for text in set(_texts(document)):
             for name in {text, urllib.parse.unquote(text), text.replace("\\", "/")}:
                 yield from [path.parent / name] * os.path.isfile(path.parent / name)  # noqa: PTH113

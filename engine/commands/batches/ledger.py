@@ -2,16 +2,17 @@
 
 import json
 import shutil
-import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ...disk import check_room
 from ...errors import InputError
 from ...formats import RUN_FORMAT
 from ...results import RESULT_FILE, read_result
+from ...scratch import locked, new_scratch
 
 RUN_FILE, THUMBNAIL_FILE = "run.json", "thumbnail.jpg"
 SUMMARY_FILE, GALLERY_FILE = "summary.csv", "gallery.html"
@@ -42,11 +43,10 @@ class Ledger:
         if command != "batch":
             raise InputError(f"{self.out} holds the result of `{command}`; give the batch a folder of its own.")
         self.out.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.out / ".lock", timeout=1, isolation_level=None)) as lock:
-            try:
-                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-            except sqlite3.Error:
-                raise InputError(f"Another batch is writing to {self.out}, or it cannot be written to.") from None
+        with locked(self.out / ".lock", patience=1) as is_ours:
+            if not is_ours:
+                check_room(self.out)
+                raise InputError(f"Another batch is writing to {self.out}, or it cannot be written to.")
             shutil.rmtree(self.scratch, ignore_errors=True)
             self.scratch.mkdir(exist_ok=True)
             try:
@@ -55,8 +55,7 @@ class Ledger:
                 shutil.rmtree(self.scratch, ignore_errors=True)
 
     def new_folder(self) -> Path:
-        (folder := self.scratch / uuid.uuid4().hex).mkdir()
-        return folder
+        return new_scratch(self.scratch)
 
     def enter(self, name: str, folder: Path, record: dict[str, Any]) -> None:
         """A result that it replaces is kept, since the artist may have worked on it."""

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import LevelsmithError
+from ...errors import DiskFull, LevelsmithError
 from ...publishing import published_files
 from ..job import Request
 from ..runner import Runner, WorkerLost
@@ -61,7 +61,10 @@ class Pool:
                 if error.status < 0
                 else f"ended with status {error.status}"
             )
-            return RunOutcome("killed", f"Its worker process {how}, perhaps for want of memory, at: {runner.step}.")
+            cause = f"Its worker process {how}, perhaps for want of memory, at: {runner.step}.{error.details}"
+            return RunOutcome("killed", cause)
+        except DiskFull:
+            raise
         except LevelsmithError as error:
             return RunOutcome(_STATUSES[error.exit_status], str(error))
         finally:

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from ...disk import file_error
 from ...errors import InputError
 from ...files import relative_path
 from ...progress import Progress, silent
@@ -46,7 +47,7 @@ def run_batch(request: Request, out: Path, blender: Blender | None = None, progr
             finally:
                 result = batch.summarise(request)
     except OSError as error:
-        raise InputError(f"Results cannot be written to {out}: {error.strerror}; close any that are open.") from None
+        raise file_error(error, f"Results cannot be written to {out}, perhaps since one is open elsewhere") from None
     return dataclasses.replace(result, kept=batch.kept)
 
 

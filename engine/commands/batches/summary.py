@@ -10,7 +10,7 @@ from typing import Any
 from ...markup import Element, markup, page, tag
 from ...notes import Note, Subject
 from ...results import PREVIEW_FILE, RESULT_FILE
-from ...tables import table
+from ...tables import mark_for_excel, table
 from ...templates import FOLDER
 from ...words import plural
 from ..job import Request
@@ -50,6 +50,7 @@ def write_summary(ledger: Ledger, request: Request, home: str, records: Records)
             add(
                 [name, record["job"], record["seed"], record["status"], *values, record.get("cause"), record["command"]]
             )
+    mark_for_excel(folder / SUMMARY_FILE)
     _write_gallery(folder / GALLERY_FILE, Path(request.input).stem, summary, ["seed", *columns], records)
     if request.preview:
         _write_contact_sheet(folder / PREVIEW_FILE, [ledger.out / name / THUMBNAIL_FILE for name in pictured])

@@ -1,82 +1,100 @@
-"""A design from nodes and arcs with attributes, as every format of graph has them."""
+"""A design from nodes and edges with attributes, as every format of graph has them."""
 
 import dataclasses
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...errors import InputError
-from ...json_files import names
+from ...json_files import count_range, names
 from ...model.design import MAX_DOORS, MAX_ROOMS, Design, Door, Room, RoomId, door_ids
-from ...model.labels import DoorLabel, parse_door_label, parse_room_label
+from ...model.labels import label_text, parse_room_label
 from ...notes import Note, Subject, distinct
+from .passages import Attributes, DrawnDoor, Edge, Way, passages_of
+from .slips import Unknown, slip_notes, unknown_notes
 
-Attributes = Mapping[str, Any]
-Unknown = dict[str, list[tuple[str, Subject]]]
-"""For each word that means nothing to us, the places that have it: in words, and as a note's subject."""
-_SLIPS = {
-    "oneway": "one_way",
-    "one-way": "one_way",
-    "oneWay": "one_way",
-    "directed": "one_way",
-    "lock": "label",
-    "labels": "label",
-    "Label": "label",
-}
-_MOST_NOTES = 5
-_MOST_UNKNOWN_WORDS = 8
-
-
-class _DrawnArc(NamedTuple):
-    is_backward: bool
-    """Against the first arc between the same two rooms."""
-    is_two_way: bool
-    label: str
-    meaning: DoorLabel
-    attributes: Attributes
+Pair = tuple[int, int]
+MAX_EDGES = 2 * MAX_DOORS
+"""A door may be drawn as one edge each way."""
+_MOST_EDGES_A_PAIR = 64
+_MOST_NOTES_A_KIND = 5
+_COUNT = re.compile(r"(.+)=\s*(\d{1,9})(?:\.\.(\d{1,9}))?")
 
 
 def assemble(
     nodes: Mapping[RoomId, Attributes],
-    arcs: Iterable[tuple[RoomId, RoomId, Attributes]],
+    edges: Iterable[Edge],
     directed: bool,
     counts: Mapping[str, tuple[int, int]] | None = None,
+    notes: Iterable[Note] = (),
+    labels_each_way: bool = False,
 ) -> Design:
-    """Arcs between the same two rooms are one door, unless all of them are windows."""
+    """`notes` are the reader's own. See `passages_of` for `labels_each_way`."""
     if not nodes:
         raise InputError("The graph has no rooms.")
-    if len(nodes) > MAX_ROOMS:
-        raise InputError(f"The graph has {len(nodes):,} rooms, past the limit of {MAX_ROOMS:,}.")
-    notes: list[Note] = []
+    check_size(len(nodes), 0)
+    notes = list(notes)
     unknown: Unknown = {}
     rooms, starts = _rooms(nodes, unknown)
-    pairs = _arcs_by_pair(list(nodes), arcs, directed, notes)
-    windows = [ends for ends, drawn in pairs.items() if all(arc.meaning.lock is None for arc in drawn)]
-    for ends in windows:
-        del pairs[ends]
-    ids = door_ids((rooms[first].id, rooms[second].id) for first, second in pairs)
-    doors = [_door(id_, ends, pairs[ends], rooms, notes, unknown) for id_, ends in zip(ids, pairs, strict=True)]
+    passages: list[tuple[Pair, DrawnDoor]] = []
+    windows = []
+    for ends, ways in _ways_by_pair(list(nodes), edges, directed, notes).items():
+        own = [passage for passage in passages_of(ways, labels_each_way) if not passage.is_window]
+        passages += [(ends, passage) for passage in own]
+        if not own:
+            windows.append(ends)
+        if len(own) > 1:
+            first, second = (rooms[end] for end in ends)
+            text = f"Rooms {first.name} and {second.name} have {len(own)} doors between them, and each counts."
+            notes.append(Note("several-passages", text, [Subject("room", first.id), Subject("room", second.id)]))
+    if len(passages) > MAX_DOORS:
+        raise _too_many_passages()
+    ids = door_ids((rooms[first].id, rooms[second].id) for (first, second), _ in passages)
+    doors = [_door(id_, ends, passage, rooms, unknown) for id_, (ends, passage) in zip(ids, passages, strict=True)]
     design = Design(
         tuple(rooms),
         tuple(doors),
         start=starts[0] if starts else 0,
         counts=counts or {},
         windows=tuple(windows),
-        notes=tuple(distinct(notes)[:_MOST_NOTES]),
-        label_notes=tuple(_unknown_notes(unknown)),
+        notes=_first_of_each_kind(distinct(notes)),
+        label_notes=tuple(unknown_notes(unknown)),
     )
     return _with_goal(_with_start_noted(design, starts))
+
+
+def check_size(rooms: int, edges: int) -> None:
+    if rooms > MAX_ROOMS:
+        raise InputError(f"The graph has {rooms:,} rooms or more, past the limit of {MAX_ROOMS:,}.")
+    if edges > MAX_EDGES:
+        raise _too_many_passages()
+
+
+def _too_many_passages() -> InputError:
+    return InputError(f"The graph is past the limit of {MAX_DOORS:,} passages.")
+
+
+def module_counts(value: Any, file: str) -> dict[str, tuple[int, int]]:
+    """A table, or the text `hall=1, cell=0..4` in formats that have no tables."""
+    if isinstance(value, str):
+        found = [_COUNT.fullmatch(part.strip()) for part in value.split(",") if part.strip()]
+        ranges = {part[1].strip(): [int(part[2]), int(part[3] or part[2])] for part in found if part}
+        value = ranges if all(found) else None
+    if not isinstance(value, dict):
+        raise InputError(f'{file}: counts are written {{"hall": 1, "cell": [0, 4]}}, or "hall=1, cell=0..4".')
+    return {name: count_range(count, f'{file}: the count of "{name}"') for name, count in value.items()}
 
 
 def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[Room], list[int]]:
     """The rooms, and which of them are labelled as the start."""
     rooms, starts = list[Room](), []
     for id_, attributes in nodes.items():
-        label = _text(attributes.get("label"))
+        label = label_text(attributes.get("label"))
         meaning = parse_room_label(label)
         modules, tags = _modules_and_tags(attributes, f"Room {id_}")
         room = Room(
             id=id_,
-            name=_text(attributes.get("name")) or str(id_),
+            name=" ".join(str(attributes.get("name") or "").split()) or str(id_),
             label=label,
             is_goal=meaning.is_goal,
             things=meaning.things,
@@ -94,15 +112,12 @@ def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[R
     return rooms, starts
 
 
-def _arcs_by_pair(
-    ids: list[RoomId], arcs: Iterable[tuple[RoomId, RoomId, Attributes]], directed: bool, notes: list[Note]
-) -> dict[tuple[int, int], list[_DrawnArc]]:
+def _ways_by_pair(ids: list[RoomId], edges: Iterable[Edge], directed: bool, notes: list[Note]) -> dict[Pair, list[Way]]:
     number_of = {id_: number for number, id_ in enumerate(ids)}
-    pairs: dict[tuple[int, int], list[_DrawnArc]] = {}
-    for tail, head, attributes in arcs:
-        for key, meant in _SLIPS.items():
-            if key in attributes:
-                notes.append(Note("misspelt-key", f'"{key}" on a passage is ignored; did you mean "{meant}"?'))
+    pairs: dict[Pair, list[Way]] = {}
+    for count, (tail, head, attributes) in enumerate(edges, 1):
+        check_size(len(ids), count)
+        notes += slip_notes(attributes)
         if tail == head:
             text = f"Room {tail} leads to itself; that passage is left out."
             notes.append(Note("passage-to-itself", text, [Subject("room", tail)]))
@@ -111,64 +126,31 @@ def _arcs_by_pair(
         if attributes.get("dir") == "back":
             ends = ends[1], ends[0]
         is_backward = ends[::-1] in pairs
-        label = _text(attributes.get("label"))
-        arc = _DrawnArc(is_backward, _is_two_way(attributes, directed), label, parse_door_label(label), attributes)
-        pairs.setdefault(ends[::-1] if is_backward else ends, []).append(arc)
-        if len(pairs) > MAX_DOORS:
-            raise InputError(f"The graph is past the limit of {MAX_DOORS:,} passages.")
+        ways = pairs.setdefault(ends[::-1] if is_backward else ends, [])
+        ways.append(Way.of(attributes, is_backward, directed))
+        if len(ways) > _MOST_EDGES_A_PAIR:
+            raise InputError(f"Rooms {tail} and {head} are past the limit of {_MOST_EDGES_A_PAIR} edges between them.")
     return pairs
 
 
-def _door(
-    id_: str, ends: tuple[int, int], drawn: list[_DrawnArc], rooms: list[Room], notes: list[Note], unknown: Unknown
-) -> Door:
-    subject = Subject("door", id_)
-    two_way = [arc for arc in drawn if arc.is_two_way]
-    ways = []
-    for is_backward, (tail, head) in ((False, ends), (True, ends[::-1])):
-        own = [arc for arc in drawn if arc.is_backward == is_backward]
-        if len({arc.label for arc in own}) > 1:
-            first, second = (rooms[end].name for end in ends)
-            text = f"Rooms {first} and {second} have several passages; the one with the fewest labels is kept."
-            notes.append(Note("several-passages", text, [subject]))
-        way = min(own or two_way, key=_hindrance, default=None)
+def _door(id_: str, ends: Pair, passage: DrawnDoor, rooms: list[Room], unknown: Unknown) -> Door:
+    forth, back = passage.forth, passage.back
+    for way, (tail, head) in ((forth, ends), (back, ends[::-1])):
         for word in way.meaning.unknown if way else ():
             place = f"the way from room {rooms[tail].name} to room {rooms[head].name}"
-            unknown.setdefault(word, []).append((place, subject))
-        ways.append(way)
-    forth, back = ways
-    merged = {key: value for arc in drawn for key, value in arc.attributes.items()}
+            unknown.setdefault(word, []).append((place, Subject("door", id_)))
+    merged = {key: value for way in passage.ways for key, value in way.attributes.items()}
     modules, tags = _modules_and_tags(merged, "A passage")
     return Door(
         id=id_,
         ends=ends,
         locks=(forth.meaning.lock if forth else None, back.meaning.lock if back else None),
         labels=(forth.label if forth else None, back.label if back else None),
-        is_labelled=any(way.meaning.word_count for way in ways if way),
+        is_labelled=any(way.meaning.word_count for way in passage.ways),
         plug=str(merged["plug"]) if merged.get("plug") else None,
         modules=modules,
         tags=tags,
     )
-
-
-def _hindrance(arc: _DrawnArc) -> tuple[bool, int, str]:
-    """Of several arcs that go the same way, the player would take the one for which this is least."""
-    return arc.meaning.lock is None, arc.meaning.word_count, arc.label
-
-
-def _is_two_way(attributes: Attributes, directed: bool) -> bool:
-    # `dir` is Graphviz's word for where an edge has arrows.
-    if attributes.get("dir") in ("both", "none"):
-        return True
-    return not (directed or attributes.get("one_way") is True or attributes.get("dir") in ("forward", "back"))
-
-
-def _text(value: Any) -> str:
-    """On one line. A list is its items with commas between."""
-    if value is None:
-        return ""
-    joined = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-    return " ".join(joined.split())
 
 
 def _modules_and_tags(attributes: Attributes, owner: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -179,17 +161,17 @@ def _modules_and_tags(attributes: Attributes, owner: str) -> tuple[tuple[str, ..
     return modules, tags
 
 
-def _unknown_notes(unknown: Unknown) -> list[Note]:
-    notes = []
-    for word, places in list(unknown.items())[:_MOST_UNKNOWN_WORDS]:
-        first_place, _ = places[0]
-        more = f" and {len(places) - 1} more" if len(places) > 1 else ""
-        text = f'The label "{word[:40]}" on {first_place}{more} is unknown, and is ignored.'
-        notes.append(Note("unknown-label", text, dict.fromkeys(subject for _, subject in places)))
-    if rest := list(unknown)[_MOST_UNKNOWN_WORDS:]:
-        about = [Subject("label", word) for word in rest]
-        notes.append(Note("unknown-label", f"{len(rest)} more labels are unknown.", about))
-    return notes
+def _first_of_each_kind(notes: list[Note]) -> tuple[Note, ...]:
+    by_code: dict[str, list[Note]] = {}
+    for note in notes:
+        by_code.setdefault(note.code, []).append(note)
+    kept = []
+    for code, own in by_code.items():
+        kept += own[:_MOST_NOTES_A_KIND]
+        if rest := own[_MOST_NOTES_A_KIND:]:
+            about = [subject for note in rest for subject in note.about]
+            kept.append(Note(code, f"The same holds in {len(rest):,} more places.", about))
+    return tuple(kept)
 
 
 def _with_start_noted(design: Design, starts: list[int]) -> Design:

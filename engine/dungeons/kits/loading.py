@@ -1,4 +1,4 @@
-"""A kit from its file, or proposed from a folder of glTF files or an archive of triangles."""
+"""A kit from its file, or proposed from a folder of glTF or OBJ files or an archive of triangles."""
 
 import zipfile
 from pathlib import Path
@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
-from ...maps.geometry.reading import checked_triangles
+from ...meshes.formats import is_mesh_file
+from ...meshes.limits import checked_triangles
 from ...model.kit import Kit
 from ...notes import Note
 from ...progress import Progress, silent
 from .kit_file import read_kit_with_notes
-from .meshes import GLTF_SUFFIXES, MAX_TRIANGLES
+from .meshes import MAX_TRIANGLES
 
 
 def is_kit_file(path: Path) -> bool:
@@ -21,8 +22,8 @@ def is_kit_file(path: Path) -> bool:
 def load_kit(path: Path | str, progress: Progress = silent) -> tuple[Kit, list[Note]]:
     """The kit, and notes on what was guessed. An archive has `names`, and each piece's triangles under its number."""
     path = Path(path)
-    if path.suffix.lower() in GLTF_SUFFIXES and not path.is_dir():
-        raise InputError(f"{path.name} is one piece; choose the folder that holds the kit's glTF files.")
+    if is_mesh_file(path) and not path.is_dir():
+        raise InputError(f"{path.name} is one piece; choose the folder that holds the kit's pieces.")
     if is_kit_file(path):
         return read_kit_with_notes(path)
     from .proposing import kit_from_folder, propose_kit

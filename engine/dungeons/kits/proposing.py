@@ -13,13 +13,13 @@ import shapely
 
 from ...arrays import Floats
 from ...errors import InputError
-from ...maps.geometry.reading import read_triangles
+from ...meshes.loading import read_triangles
 from ...model.kit import MAX_CONNECTORS, Connector, Kit, Module, Prop
 from ...notes import Note, Subject
 from ...progress import Progress, portion, silent
 from .checking import is_straight_along_x
 from .footprints import convex_plans
-from .meshes import MAX_TRIANGLES, gltf_files
+from .meshes import MAX_TRIANGLES, piece_files
 from .openings import Opening, openings_of
 
 _ROOM_WORDS = {"room", "chamber"}
@@ -42,7 +42,7 @@ class _Piece:
 
 
 def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, list[Note]]:
-    files, meshes = gltf_files(folder), {}
+    files, meshes = piece_files(folder), {}
     for done, (name, file) in enumerate(files.items()):
         progress(0.3 * done / len(files), f"Reading {file.name}")
         meshes[name] = read_triangles(file, MAX_TRIANGLES)

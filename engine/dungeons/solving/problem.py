@@ -56,6 +56,7 @@ class Problem:
         self.network.add_edges_from(door.ends for door in design.doors)
         bridges = set(map(frozenset, nx.bridges(self.network)))
         self.loop_edges = {edge for edge, door in enumerate(design.doors) if frozenset(door.ends) not in bridges}
+        self.loop_edges |= design.twin_doors
 
         self._rooms = {module.name: module for module in kit.of_role("room")}
         _check_names(design.counts, self._rooms, "The counts name")

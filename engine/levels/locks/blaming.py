@@ -42,17 +42,29 @@ def _fewest_locks(play: Play, swept: Sweep) -> list[Arc] | None:
     """The closed doors on the way to a goal that has the fewest."""
     design, network = play.design, nx.DiGraph()
     network.add_node(swept.situation.room)
-    network.add_weighted_edges_from((arc.tail, arc.head, 1 - play.is_open(swept.situation, arc)) for arc in design.arcs)
+    # Of several doors between two rooms, the easiest comes last and so is kept.
+    for arc in sorted(design.arcs, key=lambda arc: _ease(play, swept, arc)):
+        network.add_edge(arc.tail, arc.head, arc=arc, weight=1 - play.is_open(swept.situation, arc))
     counts, paths = nx.single_source_dijkstra(network, swept.situation.room)
     goals = [room for room in counts if design.rooms[room].is_goal]
     if not goals:
         return None
-    way = (design.between[pair] for pair in nx.utils.pairwise(paths[min(goals, key=counts.get)]))
+    way = (network.edges[pair]["arc"] for pair in nx.utils.pairwise(paths[min(goals, key=counts.get)]))
     return [arc for arc in way if not play.is_open(swept.situation, arc)]
 
 
+def _ease(play: Play, swept: Sweep, arc: Arc) -> tuple[bool, bool]:
+    if arc.door not in play.design.twin_doors:
+        return False, False
+    return play.is_open(swept.situation, arc), play.through(swept.situation, arc) is not None
+
+
+def _network(design: Design) -> nx.DiGraph:
+    return nx.DiGraph([(arc.tail, arc.head) for arc in design.arcs])
+
+
 def _no_way(design: Design, reached: set[int]) -> Blame:
-    network = nx.DiGraph(list(design.between))
+    network = _network(design)
     network.add_nodes_from(range(len(design.rooms)))
     goals = [number for number, room in enumerate(design.rooms) if room.is_goal]
     near = {design.start} | nx.descendants(network, design.start)
@@ -75,7 +87,7 @@ def _lacks(design: Design, arc: Arc, word: Key, reached: set[int]) -> Blame:
     if reached.intersection(holders):
         cause = "from where it cannot be brought there"
     elif nx.descendants(others, design.start).isdisjoint(holders) and nx.descendants(
-        nx.DiGraph(list(design.between)), design.start
+        _network(design), design.start
     ).intersection(holders):
         cause = "behind a door that needs it"
     else:

@@ -24,6 +24,7 @@ def describe(proof: Proof) -> ProofResult:
         summary=headline(proof),
         notes=[*(proof.on_foot.notes if proof.on_foot else ()), *_notes(proof, traps), *design.warnings],
         solution=_ids(design, proof.solution),
+        solution_doors=[design.doors[arc.door].id for arc in proof.solution],
         shortest=proof.is_shortest,
         traps=traps,
         exhaustive=proof.is_exhaustive,

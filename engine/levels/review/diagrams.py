@@ -19,7 +19,7 @@ from ..walking.footprints import Footprints
 from .drawing import Drawing, DrawnShape, Text
 
 _MOST_ROOMS_DRAWN = 400
-_EDGE, _PLAN_SIDE, _ROOM_SIDE = 92, 900, 70
+_EDGE, _PLAN_SIDE, _ROOM_SIDE, _TWINS_APART = 92, 900, 70, 36
 """In pixels."""
 _FLOOR_TINTS = ("#f6efe0", "#dcebf5", "#e3f0dc", "#f5e0e6", "#e8e2f4")
 
@@ -56,18 +56,20 @@ def graph_layout(design: Design) -> Floats | None:
 
 def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:
     drawing = Drawing("The graph, with its solution in blue" + " and the way into a trap in red" * bool(trap))
+    lines = _door_lines(design, points)
     for way, colour, width in ((solution, "#c5dcfa", 20), (trap, "#f3aea6", 10), (trap[-1:], RED, 10)):
         if way:
-            trail = points[[way[0].tail, *(arc.head for arc in way)]]
+            trail = np.concatenate([lines[arc.door][:: 1 if _is_forth(design, arc) else -1] for arc in way])
             drawing.items.append(DrawnShape([trail], stroke=colour, width=width))
     drawing.items += [DrawnShape([points[list(pair)]], stroke=MUTED, is_dashed=True) for pair in design.windows]
-    for door in design.doors:
+    for door, line in zip(design.doors, lines, strict=True):
         # A door with no way through is one that turned out blocked once it was built.
         is_blocked = not any(door.locks)
-        line = [points[list(door.ends)]]
-        drawing.items.append(DrawnShape(line, stroke=RED if is_blocked else MUTED, width=2, is_dashed=is_blocked))
-    for door in design.doors:
-        (first, second), marks = points[list(door.ends)], marks_at_door(door)
+        drawing.items.append(DrawnShape([line], stroke=RED if is_blocked else MUTED, width=2, is_dashed=is_blocked))
+    for door, line in zip(design.doors, lines, strict=True):
+        aside = line[len(line) // 2] - points[list(door.ends)].mean(axis=0) if len(line) > 2 else 0
+        first, second = points[list(door.ends)] + aside
+        marks = marks_at_door(door)
         for (kind, label, _), share in zip(marks, np.linspace(0.15, 0.85, len(marks) + 2)[1:-1], strict=True):
             at = first + share * (second - first)
             if kind == "one-way":
@@ -82,6 +84,25 @@ def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap:
         for place, (kind, label, _) in enumerate(marks):
             drawing.badge(at + np.array([17 * place - 8.5 * (len(marks) - 1), rise]), label, LOOKS[kind].colour, 8)
     return drawing
+
+
+def _door_lines(design: Design, points: Floats) -> list[Floats]:
+    """From each door's first room to its second. Twins bend apart."""
+    lines = [points[list(door.ends)] for door in design.doors]
+    twins: dict[tuple[int, int], list[int]] = {}
+    for number in sorted(design.twin_doors):
+        twins.setdefault(design.doors[number].ends, []).append(number)
+    for numbers in twins.values():
+        first, second = lines[numbers[0]]
+        left = (second - first)[::-1] * (-1, 1) / np.linalg.norm(second - first)
+        for place, number in enumerate(numbers):
+            middle = (first + second) / 2 + left * _TWINS_APART * (place - (len(numbers) - 1) / 2)
+            lines[number] = np.array([first, middle, second])
+    return lines
+
+
+def _is_forth(design: Design, arc: Arc) -> bool:
+    return design.doors[arc.door].ends[0] == arc.tail
 
 
 def plan_drawings(layout: Layout, tour: TourResult) -> list[Drawing]:

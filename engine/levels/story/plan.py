@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.design import Arc, Design
@@ -27,6 +28,21 @@ class PlanStep(NamedTuple):
     @property
     def text(self) -> str:
         return f"({self.words})"
+
+
+def with_single_doors(design: Design, way: list[Arc]) -> tuple[Design, list[Arc]]:
+    """The library knows one way from a room to another. Of twin doors, that is the one that the player takes first."""
+    if not design.twin_doors:
+        return design, way
+    chosen: dict[tuple[int, int], Arc] = {}
+    for arc in (*way, *filter(None, map(design.back, way)), *design.arcs):
+        chosen.setdefault((arc.tail, arc.head), arc)
+    kept = {(arc.door, arc.tail) for arc in chosen.values()}
+    doors = []
+    for number, door in enumerate(design.doors):
+        forth, back = (lock if (number, end) in kept else None for lock, end in zip(door.locks, door.ends, strict=True))
+        doors.append(replace(door, locks=(forth, back)))
+    return replace(design, doors=tuple(doors)), [chosen[arc.tail, arc.head] for arc in way]
 
 
 def plan_of(design: Design, way: list[Arc]) -> list[PlanStep]:

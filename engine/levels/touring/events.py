@@ -48,7 +48,7 @@ def _doors_opened(path: Places, layout: Layout, eye: float) -> Iterator[TourEven
         tail, head = ((coordinates(path[leg : leg + 2]) - doorway.at)[:, :2] @ doorway.outward[:2]).tolist()
         # A doorway faces out of its second room.
         ends = design.doors[door].ends if tail > head else design.doors[door].ends[::-1]
-        arc = design.between.get(ends)
+        arc = design.ways.get((door, ends[0]))
         if arc and (keys := [key for key in arc.keys if (door, key) not in used]):
             used.update((door, key) for key in keys)
             distance = float(np.interp(tail / (tail - head), [0, 1], distances[leg : leg + 2]))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from ...maps.geometry.columns import FINEST
 from ...maps.geometry.portals import Layered, Pieces
-from ...maps.geometry.reading import check_count
 from ...maps.geometry.settings import FloorSettings
 from ...maps.model import Patch
+from ...meshes.limits import check_count
 from ...model.geometry import Geometry
 from ...model.layout import Layout
 from ...notes import Note, distinct

@@ -12,6 +12,8 @@ from .insides import are_inside
 
 _SMALLEST, _TABLE_TOP, _WALL_TOP = 0.3, 1.2, 0.2
 """The least size to show, in square headrooms; the same for what ends in drops; and its size over its outline."""
+_ALONG_WALLS, _LOWEST_SKY = 1.5, 15
+"""In headrooms."""
 _EAVES = 0.6
 """How far a roof may overhang its walls, in headrooms."""
 
@@ -21,6 +23,7 @@ class Areas:
 
     def __init__(self, footing: Footing, triangles: Floats) -> None:
         self._footing, self._treads = footing, np.flatnonzero(footing.room)
+        self._headroom_in_cells = footing.headroom * footing.columns.tick / footing.columns.grid.cell
         self._area = footing.areas[self._treads]
         self._counts = np.bincount(self._area)
         self._rim_area, self._rim_cells, self._rim_heights, self._rim_offsets = self._rims()
@@ -32,7 +35,11 @@ class Areas:
         self._is_open = self._shares(footing.ceilings[self._treads] == TOP) > 0.8
         self.is_inside = self._insides(triangles)
         # A roof is as large as the level under it, but ends in drops. It must lose even to a room made of one cube.
-        self._likelihood = self._counts * (0.03 + self._walled) ** 2 * np.where(self.is_inside, 0.01, 1)
+        by_size = self._counts * (0.03 + self._walled) ** 2 * np.where(self.is_inside, 0.01, 1)
+        discounts = self._bare_discounts()
+        # Ground that is passed over for a house must not be passed over for the inside of a solid block.
+        self._likelihood = by_size * np.where(self.is_inside, discounts[by_size.argmax()], discounts)
+        self._is_backdrop = by_size > by_size[self._likelihood.argmax()]
 
     def chosen(self, point: Sequence[float] | None) -> int:
         """The area at this X, Y and Z; without a Z, the likeliest there; without a point, the likeliest of all."""
@@ -57,10 +64,24 @@ class Areas:
         # A much likelier area is worth a short way more: the floor, say, rather than the table over it.
         return int(self._area[near[(costs - 0.1 * np.log(self._likelihood[self._area[near]])).argmin()]])
 
-    def others(self, chosen: Sequence[int]) -> Ints:
+    def is_level(self, area: int, needs_walls: bool) -> bool:
+        """Whether it is floor enough to be a level, and no crate's top or inside."""
+        is_sizeable = self._counts[area] >= _TABLE_TOP * self._headroom_in_cells**2
+        return bool(is_sizeable and not self.is_inside[area] and (self._walled[area] > 0.5 or not needs_walls))
+
+    def backdrop_point(self) -> tuple[float, float, float] | None:
+        """A place on the bare ground around the likeliest area, if such ground would otherwise have been chosen."""
+        treads = self._treads[self._is_backdrop[self._area]]
+        if not len(treads):
+            return None
+        columns, tread = self._footing.columns, treads[0]
+        at = columns.grid.centres(self._footing.cells[tread])
+        return float(at.real), float(at.imag), float(columns.metres(self._footing.heights[tread]))
+
+    def others(self, chosen: Sequence[int], with_backdrop: bool = True) -> Ints:
         """The treads of other floors, without roofs, ledges, table tops and the insides of solids."""
         footing, treads = self._footing, self._treads
-        headroom = footing.headroom * footing.columns.tick / footing.columns.grid.cell
+        headroom = self._headroom_in_cells
         is_top = self._walled < 0.5
         is_sizeable = self._counts >= np.where(is_top, _TABLE_TOP, _SMALLEST) * headroom**2
         is_sizeable &= ~is_top | (self._counts >= _WALL_TOP * headroom * self._outlines)
@@ -83,8 +104,22 @@ class Areas:
         )
         is_gallery = (looking > 0.1) & ((open_below > looking / 2) | (self._walled > 0.4))
         shown = is_sizeable & ~self.is_inside & ~(self._is_open & is_over_floor & ~is_gallery)
+        shown &= with_backdrop | ~self._is_backdrop
         shown[list(chosen)] = False
         return treads[shown[self._area]]
+
+    def _bare_discounts(self) -> Floats:
+        """Flat ground under the sky may be only what the level stands on. It counts for the strip along its walls."""
+        footing = self._footing
+        heights = footing.heights[self._treads]
+        is_flat = self._shares(np.abs(heights - self._means(heights)[self._area]) <= footing.step) > 0.95
+        ceilings = footing.ceilings[self._treads]
+        is_under_sky = self._shares((ceilings == TOP) | (ceilings - heights > _LOWEST_SKY * footing.headroom)) > 0.8
+        strip = (_ALONG_WALLS * self._walled * self._outlines + np.sqrt(self._counts)) * self._headroom_in_cells
+        return np.where(is_flat & is_under_sky, np.minimum(strip / self._counts, 1), 1)
+
+    def _means(self, values: Ints) -> Floats:
+        return np.bincount(self._area, values, len(self._counts)) / self._counts
 
     def _insides(self, triangles: Floats) -> Mask:
         footing, columns = self._footing, self._footing.columns

@@ -1,7 +1,9 @@
 """The floor of level geometry that can be walked to, as a map."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +20,9 @@ from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
 from .portals import Layered, joined
+from .proportions import scale_notes
 from .settings import FloorSettings
+from .sky import find_sky
 
 _WALL_IN_CELL = 1.21
 """The cells by which a wall and the floor's edge may together be nearer than the middles of their cells are."""
@@ -48,22 +52,58 @@ def find_floors(
 ) -> Floors:
     """From (N, 3, 3) metres: all floor that is joined to the start or, without one, to the likeliest floor."""
     settings = settings or FloorSettings()
-    footing = measure_footing(triangles, settings, radius, portion(progress, 0, 0.65))
+    footing, areas, chosen, notes = _choice_without_sky(triangles, settings, radius, start, portion(progress, 0, 0.7))
+    reached = footing.areas == chosen
+    level, cut_off = joined(layers_of(footing, reached, settings, portion(progress, 0.75, 1)), settings.eye_height)
+    unreached = cut_off + patches_of(footing, areas.others([chosen], with_backdrop=start is not None))
+    notes = [*notes, *unreached_notes(unreached), *coarse_cell_notes(footing, settings)]
+    cell = footing.columns.grid.cell
+    return Floors(level, unreached, float(reached.sum()) * cell**2, cell, body_radius(footing, settings), notes)
+
+
+class _Choice(NamedTuple):
+    footing: Footing
+    areas: Areas
+    chosen: int
+    notes: list[Note]
+
+
+def _choice_without_sky(
+    triangles: Floats, settings: FloorSettings, radius: float | None, start: Sequence[float] | None, progress: Progress
+) -> _Choice:
+    """What looks like a sky is the level itself, unless there is a level within it."""
+    sky = find_sky(triangles, settings.headroom)
+    if sky is not None:
+        inner = triangles[~sky.faces]
+        notes = scale_notes(inner, settings.headroom, may_refuse=settings.cell is None)
+        with suppress(InputError):
+            choice = _choice(inner, settings, radius, start, progress)
+            if choice.areas.is_level(choice.chosen, needs_walls=not sky.is_level_afloat):
+                text = "Left out a sky box around the level. To tour its bottom, put the start there."
+                return choice._replace(notes=[Note("ignored-sky", text), *notes, *choice.notes])
+    notes = [] if sky else scale_notes(triangles, settings.headroom, may_refuse=settings.cell is None)
+    choice = _choice(triangles, settings, radius, start, progress)
+    return choice._replace(notes=notes + choice.notes)
+
+
+def _choice(
+    triangles: Floats, settings: FloorSettings, radius: float | None, start: Sequence[float] | None, progress: Progress
+) -> _Choice:
+    footing = measure_footing(triangles, settings, radius, portion(progress, 0, 0.9))
     if not footing.room.any():
         size = " × ".join(map(figure, np.ptp(triangles, axis=(0, 1))))
         raise InputError(
             f"Nowhere in this level of {size} m is there room to stand; "
             "check its scale, or lower the radius or the headroom."
         )
-    progress(0.65, "Finding the floor")
+    progress(0.9, "Finding the floor")
     areas = Areas(footing, triangles)
-    chosen = areas.chosen(start)
-    reached = footing.areas == chosen
-    level, cut_off = joined(layers_of(footing, reached, settings, portion(progress, 0.75, 1)), settings.eye_height)
-    unreached = cut_off + patches_of(footing, areas.others([chosen]))
-    notes = [*unreached_notes(unreached), *coarse_cell_notes(footing, settings)]
-    cell = footing.columns.grid.cell
-    return Floors(level, unreached, float(reached.sum()) * cell**2, cell, body_radius(footing, settings), notes)
+    notes = []
+    if start is None and (outside := areas.backdrop_point()):
+        place = ",".join(f"{part:.5g}" for part in outside)
+        text = f"Took the bare ground outside for no part of the level. To tour it, start there, as at {place}."
+        notes.append(Note("ignored-ground", text))
+    return _Choice(footing, areas, areas.chosen(start), notes)
 
 
 def measure_footing(

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from ...errors import InputError
 from ...settings import Settings, setting
 
-GLTF_SUFFIXES = (".glb", ".gltf")
+
+@dataclass(frozen=True, kw_only=True)
+class MeshFileSettings(Settings):
+    up: str = setting(
+        "y",
+        "Up Axis",
+        "Which axis is up in a glTF or OBJ level",
+        choices={"y": "As glTF requires, and as most programs write OBJ", "z": "As 3ds Max and CAD programs may"},
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

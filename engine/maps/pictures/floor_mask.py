@@ -11,6 +11,7 @@ from scipy import ndimage
 from ...arrays import Mask
 from ...errors import InputError
 from ..settings import MapSettings
+from .ink import ink_on_uneven_paper
 from .shapes import contact, enclosed_shares, is_boxy, is_lines, is_tiled, largest_part_share, rim, sample, thick_share
 from .tones import brightness, has_two_tones, tone_levels
 
@@ -26,7 +27,11 @@ def floor_mask(image: Image.Image, settings: MapSettings, pick: tuple[float, flo
             raise InputError("The picture has no transparent parts; set Floor to auto, light or dark.")
         return opaque if settings.floor == "opaque" else ~opaque
 
-    tone = brightness(image, by_colour=settings.floor == "auto" and settings.threshold is None)
+    is_automatic = settings.floor == "auto" and settings.threshold is None
+    ink = ink_on_uneven_paper(image) if is_automatic and opaque is None else None
+    if ink is not None:
+        return ~ink
+    tone = brightness(image, by_colour=is_automatic)
     level = None if settings.threshold is None else 255 * settings.threshold
     if opaque is not None:
         return _with_transparency(tone, opaque, level, settings.floor)
@@ -73,6 +78,8 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
         return _of_two_tones(~dark if thick_share(middle, 0.05) > 0.5 else light)
     if background == 1:
         # A scan: grey is unknown. Or a drawing on grey paper, with white lines or none to speak of.
+        if sample(dark).mean() > 3 * light_share and is_lines(light) and not is_lines(dark):
+            return dark  # A scan in negative.
         white_lines = sample(dark).mean() < light_share / 20 and _is_line_drawing(light)
         return middle if light_share < 0.01 or white_lines else light
     if _is_line_drawing(~dark):

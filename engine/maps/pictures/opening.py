@@ -7,16 +7,20 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ...errors import InputError
-from ..limits import MAX_PIXELS
+from ...files import check_file
+from ..limits import MAX_PICTURE_BYTES, MAX_PIXELS
 
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM", "TGA")
 
 
 def open_picture(path: Path) -> Image.Image:
     """The picture in mode L, RGB or RGBA, turned as its camera recorded."""
+    check_file(path, MAX_PICTURE_BYTES)
     too_large = InputError(f"{path.name} has more than {MAX_PIXELS:,} pixels (8192 × 8192); scale it down.")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+        # Given a path, Pillow maps a plain TIFF into memory, and takes a turned one's rows for the wrong length.
+        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+            file = Image.open(stream, formats=_FORMATS)
             if file.width * file.height > MAX_PIXELS:
                 raise too_large
             file.load()
@@ -35,5 +39,6 @@ def _eight_bit(image: Image.Image) -> Image.Image:
         white = next((top for top in (1, 255, 1023, 4095, 65535) if values.max() <= top), values.max())
         return Image.fromarray((values.clip(0) * (255 / white)).round().astype(np.uint8))
     if image.has_transparency_data:
-        return image.convert("RGBA")
+        image = image.convert("RGBA")
+        return image.convert("RGB") if image.getchannel("A").getextrema() == (255, 255) else image
     return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")

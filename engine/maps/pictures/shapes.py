@@ -4,10 +4,12 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from ...arrays import Mask
+from ...arrays import Mask, Points
 from ..parts import Parts
 
 _THUMBNAIL = 700
+BROADEST_WALL = 0.07
+"""As a share of a drawing's span."""
 
 
 def opened(mask: Mask, size: int) -> Mask:
@@ -15,18 +17,50 @@ def opened(mask: Mask, size: int) -> Mask:
 
     Shifted slices do this ten times faster than `ndimage.binary_opening` on a large picture.
     """
+    return _opened_by(mask, size, size)
+
+
+def straight_runs(mask: Mask, length: int) -> Mask:
+    """The parts of the mask that run this far along a row or a column."""
+    return _opened_by(mask, length, 1) | _opened_by(mask, 1, length)
+
+
+def _opened_by(mask: Mask, height: int, width: int) -> Mask:
     result = mask.copy()
-    if size > min(mask.shape):
+    if height > mask.shape[0] or width > mask.shape[1]:
         return result & False
-    shifts = [min(2**power, size - 2**power) for power in range((size - 1).bit_length())]
-    for view in (result, result.T):
-        for shift in shifts:
-            view[:-shift] &= view[shift:]
-            view[-shift:] = False
-    for view in (result, result.T):
-        for shift in shifts:
-            view[shift:] |= view[:-shift]
+    steps = [(view, shift) for view, size in ((result, height), (result.T, width)) for shift in _shifts(size)]
+    for view, shift in steps:
+        view[:-shift] &= view[shift:]
+        view[-shift:] = False
+    for view, shift in steps:
+        view[shift:] |= view[:-shift]
     return result
+
+
+def _shifts(size: int) -> list[int]:
+    """Each doubles the reach of those before it, until together they cover `size` cells."""
+    return [min(2**power, size - 2**power) for power in range((size - 1).bit_length())]
+
+
+def grown(mask: Mask, reach: int) -> Mask:
+    """With all cells that are within this many rows and columns of it."""
+    result = mask.copy()
+    for view in (result, result.T):
+        for shift in _shifts(reach + 1):
+            view[shift:] |= view[:-shift]
+            view[:-shift] |= view[shift:]
+    return result
+
+
+def cells_at(mask: Mask, points: Points) -> Mask:
+    """A point off the picture counts as on its edge."""
+    return mask[points.imag.astype(int).clip(0, mask.shape[0] - 1), points.real.astype(int).clip(0, mask.shape[1] - 1)]
+
+
+def span_of(mask: Mask) -> int:
+    """The longer side of the box around it."""
+    return max(int(np.ptp(np.flatnonzero(mask.any(axis=axis)))) + 1 for axis in (0, 1)) if mask.any() else 0
 
 
 def rim(values: np.ndarray) -> np.ndarray:
@@ -44,19 +78,23 @@ def thick_share(mask: Mask, thickness: float) -> float:
     small = sample(mask)
     if not small.any():
         return 0.0
-    span = max(np.ptp(np.flatnonzero(small.any(axis=axis))) + 1 for axis in (0, 1))
-    return opened(small, max(2, round(thickness * span))).sum() / small.sum()
+    return opened(small, max(2, round(thickness * span_of(small)))).sum() / small.sum()
 
 
 def is_lines(mask: Mask) -> bool:
     return thick_share(mask, 0.025) < 0.25
 
 
-def enclosed_shares(walls: Mask) -> np.ndarray:
-    """The share of the picture in each area that the walls enclose, with doorways counted as shut."""
+def is_drawing(floor: Mask) -> bool:
+    """Whether it is walls on open paper, and not rock, a scan or scattered obstacles."""
+    return bool(rim(floor).mean() > 0.5 and thick_share(~floor, BROADEST_WALL) < 0.3)
+
+
+def enclosed_shares(walls: Mask, door_share: float = 0.04) -> np.ndarray:
+    """The share of the picture in each area that the walls enclose, with doorways of up to this share of it shut."""
     factor = -(-max(walls.shape) // _THUMBNAIL)
     small = np.asarray(Image.fromarray(walls.view(np.uint8) * np.uint8(255)).reduce(factor)) > 0
-    door = max(3, max(small.shape) // 25)
+    door = max(3, int(door_share * max(small.shape)))
     air = np.pad(~small, door, constant_values=True)
     wide = ndimage.label(opened(air, door))[0]
     areas = ndimage.label(air & (wide != wide[0, 0]))[0]

@@ -17,12 +17,16 @@ def brightness(image: Image.Image, by_colour: bool) -> np.ndarray:
     grey = image.convert("L")
     if by_colour and image.mode == "RGB":
         grey = _main_colour_axis(image) or grey
+    return without_grain(grey)[::-1]
+
+
+def without_grain(grey: Image.Image) -> np.ndarray:
     tone = np.asarray(grey)
     if min(tone.shape) > 128:
         grain = np.median(np.abs(np.diff(tone[:: len(tone) // 100].astype(float))))
         if grain > 0.2 * sample(tone).std():
-            tone = np.asarray(grey.filter(ImageFilter.GaussianBlur(1)))
-    return tone[::-1]
+            return np.asarray(grey.filter(ImageFilter.GaussianBlur(1)))
+    return tone
 
 
 def _main_colour_axis(image: Image.Image) -> Image.Image | None:

@@ -15,14 +15,18 @@ from ..enclosure import inside_first, unframed
 from ..model import polygons_of
 from ..parts import Parts
 from ..reading import Picture, Reading
+from ..robot_maps import robot_map_of
 from ..settings import MapSettings
-from .cleaning import with_doors_open, without_grid_lines, without_small_features
+from .cleaning import without_grid_lines, without_small_features
 from .floor_mask import floor_mask
 from .lettering import without_lettering
 from .opening import open_picture
 from .perspective import from_above
-from .shapes import is_lines, is_tiled, rim
+from .shapes import is_drawing, is_lines, is_tiled, rim
+from .sheet import Sheet, Window, find_sheet, without_frame
 from .straighten import straightened
+from .swings import without_swings
+from .thin_lines import without_thin_lines
 
 # In a picture this small, each pixel is a cell that somebody placed.
 _PIXEL_ART = 128
@@ -31,7 +35,8 @@ _LARGEST_GRID = 2048
 
 def picture_of(path: Path, settings: MapSettings) -> Picture:
     """As it is seen from straight above."""
-    image = open_picture(path)
+    robot_map = robot_map_of(path)
+    image = open_picture(robot_map.image if robot_map else path)
     return from_above(image, settings.corners, settings.aspect) if settings.corners else Picture(image, np.eye(3))
 
 
@@ -39,22 +44,27 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
     progress(0, "Reading the picture")
     picture = picture_of(path, settings)
     progress(0.2, "Finding the floor")
-    pick = settings.pick and (settings.pick[0] / settings.scale, settings.pick[1] / settings.scale)
-    mask = floor_mask(picture.image, settings, pick)
+    # A floor or a threshold that the artist has set holds for the whole picture, as it is.
+    is_automatic = settings.floor == "auto" and settings.threshold is None
+    sheet = find_sheet(picture.image) if is_automatic else Sheet(Window(0, 0, *picture.image.size), False)
+    left, _, _, bottom = sheet.window
+    corner = left, picture.image.height - bottom
+    pick = settings.pick and tuple(np.divide(settings.pick, settings.scale) - corner)
+    mask = floor_mask(picture.image.crop(sheet.window), settings, pick)
 
-    notes: list[Note] = []
-    by_cells = settings.smallest_feature is None and _is_drawn_by_cells(mask)
+    notes = [Note("ignored-border", "Ignored the border around the sheet.")] if sheet.has_border else []
+    by_cells = settings.smallest_feature is None and _is_drawn_by_cells(mask, max(picture.image.size))
     if not by_cells:
-        mask, notes = (mask, []) if settings.keep_symbols else _without_symbols(mask)
-        smallest = settings.smallest_feature
-        mask = without_small_features(mask, _smallest_feature(mask) if smallest is None else smallest)
+        mask = _cleaned(mask, settings, notes)
+    side = max(mask.shape)
     on_paper = rim(mask).mean() > (0.5 if is_lines(~mask) else 0.9)
+    mask = sheet.whole(mask, picture.image.size)
 
     progress(0.5, "Straightening walls")
     outlines = contours(mask)
     tolerance = settings.tolerance
     if tolerance is None:
-        tolerance = 0 if by_cells else _tolerance(mask, outlines)
+        tolerance = 0 if by_cells else _tolerance(side, outlines)
     page = shapely.box(0, 0, *picture.image.size)
     enclosed: list[shapely.Polygon] = []
     outside: list[shapely.Polygon] = []
@@ -69,36 +79,62 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
     return replace(ranked, notes=notes + ranked.notes, picture=picture)
 
 
-def _without_symbols(mask: Mask) -> tuple[Mask, list[Note]]:
-    notes = []
+def _cleaned(mask: Mask, settings: MapSettings, notes: list[Note]) -> Mask:
+    """All that is dropped is counted in the notes."""
+    if not settings.keep_symbols:
+        mask = _without_symbols(mask, notes)
+    smallest = _smallest_feature(mask) if settings.smallest_feature is None else settings.smallest_feature
+    mask, specks = without_small_features(mask, smallest)
+    if specks:
+        text = f"Ignored {plural(specks, 'speck')}; lower the smallest feature, {smallest:.2g} px, to keep small posts."
+        notes.append(Note("ignored-specks", text))
+    return mask
+
+
+def _without_symbols(mask: Mask, notes: list[Note]) -> Mask:
+    if (bare := without_frame(mask)) is not None:
+        mask = bare
+        notes.append(Note("ignored-border", "Ignored the frame around the sheet."))
+    is_on_paper = is_drawing(mask)
     if is_tiled(mask) and (whole := without_grid_lines(mask)) is not None:
         mask = whole
         notes.append(Note("ignored-grid", "Ignored the grid lines."))
     mask, words = without_lettering(mask)
     if words:
         notes.append(Note("ignored-labels", f"Ignored {plural(words, 'label')}."))
-    if (joined := with_doors_open(mask)) is not None:
-        mask = joined
-        notes.append(Note("opened-doors", "Took short thin lines for doors, and opened them."))
-    return mask, notes
+    if not is_on_paper:
+        return mask
+    if plain := without_thin_lines(mask):
+        mask = plain.floor
+        text = (
+            f"Took {plural(plain.dropped, 'group')} of thin lines for doors, windows, tiles or furniture, "
+            "and ignored them; turn on Keep Symbols if they are walls."
+        )
+        notes.append(Note("opened-doors", text))
+        if plain.closed:
+            notes.append(Note("closed-outer-wall", f"Closed {plural(plain.closed, 'opening')} in the outer wall."))
+    mask, doors = without_swings(mask)
+    if doors:
+        notes.append(Note("opened-doors", f"Opened {plural(doors, 'door')}."))
+    return mask
 
 
 def _smallest_feature(mask: Mask) -> float:
     return min(max(mask.shape) / 250, 4)
 
 
-def _is_drawn_by_cells(mask: Mask) -> bool:
+def _is_drawn_by_cells(mask: Mask, side: int) -> bool:
     """Whether the picture is tiny, or cleaning would cut it to pieces, as it does a grid map with one-pixel doors."""
-    if not _PIXEL_ART < max(mask.shape) <= _LARGEST_GRID:
-        return max(mask.shape) <= _PIXEL_ART
-    cleaned = without_small_features(mask, _smallest_feature(mask))
+    if not _PIXEL_ART < side <= _LARGEST_GRID:
+        return side <= _PIXEL_ART
+    cleaned, _ = without_small_features(mask, _smallest_feature(mask))
     before, after = (Parts(floor).sizes().max() for floor in (mask, cleaned))
     return bool(after < 0.25 * before)
 
 
-def _tolerance(mask: Mask, outlines: list[list[np.ndarray]]) -> float:
+def _tolerance(side: int, outlines: list[list[np.ndarray]]) -> float:
     """A pixel for clean drawings; more for large pictures, and for scans, whose walls are ragged."""
-    pixel = max(1, max(mask.shape) / 2500)
+    pixel = max(1, side / 2500)
     lines = np.array([shapely.LineString(ring) for rings in outlines for ring in rings if len(ring) > 100], object)
     fine, coarse = (
         shapely.get_num_coordinates(shapely.simplify(lines, pixel * tolerance, preserve_topology=False)).sum()

@@ -1,117 +1,71 @@
-"""An SVG file's XML, checked against the limits and reduced to what is drawn."""
+"""An SVG file's tree, checked against the limits."""
 
-import io
-import re
 from pathlib import Path
-from xml.etree import ElementTree
-
-from svgelements import Viewbox
+from xml.etree.ElementTree import Element
 
 from ...errors import InputError
+from ...xml_files import MAX_DEPTH, local_name, read_xml
 from ..limits import MAX_SVG_ELEMENTS
 
-_DEEPEST = 100
-# Text and pictures are never walls, and the rest are only ever drawn by reference from a style.
-_UNDRAWN = {"text", "flowRoot", "image", "marker", "mask", "clipPath", "pattern", "metadata", "foreignObject"}
+_INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
+# What is in these is never drawn as shapes, so it does not count toward the limit.
+_OPAQUE = ("text", "flowRoot", "metadata", "foreignObject")
 
 
-def prepared(path: Path) -> io.BytesIO:
-    """The drawing, with its viewBox as its page so that a unit is one of the drawing's own."""
-    try:
-        root = ElementTree.parse(path).getroot()
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{path.name} is not valid XML: {error}.") from None
-    if _name(root) != "svg":
-        raise InputError(f"{path.name} is not an SVG drawing.")
-    for parent in root.iter():
-        parent[:] = [child for child in parent if _is_drawn(child)]
-    _check_size(root, path)
+class SvgDocument:
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.root = read_xml(path)
+        if local_name(self.root) != "svg":
+            raise InputError(f"{path.name} is not an SVG drawing.")
+        for parent in self.root.iter():
+            parent[:] = [] if local_name(parent) in _OPAQUE else parent[:]
+        # Of two elements with one id, the first counts.
+        self._by_id = {f"#{one.get('id')}": one for one in reversed(list(self.root.iter())) if one.get("id")}
+        self._visits = 0
+        self._check_size()
 
-    view = root.get("viewBox", "").replace(",", " ").split()
-    if len(view) == 4:
-        root.set("width", view[2])
-        root.set("height", view[3])
-    by_id = {f"#{element.get('id')}": element for element in root.iter()}
-    for element in root.iter():
-        _flatten_gradients(element, by_id)
-        if _name(element) == "use" and _link(element) in by_id:
-            _fit_symbol(element, by_id[_link(element)])
-    # svgelements reads in one pass, so styles go first; and it would draw symbols where they are defined.
-    definitions = ElementTree.Element(root.tag.removesuffix("svg") + "defs")
-    for parent in list(root.iter()):
-        definitions.extend(child for child in parent if _name(child) in ("style", "symbol"))
-        parent[:] = [child for child in parent if _name(child) not in ("style", "symbol")]
-    root.insert(0, definitions)
-    for style in definitions:
-        _apply_nested_selectors(style.text if _name(style) == "style" and style.text else "", root)
-    return io.BytesIO(ElementTree.tostring(root))
+    def target(self, link: str) -> Element | None:
+        """Of a link such as `#door`."""
+        return self._by_id.get(link.strip())
 
+    def linked(self, element: Element) -> Element | None:
+        return self.target(link_of(element))
 
-def _is_drawn(element: ElementTree.Element) -> bool:
-    return _name(element) not in _UNDRAWN and (_name(element) != "path" or "d" in element.attrib)
+    def count_visit(self, depth: int) -> None:
+        """A few clones or clips, each used by the next, can stand for billions of elements."""
+        if depth > MAX_DEPTH:
+            raise InputError(f"{self.name} nests groups, clones or clips more than {MAX_DEPTH} deep; ungroup them.")
+        self._visits += 1
+        if self._visits > MAX_SVG_ELEMENTS:
+            raise InputError(f"{self.name} has more than {MAX_SVG_ELEMENTS:,} elements; keep only its walls.")
 
-
-def _link(element: ElementTree.Element) -> str:
-    return element.get("{http://www.w3.org/1999/xlink}href") or element.get("href", "")
-
-
-def _flatten_gradients(element: ElementTree.Element, by_id: dict[str, ElementTree.Element]) -> None:
-    """Paint with a gradient's middle stop. An Inkscape swatch is a gradient with one."""
-
-    def middle_stop(found: re.Match[str]) -> str:
-        paint = by_id.get(found[1], element)
-        stops = [stop for holder in (paint, by_id.get(_link(paint), paint)) for stop in holder if _name(stop) == "stop"]
-        if not stops:
-            return found[0]
-        stop = stops[len(stops) // 2]
-        styled = re.search(r"stop-color\s*:\s*([^;]+)", stop.get("style", ""))
-        return styled[1] if styled else stop.get("stop-color", "black")
-
-    for key in {"fill", "stroke", "style"}.intersection(element.attrib):
-        element.set(key, re.sub(r"url\([\"']?(#[^)\"']+)[\"']?\)", middle_stop, element.attrib[key]))
+    def _check_size(self) -> None:
+        """Before anything is drawn, so that too large a file is refused quickly."""
+        waiting = [(self.root, 0)]
+        while waiting:
+            element, depth = waiting.pop()
+            self.count_visit(depth)
+            waiting += [(child, depth + 1) for child in element if local_name(child) not in _OPAQUE]
+            if local_name(element) == "use" and (target := self.linked(element)) is not None:
+                waiting.append((target, depth + 1))
+        self._visits = 0
 
 
-def _fit_symbol(use: ElementTree.Element, symbol: ElementTree.Element) -> None:
-    """Scale a symbol's viewBox into the box that uses it, which svgelements does not."""
-    if _name(symbol) == "symbol" and symbol.get("viewBox") and use.get("width") and use.get("height"):
-        box = Viewbox(" ".join(use.attrib.pop(key, "0").removesuffix("px") for key in ("x", "y", "width", "height")))
-        view = Viewbox(symbol.get("viewBox"), symbol.get("preserveAspectRatio"))
-        use.set("transform", f"{use.get('transform', '')} {view.transform(box)}")
+def link_of(element: Element) -> str:
+    return element.get("href") or element.get("{http://www.w3.org/1999/xlink}href", "")
 
 
-def _apply_nested_selectors(sheet: str, root: ElementTree.Element) -> None:
-    """svgelements knows only plain selectors, so rules such as `#plan rect` are written into their elements."""
-    for rule in re.sub(r"/\*.*?\*/", "", sheet, flags=re.DOTALL).split("}"):
-        selectors, _, declarations = rule.partition("{")
-        for steps in (selector.replace(">", " ").split() for selector in selectors.split(",")):
-            matched = {root} if len(steps) > 1 else set()
-            for depth, step in enumerate(steps):
-                inner = {found for outer in matched for found in outer.iter() if found is not outer or not depth}
-                matched = {element for element in inner if _matches(element, step)}
-            for element in matched:
-                element.set("style", f"{declarations};{element.get('style', '')}")
+def title_of(element: Element) -> str:
+    """What its editor shows in the list of layers: Inkscape, Illustrator and Affinity each have their own place."""
+    titles = (element.get(name) for name in (f"{_INKSCAPE}label", "data-name", "{http://www.serif.com/}id", "id"))
+    return " ".join(next(filter(None, titles), "").split())
 
 
-def _matches(element: ElementTree.Element, selector: str) -> bool:
-    own = {"*", _name(element), f"#{element.get('id')}", *(f".{name}" for name in element.get("class", "").split())}
-    return own.issuperset(re.findall(r"[.#]?[^.#]+", selector))
+def is_inkscape_layer(element: Element) -> bool:
+    return element.get(f"{_INKSCAPE}groupmode") == "layer"
 
 
-def _name(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _check_size(root: ElementTree.Element, path: Path) -> None:
-    """Count the elements as they will be drawn: a few nested clones can stand for billions."""
-    by_id = {f"#{element.get('id')}": element for element in root.iter()}
-    waiting = [(root, 0)]
-    for _ in range(MAX_SVG_ELEMENTS + 1):
-        if not waiting:
-            return
-        element, depth = waiting.pop()
-        if depth > _DEEPEST:
-            raise InputError(f"{path.name} nests groups or clones more than {_DEEPEST} deep; ungroup them.")
-        waiting += [(child, depth + 1) for child in element]
-        if _name(element) == "use" and _link(element) in by_id:
-            waiting.append((by_id[_link(element)], depth + 1))
-    raise InputError(f"{path.name} has more than {MAX_SVG_ELEMENTS:,} elements; keep only its walls.")
+def is_outlined_text(element: Element) -> bool:
+    """Inkscape keeps the words of a text that it has turned into paths, and its font."""
+    return "aria-label" in element.attrib and ("font-" in element.get("style", "") or "text" in element.get("id", ""))

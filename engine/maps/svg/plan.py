@@ -14,8 +14,10 @@ from ..model import polygons_of
 from ..reading import Reading, largest_first
 from ..repair import outline_of, repair
 from ..settings import MapSettings
-from .marks import SvgMark, read_marks
-from .symbols import without_door_swings, without_icons
+from .marks import SvgMark
+from .page import read_page
+from .storeys import one_storey
+from .symbols import without_door_swings, without_icons, without_words
 
 _WALL_NAME = re.compile(r"(?<![a-z])walls?(?![a-z])")
 # Marks this close in brightness to the strongest are the same ink.
@@ -23,8 +25,10 @@ _INK_RANGE = 0.3
 
 
 def read_svg(path: Path, settings: MapSettings) -> Reading:
-    marks, page = read_marks(path, settings.tolerance)
-    paper = 1.0
+    drawn = read_page(path, settings.tolerance, settings.layer)
+    marks, notes = one_storey(drawn, settings.layer)
+    notes += drawn.notes
+    page, paper = drawn.outline, drawn.paper
     while len(marks) > 1 and marks[0].line is None and marks[0].area.intersection(page).area > 0.98 * page.area:
         paper = marks.pop(0).brightness
     if not marks:
@@ -35,7 +39,6 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
     def is_ink(mark: SvgMark) -> bool:
         return mark.brightness <= level if paper >= 0.5 else mark.brightness > level
 
-    notes = []
     named = [mark for mark in marks if _WALL_NAME.search(mark.names)]
     if settings.floor == "opaque":
         reading = Reading(polygons_of(shapely.union_all([mark.area for mark in marks])))
@@ -99,6 +102,9 @@ def _from_ink(
         inked = [(mark, is_ink) for mark, is_ink in inked if not is_ink or id(mark) in remaining]
         ink = _painted(inked)
         notes.append(Note("opened-doors", f"Opened {plural(doors, 'door')}."))
+    ink, words = without_words(ink, size)
+    if words:
+        notes.append(Note("ignored-labels", f"Ignored {plural(words, 'label')}."))
     ink, icons = without_icons(ink, size)
     reading = _between(ink, page, size)
 
@@ -112,7 +118,7 @@ def _from_ink(
         rooms = [area for area in reading.areas if area.distance(edge) > size / 1e6]
         drawn = polygons_of(shapely.union_all([*rooms, ink.buffer(size * 1e-6, join_style="mitre")]))
         building = shapely.union_all([shapely.Polygon(part.exterior) for part in drawn])
-        walls, icons = without_icons(_without_slivers(_painted(heavy), thickness / 3), size)
+        walls, icons = without_icons(_without_slivers(without_words(_painted(heavy), size)[0], thickness / 3), size)
         open_floor = _without_slivers(building.difference(walls), thickness / 2)
         reading = Reading(largest_first(polygons_of(open_floor)), reading.notes)
         notes.append(Note("ignored-thin-lines", "Ignored thin lines among the solid walls."))

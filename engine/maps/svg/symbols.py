@@ -2,14 +2,18 @@
 
 import numpy as np
 import shapely
+from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from ...arrays import as_points, cross
 from ..model import polygons_of
+from ..pictures.lettering import without_lettering
 from .marks import SvgMark
 
 # Shares of the drawing's longer side.
 _WIDEST_DOOR = 0.15
 _LARGEST_ICON = 0.08
+_PICTURE_SIDE = 1500
 
 
 def without_door_swings(marks: list[SvgMark], size: float) -> tuple[list[SvgMark], int]:
@@ -54,6 +58,29 @@ def _along(index: shapely.STRtree, hinge: complex, end: complex) -> list[int]:
     strip = shapely.LineString([(hinge.real, hinge.imag), (end.real, end.imag)]).buffer(0.2 * radius)
     found = index.query(strip, "contains")
     return found[shapely.length(index.geometries[found]) > 0.7 * radius].tolist()
+
+
+def without_words(walls: shapely.Geometry, size: float) -> tuple[shapely.Geometry, int]:
+    """Drop text that was turned into outlines; also count its words. It is found as it is in a picture."""
+    parts = np.array(polygons_of(walls), object)
+    if not len(_small(parts, size)):
+        return walls, 0
+    corner = np.array(walls.bounds[:2])
+    zoom = _PICTURE_SIDE / size
+    picture = Image.new("1", (_PICTURE_SIDE + 2,) * 2, 1)
+    pen = ImageDraw.Draw(picture)
+    # What lies in another's hole is drawn after it.
+    for part in sorted(parts, key=lambda part: -part.envelope.area):
+        for ring, tone in ((part.exterior, 0), *((hole, 1) for hole in part.interiors)):
+            pen.polygon(((shapely.get_coordinates(ring) - corner) * zoom).ravel().tolist(), tone)
+    floor = np.asarray(picture).astype(bool)
+    cleared, words = without_lettering(floor)
+    if not words:
+        return walls, 0
+    inner_points = shapely.get_coordinates(shapely.point_on_surface(parts))
+    columns, rows = ((inner_points - corner) * zoom).astype(int).clip(0, _PICTURE_SIDE).T
+    is_wiped = ndimage.maximum_filter(cleared & ~floor, 3)[rows, columns]
+    return shapely.MultiPolygon(list(parts[~is_wiped])), words
 
 
 def without_icons(walls: shapely.Geometry, size: float) -> tuple[shapely.Geometry, int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...maps.geometry.reading import read_triangles
+from ...meshes.loading import read_triangles
 from .shot import StagePiece, file_digest
 from .solids import rotation
 

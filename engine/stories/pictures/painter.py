@@ -31,8 +31,8 @@ class Painter:
         self.look = look if self._studio.command else "flat"
         try:
             yield from self._in_one_look(progress)
-        except StudioFailed:
-            text = "Blender could not render here, perhaps for want of a graphics driver, so the panels are flat."
+        except StudioFailed as error:
+            text = f"Blender could not render, so the panels are flat. It may lack a graphics driver: {error}."
             self.notes.append(Note("flat-panels", text))
             self.look = "flat"
             yield from self._in_one_look(progress)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from ...errors import InputError
 from ...notes import Note
 from ...progress import Progress, portion
 from ...results import PREVIEW_FILE, SCENE_FOLDER
+from ...scratch import scratch_in
 from ...studio import NO_BLENDER, Studio, StudioFailed
 from ..boards.model import Board, Direction
 from ..boards.tableau import Tableau
@@ -113,9 +113,9 @@ def _held(board: Board, panel: Panel, settings: PanelSettings) -> float:
 
 def write_video(frames: list[Path], seconds: list[float], studio: Studio, path: Path, progress: Progress) -> None:
     order = {"video": VIDEO_FILE, "frames": [str(frame.resolve()) for frame in frames], "seconds": seconds}
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with scratch_in(path.parent) as folder:
         try:
-            for video in studio.deliveries(order, [VIDEO_FILE], Path(folder), progress, "Writing the video"):
+            for video in studio.deliveries(order, [VIDEO_FILE], folder, progress, "Writing the video"):
                 video.replace(path)
         except StudioFailed:
             raise InputError("Blender could not write the video; this build of it may lack FFmpeg.") from None

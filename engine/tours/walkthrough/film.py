@@ -2,7 +2,6 @@
 
 import json
 import math
-import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from ...errors import InputError
 from ...notes import Note
 from ...progress import Progress, portion
+from ...scratch import scratch_in
 from ...studio import Studio, StudioFailed
 from ...words import duration, plural
 from ..output.result import FilmResult
@@ -35,8 +35,8 @@ def render_film(blend: Path, settings: FilmSettings, studio: Studio, folder: Pat
     for engine in (None, "CYCLES"):
         order = settings.values() | {"blend": str(blend.resolve()), "engine": engine}
         try:
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                return _render(order, studio, Path(scratch), folder, progress)
+            with scratch_in(folder) as scratch:
+                return _render(order, studio, scratch, folder, progress)
         except StudioFailed:
             continue
     raise InputError(f"Blender could not render {blend.name}; check that it opens and renders by hand.")

@@ -1,0 +1,91 @@
+"""What a file of meshes holds, whatever its format. Z is up, as in Blender."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..model.geometry import Geometry
+
+Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]], float)
+"""glTF has Y up by its specification, and OBJ by custom."""
+
+
+def z_up(vectors: Floats) -> Floats:
+    """(N, 3), from a file's axes."""
+    return vectors[:, [0, 2, 1]] * [1.0, -1.0, 1.0]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MeshMaterial:
+    name: str = ""
+    colour: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    """Linear red, green, blue and alpha. It tints the picture."""
+    picture: bytes | Path | None = None
+    """An image file's contents, or where it should be. Only a tool that draws needs it to be there."""
+    metallic: float = 0.0
+    roughness: float = 1.0
+    emission: tuple[float, ...] = (0.0, 0.0, 0.0)
+    alpha_mode: str = "OPAQUE"
+    is_double_sided: bool = False
+    extras: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    """The triangles of a mesh that share a material.
+
+    positions  (V, 3)
+    corners    (T, 3)  the vertices of each triangle, anticlockwise from its front
+    normals    (V, 3)
+    uvs        (V, 2)  in the material's picture, from its bottom left corner
+    colours    (V, 3) or (V, 4)
+    """
+
+    positions: Floats
+    corners: Ints
+    material: MeshMaterial | None = None
+    normals: Floats | None = None
+    uvs: Floats | None = None
+    colours: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class FileMesh:
+    name: str
+    primitives: tuple[Primitive, ...]
+
+    @cached_property
+    def triangles(self) -> Floats:
+        """(T, 3, 3)."""
+        return np.concatenate([np.empty((0, 3, 3)), *(one.positions[one.corners] for one in self.primitives)])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileNode:
+    name: str
+    parent: int | None = None
+    """Its place among the file's nodes, which is before its children's."""
+    matrix: Floats
+    """(4, 4), into the world."""
+    mesh: FileMesh | None = None
+    instances: Floats
+    """(N, 4, 4): each place in the world where its mesh is drawn. Usually that is `matrix` alone."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class MeshFile:
+    nodes: tuple[FileNode, ...]
+
+    def geometry(self) -> Geometry:
+        drawn = [(node.mesh, node.instances) for node in self.nodes if node.mesh]
+        meshes = list(dict.fromkeys(mesh for mesh, _ in drawn))
+        number_of = {mesh: number for number, mesh in enumerate(meshes)}
+        placed = np.array([number_of[mesh] for mesh, instances in drawn for _ in instances], np.intp)
+        matrices = np.concatenate([np.empty((0, 4, 4)), *(instances for _, instances in drawn)])
+        return Geometry(tuple(mesh.triangles for mesh in meshes), placed, matrices)
