@@ -14,7 +14,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / ".venvs"
+WINDOWS_PYTHON = ROOT.parent / "shared/tools/windows-python"
 PYTHON_FOR_BLENDER = {"4.5": "3.11", "5.2": "3.13"}
+PYTEST = "-m", "pytest", "--numprocesses=auto"
+# Tests start many processes, which must not each compile every library; and spinning BLAS threads rob other tests.
+TESTING = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
 # The libraries that bpy links to or renders with, and their Debian packages.
 SYSTEM_LIBRARIES = {
     "GL": ["libgl1"],
@@ -85,13 +89,19 @@ def demo(python, arguments):
 
 
 def test(python, arguments):
-    # Tests start many processes, which must not each compile every library; and spinning BLAS threads rob other tests.
-    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
-    pytest = "-m", "pytest", "--numprocesses=auto"
     without_blender = environment("engine", python, "--editable", ".", "--group", "test")
-    call(without_blender, *pytest, "tests/engine", *arguments, env=variables)
+    call(without_blender, *PYTEST, "tests/engine", *arguments, env=TESTING)
     blender = with_blender(python, "--group", "test")
-    call(blender, *pytest, "tests/packaging", "tests/blender", *arguments, env=variables)
+    call(blender, *PYTEST, "tests/packaging", "tests/blender", *arguments, env=TESTING)
+
+
+def lowest(python, arguments):
+    """The engine's tests, with the oldest version of each library that pyproject.toml admits."""
+    oldest = environment("lowest", "3.11", "--group", "test")
+    pinned = "--resolution=lowest-direct", "--upgrade", "--only-binary=:all:", "--requirements", "pyproject.toml"
+    environment("lowest", "3.11", *pinned)
+    environment("lowest", "3.11", "--no-deps", "--editable", ".")
+    call(oldest, *PYTEST, "tests/engine", *arguments, env=TESTING)
 
 
 def lint(python, arguments):
@@ -108,7 +118,17 @@ def lint(python, arguments):
 
 
 def build(python, arguments):
-    call(with_blender(python, "pip"), "scripts/build_extension.py", *arguments)
+    call(with_blender(python, "pip", "uv"), "scripts/build_extension.py", *arguments)
+
+
+def windows(python, arguments):
+    """With Wine, on Linux. Its Python sees only this checkout and the shared folder."""
+    folder = Path("build/windows")
+    shutil.rmtree(ROOT / folder, ignore_errors=True)
+    build(python, ["--platform", "windows-x64", "--python", "3.11", "--out", folder])
+    with_uv = os.environ | {"PATH": os.pathsep.join([str(Path(find_uv()).parent), os.environ["PATH"]])}
+    call(WINDOWS_PYTHON, "--install", "bpy>=4.5,<4.6", "psutil", env=with_uv)
+    call(WINDOWS_PYTHON, "tests/packaging/try_zip.py", folder, *arguments, env=os.environ | {"WINE_SECONDS": "1800"})
 
 
 def benchmark(python, arguments):
@@ -116,7 +136,7 @@ def benchmark(python, arguments):
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, test, lint, build, benchmark)}
+    tasks = {task.__name__: task for task in (demo, test, lowest, lint, build, windows, benchmark)}
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Further arguments go to the task.", allow_abbrev=False
     )

@@ -166,7 +166,7 @@ def test_a_file_with_any_name_is_read_and_damaged_ones_are_named(tmp_path, capsy
         and (tmp_path / "heat.png").is_file()
     )
     next(tmp_path.glob("*.bin")).unlink()
-    assert main(["tour", str(path), "--out", str(tmp_path)]) == 2 and ".bin beside it" in capsys.readouterr().err
+    assert main(["tour", str(path), "--out", str(tmp_path)]) == 2 and ".bin' beside it" in capsys.readouterr().err
     (tmp_path / "bad.glb").write_bytes(b"glTF and no more")
     assert main(["tour", str(tmp_path / "bad.glb"), "--out", str(tmp_path)]) == 2
     assert "bad.glb cannot be read as glTF" in capsys.readouterr().err

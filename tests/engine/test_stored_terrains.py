@@ -17,7 +17,7 @@ from levelsmith.engine.digests import digest
 from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.errors import InputError
 from levelsmith.engine.notes import Subject
-from levelsmith.engine.results import read_result, write_result
+from levelsmith.engine.results import SCENE_FOLDER, read_result, write_result
 from levelsmith.engine.templates import resolve
 from levelsmith.engine.terrain.result import TerrainResult
 from levelsmith.engine.terrain.scene_arrays import scene_arrays
@@ -124,7 +124,7 @@ def test_a_released_terrain_is_loaded_as_it_was_stored(folder, tmp_path):
     for name in ("roads", "rivers"):
         assert [one.path.tolist() for one in getattr(terrain, name)] == [one["path"] for one in document[name]]
     reopen(stored, tmp_path / "loaded")
-    with np.load(tmp_path / "loaded/scene/terrain.npz") as arrays:
+    with np.load(tmp_path / "loaded" / SCENE_FOLDER / "terrain.npz") as arrays:
         assert np.array_equal(arrays["height"], terrain.height)
         assert len(arrays["rivers_lengths"]) == len(document["rivers"])
 
@@ -132,7 +132,7 @@ def test_a_released_terrain_is_loaded_as_it_was_stored(folder, tmp_path):
 def test_an_edit_of_the_heights_comes_through(copy, tmp_path):
     np.save(copy / "height.npy", np.zeros((257, 257)))
     reopen(copy, tmp_path / "loaded")
-    with np.load(tmp_path / "loaded/scene/terrain.npz") as arrays:
+    with np.load(tmp_path / "loaded" / SCENE_FOLDER / "terrain.npz") as arrays:
         assert not arrays["height"].any()
     assert run("grid", "convert", copy, "--slope=1", "--out", tmp_path / "grid") == 0
     assert read_result(tmp_path / "grid")["states"] == (~np.load(copy / "water.npy")).sum()

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import tomllib
 import zipfile
 
 import pytest
@@ -49,11 +50,23 @@ def plain_blender(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it installs the Linux zip")
 def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tmp_path):
-    run(sys.executable, ROOT / "scripts/build_extension.py", "--platform", "linux-x64", "--out", tmp_path)
+    python = f"3.{sys.version_info.minor}"
+    run(
+        sys.executable,
+        ROOT / "scripts/build_extension.py",
+        "--platform=linux-x64",
+        "--python",
+        python,
+        "--out",
+        tmp_path,
+    )
     (archive,) = tmp_path.glob("*.zip")
+    manifest = tomllib.loads(zipfile.ZipFile(archive).read("blender_manifest.toml").decode())
+    assert f"-blender-{manifest['blender_version_min'].removesuffix('.0')}-" in archive.name
+    assert manifest.get("blender_version_max") == ("5.1.0" if python == "3.11" else None)
     names = zipfile.ZipFile(archive).namelist()
     assert not [name for name in names if "numpy" in name or name.startswith("tests")]
-    assert all(any(f"-{tag}-" in name for name in names if "shapely" in name) for tag in ("cp311", "cp313"))
+    assert [name.split("-")[2] for name in names if "shapely" in name] == [f"cp3{sys.version_info.minor}"]
     notices = zipfile.ZipFile(archive).read("THIRD-PARTY.txt").decode()
     assert notices.count("=" * 100 + "\n") == len({name.split("-")[0] for name in names if name.endswith(".whl")})
     output = plain_blender(
@@ -77,6 +90,11 @@ def test_the_zip_installs_into_bare_blender_and_runs_each_tool(plain_blender, tm
     )
     assert "'archipelago Terrain', 'museum Map', 'museum Tour', 'outpost Kit', 'random Dungeon']" in output
     assert (tmp_path / "out/preview.png").exists()
+
+
+def test_the_windows_zip_has_what_only_windows_needs(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    assert "colorama==" in importlib.import_module("wheels").resolve("windows-x64", "3.11", None).stdout
 
 
 @pytest.mark.parametrize("has_pictures", [False, thorough(True)])

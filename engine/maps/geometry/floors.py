@@ -81,7 +81,9 @@ def _choice_without_sky(
             if choice.areas.is_level(choice.chosen, needs_walls=not sky.is_level_afloat):
                 text = "Left out a sky box around the level. To tour its bottom, put the start there."
                 return choice._replace(notes=[Note("ignored-sky", text), *notes, *choice.notes])
-    notes = [] if sky else scale_notes(triangles, settings.headroom, may_refuse=settings.cell is None)
+    # A start may have been put on the bottom of a sky box, which is as wide as it likes.
+    is_meant = settings.cell is not None or (sky is not None and start is not None)
+    notes = scale_notes(triangles, settings.headroom, may_refuse=not is_meant)
     choice = _choice(triangles, settings, radius, start, progress)
     return choice._replace(notes=notes + choice.notes)
 

@@ -104,8 +104,11 @@ class Container:
         return document
 
     def _check_version(self, version: str) -> None:
-        if version.partition(".")[0] != "2":
-            raise InputError(f"{self.path.name} is glTF {version[:10]!r}; export it as glTF 2.0.")
+        major = version.partition(".")[0]
+        if not major.isdecimal() or len(major) > 1:
+            raise self.damaged("its version is unreadable")
+        if major != "2":
+            raise InputError(f"{self.path.name} is glTF {major}; export it as glTF 2.0.")
 
     def _check_extensions(self) -> None:
         for name in self.document.get("extensionsRequired", []):
