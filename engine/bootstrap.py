@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 import time
+import traceback
 from pathlib import Path
 
 PARENT_VARIABLE = "LEVELSMITH_PARENT"
@@ -52,8 +53,13 @@ if __name__ == "__main__":
     sys.modules["levelsmith"] = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(sys.modules["levelsmith"])
     module, function, *arguments = sys.argv[sys.argv.index("--") + 1 :]
-    status = getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)
-    with contextlib.suppress(OSError, AttributeError):
-        sys.stdout.flush()
-    # bpy may hang as the interpreter shuts down.
-    os._exit(status or 0)
+    status = 1
+    try:
+        status = getattr(importlib.import_module(f"levelsmith.{module}"), function)(*arguments)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        with contextlib.suppress(OSError, AttributeError):
+            sys.stdout.flush()
+        # bpy may hang as the interpreter shuts down, also after a failure.
+        os._exit(status or 0)

@@ -40,11 +40,12 @@ def assert_same_surface(ours, theirs):
 def test_blenders_own_exports_are_read_as_the_scene_stands(name, tmp_path):
     bpy.ops.mesh.primitive_monkey_add(location=(1, 2, 3), rotation=(0.3, 0.2, 1), scale=(1, 2, 1))
     monkey = bpy.context.object
+    bpy.ops.object.modifier_add(type="TRIANGULATE")
+    bpy.ops.object.modifier_apply(modifier="Triangulate")
     monkey.shape_key_add()
     key = monkey.shape_key_add()
     key.data[0].co.z += 3
     key.value = 0.5
-    bpy.ops.object.modifier_add(type="TRIANGULATE")
     comb = bpy.data.meshes.new("Comb")
     corners = [(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (1, 1), (1, 3), (0, 3)]
     comb.from_pydata([(x, y, 0) for x, y in corners], [], [range(len(corners))])

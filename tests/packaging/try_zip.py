@@ -73,7 +73,7 @@ def dungeon():
 
 def storyboard():
     bpy.context.scene.levelsmith_story.pictures.width = 320
-    presses("generate_story", "Storyboard")
+    presses("generate_story", "Panels")
 
 
 def whole_level():
