@@ -33,7 +33,6 @@ _SLOW_TO_LOAD = (
     "scipy.spatial",
     "shapely",
     "networkx",
-    "trimesh",
     "matplotlib.figure",
 )
 

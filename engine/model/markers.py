@@ -25,6 +25,12 @@ Kind = Literal[
     "wall",
     "shutter",
     "one-way",
+    "door",
+    "room",
+    "pickup",
+    "socket",
+    "link",
+    "hazard",
 ]
 LOCK_KINDS: dict[KeyKind, Kind] = {
     "key": "key-lock",
@@ -35,6 +41,7 @@ LOCK_KINDS: dict[KeyKind, Kind] = {
 FOE_KINDS: tuple[Kind, ...] = ("enemy", "boss")
 CLOSING_KINDS: tuple[Kind, ...] = ("wall", *LOCK_KINDS.values(), "shutter")
 """Those that fill their doorway. Of several in one doorway, the earliest here is the one that is seen."""
+DOOR_KINDS: tuple[Kind, ...] = (*CLOSING_KINDS, "door", "one-way")
 
 
 class Mark(NamedTuple):
@@ -59,6 +66,14 @@ class Marker:
     """The door at which it stands."""
     prop: str | None = optional()
     """The kit's own door for that doorway, which this marker stands for."""
+    width: float | None = optional()
+    height: float | None = optional()
+    """Of its doorway, once that has been measured."""
+    side: Literal["front", "back"] | None = optional()
+    """For a lock that holds one way only: `front` holds a player who goes along the heading."""
+    to: str | None = optional()
+    """The name of the node that a link leads to."""
+    two_way: bool | None = optional()
 
 
 def marks_in_room(design: Design, room: int) -> list[Mark]:

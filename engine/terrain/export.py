@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image
 
 from ..arrays import Floats, Mask
+from ..meshes.gltf.writing import GltfWriter
+from ..meshes.model import FileMesh, MeshMaterial, Primitive
 from .grid import SampleGrid, resized
 from .result import TerrainExport
 from .surface import Surface
@@ -53,32 +55,25 @@ def export(layers: ExportLayers, folder: Path) -> TerrainExport:
     picture(layers.road).save(folder / "roads.png", compress_level=1)
     picture(layers.river * np.uint8(255)).save(folder / "rivers.png", compress_level=1)
     picture(layers.colours).save(folder / "colours.png", compress_level=1)
-    _write_gltf(layers, picture(layers.colours), folder / "terrain.glb")
+    _write_gltf(layers, folder / "colours.png", folder / "terrain.glb")
     extent = layers.grid.extent
     return TerrainExport(size, extent, extent / (size - 1), low, low + span, splats)
 
 
-def _write_gltf(layers: ExportLayers, colours: Image.Image, path: Path) -> None:
-    """glTF has Y up and north toward -Z."""
-    import trimesh
-
+def _write_gltf(layers: ExportLayers, colours: Path, path: Path) -> None:
     grid = SampleGrid(min(layers.grid.size, _LARGEST_GLTF), layers.grid.extent)
     x, y = np.meshgrid(*grid.axes(grid.whole))
     height = resized(layers.height, grid.size)
     corner = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1)
     faces = (corner + np.array([0, grid.size, grid.size + 1, 0, grid.size + 1, 1])).reshape(-1, 3)
     southward, eastward = np.gradient(height, grid.cell)
-    normals = np.stack([-eastward, np.ones_like(height), -southward], axis=-1).reshape(-1, 3)
-    material = trimesh.visual.material.PBRMaterial(
-        "Terrain", baseColorTexture=colours, metallicFactor=0, roughnessFactor=1
-    )
-    mesh = trimesh.Trimesh(
-        np.stack([x, height, -y], axis=-1).reshape(-1, 3),
+    surface = Primitive(
+        np.stack([x, y, height], axis=-1).reshape(-1, 3),
         faces,
-        vertex_normals=normals / np.linalg.norm(normals, axis=1, keepdims=True),
-        visual=trimesh.visual.TextureVisuals(np.stack([x, y], axis=-1).reshape(-1, 2) / grid.extent + 0.5, material),
-        process=False,
+        MeshMaterial(name="Terrain", picture=colours),
+        normals=np.stack([-eastward, southward, np.ones_like(height)], axis=-1).reshape(-1, 3),
+        uvs=np.stack([x, y], axis=-1).reshape(-1, 2) / grid.extent + 0.5,
     )
-    scene = trimesh.Scene()
-    scene.add_geometry(mesh, geom_name="Terrain")
-    scene.export(path, include_normals=True)
+    file = GltfWriter()
+    file.node("Terrain", mesh=FileMesh("Terrain", (surface,)))
+    file.write(path, "Terrain")

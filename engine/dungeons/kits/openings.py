@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from scipy import ndimage
 from shapely.geometry.polygon import orient
-from trimesh.intersections import slice_faces_plane
 
 from ...arrays import Floats
+from ...meshes.cutting import between
 from .footprints import silhouette
 
 # As shares of a storey's height.
@@ -46,7 +46,7 @@ def _in_side(triangles: Floats, start: Floats, end: Floats, plan: shapely.Polygo
     local = (triangles - [*start, 0]) @ frame.T
     across = float(((np.array(plan.exterior.coords) - start) @ [-y, x]).max())
     # Behind a short side, as at a bend, the walls soon turn across the view.
-    slab = _between(local, -2 * pixel, min(_WALL_DEPTH * storey, 0.45 * across, 0.35 * length))
+    slab = between(local, 2, -2 * pixel, min(_WALL_DEPTH * storey, 0.45 * across, 0.35 * length))
     if not len(slab):
         return
     pixel = max(pixel, length / 2000, float(np.ptp(slab[..., 1])) / 2000)
@@ -76,16 +76,6 @@ def _in_side(triangles: Floats, start: Floats, end: Floats, plan: shapely.Polygo
 
 def _floor(slab: Floats, middle: float, width: float, below: float, storey: float) -> float | None:
     """The height of the threshold, if the floor comes right up to the side."""
-    edge = _between(_between(slab, -storey, 0.01 * storey), middle - 0.1 * width, middle + 0.1 * width, axis=0)
+    edge = between(between(slab, 2, -storey, 0.01 * storey), 0, middle - 0.1 * width, middle + 0.1 * width)
     heights = edge[..., 1][edge[..., 1] <= below]
     return float(heights.max()) if len(heights) and heights.max() > below - 0.4 * storey else None
-
-
-def _between(triangles: Floats, low: float, high: float, axis: int = 2) -> Floats:
-    triangles = triangles[(triangles[..., axis].max(axis=1) > low) & (triangles[..., axis].min(axis=1) < high)]
-    for normal, at in ((np.eye(3)[axis], low), (-np.eye(3)[axis], high)):
-        if len(triangles):
-            corners = np.arange(3 * len(triangles)).reshape(-1, 3)
-            points, faces, _ = slice_faces_plane(triangles.reshape(-1, 3), corners, normal, np.abs(normal) * at)
-            triangles = points[faces].reshape(-1, 3, 3)
-    return triangles

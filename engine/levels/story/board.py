@@ -17,6 +17,7 @@ from ...model.design import Design
 from ...model.labels import Key
 from ...model.layout import Layout
 from ...model.markers import FOE_KINDS, marks_at_door
+from ...model.transforms import yawed
 from ...stories.rooms.names import numbered_door, numbered_room, power_name, things_in
 from ...stories.rooms.problem import LOCK_RULES, problem_text
 from ...stories.rooms.quest import Quest
@@ -24,7 +25,7 @@ from ...words import listed
 from ..looks import LOOKS
 from ..walking.rooms import RoomFloor
 from .plan import PlanStep
-from .sets import Sets, yawed
+from .sets import Sets
 
 BOARD_FILE = "board.toml"
 PLAN_FILE = "plan.txt"

@@ -102,14 +102,14 @@ def _room_floor(
         if area.area >= _SMALLEST_FLOOR * eye**2:
             floors.append((group, height, area))
     if not floors:
-        return RoomFloor(NO_PIECE, footprint, _spots(footprint, placement.centre, count, eye))
+        return RoomFloor(NO_PIECE, footprint, clear_spots(footprint, placement.centre, count, eye))
     group, height, area = max(floors, key=lambda floor: (floor[0] in reached, floor[2].area))
-    spots = _spots(area, np.append(placement.centre[:2], height), count, eye)
+    spots = clear_spots(area, np.append(placement.centre[:2], height), count, eye)
     spots[:, 2] = pieces.groups_under(spots, settings.headroom * 0.95)[1]
     return RoomFloor(group, area, spots)
 
 
-def _spots(area: Area, centre: Floats, count: int, eye: float) -> Floats:
+def clear_spots(area: Area, centre: Floats, count: int, eye: float) -> Floats:
     """(count, 3): the most open place near the centre, and others around it."""
     points = lattice(area, max(eye / 3, math.sqrt(area.area / _MOST_CANDIDATES)))
     if not len(points):

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError
+from ...meshes.cutting import normals_of
 from ...model.geometry import Geometry
 from ...notes import Note
 from ...words import figure
@@ -45,7 +46,7 @@ def lying_notes(geometry: Geometry, other_axis: str) -> list[Note]:
     for instance in np.argsort(-geometry.sizes, kind="stable")[:_RAYS]:
         mesh = geometry.meshes[geometry.placed[instance]]
         stride = len(mesh) // _SAMPLE + 1
-        facing += stride * np.abs(_normals(mesh[::stride] @ geometry.matrices[instance, :3, :3].T)).sum(axis=0)
+        facing += stride * np.abs(normals_of(mesh[::stride] @ geometry.matrices[instance, :3, :3].T)).sum(axis=0)
     if facing[1] <= _LYING * max(facing[0], facing[2]) or not facing[1]:
         return []
     return [Note("lying-level", f"The level seems to lie on its side; if it does, give --up {other_axis}.")]
@@ -54,7 +55,7 @@ def lying_notes(geometry: Geometry, other_axis: str) -> list[Note]:
 def _room_width(triangles: Floats, headroom: float) -> float:
     """The median way from a wall to the farther of the next things on its two sides. 0 where that says nothing."""
     sample = triangles[:: len(triangles) // _SAMPLE + 1]
-    normals = _normals(sample)
+    normals = normals_of(sample)
     areas = np.linalg.norm(normals, axis=1) / 2
     walls = np.flatnonzero(np.abs(normals[:, 2]) < 2 * _UPRIGHT * areas)
     if areas[walls].sum() <= _WALLED * areas.sum():
@@ -64,7 +65,9 @@ def _room_width(triangles: Floats, headroom: float) -> float:
     # Each face counts alike, so that the few huge ones around a whole world do not decide.
     chosen = walls[np.linspace(0, len(walls) - 1, _RAYS).astype(int)]
     if len(triangles) > _MOST_FACES:
-        triangles = triangles[np.argpartition(-np.linalg.norm(_normals(triangles), axis=1), _MOST_FACES)[:_MOST_FACES]]
+        triangles = triangles[
+            np.argpartition(-np.linalg.norm(normals_of(triangles), axis=1), _MOST_FACES)[:_MOST_FACES]
+        ]
     ways = normals[chosen] / (2 * areas[chosen, None])
     widths = [_farther_hit(triangles, start, way) for start, way in zip(sample[chosen].mean(axis=1), ways, strict=True)]
     return float(np.median(widths))
@@ -85,8 +88,3 @@ def _farther_hit(triangles: Floats, start: Floats, way: Floats) -> float:
     # The wall that the ray starts on, and any twin of it, is no hit.
     own = 1e-5 * (1 + np.abs(start).max())
     return max(float(min(side[side > own], default=0)) for side in (distances, -distances))
-
-
-def _normals(triangles: Floats) -> Floats:
-    """Each as long as twice its triangle's area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

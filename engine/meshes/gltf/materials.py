@@ -1,4 +1,4 @@
-"""glTF's materials, as far as a preview shows them."""
+"""glTF's materials: what a preview shows of each, and all its keys for an export."""
 
 import math
 from dataclasses import dataclass
@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ..model import MeshMaterial
+from ..model import MeshMaterial, Texture
 from .container import Container, Json
+
+_DEEPEST_TEXTURE = 4
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,25 @@ def read_material(file: Container, index: int) -> tuple[MeshMaterial, UvMapping]
         alpha_mode=str(keys.get("alphaMode", "OPAQUE")),
         is_double_sided=bool(keys.get("doubleSided")),
         extras=extras_of(keys),
+        stored=_with_textures(file, keys),
     )
     return material, mapping_of(texture)
+
+
+def _with_textures(file: Container, keys: Json, depth: int = 0) -> Json:
+    """glTF and its extensions all end the name of a texture's key in `Texture`."""
+    stored = {}
+    for key, value in keys.items():
+        if isinstance(value, dict) and key.endswith("Texture") and "index" in value:
+            sampler = file.item("textures", value["index"]).get("sampler")
+            uv_set = int(mapping_of(value).attribute.removeprefix("TEXCOORD_"))
+            wrapping = {} if sampler is None else file.item("samplers", sampler)
+            stored[key] = value | {"index": Texture(_picture(file, value["index"]), wrapping, uv_set)}
+        elif isinstance(value, dict) and key != "extras" and depth < _DEEPEST_TEXTURE:
+            stored[key] = _with_textures(file, value, depth + 1)
+        else:
+            stored[key] = value
+    return stored
 
 
 def mapping_of(texture: Json) -> UvMapping:

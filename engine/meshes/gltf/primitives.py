@@ -68,7 +68,14 @@ class MeshReader:
             normals=None if normals is None else z_up(normals),
             uvs=None if uvs is None else mapping.applied(uvs),
             colours=self._per_vertex(attributes, "COLOR_0", len(positions), 3, 4),
+            stored_uvs=self._uv_sets(attributes, len(positions)),
         )
+
+    def _uv_sets(self, attributes: Json, vertex_count: int) -> tuple[Floats, ...]:
+        sets: list[Floats] = []
+        while (uvs := self._per_vertex(attributes, f"TEXCOORD_{len(sets)}", vertex_count, 2)) is not None:
+            sets.append(uvs)
+        return tuple(sets)
 
     def _accessor_of(self, index: int) -> Json:
         return self._file.item("accessors", index)

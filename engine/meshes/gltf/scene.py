@@ -14,6 +14,7 @@ from .container import Container, Json
 from .materials import extras_of
 from .primitives import MeshReader
 
+_LIGHTS = "KHR_lights_punctual"
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -95,8 +96,13 @@ class _Scene:
             matrix=_z_up(visit.matrix),
             mesh=self._mesh(visit.keys) if visit.is_drawn else None,
             instances=_z_up(instances),
+            light=self._light(visit.keys),
             extras=extras_of(visit.keys),
         )
+
+    def _light(self, keys: Json) -> Json | None:
+        index = _extension(keys, _LIGHTS).get("light")
+        return None if index is None else dict(_extension(self._file.document, _LIGHTS)["lights"][index])
 
     def _mesh(self, keys: Json) -> FileMesh:
         weights = tuple(keys.get("weights", ()))

@@ -1,0 +1,134 @@
+"""The simplest convex shape around some triangles: a box that is turned to fit, with corners or slopes cut off."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Mask
+
+_SKIN = 0.012
+"""Metres, on the sides and below. Shapes that meet then overlap, and so do those of modules that are joined."""
+_WORTH_A_CORNER = 0.025
+"""The share of the plan that a cut must save."""
+_WORTH_A_SLOPE = 0.1
+"""In metres: how far a sloping plane must dip below the flat one."""
+_STEEPEST = 1.5
+_GENTLEST = 0.04
+_PIVOTS = 8
+_DIAGONALS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) / math.sqrt(2)
+_AXES = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that is within its sides, under each of its roofs and over each of its floors.
+
+    sides          (K, 3)  a, b, c of ax + by <= c, where (a, b) has the length 1. The first four are the box's.
+    roofs, floors  (K, 3)  a, b, c of z = ax + by + c. The first is flat.
+    """
+
+    sides: Floats
+    roofs: Floats
+    floors: Floats
+    inside: Floats
+    """A point in it."""
+
+    def overlaps(self, stretches: Floats, reach: float) -> tuple[Mask, Floats]:
+        """Which of (4, N) upright stretches, each this thick, it meets; and those, cut to it."""
+        meets = (self.sides[:, :2] @ stretches[:2] <= self.sides[:, 2:] + reach).all(axis=0)
+        meets &= (stretches[2] < self.roofs[0, 2]) & (stretches[3] > self.floors[0, 2])
+        near = stretches[:, meets]
+        tops = np.minimum((self.roofs[:, :2] @ near[:2] + self.roofs[:, 2:]).min(axis=0), near[3])
+        bottoms = np.maximum((self.floors[:, :2] @ near[:2] + self.floors[:, 2:]).max(axis=0), near[2])
+        is_real = tops > bottoms
+        meets[meets] = is_real
+        return meets, np.vstack([near[:2], bottoms, tops])[:, is_real]
+
+    def corners(self) -> Floats:
+        from scipy.spatial import HalfspaceIntersection
+
+        sides = np.insert(self.sides * [1, 1, -1], 2, 0, axis=1)
+        roofs = np.insert(-self.roofs, 2, 1, axis=1)
+        floors = np.insert(self.floors, 2, -1, axis=1)
+        points = HalfspaceIntersection(np.vstack([sides, roofs, floors]), self.inside).intersections
+        return np.unique(points.round(4) + 0.0, axis=0)
+
+
+def shape_around(points: Floats, heading: float, is_plain: bool = False) -> Shape:
+    """Of (3, N) points, with its box turned by this many radians. A plain one has no slopes."""
+    turn = np.array([[math.cos(heading), math.sin(heading)], [-math.sin(heading), math.cos(heading)]])
+    directions = np.vstack([_AXES, _DIAGONALS]) @ turn
+    spread = directions @ points[:2]
+    reaches = spread.max(axis=1) + _SKIN
+    area = (reaches[0] + reaches[2]) * (reaches[1] + reaches[3])
+    # How far each corner of the box lies beyond its diagonal side.
+    beyond = (reaches[:4] + reaches[[1, 2, 3, 0]]) / math.sqrt(2) - reaches[4:]
+    is_kept = np.append(np.ones(4, bool), beyond**2 > max(_WORTH_A_CORNER * area, 0.002))
+    sides = np.column_stack([directions, reaches])[is_kept]
+
+    roofs = _roofs(directions[:2], spread[:2], points[2], is_plain)
+    floors = -_roofs(directions[:2], spread[:2], -points[2], is_plain)
+    floors[:, 2] -= _SKIN
+    return Shape(sides, roofs, floors, points.mean(axis=1, dtype=float) - [0, 0, _SKIN / 2])
+
+
+def _roofs(directions: Floats, spread: Floats, heights: Floats, is_plain: bool) -> Floats:
+    """The flat plane over all the points, and the slopes that lie on them from each side."""
+    top = float(heights.max())
+    roofs = [[0.0, 0.0, top]]
+    if is_plain or top - heights.min() < _WORTH_A_SLOPE:
+        return np.array(roofs)
+    on_top = spread[:, heights > top - _WORTH_A_SLOPE / 4]
+    for direction, along, summit in zip(directions, spread, on_top, strict=True):
+        for end, crest in ((along.min(), summit.min()), (along.max(), summit.max())):
+            if abs(end - crest) < _WORTH_A_SLOPE:
+                continue
+            slope, offset = _resting_line(along, heights, (end + crest) / 2)
+            if _GENTLEST < abs(slope) < _STEEPEST and top - (slope * end + offset) > _WORTH_A_SLOPE:
+                roofs.append([*(slope * direction), offset])
+    return np.array(roofs)
+
+
+def _resting_line(along: Floats, heights: Floats, middle: float) -> tuple[float, float]:
+    """The slope and offset of the line over all points that is lowest at `middle`, as a plank would come to rest."""
+    is_left = along < middle
+    left = np.where(is_left, heights, -np.inf).argmax()
+    right = np.where(is_left, -np.inf, heights).argmax()
+    for _ in range(_PIVOTS):
+        slope = (heights[right] - heights[left]) / (along[right] - along[left])
+        raised = heights - slope * along
+        highest = raised.argmax()
+        if raised[highest] < raised[left] + 1e-4:
+            break
+        left, right = (highest, right) if is_left[highest] else (left, highest)
+    return float(slope), float(raised[highest])
+
+
+def best_heading(triangles: Floats, normals: Floats) -> float:
+    """In radians: the way that most of the walls face; or, without walls, that most edges run."""
+    ways = normals[:, 0] + 1j * normals[:, 1]
+    weights = np.abs(ways)
+    if weights.sum() < 0.02 * np.abs(normals[:, 2]).sum():
+        edges = (triangles - np.roll(triangles, 1, axis=1)).reshape(-1, 3)
+        ways = edges[:, 0] + 1j * edges[:, 1]
+        weights = np.abs(ways)
+    angles = np.angle(ways)
+    degrees = np.round(np.degrees(angles)).astype(np.intp) % 90
+    votes = np.bincount(degrees, weights, 90)
+    # A cut leaves slanted edges, so the axes win unless they are clearly beaten.
+    votes[0] *= 1.5
+    chosen = np.flatnonzero(degrees == votes.argmax())
+    return float(angles[chosen[weights[chosen].argmax()]] % (math.pi / 2)) if len(chosen) else 0.0
+
+
+def hull_triangles(corners: Floats) -> Floats:
+    """(N, 3, 3), facing outward."""
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(corners)
+    triangles = corners[hull.simplices]
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    is_inward = np.einsum("ij,ij->i", normals, hull.equations[:, :3]) < 0
+    triangles[is_inward] = triangles[is_inward, ::-1]
+    return triangles

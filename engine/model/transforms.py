@@ -1,0 +1,31 @@
+"""The few 4 × 4 matrices that placing things takes."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+
+
+def yawed(degrees: float, at: ArrayLike = (0, 0, 0)) -> Floats:
+    """Turned about Z, and then moved."""
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
+    matrix = np.eye(4)
+    matrix[:2, :2] = [[cos, -sin], [sin, cos]]
+    matrix[:3, 3] = at
+    return matrix
+
+
+def heading_of(matrix: Floats) -> float:
+    """Of its X axis, in degrees; or of where that would be, if it points up."""
+    if math.hypot(matrix[0, 0], matrix[1, 0]) > 1e-3 * abs(matrix[2, 0]):
+        return math.degrees(math.atan2(matrix[1, 0], matrix[0, 0]))
+    return math.degrees(math.atan2(-matrix[0, 1], matrix[1, 1]))
+
+
+def is_sheared(matrix: Floats) -> bool:
+    """Then it is no rotation and scale, which is all that glTF and game engines can hold."""
+    axes = matrix[:3, :3] / np.linalg.norm(matrix[:3, :3], axis=0).clip(1e-30)
+    return bool(np.abs(axes.T @ axes - np.eye(3)).max() > 1e-4)
