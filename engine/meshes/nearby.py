@@ -42,7 +42,7 @@ class NearbyTriangles:
 
     def within(self, low: Floats, high: Floats) -> Floats:
         """(N, 3, 3): all that reach into this box, and some that come close."""
-        found = [np.empty((0, 3, 3))]
+        found: list[Floats] = [np.empty((0, 3, 3))]
         corners = np.array([low, high])[_CORNERS, np.arange(3)]
         for instance in np.flatnonzero(((self._boxes[:, 0] <= high) & (self._boxes[:, 1] >= low)).all(axis=1)):
             inverse = self._inverses[instance]

@@ -23,6 +23,7 @@ LEVELS = {
     "engine.dungeons": 2,
     "engine.stories": 2,
     "engine.levels": 3,
+    "engine.games": 3.5,
     "engine.commands": 4,
     "addon": 5,
     "operators": 6,

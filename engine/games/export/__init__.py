@@ -1,0 +1,1 @@
+"""A level written for a game engine."""

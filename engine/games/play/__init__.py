@@ -1,0 +1,1 @@
+"""A level played in first person. It needs only numpy, so that it runs in Blender itself."""

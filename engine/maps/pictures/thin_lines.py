@@ -101,7 +101,7 @@ class _Strokes:
     def are_partitions(self, width: int) -> bool:
         """Whether the thin lines are on the whole the inner walls: long, straight, and around nothing small."""
         straight = np.count_nonzero(self._straight)
-        is_mostly_straight = straight > max(0.7 * np.count_nonzero(self._thin), width * self._span)
+        is_mostly_straight = bool(straight > max(0.7 * np.count_nonzero(self._thin), width * self._span))
         return is_mostly_straight and self._cell_count(self._parts.sizes() > 0) < _CELLS_OF_A_FURNISHED_PLAN
 
     def symbols(self) -> tuple[Mask, int]:

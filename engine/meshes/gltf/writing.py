@@ -150,7 +150,7 @@ def _shaded(primitive: Primitive) -> tuple[Ints, Ints, Floats | None]:
         return np.arange(len(primitive.positions)), primitive.corners, _unit(primitive.normals)
     normals = _unit(normals_of(primitive.positions[primitive.corners]))
     # A vertex is shared by the triangles that face one way.
-    facings = (normals * 100 + 100.5).astype(np.int64) @ [1, 1 << 8, 1 << 16]
+    facings: Ints = (normals * 100 + 100.5).astype(np.int64) @ np.array([1, 1 << 8, 1 << 16], np.int64)
     keys = primitive.corners.astype(np.int64) << 24 | facings[:, None]
     _, firsts, corners = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     return primitive.corners.ravel()[firsts], corners.reshape(-1, 3), normals[firsts // 3]
