@@ -13,7 +13,7 @@ from ..grids.result import GRID_FILE, MetricsResult
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..levels.settings import ProofSettings
-from ..maps.geometry.settings import FloorSettings
+from ..maps.geometry.settings import BodySettings, FloorSettings
 from ..model.markers import closed_doorways
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
@@ -52,14 +52,15 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     planned = stages.prove_design(design, proving, progress=portion(progress, 0, 0.02))
     dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
     layout = dungeon.layout
-    survey = stages.survey_layout(
-        layout, geometry_of(layout), floors, None, progress=portion(progress, 0.1, surveyed_by)
-    )
+    radius = BodySettings.among(request.settings).radius
+    stage = portion(progress, 0.1, surveyed_by)
+    survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=stage)
     proof = stages.prove_on_foot(planned, layout, survey, proving)
 
-    level = layout_to_tour(layout, survey, TourSettings(), goes_to_goal=True)
+    touring = TourSettings(radius=radius)
+    level = layout_to_tour(layout, survey, touring, goes_to_goal=True)
     walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
-    toured = level.finished(stages.tour(level.floor, TourSettings(), walking, request.seed, progress=stage))
+    toured = level.finished(stages.tour(level.floor, touring, walking, request.seed, progress=stage))
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
     own, place = _part(request, folder, DUNGEON_FOLDER, request.input)
@@ -99,7 +100,8 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     else:
         solution = level.way_through(design)
         floors = FloorSettings.among(level.settings)
-        survey = stages.survey_layout(layout, geometry_of(layout), floors, None, progress=portion(progress, 0, 0.1))
+        radius = BodySettings.among(level.settings).radius
+        survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=portion(progress, 0, 0.1))
         scenery = Scenery(layout, survey.rooms)
         tell_solution(design, solution, scenery, level.title, own, place, portion(progress, 0.1, 1))
     return dataclasses.replace(level, notes=notes)

@@ -6,7 +6,10 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..meshes.model import MeshMaterial
 from ..model.kit import Module
+
+BLOCKOUT = MeshMaterial(name="Blockout", colour=(0.6, 0.6, 0.6, 1), is_double_sided=True)
 
 
 def shell_of(module: Module, joined: Collection[str], unit: float) -> Floats:

@@ -1,25 +1,29 @@
 """Where the player, keys, foes and locks stand in a layout."""
 
 import dataclasses
-import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..arrays import Floats
 from ..dungeons.geometry import is_shut
 from ..meshes.doorways import opening_at
 from ..meshes.nearby import NearbyTriangles
 from ..model.design import Door, RoomId
+from ..model.geometry import Geometry
 from ..model.layout import Layout
 from ..model.markers import CLOSING_KINDS, Mark, Marker, marks_at_door, marks_in_room
 
 if TYPE_CHECKING:
     from .walking.survey import Survey
 
+DoorwaySizes = dict[int, tuple[float, float]]
+"""The width and height of doorways, by their door."""
+
 
 def markers_of(layout: Layout, survey: "Survey") -> list[Marker]:
-    return [*markers_in_rooms(layout, [floor.spots for floor in survey.rooms]), *markers_at_doors(layout)]
+    spots = [floor.spots for floor in survey.rooms]
+    return [*markers_in_rooms(layout, spots), *markers_at_doors(layout, survey.doorway_sizes)]
 
 
 def markers_in_rooms(layout: Layout, spots: Sequence[Floats]) -> Iterator[Marker]:
@@ -32,37 +36,38 @@ def markers_in_rooms(layout: Layout, spots: Sequence[Floats]) -> Iterator[Marker
             yield _marker(mark, design.rooms[room].id, spot, math.degrees(math.atan2(y, x)))
 
 
-def with_doorway_sizes(markers: Iterable[Marker], layout: Layout, solids: NearbyTriangles) -> list[Marker]:
-    """A door must fill the opening that the meshes leave, whatever the size of the modules."""
-
-    @functools.cache
-    def size(door: int) -> dict[str, Any]:
+def doorway_sizes(layout: Layout, geometry: Geometry, doors: Iterable[int]) -> DoorwaySizes:
+    """A door must fill the opening that the meshes leave, whatever the size of the modules. A hatch has no size."""
+    solids, sizes = NearbyTriangles(geometry), {}
+    for door in doors:
         doorway = layout.doorways[door]
-        widest = 2 * max(map(abs, doorway.across))
-        if not doorway.is_upright:
-            return {}
-        width, height = opening_at(solids, doorway.at, doorway.heading, widest, doorway.height)
-        return {"width": round(width, 3), "height": round(height, 3)}
-
-    return [one if one.door is None else dataclasses.replace(one, **size(one.door)) for one in markers]
+        if doorway.is_upright:
+            widest = 2 * max(map(abs, doorway.across))
+            width, height = opening_at(solids, doorway.at, doorway.heading, widest, doorway.height)
+            sizes[door] = round(width, 3), round(height, 3)
+    return sizes
 
 
-def markers_at_doors(layout: Layout) -> Iterator[Marker]:
-    design = layout.design
+def markers_at_doors(layout: Layout, sizes: DoorwaySizes) -> Iterator[Marker]:
     kit_doors = {one.door: one.prop for one in layout.props if one.door is not None and one.prop}
     shut = {prop for prop in set(kit_doors.values()) if is_shut(prop, layout.kit)}
-    for number, (door, doorway) in enumerate(zip(design.doors, layout.doorways, strict=True)):
+    for number, door in enumerate(layout.design.doors):
         for mark in marks_at_door(door):
-            # A doorway faces out of the second room, and so against the way from the first.
-            is_turned = mark.kind == "one-way" and door.locks[0] is not None
-            marker = _marker(
-                mark, design.rooms[door.ends[1]].id, doorway.at, doorway.heading + (180 if is_turned else 0)
-            )
+            marker = marker_in_doorway(layout, number, mark, sizes)
             # A door that was modelled standing open would not look locked. A shutter is open until a fight.
             prop = kit_doors.get(number)
             is_own = prop is not None and mark.kind in CLOSING_KINDS and (prop in shut or mark.kind == "shutter")
-            prop_name = prop.name if prop and is_own else None
-            yield dataclasses.replace(marker, door=number, prop=prop_name, side=_side(door, mark))
+            yield dataclasses.replace(marker, prop=prop.name if prop and is_own else None, side=_side(door, mark))
+
+
+def marker_in_doorway(layout: Layout, number: int, mark: Mark, sizes: DoorwaySizes) -> Marker:
+    door, doorway = layout.design.doors[number], layout.doorways[number]
+    # A doorway faces out of the second room, and so against the way from the first.
+    is_turned = mark.kind == "one-way" and door.locks[0] is not None
+    room = layout.design.rooms[door.ends[1]].id
+    marker = _marker(mark, room, doorway.at, doorway.heading + (180 if is_turned else 0))
+    width, height = sizes.get(number, (None, None))
+    return dataclasses.replace(marker, door=number, width=width, height=height)
 
 
 def _side(door: Door, mark: Mark) -> Literal["front", "back"] | None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
+from ..arrays import Floats
 from ..documents import optional
 from .design import Design, Door, RoomId
 from .kit import Vector
 from .labels import KeyKind
+from .transforms import heading_of
 
 Kind = Literal[
     "start",
@@ -74,6 +76,12 @@ class Marker:
     to: str | None = optional()
     """The name of the node that a link leads to."""
     two_way: bool | None = optional()
+
+    @classmethod
+    def at(cls, kind: Kind, name: str, matrix: Floats, **fields: Any) -> Self:
+        """At the origin of a (4, 4) matrix, facing along its X."""
+        x, y, z = (matrix[:3, 3].round(4) + 0.0).tolist()
+        return cls(kind=kind, name=name, position=(x, y, z), heading=round(heading_of(matrix), 2) % 360, **fields)
 
 
 def marks_in_room(design: Design, room: int) -> list[Mark]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import InputError
+from ..maps.geometry.settings import BodySettings
 from ..settings import Settings, setting
 
 GUARD_COLOURS = ("#1769d6", "#b0339c", "#00969b", "#8a5a18", "#5b4bd1", "#6d8a00")
@@ -11,7 +12,7 @@ _POINT: dict[str, Any] = {"parts": ("X", "Y", "Z"), "optional_parts": 1, "unit":
 
 
 @dataclass(frozen=True, kw_only=True)
-class TourSettings(Settings):
+class TourSettings(BodySettings):
     strategy: str = setting(
         "shortest",
         "Strategy",
@@ -48,14 +49,6 @@ class TourSettings(Settings):
             "early": "Show the large spaces first and the nooks last, on a longer route",
             "late": "Hold the large spaces back, on a longer route",
         },
-    )
-    radius: float | None = setting(
-        None,
-        "Body Radius",
-        "How far the path keeps from walls. Otherwise 0 on a flat map, and enough to pass a door on level geometry",
-        minimum=0,
-        unit="m",
-        suggestion=0.3,
     )
     range: float | None = setting(
         None,

@@ -28,7 +28,7 @@ _FEW_TRIANGLES = 60
 _GENTLEST_STAIRS = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Collision:
     triangles: Floats
     """(N, 3, 3)."""

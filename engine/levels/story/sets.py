@@ -4,15 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from ...arrays import Floats
-from ...dungeons.shells import shell_of
+from ...dungeons.shells import BLOCKOUT, shell_of
 from ...meshes.gltf.writing import GltfWriter
 from ...meshes.loading import load_meshes
-from ...meshes.model import FileMesh, MeshMaterial
+from ...meshes.model import FileMesh
 from ...model.layout import Layout
 from ...model.transforms import is_sheared
 
 _CORRIDORS_SEEN = 2
-_BLOCKOUT = MeshMaterial(name="Blockout", colour=(0.6, 0.6, 0.6, 1), is_double_sided=True)
 
 
 class Sets:
@@ -35,7 +34,7 @@ class Sets:
             if module.geometry:
                 self._add(scene, Path(module.geometry), matrix)
             elif len(shell := shell_of(module, layout.open_connectors[number], layout.kit.unit)):
-                scene.node(f"blockout {number}", matrix, FileMesh.of_triangles("blockout", shell, _BLOCKOUT))
+                scene.node(f"blockout {number}", matrix, FileMesh.of_triangles("blockout", shell, BLOCKOUT))
         for one in layout.props:
             if one.placement in shown and one.door is None and one.prop and one.prop.geometry:
                 self._add(scene, Path(one.prop.geometry), to_stage @ one.matrix)

@@ -68,17 +68,27 @@ def _not_walked(layout: Layout, door: int, pieces: Pieces, first_group: int, set
     openings = [layout.opening(joint) for joint in joints]
     has_climbed = False
     for place, (groups, _) in enumerate(crossings_of(openings, pieces, settings)):
-        is_climbed = not openings[place].is_upright or any(
-            _is_beyond_judging(layout, placement, joints, settings)
-            for placement in (joints[place].first, joints[place].second)
-        )
-        has_climbed |= is_climbed
+        climbs = _is_climbed_at(layout, joints[place], joints, settings)
+        has_climbed |= climbs
         # Past a climb, any floor will do, since the walker cannot know where it lands.
         is_passed = len(groups) if has_climbed else first_group in groups[:, 0]
-        if not is_climbed and not is_passed:
+        if not climbs and not is_passed:
             return Passage("blocked", joint=place)
     # Otherwise every doorway is open, but the last does not lead to its room's floor.
     return Passage("unchecked") if has_climbed else Passage("blocked", joint=len(joints) - 1)
+
+
+def is_climbed(layout: Layout, door: int, settings: FloorSettings) -> bool:
+    """Whether this passage has a hatch, a ladder or a lift."""
+    joints = [layout.joints[joint] for joint in layout.passages[door]]
+    return any(_is_climbed_at(layout, joint, joints, settings) for joint in joints)
+
+
+def _is_climbed_at(layout: Layout, joint: Joint, joints: list[Joint], settings: FloorSettings) -> bool:
+    sides = joint.first, joint.second
+    return not layout.opening(joint).is_upright or any(
+        _is_beyond_judging(layout, one, joints, settings) for one in sides
+    )
 
 
 def _is_beyond_judging(layout: Layout, index: int, joints: list[Joint], settings: FloorSettings) -> bool:

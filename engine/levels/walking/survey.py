@@ -10,8 +10,10 @@ from ...maps.model import Patch
 from ...meshes.limits import check_count
 from ...model.geometry import Geometry
 from ...model.layout import Layout
+from ...model.markers import marks_at_door
 from ...notes import Note, distinct
 from ...progress import Progress, portion, silent
+from ..marking import DoorwaySizes, doorway_sizes
 from .crossings import crossings_of
 from .doorways import LEAF, shut
 from .footprints import Footprints
@@ -40,6 +42,7 @@ class Survey:
     radius: float
     narrowest_gap: float
     """The width that a doorway needs, where it was measured most finely."""
+    doorway_sizes: DoorwaySizes
     notes: list[Note]
 
     def doors(self, verdict: str) -> list[int]:
@@ -63,7 +66,9 @@ def survey(
         measurer.measure(section, settings, _KIT_CELL, portion(progress, *_share(number, sections)))
         for number, section in enumerate(sections)
     ]
-    found = _judged(layout, footprints, measurer, sections, measured, settings)
+    marked = [number for number, door in enumerate(layout.design.doors) if marks_at_door(door)]
+    sizes = doorway_sizes(layout, geometry, marked)
+    found = _judged(layout, footprints, measurer, sections, measured, settings, sizes)
 
     doubtful = {room for door in found.doors("blocked") for room in layout.design.doors[door].ends}
     finest = dataclasses.replace(settings, cell=None)
@@ -75,7 +80,7 @@ def survey(
     for number in again:
         progress(0.95, "Measuring narrow doorways again")
         measured[number] = measurer.measure(sections[number], finest, FINEST, silent)
-    return _judged(layout, footprints, measurer, sections, measured, settings) if again else found
+    return _judged(layout, footprints, measurer, sections, measured, settings, sizes) if again else found
 
 
 def _share(number: int, sections: list[Section]) -> tuple[float, float]:
@@ -89,6 +94,7 @@ def _judged(
     sections: list[Section],
     measured: list[MeasuredSection],
     settings: FloorSettings,
+    sizes: DoorwaySizes,
 ) -> Survey:
     layered = measurer.joined(sections, measured, settings)
     pieces = Pieces(shut(layered, layout.doorways, "feet", LEAF * settings.headroom, settings))
@@ -104,5 +110,6 @@ def _judged(
         cell=max(one.cell for one in measured),
         radius=min(one.radius for one in measured),
         narrowest_gap=min(one.narrowest_gap for one in measured),
+        doorway_sizes=sizes,
         notes=distinct(note for one in measured for note in one.notes),
     )

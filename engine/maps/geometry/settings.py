@@ -17,6 +17,18 @@ class MeshFileSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class BodySettings(Settings):
+    radius: float | None = setting(
+        None,
+        "Body Radius",
+        "How far the walker keeps from walls. Otherwise 0 on a flat map, and enough to pass a door on level geometry",
+        minimum=0,
+        unit="m",
+        suggestion=0.3,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class FloorSettings(Settings):
     eye_height: float = setting(
         1.6,

@@ -1,0 +1,147 @@
+"""A level made ready for a game: its collision, its doors, its navmesh, and the way through it on foot."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError, NoSolutionError
+from ..levels import stages
+from ..levels.settings import ProofSettings
+from ..meshes.limits import check_count
+from ..meshes.nearby import NearbyTriangles
+from ..model.design import Arc
+from ..model.geometry import Geometry
+from ..model.layout import Layout
+from ..model.markers import Marker
+from ..model.transforms import yawed
+from ..notes import Note
+from ..progress import Progress, portion, silent
+from . import findings
+from .assembly import Actor, Assembly, Part, geometry_of
+from .collision.fitting import Collision
+from .collision.placing import collisions_of
+from .gates import Gate, gates_of
+from .hazards import hazards_of
+from .navigation.baking import bake
+from .navigation.cells import TooLargeToBake
+from .navigation.main_floor import main_floor_spot
+from .navigation.navmesh import Navmesh
+from .navigation.route import RouteStep, route_of
+from .navigation.zones import Zones, spots_of, zones_of
+from .passages import climbing_links, unwalked_doors, with_openings
+from .player import Player
+from .spots import room_actors
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameLevel:
+    assembly: Assembly
+    player: Player
+    collisions: dict[Part, Collision]
+    gates: list[Gate]
+    navmesh: Navmesh
+    zones: Zones
+    finishable: bool | None
+    """None without a start, a goal or a navmesh."""
+    solution: list[Arc]
+    """Through the design of the zones."""
+    route: list[RouteStep]
+    notes: list[Note]
+
+
+def game_level(
+    assembly: Assembly,
+    player: Player,
+    cell: float | None = None,
+    layout: Layout | None = None,
+    progress: Progress = silent,
+) -> GameLevel:
+    """With the `layout` that the assembly was built from, the navmesh is checked against its design."""
+    modelled = assembly.solids()
+    if not len(modelled.placed):
+        raise InputError("The level has no solid faces; choose meshes that do.")
+    check_count("The level", sum(len(mesh) for mesh in modelled.meshes))
+    gates = gates_of(assembly.actors, NearbyTriangles(modelled), player)
+    if layout:
+        gates = with_openings(gates, layout, modelled, player)
+    open_leaves = [part for gate in gates if not gate.is_barrier for part in gate.leaves]
+    collisions = collisions_of([*assembly.parts, *open_leaves], player, portion(progress, 0, 0.45))
+    # A door that stands open may stay so, and then the player walks around its leaf.
+    solids = geometry_of((collision.triangles, part.matrix) for part, collision in collisions.items())
+
+    notes: list[Note] = []
+    try:
+        navmesh = bake(solids, gates, hazards_of(assembly), player, cell, portion(progress, 0.45, 0.85))
+    except TooLargeToBake as error:
+        navmesh = Navmesh.empty()
+        notes.append(Note("no-navmesh", str(error)))
+
+    progress(0.85, "Finding the way through")
+    actors = [*assembly.actors, *room_actors(assembly.rooms, navmesh, gates, player)]
+    if len(navmesh.corners) and not any(actor.marker.kind == "start" for actor in actors):
+        actors.append(_guessed_start(actors, solids, navmesh, player))
+        notes.append(findings.NO_START)
+    navmesh = _where_markers_stand(navmesh, actors, player)
+    zones = zones_of(navmesh, gates, actors, player)
+    if layout and (links := list(climbing_links(layout, zones, navmesh, player))):
+        actors += links
+        zones = zones_of(navmesh, gates, actors, player)
+
+    if len(navmesh.corners):
+        notes += findings.about_markers(actors, zones)
+        notes += findings.about_gates(gates, zones, navmesh)
+        notes += findings.about_passages(layout, unwalked_doors(layout, zones), player) if layout else []
+    elif not notes:
+        notes.append(findings.no_floor(player))
+    level = GameLevel(
+        assembly=dataclasses.replace(assembly, actors=tuple(actors), rooms=()),
+        player=player,
+        collisions=collisions,
+        gates=gates,
+        navmesh=navmesh,
+        zones=zones,
+        finishable=None,
+        solution=[],
+        route=[],
+        notes=notes,
+    )
+    return _proved(level)
+
+
+def _guessed_start(actors: Sequence[Actor], solids: Geometry, navmesh: Navmesh, player: Player) -> Actor:
+    """In the first room; or else on the floor that a tour would take, which is no roof and no sky box."""
+    if room := next((actor for actor in actors if actor.marker.kind == "room"), None):
+        return Actor(dataclasses.replace(room.marker, kind="start", name="start", label="s"))
+    return Actor(Marker.at("start", "start", yawed(0, main_floor_spot(solids, navmesh, player)), label="s"))
+
+
+def _where_markers_stand(navmesh: Navmesh, actors: Sequence[Actor], player: Player) -> Navmesh:
+    """Without roofs, table tops and the insides of walls. A socket counts only if a link leads to it."""
+    targets = {actor.marker.to for actor in actors}
+    standing = [actor for actor in actors if actor.marker.kind != "socket" or actor.marker.name in targets]
+    islands = navmesh.groups()
+    # A key on a table is taken from the floor, so the floors of the markers that one stands on are tried first.
+    stood_on = [actor for actor in standing if actor.marker.kind in ("start", "room", "link", "socket")]
+    kept = [islands[spot.triangle] for spot in spots_of(stood_on, navmesh, player).values()]
+    within_reach = spots_of(standing, navmesh.only(np.isin(islands, kept)), player)
+    others = [actor for actor in standing if actor not in within_reach]
+    kept += [islands[spot.triangle] for spot in spots_of(others, navmesh, player).values()]
+    return navmesh.only(np.isin(islands, kept))
+
+
+def _proved(level: GameLevel) -> GameLevel:
+    zones = level.zones
+    kinds = {actor.marker.kind for actor in zones.spots}
+    if not level.assembly.of_kind("goal") or not len(level.navmesh.corners):
+        return level
+    if not {"start", "goal"} <= kinds:
+        return dataclasses.replace(level, finishable=False)
+    try:
+        solution = stages.prove_design(zones.design, ProofSettings()).solution
+    except NoSolutionError as error:
+        finishable, note = findings.unfinished(error)
+        return dataclasses.replace(level, finishable=finishable, notes=[note, *level.notes])
+    route = route_of(solution, zones, level.navmesh, level.gates, level.player)
+    return dataclasses.replace(level, finishable=True, solution=solution, route=route)
