@@ -53,7 +53,7 @@ def _directions(vectors: Floats) -> Floats:
     return np.array(list(distinct.values()))
 
 
-class Part:
+class HullPart:
     """A hull, rotated and stretched but not yet moved. `box` is its bounds, drawn in by half the slack."""
 
     __slots__ = ("_axes", "_hull", "_matrix", "_slack", "box", "corners", "is_box")
@@ -68,13 +68,13 @@ class Part:
         self.box: Box = (*low.tolist(), *high.tolist())
         self.is_box = hull.is_box and is_square
         # The axes of two parts are the same wherever the parts stand, so they are worked out once for each pair.
-        self._axes: dict[Part, list[list[float]]] = {}
+        self._axes: dict[HullPart, list[list[float]]] = {}
 
-    def moved(self, offset: Vector) -> "Part":
+    def moved(self, offset: Vector) -> "HullPart":
         hull = self._hull._replace(corners=self._hull.corners + np.linalg.solve(self._matrix, offset))
-        return Part(hull, self._matrix, self.is_box, self._slack)
+        return HullPart(hull, self._matrix, self.is_box, self._slack)
 
-    def overlaps(self, other: "Part", x: float, y: float, z: float) -> bool:
+    def overlaps(self, other: "HullPart", x: float, y: float, z: float) -> bool:
         """Whether it overlaps the other, which lies at this offset."""
         if other not in self._axes:
             self._axes[other] = self._separating_axes(other)
@@ -84,7 +84,7 @@ class Part:
                 return False
         return True
 
-    def _separating_axes(self, other: "Part") -> list[list[float]]:
+    def _separating_axes(self, other: "HullPart") -> list[list[float]]:
         """(axes, 5): each axis, and the offsets along it between which the two overlap."""
         # Under a stretch, normals go by the inverse transpose.
         axes = [part._hull.normals @ np.linalg.inv(part._matrix) for part in (self, other)]
@@ -106,7 +106,7 @@ class Shape:
 
     __slots__ = ("box", "parts")
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: list[HullPart]) -> None:
         self.parts = parts
         # With no parts, the box is inside out and overlaps nothing.
         self.box: Box = (inf, inf, inf, -inf, -inf, -inf)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...model.kit import Kit, Module, Vector
-from .collision import Hull, Part, Shape
+from .collision import Hull, HullPart, Shape
 from .vectors import minus, plus
 
 Kind = tuple[str, float, float, float]
@@ -193,7 +193,7 @@ class Poses:
         matrix = basis * [stretch, 1, 1]
         # Only a rotation by right angles has nothing but three entries of ±1.
         is_square = bool(np.abs(basis).sum() < 3 + 1e-6)
-        shape = Shape([Part(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
+        shape = Shape([HullPart(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
 
         if stretch == 1:
             rotations = [self.rotation_number(basis @ frame) for frame in self._frames[module]]

@@ -6,7 +6,7 @@ from collections.abc import Container, Hashable, Iterator
 from math import floor
 
 from ...model.kit import Vector
-from .collision import Box, Part, Shape
+from .collision import Box, HullPart, Shape
 
 OUTSIDE = ("outside",)
 """The owner of everything beyond the bounds."""
@@ -14,7 +14,7 @@ OUTSIDE = ("outside",)
 # Cells are shifted in height by this share of a cell, so that a floor slab does not straddle two.
 _Z_SHIFT = 0.3
 
-_Entry = tuple[float, float, float, float, float, float, Hashable, Part, Vector]
+_Entry = tuple[float, float, float, float, float, float, Hashable, HullPart, Vector]
 """A part's box in the world, its owner, the part, and its module's origin."""
 
 

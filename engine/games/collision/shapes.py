@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats, Ints, Mask
 
 _SKIN = 0.012
 """Metres, on the sides and below. Shapes that meet then overlap, and so do those of modules that are joined."""
-_WORTH_A_CORNER = 0.025
+_WORTH_A_CORNER = 0.035
 """The share of the plan that a cut must save."""
 _WORTH_A_SLOPE = 0.1
 """In metres: how far a sloping plane must dip below the flat one."""
@@ -21,7 +22,7 @@ _AXES = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
 
 
 @dataclass(frozen=True)
-class Shape:
+class Convex:
     """All that is within its sides, under each of its roofs and over each of its floors.
 
     sides          (K, 3)  a, b, c of ax + by <= c, where (a, b) has the length 1. The first four are the box's.
@@ -34,29 +35,65 @@ class Shape:
     inside: Floats
     """A point in it."""
 
-    def overlaps(self, stretches: Floats, reach: float) -> tuple[Mask, Floats]:
-        """Which of (4, N) upright stretches, each this thick, it meets; and those, cut to it."""
-        meets = (self.sides[:, :2] @ stretches[:2] <= self.sides[:, 2:] + reach).all(axis=0)
-        meets &= (stretches[2] < self.roofs[0, 2]) & (stretches[3] > self.floors[0, 2])
-        near = stretches[:, meets]
-        tops = np.minimum((self.roofs[:, :2] @ near[:2] + self.roofs[:, 2:]).min(axis=0), near[3])
-        bottoms = np.maximum((self.floors[:, :2] @ near[:2] + self.floors[:, 2:]).max(axis=0), near[2])
-        is_real = tops > bottoms
-        meets[meets] = is_real
-        return meets, np.vstack([near[:2], bottoms, tops])[:, is_real]
+    def top_at(self, plan: Floats) -> Floats:
+        """Over (2, N) places."""
+        return (self.roofs[:, :2] @ plan + self.roofs[:, 2:]).min(axis=0)
 
-    def corners(self) -> Floats:
+    def holds(self, points: Floats, slack: float) -> Mask:
+        """Which of (3, N) points are in it, or within `slack` of it."""
+        return self._meets(points[:2], points[2] - slack, points[2] + slack, slack)
+
+    def meets(self, stretches: Floats, reach: float = 0) -> Mask:
+        """Which of (4, N) upright stretches, each this thick, reach into it."""
+        return self._meets(stretches[:2], stretches[2], stretches[3], reach)
+
+    def _meets(self, plan: Floats, bottoms: Floats, tops: Floats, reach: float) -> Mask:
+        near = np.flatnonzero((bottoms < self.roofs[0, 2]) & (tops > self.floors[0, 2]))
+        near = near[(self.sides[:, :2] @ plan[:, near] <= self.sides[:, 2:] + reach).all(axis=0)]
+        floors = (self.floors[:, :2] @ plan[:, near] + self.floors[:, 2:]).max(axis=0)
+        meets = np.zeros(len(tops), bool)
+        meets[near] = np.minimum(self.top_at(plan[:, near]), tops[near]) > np.maximum(floors, bottoms[near])
+        return meets
+
+    def triangles(self) -> Floats:
+        """(N, 3, 3), facing outward."""
+        if len(self.roofs) == len(self.floors) == 1:
+            return self._prism()
         from scipy.spatial import HalfspaceIntersection
 
         sides = np.insert(self.sides * [1, 1, -1], 2, 0, axis=1)
         roofs = np.insert(-self.roofs, 2, 1, axis=1)
         floors = np.insert(self.floors, 2, -1, axis=1)
         points = HalfspaceIntersection(np.vstack([sides, roofs, floors]), self.inside).intersections
-        return np.unique(points.round(4) + 0.0, axis=0)
+        return hull_triangles(np.unique(points.round(4) + 0.0, axis=0))
+
+    def _prism(self) -> Floats:
+        """Most shapes are upright, and this is ten times as quick."""
+        sides = self.sides[np.arctan2(self.sides[:, 1], self.sides[:, 0]).argsort()]
+        pairs = np.stack([sides, np.roll(sides, -1, axis=0)], axis=1)
+        plan = np.linalg.solve(pairs[..., :2], pairs[..., 2:])[..., 0].round(4) + 0.0
+        count = len(plan)
+        corners = np.column_stack([np.tile(plan, (2, 1)), np.repeat([self.floors[0, 2], self.roofs[0, 2]], count)])
+        return corners[_prism_faces(count)]
 
 
-def shape_around(points: Floats, heading: float, is_plain: bool = False) -> Shape:
-    """Of (3, N) points, with its box turned by this many radians. A plain one has no slopes."""
+@cache
+def _prism_faces(count: int) -> Ints:
+    """For a ring of corners at the bottom, anticlockwise, and then one at the top."""
+    faces = []
+    for corner in range(count):
+        after = (corner + 1) % count
+        faces += [(corner, after, after + count), (corner, after + count, corner + count)]
+    for corner in range(1, count - 1):
+        faces += [(0, corner + 1, corner), (count, count + corner, count + corner + 1)]
+    return np.array(faces)
+
+
+def shape_around(points: Floats, heading: float, slope: float = 0.0, is_plain: bool = False) -> Convex:
+    """Of (3, N) points, with its box turned by this many radians.
+
+    With a `slope`, it lies between two planes that rise so along the heading. A plain one has no slopes of its own.
+    """
     turn = np.array([[math.cos(heading), math.sin(heading)], [-math.sin(heading), math.cos(heading)]])
     directions = np.vstack([_AXES, _DIAGONALS]) @ turn
     spread = directions @ points[:2]
@@ -67,10 +104,14 @@ def shape_around(points: Floats, heading: float, is_plain: bool = False) -> Shap
     is_kept = np.append(np.ones(4, bool), beyond**2 > max(_WORTH_A_CORNER * area, 0.002))
     sides = np.column_stack([directions, reaches])[is_kept]
 
-    roofs = _roofs(directions[:2], spread[:2], points[2], is_plain)
-    floors = -_roofs(directions[:2], spread[:2], -points[2], is_plain)
+    roofs = _roofs(directions[:2], spread[:2], points[2], is_plain or bool(slope))
+    floors = -_roofs(directions[:2], spread[:2], -points[2], is_plain or bool(slope))
+    if slope:
+        over = points[2] - slope * spread[0]
+        roofs = np.vstack([roofs, [*(slope * directions[0]), over.max()]])
+        floors = np.vstack([floors, [*(slope * directions[0]), over.min()]])
     floors[:, 2] -= _SKIN
-    return Shape(sides, roofs, floors, points.mean(axis=1, dtype=float) - [0, 0, _SKIN / 2])
+    return Convex(sides, roofs, floors, points.mean(axis=1, dtype=float) - [0, 0, _SKIN / 2])
 
 
 def _roofs(directions: Floats, spread: Floats, heights: Floats, is_plain: bool) -> Floats:

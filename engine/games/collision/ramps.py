@@ -1,0 +1,98 @@
+"""Ramps that rest on the noses of stairs, so that a body slides up them in any engine."""
+
+import dataclasses
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...arrays import Floats, Mask
+from ...meshes.cutting import normals_of
+from .free_space import FreeSpace
+from .shapes import Convex, best_heading, shape_around
+
+_LEAST_CELLS = 30
+"""A flight with fewer is a pebble, which gets a box."""
+_CELL_CORNERS = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [0, 0, 0, 0]]) / 2
+_OVER_A_RAMP = 0.03
+"""Metres by which a box may stand proud of a ramp."""
+
+
+def ramps_of(space: FreeSpace, triangles: Floats, steepest: float) -> Iterator[Convex]:
+    """A flight that turns is cut in two until a ramp fits each part. `steepest` is in degrees."""
+    lows, highs = triangles.min(axis=1), triangles.max(axis=1)
+    waiting = list(space.flights)
+    while waiting:
+        points = waiting.pop()
+        if points.shape[1] < _LEAST_CELLS or np.ptp(points[2]) < space.cell:
+            continue
+        low, high = points.min(axis=1) - 2 * space.cell, points.max(axis=1) + 2 * space.cell
+        near = triangles[((highs > low) & (lows < high)).all(axis=1)]
+        heading = best_heading(near, normals_of(near))
+        if ramp := _ramp(points, heading, _within(space.over_ramps, low, high), space.cell, steepest):
+            yield ramp
+            continue
+        spread = (
+            np.array([[math.cos(heading), math.sin(heading)], [-math.sin(heading), math.cos(heading)]]) @ points[:2]
+        )
+        along = spread[np.ptp(spread, axis=1).argmax()]
+        middle = (along.min() + along.max()) / 2
+        # The halves share a row, so that their ramps meet.
+        if np.ptp(along) > 6 * space.cell:
+            waiting += [points[:, along < middle + space.cell], points[:, along > middle - space.cell]]
+
+
+def _ramp(points: Floats, heading: float, stretches: Floats, cell: float, steepest: float) -> Convex | None:
+    corners = (points[:, :, None] + cell * _CELL_CORNERS[:, None]).reshape(3, -1)
+    shape = shape_around(corners, heading)
+    slopes = np.hypot(*shape.roofs[1:, :2].T)
+    if not len(slopes) or slopes.max() > math.tan(math.radians(steepest)):
+        return None
+    # The cell in which a wall stands is no tread, so the ramp is widened to meet the wall.
+    shape = dataclasses.replace(shape, sides=shape.sides + np.array([0, 0, cell]))
+    # It is solid down to its foot, unless one can walk under it.
+    solid = dataclasses.replace(shape, floors=shape.floors[:1])
+    hollow = dataclasses.replace(shape, floors=shape.floors - np.array([0, 0, cell]))
+    fitting = next((one for one in (solid, hollow) if not one.meets(stretches).any()), None)
+    return fitting and _with_toe(fitting, points, cell)
+
+
+def _with_toe(ramp: Convex, points: Floats, cell: float) -> Convex:
+    """Stairs that stand on another mesh's floor begin a step up. Their ramp is taken on down to that floor."""
+    risers = np.diff(np.unique(points[2].round(2)))
+    risers = risers[risers > cell]
+    sides, floors = ramp.sides.copy(), ramp.floors.copy()
+    for roof in ramp.roofs[1:]:
+        is_lowest = points[2] < points[2].min() + cell / 2
+        slope = math.hypot(*roof[:2])
+        over_the_foot = roof[:2] @ points[:2, is_lowest] + roof[2] - points[2, is_lowest]
+        # A floor at the foot reaches farther out than a tread does.
+        is_tread = len(risers) > 1 and over_the_foot.max() < 1.5 * np.median(risers) and over_the_foot.min() > -cell
+        if is_tread:
+            riser = float(np.median(risers))
+            sides[sides[:, :2] @ roof[:2] < -slope / 2, 2] += riser / slope
+            floors[0, 2] = points[2].min() - 1.2 * riser
+    return dataclasses.replace(ramp, sides=sides, floors=floors)
+
+
+def _within(stretches: Floats, low: Floats, high: Floats) -> Floats:
+    x, y = stretches[:2]
+    return stretches[:, (x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1])]
+
+
+def is_under(ramps: Sequence[Convex], triangles: Floats, cell: float) -> Mask:
+    """Which triangles lie wholly in one of the ramps."""
+    points = np.ascontiguousarray(triangles.reshape(-1, 3).T)
+    is_held = np.zeros(len(triangles), bool)
+    for ramp in ramps:
+        is_held |= ramp.holds(points, cell / 4).reshape(-1, 3).all(axis=1)
+    return is_held
+
+
+def stretches_over(ramps: Sequence[Convex], space: FreeSpace) -> Floats:
+    """The free space that the ramps leave."""
+    stretches = space.stretches.copy()
+    for ramp in ramps:
+        meets = ramp.meets(stretches)
+        stretches[2, meets] = ramp.top_at(stretches[:2, meets]) + _OVER_A_RAMP
+    return stretches
