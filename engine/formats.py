@@ -48,3 +48,5 @@ RUN_FORMAT = Format("run")
 """Of the record that a batch keeps beside each run's result."""
 RECORD_FORMAT = Format("record")
 """Of what a collection in a .blend remembers about how it was made."""
+LEVEL_FORMAT = Format("level")
+"""Of an export's level.json."""

@@ -25,7 +25,7 @@ ORDER_FILE, REFUSAL_FILE = "order.json", "refusal.txt"
 BLEND_FILE, _LOG_FILE = "scene.blend", "errors.txt"
 RENDER_FILE = "render.png"
 SAVED_FILE = "saved"
-"""An empty file that says that the scene has been saved."""
+"""An empty file that says that the whole order is done."""
 NO_BLENDER = 'needs Blender: run `blender --background --command levelsmith`, or install "levelsmith[blender]"'
 
 

@@ -70,13 +70,23 @@ def install_system_libraries():
     missing = [
         name for library, names in SYSTEM_LIBRARIES.items() if not ctypes.util.find_library(library) for name in names
     ]
-    if not missing:
-        return
-    print(f"Blender needs these system packages, or their equivalents: {' '.join(missing)}", flush=True)
-    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    if missing:
+        install_packages("Blender needs", missing)
+
+
+def install_packages(need, names):
+    print(f"{need} these system packages, or their equivalents: {' '.join(names)}", flush=True)
+    as_root = [] if sys.platform == "linux" and os.geteuid() == 0 else ["sudo"]
     if all(map(shutil.which, [*as_root, "apt-get"])):
         call(*as_root, "apt-get", "update", "-qq")
-        call(*as_root, "apt-get", "install", "-qq", "--no-install-recommends", *missing, stdout=subprocess.DEVNULL)
+        call(*as_root, "apt-get", "install", "-qq", "--no-install-recommends", *names, stdout=subprocess.DEVNULL)
+
+
+def install_checkers():
+    """The programs of other people that check our exports run in Node.js."""
+    if not shutil.which("npm"):
+        install_packages("The tests need", ["nodejs", "npm"])
+    call(shutil.which("npm") or "npm", "ci", "--prefix", "tests/outside", "--no-audit", "--no-fund", "--silent")
 
 
 def with_blender(python, *more):
@@ -89,6 +99,7 @@ def demo(python, arguments):
 
 
 def test(python, arguments):
+    install_checkers()
     without_blender = environment("engine", python, "--editable", ".", "--group", "test")
     call(without_blender, *PYTEST, "tests/engine", *arguments, env=TESTING)
     blender = with_blender(python, "--group", "test")
@@ -97,6 +108,7 @@ def test(python, arguments):
 
 def lowest(python, arguments):
     """The engine's tests, with the oldest version of each library that pyproject.toml admits."""
+    install_checkers()
     oldest = environment("lowest", "3.11", "--group", "test")
     pinned = "--resolution=lowest-direct", "--upgrade", "--only-binary=:all:", "--requirements", "pyproject.toml"
     environment("lowest", "3.11", *pinned)

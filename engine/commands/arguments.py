@@ -71,8 +71,7 @@ def _grammar() -> argparse.ArgumentParser:
         if command.takes_many:
             options.add_argument("further_inputs", nargs="*", default=[], metavar="MORE", help="further inputs")
         _add_run_options(options, command.name.replace(" ", "-"))
-        for group in command.settings:
-            _add_settings(options, group, command.second_input)
+        _add_settings(options, *command.settings, positional=command.second_input)
     about = "Run any commands over ranges of seeds and sweeps of settings. Run again, it goes on where it stopped"
     options = commands.add_parser("batch", help=about, description=about)
     options.set_defaults(further_inputs=[])
@@ -96,8 +95,9 @@ def _add_run_options(parser: argparse.ArgumentParser, name: str) -> None:
     _add_settings(parser, SeedSettings)
 
 
-def _add_settings(parser: argparse.ArgumentParser, group: type[Settings], positional: str = "") -> None:
-    for name, declared in group.declarations().items():
+def _add_settings(parser: argparse.ArgumentParser, *groups: type[Settings], positional: str = "") -> None:
+    """A setting that two groups have is one option, as the later describes it."""
+    for name, declared in {name: one for group in groups for name, one in group.declarations().items()}.items():
         flag, about = "--" + name.replace("_", "-"), declared.description.replace("%", "%%")
         if name == positional:
             parser.add_argument(name, nargs="?", default=declared.default, metavar=name.upper(), help=about)

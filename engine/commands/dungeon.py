@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..dungeons.result import DungeonResult
 from ..dungeons.settings import RANDOM_GRAPH, DungeonDisplaySettings, DungeonFiles, DungeonSettings, RandomGraphSettings
 from ..errors import InputError
+from ..games.settings import ExportSettings
 from ..json_files import names
 from ..levels import stages
 from ..model.design import Design
@@ -16,6 +17,7 @@ from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
 from ..templates import resolve
+from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .job import Command, Request
 
 if TYPE_CHECKING:
@@ -25,10 +27,17 @@ A_GRAPH = f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{R
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> DungeonResult:
-    result = build(*design_of(request), request, portion(progress, 0, 0.9))
+    check_export(request)
+    built_by = 0.3 if ExportSettings.among(request.settings).is_wanted else 0.9
+    result = build(*design_of(request), request, portion(progress, 0, built_by))
+    exported = export_layout(title_of(request), result.layout, None, request, folder, portion(progress, built_by, 0.9))
     progress(0.9, "Writing the result")
     write_dungeon(result, request, folder)
-    return result
+    return with_export(result, exported)
+
+
+def title_of(request: Request) -> str:
+    return "Random level" if request.input == RANDOM_GRAPH else Path(request.input).stem
 
 
 def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult:
@@ -85,11 +94,12 @@ def _pins(request: Request) -> "Pins | None":
     return read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
 
 
+LAYOUT_SETTINGS = (DungeonFiles, DungeonSettings, RandomGraphSettings, DungeonDisplaySettings)
 DUNGEON = Command(
     "dungeon",
     "Join the modules of a kit into a dungeon that matches a graph",
     A_GRAPH,
-    (DungeonFiles, DungeonSettings, RandomGraphSettings, DungeonDisplaySettings),
+    (*LAYOUT_SETTINGS, ExportSettings, *PLAYER_SETTINGS),
     _work,
     reopen=_reopen,
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.result import DungeonResult
-from ..dungeons.settings import RANDOM_GRAPH
+from ..games.settings import ExportSettings
 from ..grids.result import GRID_FILE, MetricsResult
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
@@ -20,7 +20,8 @@ from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
-from .dungeon import A_GRAPH, DUNGEON, build, design_of, write_dungeon
+from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
+from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
 from .job import Command, Request
 from .level_story import save_story, tell_solution
@@ -42,7 +43,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     from ..levels.touring.layouts import layout_to_tour
 
     proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
-    title = "Random level" if request.input == RANDOM_GRAPH else Path(request.input).stem
+    title = title_of(request)
+    check_export(request)
     # Pictures take most of the time, where there are any.
     toured_by = 0.3 if request.preview or request.for_scene else 0.85
     surveyed_by = 0.1 + (toured_by - 0.1) / 3
@@ -71,13 +73,15 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     tour = TOUR.save(toured.result, own, place)
     cell = layout.kit.unit / _CELLS_A_CORRIDOR
     grid = _measure(level.floor.map, cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
-    stage = portion(progress, toured_by + 0.05, 0.97)
+    stage = portion(progress, toured_by + 0.05, toured_by + 0.1)
+    exported = export_layout(title, layout, level.markers, request, folder, stage)
+    stage = portion(progress, toured_by + 0.1, 0.97)
     own, place = _part(request, folder, STORY_FOLDER, BOARD_FILE)
     story = tell_solution(proof.design, proof.solution, Scenery(layout, survey.rooms), title, own, place, stage)
 
     progress(0.97, "Writing the report")
     whole = WholeLevel(title, proof, dungeon, tour, grid, story)
-    return _review(whole, request.preview, folder)
+    return with_export(_review(whole, request.preview, folder), exported)
 
 
 def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
@@ -146,7 +150,7 @@ LEVEL = Command(
     "level",
     "Build a graph into a dungeon, prove that it can be finished, tour it, measure it and storyboard it",
     A_GRAPH,
-    (*DUNGEON.settings, ProofSettings, FloorSettings, WalkSettings, PanelSettings),
+    (*LAYOUT_SETTINGS, ProofSettings, *PLAYER_SETTINGS, WalkSettings, PanelSettings, ExportSettings),
     _work,
     numbered=("story/panels/[0-9][0-9][0-9].png", "story/sets/room-[0-9]*.glb"),
     reopen=_reopen,

@@ -11,6 +11,7 @@ from ..progress import Progress, portion, silent
 from ..results import Result, read_result
 from ..studio import NO_BLENDER, Studio
 from .dungeon import DUNGEON
+from .export import EXPORT
 from .film import FILM
 from .grid import GRID_COMMANDS
 from .grid_convert import CONVERT
@@ -39,6 +40,7 @@ COMMANDS = {
         STORY,
         LOCKS,
         LEVEL,
+        EXPORT,
         *GRID_COMMANDS,
         CONVERT,
         PATH,

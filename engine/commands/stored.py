@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..dungeons.result import DungeonResult
 from ..errors import InputError
+from ..exports import ExportResult
 from ..grids.result import GridResult, GridStudyResult, MetricsResult, PathResult, ScenarioResult, SolveResult
 from ..levels.result import DUNGEON_FOLDER, LevelResult, ProofResult
 from ..maps.result import MapResult
@@ -29,6 +30,7 @@ _CLASSES = (
     StoryResult,
     ProofResult,
     LevelResult,
+    ExportResult,
     BatchResult,
 )
 """A class comes after the one that it extends, so each command gets the last that reads it."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..documents import Malformed, by_hand, fields_from_json, optional, to_json
+from ..exports import LevelExport
 from ..formats import Document
 from ..model.design import Design, RoomId
 from ..model.kit import Kit
@@ -50,6 +51,7 @@ class DungeonResult(Result):
     figures: DungeonFigures
     statistics: SearchStatistics
     graph_seed: int
+    export: LevelExport | None = optional()
     layout: Layout = by_hand()
     under_locks: frozenset[int] = by_hand(frozenset())
     """The passages where a level's lock stands. Their plain doors are stored apart from the props."""

@@ -21,7 +21,7 @@ from .vocabulary import both
 _SAME_DOORWAY = 0.1
 _WIDEST = 5.0
 _TALLEST = 2.5
-_HINGE_END = 0.15
+HINGE_END = 0.15
 """As a share of a leaf's width: an origin this near to its edge is its hinge."""
 
 
@@ -139,7 +139,7 @@ def _pose(actors: list[Actor], leaf: Floats, solids: NearbyTriangles, player: Pl
         frames = [(leaf.reshape(-1, 3) - position) @ yawed(heading)[:3, :3] for heading in headings]
         thinner = int(np.ptp(frames[1][:, 0]) < np.ptp(frames[0][:, 0]))
         low, high = frames[thinner].min(axis=0), frames[thinner].max(axis=0)
-        slack = _HINGE_END * (high[1] - low[1])
+        slack = HINGE_END * (high[1] - low[1])
         # Artists put a shut leaf's origin in its middle, at its hinge, or nowhere near it.
         is_in_plane = low[0] - slack < 0 < high[0] + slack and low[2] < player.step_height
         if is_in_plane or not _is_at_origin(actors[0], player):

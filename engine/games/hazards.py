@@ -1,5 +1,6 @@
 """Volumes that kill. Each is taken as the box around its mesh, turned as the mesh is."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,11 @@ class Hazard:
     @property
     def reach(self) -> float:
         return float(np.abs(self.matrix[:3, :3] * np.ptp(self.box, axis=0)).sum(axis=1).max()) / 2
+
+    @property
+    def corners(self) -> Floats:
+        """(8, 3)."""
+        return np.array(list(itertools.product(*self.box.T))) @ self.matrix[:3, :3].T + self.matrix[:3, 3]
 
     def holds(self, feet: Floats, player: Player) -> Mask:
         """Whether one who stands at each of these (N, 3) places is in it."""

@@ -26,7 +26,7 @@ _PLAIN_LABELS = {lock: _LETTERS[key] for key, lock in LOCK_KINDS.items()} | {"wa
 """What a door of each kind takes, if its label does not say."""
 OUR_KEYS = frozenset(
     "kind label label_back room to two_way one_way side turn width height hinge opened_by closed solid "
-    f"{MODULE_KEY} edge node name floor from".split()
+    f"{MODULE_KEY} edge node name title floor from".split()
 )
 """What we read or write. Any other key is the artist's."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from ..documents import optional
+from ..exports import LevelExport
 from ..model.design import Arc, Design, RoomId, door_ids
 from ..model.markers import Marker
 from ..results import Result
@@ -69,6 +70,7 @@ class LevelResult(ProofResult):
     COMMANDS = ("level",)
 
     title: str
+    export: LevelExport | None = optional()
     pieces: list[Marker]
     locked_rooms: list[RoomId]
     locked_doors: list[ShutDoor]

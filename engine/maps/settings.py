@@ -6,10 +6,14 @@ from ..settings import Settings, setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class MapSettings(Settings):
+class ScaleSettings(Settings):
     scale: float = setting(
         1.0, "Scale", "Metres for each pixel, grid cell or unit of the drawing", minimum=1e-6, maximum=1e6
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MapSettings(ScaleSettings):
     pick: tuple[float, float] | None = setting(
         None,
         "Floor Point",

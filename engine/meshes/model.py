@@ -112,6 +112,24 @@ class FileNode:
     """Its keys, as glTF has them."""
     extras: Mapping[str, Any] = field(default_factory=dict)
 
+    @classmethod
+    def at(
+        cls,
+        name: str,
+        matrix: Floats,
+        parent: int | None = None,
+        mesh: FileMesh | None = None,
+        light: Mapping[str, Any] | None = None,
+        extras: Mapping[str, Any] | None = None,
+    ) -> "FileNode":
+        """One whose mesh stands once."""
+        return cls(
+            name=name, parent=parent, matrix=matrix, mesh=mesh, instances=matrix[None], light=light, extras=extras or {}
+        )
+
+    def moved(self, matrix: Floats) -> "FileNode":
+        return replace(self, matrix=matrix @ self.matrix, instances=matrix @ self.instances)
+
     @property
     def is_drawn(self) -> bool:
         return not unseen_kind(self.name, self.extras)

@@ -29,3 +29,13 @@ def is_sheared(matrix: Floats) -> bool:
     """Then it is no rotation and scale, which is all that glTF and game engines can hold."""
     axes = matrix[:3, :3] / np.linalg.norm(matrix[:3, :3], axis=0).clip(1e-30)
     return bool(np.abs(axes.T @ axes - np.eye(3)).max() > 1e-4)
+
+
+def rigid_part(matrix: Floats) -> Floats:
+    """Its place, and the rotation that is nearest to it."""
+    left, _, right = np.linalg.svd(matrix[:3, :3])
+    if np.linalg.det(left @ right) < 0:
+        left, _, right = np.linalg.svd(matrix[:3, :3] * [-1, 1, 1])
+    rigid = np.eye(4)
+    rigid[:3] = np.column_stack([left @ right, matrix[:3, 3]])
+    return rigid

@@ -12,7 +12,7 @@ from levelsmith.__main__ import main
 from levelsmith.addon.maps.state import traced_map
 from levelsmith.addon.properties import GROUPS
 from levelsmith.addon.scene.results import record_of
-from levelsmith.engine.commands.dungeon import DUNGEON
+from levelsmith.engine.commands.dungeon import LAYOUT_SETTINGS
 from levelsmith.engine.commands.film import FILM
 from levelsmith.engine.commands.story import STORY
 from levelsmith.engine.commands.study import STUDY
@@ -68,7 +68,7 @@ def test_every_setting_has_a_property_with_its_default(settings):
         if "grid" not in group and group != "batch"
         for name, value in getattr(settings, group).read().items()
     }
-    groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + DUNGEON.settings[1:]
+    groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + LAYOUT_SETTINGS[1:]
     groups += (ProofSettings,)
     declared = {name: value for group in groups for name, value in group().values().items()}
     assert shown | {"visit": ()} == {"seed": 0} | declared

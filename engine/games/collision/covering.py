@@ -97,7 +97,8 @@ def _sizes(triangles: Floats) -> Floats:
 
 
 def _is_held(triangles: Floats, shape: Convex, slack: float) -> Mask:
-    return shape.holds(triangles.reshape(3, -1), slack).reshape(3, -1).all(axis=0)
+    first, second, third = shape.holds(triangles.reshape(3, -1), slack).reshape(3, -1)
+    return first & second & third
 
 
 def _parted(triangles: Floats, box: Floats, frame: _Frame) -> tuple[Floats, Floats]:
@@ -139,7 +140,7 @@ def _free_boxes(stretches: Floats, cell: float, frame: _Frame) -> Floats:
 def _grown(box: Floats, free: Floats, order: tuple[int, ...]) -> Floats | None:
     """(2, 3). None if it takes free space as it is."""
 
-    def beside(axis: int) -> Floats:
+    def beside(axis: int) -> Mask:
         return (free[1, axis] > box[0, axis]) & (free[0, axis] < box[1, axis])
 
     overlaps = [beside(axis) for axis in range(3)]

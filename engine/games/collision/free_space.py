@@ -85,7 +85,7 @@ def free_space(triangles: Floats, settings: FloorSettings) -> FreeSpace:
     treads = np.vstack([plan, columns.metres(lows)])[:, is_flight]
     numbers = _groups(is_flight, is_step, neighbours)[is_flight]
     # A pillar's plinth is a step too, but leads nowhere.
-    is_roomy = _spread((~is_open).astype(np.int32), neighbours, _LANDING_CELLS) == 0
+    is_roomy = _spread(np.where(is_open, 0, 1), neighbours, _LANDING_CELLS) == 0
     flights = [treads[:, numbers == number] for number in np.unique(numbers[(is_nose & is_roomy)[is_flight]])]
     return FreeSpace(cell, stretches(bottoms), stretches(raised), flights)
 

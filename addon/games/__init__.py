@@ -1,0 +1,1 @@
+"""Playing a level in Blender, and handing it to an export."""

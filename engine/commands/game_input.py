@@ -1,0 +1,87 @@
+"""What an export starts from: a level or a dungeon that was built before, a file of meshes, or a Blender scene."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..dungeons.result import DungeonResult
+from ..errors import InputError
+from ..games.assembly import Assembly
+from ..games.from_layout import assembly_of_layout
+from ..games.from_nodes import assembly_of
+from ..games.player import Player
+from ..games.snapshot import SNAPSHOT_SUFFIX, read_snapshot, with_materials
+from ..levels.result import DUNGEON_FOLDER, LevelResult
+from ..maps.geometry.settings import MeshFileSettings
+from ..maps.settings import ScaleSettings
+from ..meshes.formats import is_mesh_file
+from ..meshes.loading import load_meshes
+from ..meshes.model import Y_UP_TO_Z_UP
+from ..model.layout import Layout
+from ..model.markers import Marker
+from ..notes import Note
+from ..progress import Progress
+from ..results import SCENE_FOLDER
+from ..studio import Studio
+from ..templates import resolve
+from .job import Request
+from .stored import dungeon_in, is_result, open_result
+
+_ADVICE = "export a level, a dungeon, or a glTF or OBJ file. A traced plan is exported from its walls, in Blender"
+
+
+@dataclass(frozen=True)
+class GameInput:
+    assembly: Assembly
+    player: Player
+    layout: Layout | None = None
+    """What the assembly was built from."""
+    notes: Sequence[Note] = ()
+
+
+def layout_input(title: str, layout: Layout, pieces: Sequence[Marker] | None, request: Request) -> GameInput:
+    player = Player.of(request.settings)
+    return GameInput(assembly_of_layout(title, layout, player, pieces), player, layout)
+
+
+def load_game_input(request: Request, folder: Path, progress: Progress) -> GameInput:
+    progress(0, "Reading the level")
+    path = resolve(request.input)
+    if is_result(path):
+        return _stored(path, request)
+    if path.name.endswith(SNAPSHOT_SUFFIX):
+        return _scene(path, request, folder, progress)
+    if not is_mesh_file(path):
+        raise InputError(f"{path.name} is no level; {_ADVICE}.")
+    scale = ScaleSettings.among(request.settings).scale
+    turn = Y_UP_TO_Z_UP.T if MeshFileSettings.among(request.settings).up == "z" else np.eye(4)
+    matrix = np.diag([scale, scale, scale, 1]) @ turn
+    nodes = [node.moved(matrix) for node in load_meshes(path).nodes]
+    return GameInput(assembly_of(path.stem, nodes), Player.of(request.settings))
+
+
+def _stored(path: Path, request: Request) -> GameInput:
+    if ScaleSettings.among(request.settings).scale != 1:
+        raise InputError(
+            "A dungeon has its kit's size; leave the scale at 1, and set the player's headroom and radius."
+        )
+    dungeon, result = dungeon_in(path, _ADVICE), open_result(path)
+    title, pieces = (
+        (result.title, result.pieces) if isinstance(result, LevelResult) else (Path(result.input).stem, None)
+    )
+    return dataclasses.replace(layout_input(title, dungeon.layout, pieces, request), notes=dungeon.kit_notes)
+
+
+def _scene(path: Path, request: Request, folder: Path, progress: Progress) -> GameInput:
+    """The add-on puts a dungeon's result beside its snapshot, while every module stands where it was built."""
+    snapshot = read_snapshot(path)
+    (folder / SCENE_FOLDER).mkdir(exist_ok=True)
+    nodes, notes = with_materials(
+        snapshot.nodes, path.parent, folder / SCENE_FOLDER, Studio(request.renderer), progress
+    )
+    layout = DungeonResult.read(built).layout if (built := path.parent / DUNGEON_FOLDER).is_dir() else None
+    notes = [*snapshot.notes, *notes]
+    return GameInput(assembly_of(snapshot.name, nodes), Player.of(request.settings), layout, notes)
