@@ -11,6 +11,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 from ..engine.commands.job import SeedSettings
 from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
 from ..engine.errors import InputError
+from ..engine.games.settings import EngineSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
 from ..engine.levels.settings import LockedTourSettings, ProofSettings
 from ..engine.maps.geometry.settings import FloorSettings
@@ -51,6 +52,7 @@ GROUPS: dict[str, Any] = {
     "proof": group_for(ProofSettings),
     "batch": LEVELSMITH_PG_batch,
     "dungeon_seed": group_for(SeedSettings),
+    "game_export": group_for(EngineSettings),
 }
 
 
@@ -131,6 +133,18 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         options=RELATIVE_PATHS,
     )
     level_walk: BoolProperty(name="Walk Through", description="Also make a camera walk the level's tour")
+    game_level: PointerProperty(
+        name="Level",
+        description="The collection to play and export. Without one, all that is visible in the scene",
+        type=bpy.types.Collection,
+    )
+    export_folder: StringProperty(
+        name="Folder",
+        description="The level goes in a folder of its name in here. Exporting again replaces its files",
+        default="//export",
+        subtype="DIR_PATH",
+        options=RELATIVE_PATHS,
+    )
     previous_plan: StringProperty(options={"HIDDEN"})
     grid_kind: EnumProperty(
         name="Grid",

@@ -7,6 +7,9 @@ from .results import Result
 from .words import plural
 
 EXPORT_FOLDER = "export"
+DOCUMENT_FILE = "level.json"
+NAVMESH_FILE = "navmesh.npz"
+"""For Play, among what only a scene needs."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from ..addon.dungeons.job import DungeonJobOperator
 from ..addon.dungeons.state import current_kit, current_level
 from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.job_operator import allowed
+from ..addon.paths import is_homeless, level_folder
 from ..addon.properties import settings_of
 from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.placing import place_level
@@ -42,11 +43,8 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
             path = folder / _KIT_FOLDER / f"{bpy.path.clean_name(settings.kit.name)}.json"
             write_kit(context.scene, settings.kit, path)
             values["kit"] = str(path)
-        # An unsaved file has no folder of its own.
-        self._is_temporary = not bpy.data.filepath and (settings.level_folder or "//").startswith("//")
-        parent = f"{bpy.app.tempdir}levels" if self._is_temporary else settings.level_folder or "//"
-        separator = "/" * (not parent.endswith(("/", "\\")))
-        self._kept_in = f"{parent}{separator}{bpy.path.clean_name(Path(request.input).stem)}/"
+        self._is_temporary = is_homeless(settings.level_folder)
+        self._kept_in = level_folder(settings.level_folder, Path(request.input).stem)
         self._target, blender = Path(bpy.path.abspath(self._kept_in)), find_blender()
         renderer, fonts = blender.studio() if blender else ((), "")
         return dataclasses.replace(

@@ -11,7 +11,9 @@ class _FileMenu(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         for operator, text in self.entries.items():
-            self.layout.operator(f"levelsmith.{operator}", text=text)
+            button = self.layout.operator(f"levelsmith.{operator}", text=text)
+            if operator == "export_level":
+                button.browse = True
 
 
 class LEVELSMITH_MT_import(_FileMenu):
@@ -27,6 +29,7 @@ class LEVELSMITH_MT_import(_FileMenu):
 
 class LEVELSMITH_MT_export(_FileMenu):
     entries = {
+        "export_level": "Level for a Game Engine (.glb, .fbx)",
         "export_tour": "Tour (.glb, .json)",
         "export_grid": "Grid (.map)",
         "export_scenarios": "Grid with Problems (.map, .scen)",

@@ -12,9 +12,11 @@ class LEVELSMITH_PT_results(ToolPanel):
         results = results_in(context.scene)
         if not results:
             self.layout.label(text="Nothing made yet")
-        for collection, _ in reversed(results):
+        for collection, record in reversed(results):
             column = self.layout.box().column(align=True)
             column.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
             row = column.row()
             row.prop(collection, "levelsmith_keep")
-            row.operator("levelsmith.restore_settings", text="Settings", icon="LOOP_BACK").collection = collection.name
+            if record.settings:
+                button = row.operator("levelsmith.restore_settings", text="Settings", icon="LOOP_BACK")
+                button.collection = collection.name

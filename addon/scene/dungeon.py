@@ -8,10 +8,12 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.dungeons.lights import LAMP_REACH, LAMPLIGHT, is_light, watts_of
 from ...engine.dungeons.result import DungeonResult
 from ...engine.model.design import Design
 from ...engine.model.kit import Kit, Module, Prop
 from ...engine.model.layout import Layout
+from ...engine.model.transforms import heading_of
 from .kit_geometry import matrix_of
 from .layout import keep_layout
 from .objects import MODULE, add_object, has
@@ -21,7 +23,6 @@ PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 START = "levelsmith_start"
 """On the room in which the level starts."""
 _PASSAGE = "levelsmith_passage"
-_WATTS_PER_SQUARE_UNIT, _LAMPLIGHT = 9.0, (1.0, 0.72, 0.45)
 Models = Callable[[Module | Prop], bpy.types.Collection | None]
 """Gives the collection that a module or a prop is an instance of."""
 
@@ -153,13 +154,12 @@ def _furnish(
 ) -> None:
     kit, lamp = layout.kit, None
     for index, one in enumerate(layout.props):
-        is_light = one.tag.startswith("light")
-        if is_light:
+        if is_light(one.tag):
             lamp = lamp or _new_lamp(kit.unit / scale)
             add_object(group("light"), f"{one.tag} {index}", lamp).matrix_basis = to_scene(one.matrix, scale)
         if one.prop:
             member = add_piece(group("prop"), f"{one.prop.name} {index}", models[one.prop], one.matrix, kit, scale)
-        elif not is_light:
+        elif not is_light(one.tag):
             member = add_piece(group("marker"), f"{one.tag} {index}", None, one.matrix, kit, scale)
             member.empty_display_type = "SINGLE_ARROW"
             member.empty_display_size = 0.4 * kit.unit / scale
@@ -170,11 +170,13 @@ def _furnish(
         member["room"] = "" if room is None else str(layout.design.rooms[room].id)
         if one.door is not None:
             _label_passage(member, layout.design, one.door)
+            member["turn"] = round(heading_of(one.matrix) - layout.doorways[one.door].heading, 2) % 360
 
 
 def _new_lamp(unit: float) -> Any:
     lamp: Any = bpy.data.lights.new("Dungeon Light", "POINT")
-    lamp.energy = _WATTS_PER_SQUARE_UNIT * unit**2
-    lamp.color = _LAMPLIGHT
+    lamp.energy = watts_of(unit)
+    lamp.color = LAMPLIGHT
+    lamp.use_custom_distance, lamp.cutoff_distance = True, LAMP_REACH * unit
     lamp.shadow_soft_size = 0.02 * unit
     return lamp

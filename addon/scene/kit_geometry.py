@@ -15,6 +15,7 @@ from ...engine.arrays import Floats
 from ...engine.errors import InputError
 from ...engine.meshes.formats import OBJ_SUFFIX
 from ...engine.model.kit import Module, Prop
+from ...engine.model.node_names import COLLISION, is_ceiling, unseen_kind
 from .objects import Colour, add_object, paint
 
 _DIGEST, _LIKENESS = "levelsmith_geometry", "levelsmith_likeness"
@@ -43,6 +44,8 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
         collection[_DIGEST] = digest
         for member in members:
             collection.objects.link(member)
+            if unseen_kind(member.name, dict(member.items())) == COLLISION:
+                member.hide_viewport = member.hide_render = True
             # The module's own name is for its handle.
             member.name += " mesh" * (member.name == item.name)
         if isinstance(item, Module) and not item.geometry:
@@ -55,7 +58,7 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
 
 def show_ceilings(collections: Iterable[bpy.types.Collection], shown: bool) -> None:
     for member in [member for collection in collections for member in collection.all_objects]:
-        if member.name.lower().startswith("ceiling") and member.hide_render == shown:
+        if is_ceiling(member.name) and member.hide_render == shown:
             member.hide_viewport = member.hide_render = not shown
 
 

@@ -18,7 +18,7 @@ from .results import results_in
 DOOR_MARK = "levelsmith_is_door"
 GUIDE_MARK = "levelsmith_is_guide"
 """Plain custom properties, which a child Blender reads without the extension. A guide, such as a pin, is not solid."""
-_SOLID_TYPES, _GUIDES = ("MESH", "CURVE", "SURFACE", "FONT", "META"), ("WIRE", "BOUNDS")
+SOLID_TYPES, _GUIDES = ("MESH", "CURVE", "SURFACE", "FONT", "META"), ("WIRE", "BOUNDS")
 
 
 def is_passed_through(member: Any) -> bool:
@@ -31,19 +31,14 @@ def is_passed_through(member: Any) -> bool:
 
 def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object], path: Path) -> None:
     """Each mesh is written once, with a matrix for each place where it stands."""
-    marks, cutters = _tour_marks(context.scene), _cutters()
+    marks, cutters = _tour_marks(context.scene), cutters_in_use()
     wanted = {member for member in chosen if member not in marks and not is_passed_through(member)}
     scale = context.scene.unit_settings.scale_length
     numbers, meshes, placed, matrices, count = dict[Any, int](), list[np.ndarray](), [], [], 0
     for instance in context.evaluated_depsgraph_get().object_instances:
         solid: Any = instance.object
         owner = (instance.parent if instance.is_instance else solid).original
-        if (
-            owner not in wanted
-            or solid.type not in _SOLID_TYPES
-            or not _is_solid(instance)
-            or solid.original in cutters
-        ):
+        if owner not in wanted or solid.type not in SOLID_TYPES or not _is_solid(instance) or solid.original in cutters:
             continue
         key = solid.data.as_pointer() if solid.type == "MESH" else solid.original.as_pointer()
         if key not in numbers:
@@ -89,7 +84,7 @@ def _tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {member for collection, _ in results_in(scene, "tour") for member in collection.all_objects}
 
 
-def _cutters() -> set[bpy.types.Object]:
+def cutters_in_use() -> set[bpy.types.Object]:
     """What booleans cut with. Their holes are in the objects that they cut."""
     modifiers: list[Any] = [modifier for member in bpy.data.objects for modifier in member.modifiers]
     cuts = [one for one in modifiers if one.type == "BOOLEAN" and one.show_viewport and one.operation != "UNION"]
@@ -100,5 +95,9 @@ def _cutters() -> set[bpy.types.Object]:
 def _is_solid(instance: Any) -> bool:
     """Not a door, a guide, or an emitter that only its instances show."""
     original = instance.object.original
-    is_guide = original.display_type in _GUIDES and original.hide_render
-    return instance.show_self and not is_guide and not is_passed_through(original)
+    return instance.show_self and not is_wire_guide(original) and not is_passed_through(original)
+
+
+def is_wire_guide(member: bpy.types.Object) -> bool:
+    """As artists make their own guides."""
+    return member.display_type in _GUIDES and member.hide_render

@@ -67,11 +67,18 @@ def place_level(
     settings = settings_of(scene)
     settings.tour_kind = "LEVEL"
     settings.level = None
-    if (folder / STORY_FOLDER / SCENE_FOLDER / STAGE_FILE).is_file():
-        told = StoryResult.read(folder / STORY_FOLDER)
-        take_settings(scene, told)
-        story_of(scene).level = f"{kept_in}{STORY_FOLDER}/{told.input}"
-        place_board(scene, source_of(scene), folder / STORY_FOLDER, told)
+    place_level_story(scene, folder, kept_in)
+
+
+def place_level_story(scene: bpy.types.Scene, folder: Path, kept_in: str) -> StoryResult | None:
+    """None if it was too long to draw."""
+    if not (folder / STORY_FOLDER / SCENE_FOLDER / STAGE_FILE).is_file():
+        return None
+    told = StoryResult.read(folder / STORY_FOLDER)
+    take_settings(scene, told)
+    story_of(scene).level = f"{kept_in}{STORY_FOLDER}/{told.input}"
+    place_board(scene, source_of(scene), folder / STORY_FOLDER, told)
+    return told
 
 
 def _source(result: Result) -> str:

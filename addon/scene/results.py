@@ -152,7 +152,7 @@ def seal(collection: bpy.types.Collection, record: Record) -> None:
     rewrite(collection, dataclasses.replace(record, fingerprint=fingerprint(collection)))
 
 
-def rewrite(collection: bpy.types.Collection, record: Record) -> None:
+def rewrite(collection: bpy.types.ID, record: Record) -> None:
     collection[_RECORD] = json.dumps(dataclasses.asdict(record))
 
 

@@ -16,6 +16,7 @@ from .. import properties
 from ..stories.board import place_story
 from ..stories.views import show_on
 from ..versions import with_nodes
+from .levels import GUIDE_MARK
 from .objects import add_object
 from .placing import place_result
 from .viewport import look_down_on, show_colours
@@ -76,7 +77,8 @@ def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:
     for name, strength, tilt in _DAYLIGHT if outdoors else _STUDIO:
         sun: Any = bpy.data.lights.new(name, "SUN")
         sun.energy, sun.angle = strength, 0.2
-        add_object(scene.collection, name, sun).rotation_euler = tilt
+        lamp = add_object(scene.collection, name, sun)
+        lamp.rotation_euler, lamp[GUIDE_MARK] = tilt, True
 
     camera = bpy.data.cameras.new("Overview")
     scene.camera = add_object(scene.collection, "Overview", camera)

@@ -48,6 +48,10 @@ def model_of(piece: StagePiece, inked: bool = True) -> bpy.types.Collection:
     return collection
 
 
+def is_bundled_model(collection: bpy.types.Collection | None) -> bool:
+    return collection is not None and collection.get(_KEY) is not None
+
+
 def _ink_around(solid: Solid) -> Solid:
     """A slightly larger shell, inside out. With back faces culled, it shows only as a line around the solid."""
     centres = solid.rings.mean(axis=1, keepdims=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ..dungeons.result import DungeonResult
-from ..exports import EXPORT_FOLDER, Exported, ExportResult
+from ..exports import EXPORT_FOLDER, NAVMESH_FILE, Exported, ExportResult
 from ..games.settings import EngineSettings, ExportSettings
 from ..levels.result import LevelResult
 from ..maps.geometry.settings import BodySettings, FloorSettings, MeshFileSettings
@@ -70,6 +70,8 @@ def _export(source: "GameInput", request: Request, folder: Path, out: Path, prog
     design = source.layout.design if source.layout else level.zones.design
     engine, studio = EngineSettings.among(request.settings).engine, Studio(request.renderer)
     (folder / SCENE_FOLDER).mkdir(exist_ok=True)
+    if request.for_scene:
+        level.navmesh.write(folder / SCENE_FOLDER / NAVMESH_FILE)
     export, notes = write_export(level, design, engine, folder, out, studio, portion(progress, 0.8, 1))
     return export, [*source.notes, *notes]
 

@@ -15,7 +15,8 @@ from ..games.from_nodes import assembly_of
 from ..games.player import Player
 from ..games.snapshot import SNAPSHOT_SUFFIX, read_snapshot, with_materials
 from ..levels.result import DUNGEON_FOLDER, LevelResult
-from ..maps.geometry.settings import MeshFileSettings
+from ..maps.geometry.proportions import scale_notes
+from ..maps.geometry.settings import FloorSettings, MeshFileSettings
 from ..maps.settings import ScaleSettings
 from ..meshes.formats import is_mesh_file
 from ..meshes.loading import load_meshes
@@ -60,7 +61,12 @@ def load_game_input(request: Request, folder: Path, progress: Progress) -> GameI
     turn = Y_UP_TO_Z_UP.T if MeshFileSettings.among(request.settings).up == "z" else np.eye(4)
     matrix = np.diag([scale, scale, scale, 1]) @ turn
     nodes = [node.moved(matrix) for node in load_meshes(path).nodes]
-    return GameInput(assembly_of(path.stem, nodes), Player.of(request.settings))
+    assembly, player = assembly_of(path.stem, nodes), Player.of(request.settings)
+    triangles = assembly.solids().triangles()
+    # A level with markers was made for a player, and its sky box says nothing of its scale.
+    may_refuse = not FloorSettings.among(request.settings).cell
+    notes = scale_notes(triangles, player.height, may_refuse) if len(triangles) and not assembly.actors else []
+    return GameInput(assembly, player, notes=notes)
 
 
 def _stored(path: Path, request: Request) -> GameInput:

@@ -54,6 +54,13 @@ class Request:
         return Path(self.earlier) if self.earlier else folder
 
 
+def part_of(request: Request, folder: Path, name: str, source: str) -> tuple[Request, Path]:
+    """The request as one tool has it, and that tool's folder."""
+    (folder / name / SCENE_FOLDER if request.for_scene else folder / name).mkdir(parents=True, exist_ok=True)
+    earlier = str(Path(request.earlier) / name) if request.earlier else ""
+    return dataclasses.replace(request, input=source, earlier=earlier), folder / name
+
+
 class Blender(Protocol):
     """What the program asks of Blender, which the engine cannot import."""
 

@@ -16,14 +16,14 @@ from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
 from ..model.markers import closed_doorways
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE, SCENE_FOLDER
+from ..results import PREVIEW_FILE
 from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
 from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
-from .job import Command, Request
+from .job import Command, Request, part_of
 from .level_story import save_story, tell_solution
 from .story import STORY
 from .tour import TOUR, write_tour
@@ -65,10 +65,10 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     toured = level.finished(stages.tour(level.floor, touring, walking, request.seed, progress=stage))
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
-    own, place = _part(request, folder, DUNGEON_FOLDER, request.input)
+    own, place = part_of(request, folder, DUNGEON_FOLDER, request.input)
     write_dungeon(dungeon, own, place)
     dungeon = DUNGEON.save(dungeon, own, place)
-    own, place = _part(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
+    own, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     write_tour(toured, own, place)
     tour = TOUR.save(toured.result, own, place)
     cell = layout.kit.unit / _CELLS_A_CORRIDOR
@@ -76,7 +76,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     stage = portion(progress, toured_by + 0.05, toured_by + 0.1)
     exported = export_layout(title, layout, level.markers, request, folder, stage)
     stage = portion(progress, toured_by + 0.1, 0.97)
-    own, place = _part(request, folder, STORY_FOLDER, BOARD_FILE)
+    own, place = part_of(request, folder, STORY_FOLDER, BOARD_FILE)
     story = tell_solution(proof.design, proof.solution, Scenery(layout, survey.rooms), title, own, place, stage)
 
     progress(0.97, "Writing the report")
@@ -93,10 +93,10 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     level = LevelResult.read(folder)
     dungeon = DungeonResult.read(Path(request.stored) / DUNGEON_FOLDER)
     dungeon.write(folder / DUNGEON_FOLDER)
-    _, place = _part(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
+    _, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     notes = [*level.notes, *dungeon.kit_notes, *restore_scene_arrays(TourResult.read(place), place)]
 
-    own, place = _part(request, folder, STORY_FOLDER, str(folder / STORY_FOLDER / BOARD_FILE))
+    own, place = part_of(request, folder, STORY_FOLDER, str(folder / STORY_FOLDER / BOARD_FILE))
     layout, design = dungeon.layout, dungeon.layout.design
     if (place / "sets").is_dir():
         assert STORY.reopen is not None
@@ -111,19 +111,12 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     return dataclasses.replace(level, notes=notes)
 
 
-def _part(request: Request, folder: Path, name: str, source: str) -> tuple[Request, Path]:
-    """The request as one tool has it, and that tool's folder."""
-    (folder / name / SCENE_FOLDER if request.for_scene else folder / name).mkdir(parents=True, exist_ok=True)
-    earlier = str(Path(request.earlier) / name) if request.earlier else ""
-    return dataclasses.replace(request, input=source, earlier=earlier), folder / name
-
-
 def _measure(level: "Map", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:
     from ..grids.converting import grid_of_floor
     from ..grids.grid import grid_bytes
     from ..maps.describing import plan_of
 
-    own, place = _part(request, folder, GRID_FOLDER, GRID_FILE)
+    own, place = part_of(request, folder, GRID_FOLDER, GRID_FILE)
     grid, _, cell = grid_of_floor(plan_of(level), cell)
     (place / GRID_FILE).write_bytes(grid_bytes(grid))
     metrics = stages.measure_grid(grid, request.seed, progress=progress)

@@ -22,6 +22,7 @@ from .kit import KIT
 from .level import LEVEL
 from .locks import LOCKS
 from .map import MAP
+from .retell import RETELL
 from .story import STORY
 from .study import STUDY
 from .terrain import TERRAIN
@@ -48,6 +49,8 @@ COMMANDS = {
         GRID_STUDY,
     )
 }
+_PANEL_JOBS = {RETELL.name: RETELL}
+"""Their input is of Blender's making, so the command line does not offer them."""
 
 
 def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str, Any]:
@@ -58,7 +61,7 @@ def run(request: Request, folder: Path, progress: Progress = silent) -> dict[str
 
 def execute(request: Request, folder: Path, progress: Progress = silent) -> Result:
     """Run a job into an empty folder."""
-    command = COMMANDS[request.command]
+    command = (COMMANDS | _PANEL_JOBS)[request.command]
     if request.blend and not command.has_scene:
         raise InputError(f"{command.name} writes no scene; leave out --blend.")
     if request.blend and not request.renderer:

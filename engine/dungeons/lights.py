@@ -1,6 +1,8 @@
 """The lamps that stand in a dungeon's sockets."""
 
 LAMPLIGHT = 1.0, 0.72, 0.45
+LAMP_REACH = 4.0
+"""In units of the kit. An engine would otherwise light the whole level with each lamp."""
 _WATTS_A_SQUARE_UNIT = 9.0
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..dungeons.geometry import geometry_of
-from ..dungeons.lights import LAMPLIGHT, is_light, watts_of
+from ..dungeons.lights import LAMP_REACH, LAMPLIGHT, is_light, watts_of
 from ..dungeons.shells import BLOCKOUT, shell_of
 from ..levels.appearances import appearance_of, shown_doors
 from ..levels.marking import doorway_sizes, marker_in_doorway, markers_at_doors
@@ -24,9 +24,6 @@ from .bundled import bundled_asset
 from .from_nodes import asset_of, lamps_of
 from .player import Player
 from .vocabulary import locks_of
-
-_LAMP_REACH = 4.0
-"""In units of the kit. An engine would otherwise light the whole level with each lamp."""
 
 
 def assembly_of_layout(name: str, layout: Layout, player: Player, pieces: Sequence[Marker] | None = None) -> Assembly:
@@ -74,7 +71,7 @@ class _Assembler:
                 continue
             place = self._names[one.placement]
             if is_light(one.tag):
-                light = point_light(watts_of(layout.kit.unit), LAMPLIGHT, _LAMP_REACH * layout.kit.unit)
+                light = point_light(watts_of(layout.kit.unit), LAMPLIGHT, LAMP_REACH * layout.kit.unit)
                 self.lamps.append(Lamp(self._numbered(f"light_{place}"), one.matrix, light))
             if asset:
                 # It is named after its socket, which stays when another seed picks another prop for it.

@@ -17,10 +17,12 @@ from .shapes import best_heading, hull_triangles, shape_around
 
 _NARROW = 0.7
 """In headrooms. No player gets into or through a thing that is no wider than this."""
-_MOST_SHAPES = 1500
-_ALWAYS_ALLOWED = 60
-"""Shapes. Past that, a mesh may have one for every few of its own triangles, or it is better as it is."""
-_TRIANGLES_A_SHAPE = 4
+_LARGEST_MODULE = 400
+"""In square headrooms. A larger mesh is a whole level, and is its own collision but for the ramps on its stairs."""
+_MOST_SHAPES = 600
+_ALWAYS_ALLOWED = 30
+"""Shapes. Past that, they must have fewer triangles than the mesh, or it is better as it is."""
+_TRIANGLES_A_SHAPE = 16
 _WIDEST = 120
 """In headrooms."""
 _MOST_TRIANGLES = 300_000
@@ -33,11 +35,10 @@ class Collision:
     """(N, 3, 3)."""
     hulls: tuple[Floats, ...] = ()
     """The same as the triangles of each convex part, if it is made of such."""
-    has_ramps: bool = False
 
     @classmethod
-    def of_hulls(cls, hulls: list[Floats], has_ramps: bool = False) -> "Collision":
-        return cls(np.concatenate([np.empty((0, 3, 3)), *hulls]), tuple(hulls), has_ramps)
+    def of_hulls(cls, hulls: list[Floats]) -> "Collision":
+        return cls(np.concatenate([np.empty((0, 3, 3)), *hulls]), tuple(hulls))
 
 
 @cached
@@ -62,13 +63,14 @@ def collision_of(triangles: Floats, settings: FloorSettings) -> Collision:
         return Collision(triangles)
 
     ramps = list(ramps_of(space, triangles, settings.slope))
-    rest = triangles[~is_under(ramps, triangles, space.cell)]
-    allowed = min(max(len(triangles) // _TRIANGLES_A_SHAPE, _ALWAYS_ALLOWED), _MOST_SHAPES)
-    boxes = list(itertools.islice(boxes_over(rest, stretches_over(ramps, space), space.cell), allowed + 1))
     ramp_hulls = [shape.triangles() for shape in ramps]
-    if len(boxes) > allowed:
-        return Collision(np.concatenate([triangles, *ramp_hulls]), has_ramps=bool(ramps))
-    return Collision.of_hulls([*ramp_hulls, *(shape.triangles() for shape in boxes)], bool(ramps))
+    if size[0] * size[1] <= _LARGEST_MODULE * settings.headroom**2:
+        rest = triangles[~is_under(ramps, triangles, space.cell)]
+        allowed = min(max(len(triangles) // _TRIANGLES_A_SHAPE, _ALWAYS_ALLOWED), _MOST_SHAPES)
+        boxes = list(itertools.islice(boxes_over(rest, stretches_over(ramps, space), space.cell), allowed + 1))
+        if len(boxes) <= allowed:
+            return Collision.of_hulls([*ramp_hulls, *(shape.triangles() for shape in boxes)])
+    return Collision(np.concatenate([triangles, *ramp_hulls]))
 
 
 def is_convex_solid(triangles: Floats) -> bool:

@@ -36,7 +36,7 @@ def _fitted(asset: Asset, stance: Floats, player: Player) -> Collision:
     upright = collision_of(transformed(asset.solid, stance), player.floors())
     back = np.linalg.inv(stance)
     hulls = tuple(transformed(hull, back) for hull in upright.hulls)
-    return Collision(transformed(upright.triangles, back), hulls, upright.has_ramps)
+    return Collision(transformed(upright.triangles, back), hulls)
 
 
 def _stance(matrix: Floats) -> Floats:

@@ -8,26 +8,29 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...meshes.cutting import normals_of
-from .free_space import FreeSpace
+from .free_space import WALL_CELLS, FreeSpace
 from .shapes import Convex, best_heading, shape_around
 
 _LEAST_CELLS = 30
 """A flight with fewer is a pebble, which gets a box."""
 _CELL_CORNERS = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [0, 0, 0, 0]]) / 2
+_OVERLAP = 0.02
+"""The share of its cells at which a ramp may be too high, as at the corners of a bottom step."""
 _OVER_A_RAMP = 0.03
 """Metres by which a box may stand proud of a ramp."""
 
 
 def ramps_of(space: FreeSpace, triangles: Floats, steepest: float) -> Iterator[Convex]:
     """A flight that turns is cut in two until a ramp fits each part. `steepest` is in degrees."""
-    lows, highs = triangles.min(axis=1), triangles.max(axis=1)
+    lows, highs = triangles.min(axis=1).T.copy(), triangles.max(axis=1).T.copy()
+    margin = 2 * WALL_CELLS * space.cell
     waiting = list(space.flights)
     while waiting:
         points = waiting.pop()
         if points.shape[1] < _LEAST_CELLS or np.ptp(points[2]) < space.cell:
             continue
-        low, high = points.min(axis=1) - 2 * space.cell, points.max(axis=1) + 2 * space.cell
-        near = triangles[((highs > low) & (lows < high)).all(axis=1)]
+        low, high = points.min(axis=1) - margin, points.max(axis=1) + margin
+        near = triangles[((highs > low[:, None]) & (lows < high[:, None])).all(axis=0)]
         heading = best_heading(near, normals_of(near))
         if ramp := _ramp(points, heading, _within(space.over_ramps, low, high), space.cell, steepest):
             yield ramp
@@ -48,13 +51,27 @@ def _ramp(points: Floats, heading: float, stretches: Floats, cell: float, steepe
     slopes = np.hypot(*shape.roofs[1:, :2].T)
     if not len(slopes) or slopes.max() > math.tan(math.radians(steepest)):
         return None
-    # The cell in which a wall stands is no tread, so the ramp is widened to meet the wall.
-    shape = dataclasses.replace(shape, sides=shape.sides + np.array([0, 0, cell]))
     # It is solid down to its foot, unless one can walk under it.
     solid = dataclasses.replace(shape, floors=shape.floors[:1])
-    hollow = dataclasses.replace(shape, floors=shape.floors - np.array([0, 0, cell]))
-    fitting = next((one for one in (solid, hollow) if not one.meets(stretches).any()), None)
-    return fitting and _with_toe(fitting, points, cell)
+    is_beneath = stretches[3] < shape.top_at(stretches[:2])
+    shape = shape if solid.meets(stretches[:, is_beneath]).any() else solid
+    above = stretches[:, ~is_beneath]
+    is_met = shape.meets(above)
+    if is_met.sum() > _OVERLAP * points.shape[1]:
+        return None
+    return _with_toe(_widened(shape, above[:, ~is_met], cell), points, cell)
+
+
+def _widened(ramp: Convex, stretches: Floats, cell: float) -> Convex:
+    """Up to the walls beside it, so that no crack is left there."""
+    for side in range(len(ramp.sides)):
+        if any(abs(ramp.sides[side, :2] @ roof[:2]) > math.hypot(*roof[:2]) / 2 for roof in ramp.roofs[1:]):
+            continue
+        sides = ramp.sides.copy()
+        sides[side, 2] += WALL_CELLS * cell
+        if not (wider := dataclasses.replace(ramp, sides=sides)).meets(stretches).any():
+            ramp = wider
+    return ramp
 
 
 def _with_toe(ramp: Convex, points: Floats, cell: float) -> Convex:
@@ -76,8 +93,10 @@ def _with_toe(ramp: Convex, points: Floats, cell: float) -> Convex:
 
 
 def _within(stretches: Floats, low: Floats, high: Floats) -> Floats:
-    x, y = stretches[:2]
-    return stretches[:, (x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1])]
+    """They are sorted by Y."""
+    first, last = np.searchsorted(stretches[1], np.array([low[1], high[1]], stretches.dtype))
+    rows = stretches[:, first:last]
+    return rows[:, (rows[0] > low[0]) & (rows[0] < high[0])]
 
 
 def is_under(ramps: Sequence[Convex], triangles: Floats, cell: float) -> Mask:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...dungeons.graphs.node_link import graph_document
+from ...exports import DOCUMENT_FILE
 from ...formats import LEVEL_FORMAT, Document
 from ...model.design import Design, RoomId
 from ...model.transforms import rigid_part
@@ -20,7 +21,6 @@ from .markers import ExportedMarker
 from .names import Namer
 from .scene_file import engine_light
 
-DOCUMENT_FILE = "level.json"
 SCHEMA_FILE = "level.schema.json"
 _SIZES = ("width", "height")
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from ...exports import Exported, LevelExport
+from ...exports import DOCUMENT_FILE, Exported, LevelExport
 from ...model.design import Design
 from ...notes import Note
 from ...progress import Progress, portion
@@ -14,7 +14,7 @@ from ...templates import FOLDER
 from ...words import listed
 from ..game_level import GameLevel
 from . import fbx
-from .document import DOCUMENT_FILE, SCHEMA_FILE, document_of, light_entries, write_document
+from .document import SCHEMA_FILE, document_of, light_entries, write_document
 from .markers import markers_of
 from .modules_file import write_modules
 from .names import Namer

@@ -1,0 +1,54 @@
+import bpy
+
+from ..addon.games.runs import summary_of
+from ..addon.games.state import last_export, last_run
+from ..addon.jobs.running import runner
+from ..addon.properties import settings_of
+from ..addon.stories.state import board_of, source_of
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
+
+
+class LEVELSMITH_PT_game(ToolPanel):
+    bl_label = "Play and Export"
+    bl_options = set()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, settings_of(context.scene)
+        layout.prop(settings, "game_level", text="", placeholder="The whole scene")
+        draw_button(layout, "levelsmith.play_level", "PLAY")
+        if run := last_run.of(context.scene):
+            column = layout.box().column(align=True)
+            column.label(text=summary_of(run), translate=False)
+            row = column.row(align=True)
+            row.operator("levelsmith.keep_run_camera", icon="CAMERA_DATA")
+            row.operator("levelsmith.keep_run_heat", icon="COLOR")
+            if runner.busy and runner.owner == "levelsmith.tell_run":
+                column.progress(factor=runner.share, text=runner.step)
+            else:
+                row = column.row(align=True)
+                row.operator("levelsmith.tell_run", icon="SEQUENCE")
+                if board_of(context.scene, source_of(context.scene)):
+                    row.operator("levelsmith.view_story", text="Board", icon="IMGDISPLAY").view = "BOARD"
+
+        layout.separator()
+        draw_setting(layout, settings.game_export, "engine")
+        layout.prop(settings, "export_folder", text="", placeholder="Folder for exports")
+        draw_button(layout, "levelsmith.export_level", "EXPORT")
+        if record := last_export(context.scene):
+            draw_figures(layout, context, record)
+
+
+class LEVELSMITH_PT_player(SidebarPanel):
+    bl_label = "Player"
+    bl_parent_id = "LEVELSMITH_PT_game"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        settings = settings_of(context.scene)
+        draw_setting(self.layout, settings.tour, "radius")
+        for name in ("headroom", "eye_height", "step_height", "slope"):
+            draw_setting(self.layout, settings.floors, name)
+        draw_note(self.layout, context, "The headroom is the player's height. Tours use the same body.")
+
+
+CLASSES = (LEVELSMITH_PT_game, LEVELSMITH_PT_player)
