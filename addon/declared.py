@@ -69,6 +69,10 @@ def _each(value: Any, setting: Setting, convert: Any, unit: float) -> Any:
     return tuple(convert(part, unit) for part in value) if setting.parts else convert(value, unit)
 
 
+def _title(choice: str) -> str:
+    return "glTF" if choice == "gltf" else choice.replace("-", " ").title()
+
+
 def _label(setting: Setting) -> str:
     """With the unit, unless Blender shows it beside the number."""
     is_shown = setting.unit in (("m",) if setting.parts else _SUBTYPES)
@@ -79,7 +83,7 @@ def _property(name: str, setting: Setting) -> Any:
     common: dict[str, Any] = {"name": _label(setting), "description": setting.description, "options": set()}
     default = setting.suggestion if setting.default is None else setting.default
     if setting.choices:
-        items = [(value, value.replace("-", " ").title(), about) for value, about in setting.choices.items()]
+        items = [(value, _title(value), about) for value, about in setting.choices.items()]
         return bpy.props.EnumProperty(items=items, default=default, **common)
     if setting.kind is bool:
         return bpy.props.BoolProperty(default=default, **common)

@@ -36,7 +36,7 @@ class LEVELSMITH_OT_pin_rooms(bpy.types.Operator):
 
 
 class LEVELSMITH_OT_make_dungeon_real(bpy.types.Operator):
-    """Turn the dungeon's instances into mesh objects under the same named empties, as for glTF export"""
+    """Turn the dungeon's instances into mesh objects under the same named empties, to edit them one by one"""
 
     bl_idname = "levelsmith.make_dungeon_real"
     bl_label = "Make Real"

@@ -55,6 +55,7 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
         for note in notes_about(level, nodes):
             self._heads_up.say(note.text, _NOTE_SECONDS)
         self._held: set[str] = set()
+        self._mouse = event.mouse_x, event.mouse_y
         self._scene, self._stepped = scene, time.perf_counter()
         self._timer = context.window_manager.event_timer_add(_FRAME_SECONDS, window=context.window)
         context.window.cursor_modal_set("NONE")
@@ -88,8 +89,8 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
         if event.type == "TIMER":
             self._step()
         elif event.type in ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
-            left, up = event.mouse_prev_x - event.mouse_x, event.mouse_y - event.mouse_prev_y
-            self.game.turn(_DEGREES_A_PIXEL * left, _DEGREES_A_PIXEL * up)
+            (x, y), self._mouse = self._mouse, (event.mouse_x, event.mouse_y)
+            self.game.turn(_DEGREES_A_PIXEL * (x - event.mouse_x), _DEGREES_A_PIXEL * (event.mouse_y - y))
         elif event.type in _HELD_KEYS:
             (self._held.discard if event.value == "RELEASE" else self._held.add)(event.type)
         elif event.type == "H" and event.value == "PRESS" and not event.is_repeat:

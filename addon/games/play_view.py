@@ -35,7 +35,8 @@ class PlayView:
         self._set(space, "lens", _LENS)
         self._set(space, "clip_start", game.player.radius / 4 / self._scale)
         self._set(space, "clip_end", max(space.clip_end, 500 * game.player.height / self._scale))
-        self._set(space, "show_gizmo", False)
+        for name in ("show_gizmo", "show_region_ui", "show_region_toolbar"):
+            self._set(space, name, False)
         self._set(space.overlay, "show_overlays", False)
         self._set(space.shading, "show_xray", False)
         if space.shading.type == "WIREFRAME":

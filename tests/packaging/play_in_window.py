@@ -1,6 +1,6 @@
 """Builds `stronghold` in Blender's real window, and plays it to its end with simulated keys and mouse.
 
-    real-blender ZIP --gui tests/packaging/play_in_window.py
+    GUI_SECONDS=1200 real-blender ZIP --gui tests/packaging/play_in_window.py
 
 The player follows the arrows that H shows. Screenshots go in the current folder.
 """
@@ -41,7 +41,11 @@ def state():
         space = bpy.context.space_data
     view = space.region_3d
     shown = {one.name: (one.hide_get(), one.hide_viewport) for one in bpy.data.objects}
-    return shown, [*view.view_location, *view.view_rotation, view.view_distance, space.lens], space.overlay.show_overlays
+    return (
+        shown,
+        [*view.view_location, *view.view_rotation, view.view_distance, space.lens],
+        space.overlay.show_overlays,
+    )
 
 
 def follow_the_way(play):
@@ -61,6 +65,8 @@ def follow_the_way(play):
             ahead.pop(0)
         x, y = ahead[0][:2] - game.body.feet[:2]
         turn((math.degrees(math.atan2(y, x)) - game.heading + 180) % 360 - 180)
+        if round(game.seconds, 1) % 5 == 0:
+            print(f"{game.seconds:.0f} s: at {game.body.feet.round(1)}", flush=True)
         if len(game.taken) + len(game.opened) > shots:
             shots += 1
             press("W", "RELEASE")
