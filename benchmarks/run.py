@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import dungeons
+import games
 import grids
 import levels
 import maps
@@ -48,6 +49,8 @@ GROUPS = {
     "levels": levels.chain,
     "zelda": levels.zelda,
     "batches": levels.batches,
+    "exports": games.exports,
+    "play": games.play,
     "tenfold": scaling.tenfold,
 }
 

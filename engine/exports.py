@@ -6,6 +6,7 @@ from .notes import Note
 from .results import Result
 from .words import plural
 
+_ENGINE_NAMES = {"gltf": "any engine", "godot": "Godot", "unreal": "Unreal", "unity": "Unity"}
 EXPORT_FOLDER = "export"
 DOCUMENT_FILE = "level.json"
 NAVMESH_FILE = "navmesh.npz"
@@ -26,21 +27,19 @@ class LevelExport:
     """On the navmesh. Null without a goal."""
 
     @property
-    def verdict(self) -> str:
-        if self.finishable is None:
-            return f"Exported for {ENGINE_NAMES[self.engine]}"
-        walked = "can be finished" if self.finishable else "CANNOT be finished"
-        return f"Exported for {ENGINE_NAMES[self.engine]}; {walked} on its navmesh"
+    def verdict(self) -> list[str]:
+        walked = {None: [], True: ["Can be finished on its navmesh"], False: ["CANNOT be finished on its navmesh"]}
+        return [f"Exported for {_ENGINE_NAMES[self.engine]}", *walked[self.finishable]]
 
     @property
     def counts(self) -> list[str]:
         return [
-            f"{self.drawn_triangles:,} triangles drawn, {self.collision_triangles:,} of collision",
+            f"{self.drawn_triangles:,} triangles drawn",
+            f"{self.collision_triangles:,} of collision",
             f"{plural(self.markers, 'marker')}, {plural(self.doors, 'door')}",
         ]
 
 
-ENGINE_NAMES = {"gltf": "any engine", "godot": "Godot", "unreal": "Unreal", "unity": "Unity"}
 Exported = tuple[LevelExport, list[Note]]
 
 

@@ -73,7 +73,7 @@ class LEVELSMITH_OT_export_level(JobOperator):
         keep_export(scene, result)
         for note in result.notes:
             self.report({"WARNING"}, note.text)
-        return f"{result.export.verdict}, in {self._target}"
+        return "; ".join([*result.export.verdict, f"Written to {self._target}"])
 
 
 def _panels_folder(scene: bpy.types.Scene) -> str:

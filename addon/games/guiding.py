@@ -46,6 +46,8 @@ class Guiding:
     def update(self) -> None:
         if self._is_waiting:
             self._take_navmesh()
+        if self._game.recording.is_finished:
+            self.text, self.path, self.is_on = "", None, False
         if not self.is_on or not self._guide or not self._is_stale():
             return
         game = self._game

@@ -49,7 +49,7 @@ def with_export(result: Exporting, exported: Exported | None) -> Exporting:
     export, found = exported
     known = {note.code for note in result.notes}
     notes = result.notes + [note for note in found if note.code not in known]
-    return dataclasses.replace(result, export=export, summary=[*result.summary, export.verdict], notes=notes)
+    return dataclasses.replace(result, export=export, summary=result.summary + export.verdict, notes=notes)
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> ExportResult:
@@ -58,7 +58,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> ExportResult:
     check_export(request)
     source = load_game_input(request, folder, portion(progress, 0, 0.2))
     export, notes = _export(source, request, folder, folder, portion(progress, 0.2, 1))
-    return ExportResult(summary=[export.verdict, *export.counts], notes=notes, export=export)
+    return ExportResult(summary=export.verdict + export.counts, notes=notes, export=export)
 
 
 def _export(source: "GameInput", request: Request, folder: Path, out: Path, progress: Progress) -> Exported:

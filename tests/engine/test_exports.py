@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 import trimesh
@@ -144,7 +142,7 @@ def test_godot_gets_its_suffixes_and_no_accidental_ones(tmp_path):
     gltf = gltf_of(tmp_path / "out")
     nodes = {node["name"] for node in gltf["nodes"]}
     assert {"cartWheel", "stoneCol_2", "aRigid", "wall_001", "wall_001_2", "Navigation-navmesh"} <= nodes
-    assert "cartWheel_collision-colonly" in nodes and "cart_wheel" not in json.dumps(gltf["meshes"])
+    assert "cartWheel_collision-colonly" in nodes and "cartWheel" in [mesh["name"] for mesh in gltf["meshes"]]
 
 
 def test_names_for_fbx_are_short_distinct_and_no_instructions():

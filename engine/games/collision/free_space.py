@@ -30,7 +30,7 @@ _LEAST_FLOOR = 1.0
 """In square headrooms."""
 
 # In cells.
-_RAMP_CELLS = 7
+RAMP_CELLS = 7
 """How far a ramp runs out from a step. Steps that are nearer than this are one flight."""
 _VAULT_CELLS = 4
 _LANDING_CELLS = 3
@@ -79,7 +79,7 @@ def free_space(triangles: Floats, settings: FloorSettings) -> FreeSpace:
         return FreeSpace(cell, stretches(bottoms), np.empty((4, 0)), [])
     treads = np.full_like(gaps.lows, -FAR)
     treads[np.concatenate(flights)] = gaps.lows[np.concatenate(flights)]
-    raised = np.minimum(gaps.spread(treads, _RAMP_CELLS + 1), gaps.lows + 1.5 * step) + 2 * _FLOOR_SLACK * headroom
+    raised = np.minimum(gaps.spread(treads, RAMP_CELLS + 1), gaps.lows + 1.5 * step) + 2 * _FLOOR_SLACK * headroom
     points = [np.vstack([gaps.plan[:, flight], columns.metres(gaps.lows[flight])]) for flight in flights]
     return FreeSpace(cell, stretches(bottoms), stretches(np.maximum(bottoms, raised)), points)
 
@@ -98,7 +98,7 @@ def _flights(gaps: Gaps, is_floor: Mask, least_riser: int, step: int) -> Iterato
     for side in SIDES:
         uphill = side ^ 1
         heights = np.where(is_nose[side], gaps.lows, np.int32(-FAR))
-        noses = gaps.spread(heights, _RAMP_CELLS, slice(uphill, uphill + 1))
+        noses = gaps.spread(heights, RAMP_CELLS, slice(uphill, uphill + 1))
         members = np.flatnonzero(is_member := is_nose[side] | (is_roomy & (noses > gaps.lows + least_riser)))
         numbers = gaps.groups(is_member, step)[members]
         order = numbers.argsort(kind="stable")

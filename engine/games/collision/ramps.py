@@ -8,12 +8,13 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...meshes.cutting import normals_of
-from .free_space import WALL_CELLS, FreeSpace
+from .free_space import RAMP_CELLS, WALL_CELLS, FreeSpace
 from .shapes import Convex, best_heading, shape_around
 
 _LEAST_CELLS = 30
 """A flight with fewer is a pebble, which gets a box."""
-_CELL_CORNERS = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [0, 0, 0, 0]]) / 2
+_CELL_CORNERS = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [0, 0, 0, 0]])
+"""In cells, from a tread's point. A nose that is bevelled lies up to a cell before the first flat one."""
 _OVERLAP = 0.02
 """The share of its cells at which a ramp may be too high, as at the corners of a bottom step."""
 _OVER_A_RAMP = 0.03
@@ -75,20 +76,20 @@ def _widened(ramp: Convex, stretches: Floats, cell: float) -> Convex:
 
 
 def _with_toe(ramp: Convex, points: Floats, cell: float) -> Convex:
-    """Stairs that stand on another mesh's floor begin a step up. Their ramp is taken on down to that floor."""
+    """Taken on down to the floor. Stairs that stand on another mesh's floor begin a step above that."""
     risers = np.diff(np.unique(points[2].round(2)))
     risers = risers[risers > cell]
+    is_lowest = points[2] < points[2].min() + cell / 2
     sides, floors = ramp.sides.copy(), ramp.floors.copy()
     for roof in ramp.roofs[1:]:
-        is_lowest = points[2] < points[2].min() + cell / 2
         slope = math.hypot(*roof[:2])
-        over_the_foot = roof[:2] @ points[:2, is_lowest] + roof[2] - points[2, is_lowest]
         # A floor at the foot reaches farther out than a tread does.
-        is_tread = len(risers) > 1 and over_the_foot.max() < 1.5 * np.median(risers) and over_the_foot.min() > -cell
-        if is_tread:
-            riser = float(np.median(risers))
-            sides[sides[:, :2] @ roof[:2] < -slope / 2, 2] += riser / slope
-            floors[0, 2] = points[2].min() - 1.2 * riser
+        depth = np.ptp(roof[:2] @ points[:2, is_lowest]) / slope
+        starts_on_a_tread = len(risers) > 1 and depth < (RAMP_CELLS - 1.5) * cell
+        ground = points[2].min() - (np.median(risers) if starts_on_a_tread else 0)
+        foot = int((sides[:, :2] @ roof[:2]).argmin())
+        sides[foot, 2] = max(sides[foot, 2], (roof[2] - ground) / slope)
+        floors[0, 2] = min(floors[0, 2], ground - cell / 4)
     return dataclasses.replace(ramp, sides=sides, floors=floors)
 
 
