@@ -18,7 +18,7 @@ from ..meshes.model import FileMesh
 from ..model.design import Door
 from ..model.kit import Module, Prop
 from ..model.layout import Layout
-from ..model.markers import CLOSING_KINDS, Mark, Marker, closed_doorways, marks_in_room
+from ..model.markers import CLOSING_KINDS, Mark, Marker, closed_doorways, marks_at_door, marks_in_room
 from .assembly import Actor, Assembly, Asset, AssetMesh, Lamp, Part, RoomSite
 from .bundled import bundled_asset
 from .from_nodes import asset_of, lamps_of
@@ -28,7 +28,9 @@ from .vocabulary import locks_of
 
 def assembly_of_layout(name: str, layout: Layout, player: Player, pieces: Sequence[Marker] | None = None) -> Assembly:
     """`pieces` are a whole level's. Without them, what lies in each room is placed once its floor is known."""
-    sizes = doorway_sizes(layout, geometry_of(layout), range(len(layout.design.doors)))
+    fitted = {one.door for one in layout.props if one.door is not None}
+    fitted.update(number for number, door in enumerate(layout.design.doors) if marks_at_door(door))
+    sizes = doorway_sizes(layout, geometry_of(layout), sorted(fitted))
     markers = list(markers_at_doors(layout, sizes) if pieces is None else pieces)
     assembler = _Assembler(layout.without_doors_at(closed_doorways(markers)), player)
     assembler.add_modules()

@@ -7,7 +7,9 @@ from ..arrays import Floats
 
 def normals_of(triangles: Floats) -> Floats:
     """(N, 3), each as long as twice its triangle's area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    # By hand, since numpy's `cross` takes longer to start than a few triangles take.
+    (x, y, z), (u, v, w) = (triangles[:, 1] - triangles[:, 0]).T, (triangles[:, 2] - triangles[:, 0]).T
+    return np.column_stack([y * w - z * v, z * u - x * w, x * v - y * u])
 
 
 def cut(triangles: Floats, normal: Floats, offset: float) -> tuple[Floats, Floats]:
@@ -16,6 +18,8 @@ def cut(triangles: Floats, normal: Floats, offset: float) -> tuple[Floats, Float
     is_ahead = heights > 0
     counts = is_ahead[:, 0].astype(np.int8) + is_ahead[:, 1] + is_ahead[:, 2]
     crossing = np.flatnonzero((counts == 1) | (counts == 2))
+    if not len(crossing):
+        return triangles[counts == 0], triangles[counts == 3]
 
     # A triangle that crosses has one corner alone on its side. That corner is put first.
     is_tip_ahead = counts[crossing] == 1

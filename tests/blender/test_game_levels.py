@@ -7,7 +7,7 @@ from mathutils import Quaternion, Vector
 from levelsmith.addon.games.handover import nodes_of
 from levelsmith.addon.games.state import chosen_level, last_export, last_run
 from levelsmith.addon.scene.results import is_untouched, results_in
-from levelsmith.engine.commands.cli import main
+from levelsmith.__main__ import main
 from levelsmith.engine.games.from_nodes import assembly_of
 from levelsmith.engine.games.play.game import Game
 from levelsmith.engine.games.player import Player
@@ -64,13 +64,14 @@ def test_a_built_level_is_exported_as_edited_and_played_and_its_run_is_kept(sett
     assert [node["name"] for node in gltf_of(place)["nodes"]] == names
 
 
-def test_a_traced_blockout_is_played_and_exported(traced, tmp_path):
-    assert ops.build_walls() == {"FINISHED"}
+def test_a_traced_blockout_is_played_and_exported(settings, plan, tmp_path):
+    settings.plan, settings.map.scale = str(plan), 0.025
+    assert ops.trace_plan() == ops.build_walls() == {"FINISHED"}
     level, place = export(tmp_path / "export")
     assert [one["kind"] for one in level["markers"]] == ["start"] and baked(place, "collision", []) == [{"start"}]
     game = new_game()
     walk_to(game, game.start + np.array([500, 0, 0]))
-    assert game.body.feet[2] == pytest.approx(0) and game.start[0] < game.body.feet[0] < traced.dimensions.x + 5
+    assert game.body.feet[2] == pytest.approx(0) and game.start[0] < game.body.feet[0] < game.start[0] + 20
 
 
 @pytest.mark.parametrize("unit", [1, 0.01])

@@ -17,7 +17,9 @@ _TILT_STEPS = 2
 
 def collisions_of(parts: Sequence[Part], player: Player, progress: Progress) -> dict[Part, Collision]:
     """Each is in its asset's own space."""
-    stances = [_stance(part.matrix) for part in parts]
+    turns = [(part.matrix[:3, :3].round(4) + 0.0).tobytes() for part in parts]
+    by_turn = {turn: _stance(part.matrix) for turn, part in dict(zip(turns, parts, strict=True)).items()}
+    stances = [by_turn[turn] for turn in turns]
     likenesses: list[Hashable] = [(part.asset, stance.tobytes()) for part, stance in zip(parts, stances, strict=True)]
     cases = {likeness: (part.asset, stance) for likeness, part, stance in zip(likenesses, parts, stances, strict=True)}
     fitted = {}
