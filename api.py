@@ -110,6 +110,8 @@ def build_dungeon(
     command = dungeon_command.DUNGEON
     if not isinstance(design, Design):
         design = os.fspath(design)
+    if isinstance(kit, Result):
+        raise InputError("build_dungeon takes a kit's file, or what load_kit returns, and not a result.")
     settings["kit"] = kit.name if isinstance(kit, Kit) else os.fspath(kit)
     with _job(command.name, command.settings, design, settings, seed, out) as (request, folder):
         graph_seed = seed

@@ -12,12 +12,9 @@ import bpy
 import numpy as np
 from measuring import command, limited, timed
 
-from levelsmith.addon.games.handover import nodes_of
+from levelsmith.addon.games.handover import new_game, nodes_of
 from levelsmith.addon.games.state import chosen_level
 from levelsmith.engine.cache import LIMIT_VARIABLE
-from levelsmith.engine.games.from_nodes import assembly_of
-from levelsmith.engine.games.play.game import Game
-from levelsmith.engine.games.player import Player
 from support.bots import play_through
 
 _LEVEL = "random", "--rooms=60", "--locks=4", "--kit=crypt", "--no-preview"
@@ -58,7 +55,7 @@ def play():
 
     def start():
         chosen = chosen_level(bpy.context)
-        return Game(assembly_of(chosen.name, nodes_of(bpy.context, chosen)), Player.of({}))
+        return new_game(bpy.context, chosen, nodes_of(bpy.context, chosen))
 
     seconds, game = timed(start)
     yield limited("Starting Play on a built level of 60 rooms", f"{seconds:.2f} s", "1 s", seconds, 1)

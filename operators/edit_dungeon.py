@@ -6,7 +6,7 @@ import numpy as np
 from ..addon.dungeons.state import current_dungeon
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.dungeon import PINNED, set_pinned
+from ..addon.scene.dungeon import PINNED, WAS_INSTANCE_OF, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
 from ..addon.scene.objects import MODULE, add_object, has, new_mesh
 from ..addon.scene.viewport import look_down_on, select_only
@@ -58,6 +58,7 @@ class LEVELSMITH_OT_make_dungeon_real(bpy.types.Operator):
         for instance in instances:
             for copy in real_copies(instance.instance_collection, meshes, f" of {instance.name}"):
                 copy.parent = instance
+            instance[WAS_INSTANCE_OF] = instance.instance_collection.name
             instance.instance_type, instance.instance_collection = "NONE", None
         if not instances:
             bpy.data.collections.remove(meshes)

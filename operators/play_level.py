@@ -2,18 +2,16 @@ import time
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ..addon.games.guiding import Guiding
-from ..addon.games.handover import nodes_of, notes_about
+from ..addon.games.handover import new_game, nodes_of, notes_about
 from ..addon.games.play_view import PlayView
 from ..addon.games.runs import summary_of
 from ..addon.games.state import chosen_level, last_run, player_values
 from ..addon.jobs.job_operator import allowed, redraw_sidebars
 from ..engine.errors import LevelsmithError
-from ..engine.games.from_nodes import assembly_of
-from ..engine.games.play.game import Controls, Game
-from ..engine.games.player import Player
+from ..engine.games.play.game import Controls
+from ..engine.games.vocabulary import about_labels
 
 _FRAME_SECONDS = 1 / 60
 _DEGREES_A_PIXEL = 0.15
@@ -40,19 +38,18 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
         from ..addon.games.heads_up import HeadsUp
 
         scene, level = context.scene, chosen_level(context)
-        cursor = np.array(scene.cursor.location) * scene.unit_settings.scale_length
         try:
-            nodes, values = nodes_of(context, level), player_values(scene)
-            self.game = Game(assembly_of(level.name, nodes), Player.of(values), cursor if cursor.any() else None)
+            nodes = nodes_of(context, level)
+            self.game = new_game(context, level, nodes)
         except LevelsmithError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        self.guiding = Guiding(self.game, level, nodes, values)
+        self.guiding = Guiding(self.game, level, nodes, player_values(scene))
         self._region = next(region for region in reversed(context.area.regions) if region.type == "WINDOW")
         with context.temp_override(region=self._region):
             self._view = PlayView(context, level, self.game)
             self._heads_up = HeadsUp(context, self.game)
-        for note in notes_about(level, nodes):
+        for note in (*notes_about(level, nodes), *about_labels(self.game.assembly.actors)):
             self._heads_up.say(note.text, _NOTE_SECONDS)
         self._held: set[str] = set()
         self._mouse = event.mouse_x, event.mouse_y

@@ -4,6 +4,8 @@ import json
 import math
 from pathlib import Path
 
+import bpy
+
 from ...engine.arrays import Floats
 from ...engine.commands.job import Request
 from ...engine.errors import LevelsmithError
@@ -15,6 +17,7 @@ from ...engine.games.vocabulary import key_of
 from ...engine.meshes.model import FileNode
 from ...engine.results import SCENE_FOLDER
 from ..jobs.running import runner
+from ..scene.layout import write_layout
 from .handover import write_nodes
 from .state import ChosenLevel
 
@@ -63,6 +66,7 @@ class Guiding:
         self._is_waiting = False
 
     def _request(self, folder: Path) -> Request:
+        write_layout(bpy.context.scene, self._level.result, folder)
         source = write_nodes(self._level, self._nodes, folder)
         return Request("export", str(source), self._values, preview=False, for_scene=True)
 

@@ -4,15 +4,20 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...engine.errors import InputError
+from ...engine.games.from_nodes import assembly_of
+from ...engine.games.ladders import with_ladders
+from ...engine.games.play.game import Game
+from ...engine.games.player import Player
 from ...engine.games.snapshot import MESHES_BLEND, SNAPSHOT_SUFFIX, SceneSnapshot, meshes_of, write_snapshot
 from ...engine.games.vocabulary import KEY_KINDS, kind_of
 from ...engine.meshes.model import FileMesh, FileNode
 from ...engine.notes import Note
-from ..scene.layout import has_locks, write_layout
+from ..scene.layout import has_locks, layout_of, write_layout
 from .scene_nodes import SceneNodes
-from .state import ChosenLevel
+from .state import ChosenLevel, player_values
 
 
 def nodes_of(
@@ -22,6 +27,15 @@ def nodes_of(
     if not any(node.mesh for node in nodes):
         raise InputError("There are no visible faces; build a level, or choose its collection and unhide its meshes.")
     return nodes
+
+
+def new_game(context: bpy.types.Context, level: ChosenLevel, nodes: list[FileNode]) -> Game:
+    scene = context.scene
+    assembly, player = assembly_of(level.name, nodes), Player.of(player_values(scene))
+    if layout := layout_of(scene, level.result):
+        assembly = with_ladders(assembly, layout, player)
+    cursor = np.array(scene.cursor.location) * scene.unit_settings.scale_length
+    return Game(assembly, player, cursor if cursor.any() else None)
 
 
 def hand_over(context: bpy.types.Context, level: ChosenLevel, folder: Path, with_materials: bool) -> Path:

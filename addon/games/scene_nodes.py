@@ -1,5 +1,6 @@
 """The chosen objects as the nodes of a game level, with modifiers and instances applied. The scene is left alone."""
 
+import dataclasses
 import math
 from collections.abc import Collection, Hashable, Iterator
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from ...engine.meshes.model import FileMesh, FileNode, Primitive
 from ...engine.model.layout import DOOR_TAG
 from ...engine.model.markers import FOE_KINDS
 from ...engine.model.node_names import is_ceiling, unseen_kind
-from ..scene.dungeon import START
+from ..scene.dungeon import START, WAS_INSTANCE_OF
 from ..scene.floors import mesh_arrays
 from ..scene.kit_geometry import matrix_of
 from ..scene.levels import DOOR_MARK, GUIDE_MARK, SOLID_TYPES, cutters_in_use, is_wire_guide
@@ -93,13 +94,28 @@ class SceneNodes:
         if collection := _instanced_by(owner.original):
             shown = shown + [one._replace(matrix=owner.matrix @ one.matrix) for one in self._hidden_in(collection)]
         numbers: dict[Any, int] = {}
+        inherited = {key: value for key, value in self._nodes[parent].extras.items() if key == "solid"}
+        own_names = {one.original.name for one in shown}
+
+        def named(name: str) -> str:
+            """A marker of a prefab is named after its copy, so that another copy does not take its name."""
+            return f"{owner.original.name} {name}"
+
         for one in sorted(shown, key=lambda one: _depth(one.original)):
             if one.original == owner.original:
-                # Geometry nodes made it, and it has none of its owner's properties.
-                self._nodes.append(FileNode.at(f"{one.original.name} part", self._metres(one.matrix), parent, one.mesh))
+                # Geometry nodes made it, and it is no marker, whatever its owner is.
+                self._nodes.append(
+                    FileNode.at(named("part"), self._metres(one.matrix), parent, one.mesh, None, inherited)
+                )
             elif not is_guide(one.original) and one.original not in self._cutters:
                 above = _nearest_parent(one.original, numbers)
                 numbers[one.original] = self._add(one.original.name, one, parent if above is None else above)
+                node = self._nodes[-1]
+                extras = inherited | dict(node.extras)
+                if str(extras.get("to")) in own_names:
+                    extras["to"] = named(extras["to"])
+                name = named(node.name) if kind_of(extras) or not node.mesh else node.name
+                self._nodes[-1] = dataclasses.replace(node, name=name, extras=extras)
 
     def _hidden_in(self, collection: Any, depth: int = 0) -> list[_Shown]:
         """Its hidden ceilings and collision, about its instance offset."""
@@ -115,8 +131,18 @@ class SceneNodes:
         return self._hidden[collection]
 
     def _as_it_is(self, member: Any, matrix: Matrix) -> _Shown:
-        mesh = self._mesh(member.evaluated_get(self._graph)) if member.type in SOLID_TYPES else None
-        return _Shown(member, matrix, mesh)
+        if member.type != "MESH" or not member.modifiers:
+            return _Shown(member, matrix, self._mesh(member, member) if member.type in SOLID_TYPES else None)
+        # Blender applies the modifiers of what is shown alone, so a copy is shown for a moment.
+        probe = member.copy()
+        try:
+            probe.hide_viewport = False
+            bpy.context.scene.collection.objects.link(probe)
+            return _Shown(
+                member, matrix, self._mesh(probe.evaluated_get(bpy.context.evaluated_depsgraph_get()), member)
+            )
+        finally:
+            bpy.data.objects.remove(probe)
 
     def _add(self, name: str, shown: _Shown, parent: int | None) -> int:
         member, matrix = shown.original, self._metres(shown.matrix)
@@ -132,9 +158,10 @@ class SceneNodes:
         scaled[:3] *= self._scale
         return scaled
 
-    def _mesh(self, evaluated: Any) -> FileMesh | None:
+    def _mesh(self, evaluated: Any, hidden: Any = None) -> FileMesh | None:
+        """`hidden` is the object that it stands in for."""
         materials = [slot.material and slot.material.original for slot in evaluated.material_slots]
-        key = evaluated.data.as_pointer(), *materials
+        key = hidden if hidden and hidden.modifiers else evaluated.data.as_pointer(), *materials
         if key not in self._meshes:
             points, corners, _ = mesh_arrays(evaluated)
             self._triangles += len(corners)
@@ -196,6 +223,8 @@ def _extras_of(member: Any) -> dict[str, Any]:
         extras[START_KEY] = True
     if collection := _instanced_by(member):
         extras.setdefault(MODULE_KEY, collection.name.removeprefix("Module "))
+    elif asset := member.get(WAS_INSTANCE_OF):
+        extras.setdefault(MODULE_KEY, asset.removeprefix("Module "))
     elif member.empty_display_type == "SINGLE_ARROW" and "tag" in extras and not kind_of(extras):
         extras |= {"kind": "socket", "label": extras.pop("tag")}
     return extras

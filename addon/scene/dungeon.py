@@ -22,6 +22,8 @@ from .results import Source, new_result, record_for
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 START = "levelsmith_start"
 """On the room in which the level starts."""
+WAS_INSTANCE_OF = "levelsmith_was_instance_of"
+"""On what Make Real has turned into meshes, which an export still takes as one thing."""
 _PASSAGE = "levelsmith_passage"
 Models = Callable[[Module | Prop], bpy.types.Collection | None]
 """Gives the collection that a module or a prop is an instance of."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...engine.dungeons.result import DungeonResult
 from ...engine.levels.result import DUNGEON_FOLDER
+from ...engine.model.layout import Layout
 from ...engine.results import write_result
 from .kit_geometry import matrix_of
 from .objects import MODULE, has
@@ -44,16 +45,26 @@ def holds_locks(scene: bpy.types.Scene, members: Collection[bpy.types.Object]) -
 
 def write_layout(scene: bpy.types.Scene, source: Any, folder: Path) -> bool:
     """Only of a dungeon that stands whole as it was generated, since the doors are otherwise elsewhere."""
+    if document := _stored_result(scene, source):
+        (folder / DUNGEON_FOLDER).mkdir()
+        write_result(folder / DUNGEON_FOLDER, document)
+    return bool(document)
+
+
+def layout_of(scene: bpy.types.Scene, source: Any) -> Layout | None:
+    document = _stored_result(scene, source)
+    return DungeonResult.from_json(document).layout if document else None
+
+
+def _stored_result(scene: bpy.types.Scene, source: Any) -> dict[str, Any] | None:
     if not _has_layout(source) or source[_ARRANGEMENT] != _arrangement(scene, source):
-        return False
+        return None
     if not all(module.visible_get() for module in _modules(source)):
-        return False
+        return None
     document = json.loads(source[_LAYOUT])
     if has(source, _SEPARATE_KIT):
         document["kit"] = json.loads(source[_SEPARATE_KIT]) | {"name": document["settings"]["kit"]}
-    (folder / DUNGEON_FOLDER).mkdir()
-    write_result(folder / DUNGEON_FOLDER, document)
-    return True
+    return document
 
 
 def _has_layout(source: Any) -> bool:

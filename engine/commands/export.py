@@ -67,7 +67,8 @@ def _export(source: "GameInput", request: Request, folder: Path, out: Path, prog
 
     cell = FloorSettings.among(request.settings).cell
     level = game_level(source.assembly, source.player, cell, source.layout, portion(progress, 0, 0.8))
-    design = source.layout.design if source.layout else level.zones.design
+    is_as_designed = source.layout and (not source.is_editable or level.is_as_designed(source.layout.design))
+    design = source.layout.design if source.layout and is_as_designed else level.zones.design
     engine, studio = EngineSettings.among(request.settings).engine, Studio(request.renderer)
     (folder / SCENE_FOLDER).mkdir(exist_ok=True)
     if request.for_scene:

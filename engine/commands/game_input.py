@@ -41,6 +41,8 @@ class GameInput:
     layout: Layout | None = None
     """What the assembly was built from."""
     notes: Sequence[Note] = ()
+    is_editable: bool = False
+    """Whether the artist may have changed it since it was built."""
 
 
 def layout_input(title: str, layout: Layout, pieces: Sequence[Marker] | None, request: Request) -> GameInput:
@@ -90,4 +92,4 @@ def _scene(path: Path, request: Request, folder: Path, progress: Progress) -> Ga
     )
     layout = DungeonResult.read(built).layout if (built := path.parent / DUNGEON_FOLDER).is_dir() else None
     notes = [*snapshot.notes, *notes]
-    return GameInput(assembly_of(snapshot.name, nodes), Player.of(request.settings), layout, notes)
+    return GameInput(assembly_of(snapshot.name, nodes), Player.of(request.settings), layout, notes, is_editable=True)

@@ -1,7 +1,6 @@
 """The job behind Storyboard in the Play panel: a scene and a recorded run in, the story of that run out."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,16 +8,12 @@ from ..errors import InputError
 from ..levels import stages
 from ..levels.result import STORY_FOLDER
 from ..maps.geometry.settings import BodySettings, FloorSettings
-from ..model.design import Design
 from ..progress import Progress, portion
 from ..results import Result
 from ..stories.settings import PanelSettings
 from .export import PLAYER_SETTINGS
 from .job import Command, Request, part_of
 from .level_story import tell_solution
-
-if TYPE_CHECKING:
-    from ..games.game_level import GameLevel
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> Result:
@@ -35,7 +30,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> Result:
     if not rooms:
         raise InputError("The run is nowhere on the level's floor; play it again.")
     design, scenery = level.zones.design, None
-    if source.layout and _is_as_built(level, source.layout.design):
+    if source.layout and level.is_as_designed(source.layout.design):
         layout, radius = source.layout, BodySettings.among(request.settings).radius
         survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=portion(progress, 0.3, 0.4))
         design, scenery = layout.design, Scenery(layout, survey.rooms)
@@ -46,19 +41,6 @@ def _work(request: Request, folder: Path, progress: Progress) -> Result:
         design, way, scenery, f"A run of {level.assembly.name}", own, place, portion(progress, 0.4, 1)
     )
     return Result(summary=story.summary)
-
-
-def _is_as_built(level: "GameLevel", built: Design) -> bool:
-    """Whether its start, goals, keys and locks are still those of the design, whose rooms can then be the sets."""
-
-    def facts(design: Design) -> tuple[object, ...]:
-        things = {
-            str(room.id): (room.is_goal, sorted(room.things)) for room in design.rooms if room.is_goal or room.things
-        }
-        locks = sorted(key for door in design.doors for key in door.keys)
-        return str(design.rooms[design.start].id), things, locks
-
-    return facts(level.zones.design) == facts(built)
 
 
 RETELL = Command("retell", "Tell a recorded run as a storyboard", "a scene", (*PLAYER_SETTINGS, PanelSettings), _work)

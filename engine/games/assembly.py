@@ -101,6 +101,8 @@ class RoomSite:
     matrix: Floats
     box: Floats
     """(2, 3), in its module's own space."""
+    solid: Floats
+    """(T, 3, 3): its module's own triangles, in the same space."""
     contents: tuple[Actor, ...] = ()
     """What is still to be put on its floor. Until then, each stands at the origin."""
 

@@ -13,6 +13,7 @@ from .gates import Gate
 from .navigation.navmesh import Navmesh
 from .navigation.zones import Zones
 from .player import Player
+from .vocabulary import about_labels
 
 _MOST_NAMED = 5
 NO_START = Note(
@@ -37,6 +38,7 @@ def about_markers(actors: Sequence[Actor], zones: Zones) -> Iterator[Note]:
     standing = [actor for actor in actors if actor.marker.kind not in (*DOOR_KINDS, "hazard", "socket")]
     if adrift := [actor.marker.name for actor in standing if actor not in zones.spots]:
         yield Note("off-the-floor", f"The player cannot stand near {_named(adrift)}; put each marker on a clear floor.")
+    yield from about_labels(actors)
     names = {actor.marker.name for actor in actors}
     if broken := [one.marker.name for one in actors if one.marker.kind == "link" and one.marker.to not in names]:
         yield Note("broken-link", f"{_named(broken)} must name the object that it leads to, in its property `to`.")

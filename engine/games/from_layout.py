@@ -15,7 +15,6 @@ from ..levels.marking import doorway_sizes, marker_in_doorway, markers_at_doors
 from ..meshes.gltf.lights import point_light
 from ..meshes.loading import load_meshes
 from ..meshes.model import FileMesh
-from ..model.design import Door
 from ..model.kit import Module, Prop
 from ..model.layout import Layout
 from ..model.markers import CLOSING_KINDS, Mark, Marker, closed_doorways, marks_at_door, marks_in_room
@@ -23,7 +22,7 @@ from .assembly import Actor, Assembly, Asset, AssetMesh, Lamp, Part, RoomSite
 from .bundled import bundled_asset
 from .from_nodes import asset_of, lamps_of
 from .player import Player
-from .vocabulary import locks_of
+from .vocabulary import door_name, locks_of
 
 
 def assembly_of_layout(name: str, layout: Layout, player: Player, pieces: Sequence[Marker] | None = None) -> Assembly:
@@ -40,10 +39,6 @@ def assembly_of_layout(name: str, layout: Layout, player: Player, pieces: Sequen
     return Assembly(name, tuple(assembler.parts), tuple(assembler.actors), tuple(assembler.lamps), rooms)
 
 
-def door_name(door: Door, noun: str = "door") -> str:
-    return f"{noun}_{door.id}".replace("/", "_").replace("'", "_twin")
-
-
 class _Assembler:
     def __init__(self, layout: Layout, player: Player) -> None:
         self._layout = layout
@@ -52,6 +47,7 @@ class _Assembler:
         self._assets: dict[Hashable, Asset] = {}
         self._own_lamps: dict[Asset, list[Lamp]] = {}
         self._counts = Counter[str]()
+        self._module_parts: list[Part] = []
         self.parts: list[Part] = []
         self.actors: list[Actor] = []
         self.lamps: list[Lamp] = []
@@ -60,7 +56,8 @@ class _Assembler:
         layout = self._layout
         for name, placement, joined in zip(self._names, layout.placements, layout.open_connectors, strict=True):
             module = placement.module
-            self._add_part(Part(name, self._asset(module) or self._shell(module, joined), placement.matrix))
+            self._module_parts.append(Part(name, self._asset(module) or self._shell(module, joined), placement.matrix))
+            self._add_part(self._module_parts[-1])
 
     def add_furniture(self, sizes: dict[int, tuple[float, float]]) -> None:
         layout = self._layout
@@ -94,7 +91,8 @@ class _Assembler:
             marks = marks_in_room(design, number) if has_contents else []
             markers = [Marker.at(one.kind, one.name, np.eye(4), room=room.id, label=str(one.label)) for one in marks]
             contents = tuple(self._actor(marker, is_shown=True) for marker in markers)
-            yield RoomSite(room.id, room.name, placement.matrix, placement.module.box, contents)
+            own = self._module_parts[number].asset.solid
+            yield RoomSite(room.id, room.name, placement.matrix, placement.module.box, own, contents)
 
     def _actor(self, marker: Marker, is_shown: bool) -> Actor:
         if marker.door is None:

@@ -17,7 +17,7 @@ from .vocabulary import CARRYING_KINDS, LINK_END, MODULE_KEY, actor_of, artists_
 
 START_KEY = "starts_here"
 """On the module of the room in which a dungeon starts."""
-_UNREAL_COLLISION = re.compile(r"U(?:CX|BX|SP|CP)_(.+?)(?:\.\d+)?$")
+_UNREAL_COLLISION = re.compile(r"U(?:CX|BX|SP|CP)_(.+?)(\.\d+)?$")
 
 
 def assembly_of(name: str, nodes: Sequence[FileNode]) -> Assembly:
@@ -72,7 +72,7 @@ def _room_site(node: FileNode, part: Part, needs_start: bool) -> RoomSite:
     room = node.extras["node"]
     start = Actor(Marker.at("start", "start", np.eye(4), room=room, label="s"))
     contents = (start,) if needs_start and START_KEY in node.extras else ()
-    return RoomSite(room, str(node.extras.get("name", room)), part.matrix, box, contents)
+    return RoomSite(room, str(node.extras.get("name", room)), part.matrix, box, part.asset.solid, contents)
 
 
 class _Tree:
@@ -123,7 +123,9 @@ class _Tree:
             return number
         # Collision stands in for the mesh that it is named after, or else for its parent.
         if named := _UNREAL_COLLISION.match(node.name):
-            for name in (named[1], re.sub(r"_\d+$", "", named[1])):
+            # Blender numbers the copies of both alike: `UCX_Pillar_00.001` is of `Pillar.001`.
+            stems, copy = (named[1], re.sub(r"_\d+$", "", named[1])), named[2] or ""
+            for name in (*(stem + copy for stem in stems), *stems):
                 if name in self._drawn_by_name:
                     return self._root_of(self._drawn_by_name[name])
         if node.parent is not None and self._nodes[node.parent].mesh:

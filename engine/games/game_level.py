@@ -1,6 +1,7 @@
 """A level made ready for a game: its collision, its doors, its navmesh, and the way through it on foot."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,28 +12,30 @@ from ..levels import stages
 from ..levels.settings import ProofSettings
 from ..meshes.limits import check_count
 from ..meshes.nearby import NearbyTriangles
-from ..model.design import Arc
+from ..model.design import Arc, Design, RoomId
 from ..model.geometry import Geometry
 from ..model.layout import Layout
-from ..model.markers import Marker
+from ..model.markers import FOE_KINDS, Marker, marks_in_room
 from ..model.transforms import yawed
 from ..notes import Note
 from ..progress import Progress, portion, silent
 from . import findings
-from .assembly import Actor, Assembly, Part, geometry_of
+from .assembly import UNLOCKED, Actor, Assembly, Part, geometry_of
 from .collision.fitting import Collision
 from .collision.placing import collisions_of
 from .gates import Gate, gates_of
 from .hazards import hazards_of
+from .ladders import without_doors_at
 from .navigation.baking import bake
 from .navigation.cells import TooLargeToBake
 from .navigation.main_floor import main_floor_spot
 from .navigation.navmesh import Navmesh
 from .navigation.route import RouteStep, route_of
-from .navigation.zones import Zones, spots_of, zones_of
-from .passages import climbing_links, unwalked_doors, with_openings
+from .navigation.zones import NO_ROOM, Zones, spots_of, zones_of
+from .passages import climbed_doors, climbing_links, has_every_room, unwalked_doors, with_openings
 from .player import Player
 from .spots import room_actors
+from .vocabulary import KEY_KINDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,25 @@ class GameLevel:
     """Through the design of the zones."""
     route: list[RouteStep]
     notes: list[Note]
+
+    def is_as_designed(self, design: Design) -> bool:
+        """Whether its start, goals, keys and locks are those of this design."""
+        markers = [actor for actor in self.assembly.actors if actor.marker.kind in ("start", "goal", *KEY_KINDS)]
+        found = Counter((str(self.room_of(actor)), actor.marker.kind) for actor in markers)
+        marks = (
+            (str(room.id), mark.kind) for at, room in enumerate(design.rooms) for mark in marks_in_room(design, at)
+        )
+        ways = [*(gate.locks for gate in self.gates), *(link.locks for link in self.assembly.of_kind("link"))]
+        locks = Counter(key for both in ways for key in {key for lock in both if lock for key in lock.keys})
+        has_its_locks = locks == Counter(key for door in design.doors for key in set(door.keys))
+        return has_its_locks and found == Counter(mark for mark in marks if mark[1] not in FOE_KINDS)
+
+    def room_of(self, actor: Actor) -> RoomId | None:
+        """That in which it stands, if that has a marker; or else that which it names."""
+        zone = self.zones.room_of(actor)
+        rooms = (one for one in self.assembly.of_kind("room") if self.zones.room_of(one) == zone != NO_ROOM)
+        ids = [room.marker.room for room in rooms]
+        return ids[0] if ids and str(actor.marker.room) not in map(str, ids) else actor.marker.room
 
 
 def game_level(
@@ -85,8 +107,11 @@ def game_level(
         notes.append(findings.NO_START)
     navmesh = _where_markers_stand(navmesh, actors, player)
     zones = zones_of(navmesh, gates, actors, player)
-    if layout and (links := list(climbing_links(layout, zones, navmesh, player))):
-        actors += links
+    # Without the rooms' own objects, there is nothing to check the design against.
+    layout = layout if layout and has_every_room(layout, actors) else None
+    if layout and (climbed := climbed_doors(layout, zones, player)):
+        actors = [*without_doors_at(actors, layout, climbed, player), *climbing_links(layout, climbed, zones, navmesh)]
+        gates = [dataclasses.replace(one, actors=(), locks=UNLOCKED) if one.edge in climbed else one for one in gates]
         zones = zones_of(navmesh, gates, actors, player)
 
     if len(navmesh.corners):

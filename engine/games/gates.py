@@ -1,5 +1,7 @@
 """Doors, as the rectangles that they close. All the markers in one doorway are one gate."""
 
+import dataclasses
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -83,7 +85,34 @@ def gates_of(actors: Sequence[Actor], solids: NearbyTriangles, player: Player) -
         is_near = np.abs(places - place).max(axis=1) < _SAME_DOORWAY * player.height
         first = int(is_near.argmax()) if _is_at_origin(actor, player) else -1 - len(doorways)
         doorways.setdefault(first, []).append(actor)
-    return [_gate(together, solids, player) for together in doorways.values()]
+    gates: list[Gate] = []
+    for gate in (_gate(together, solids, player) for together in doorways.values()):
+        twin = next((one for one in gates if gate.edge is None and _is_other_leaf(one, gate, player)), None)
+        if twin:
+            gates[gates.index(twin)] = _double(twin, gate)
+        else:
+            gates.append(gate)
+    return gates
+
+
+def _is_other_leaf(first: Gate, second: Gate, player: Player) -> bool:
+    """Whether two doors of one kind stand side by side and touch."""
+    slack = _SAME_DOORWAY * player.height
+    if math.dist(first.position, second.position) > (first.width + second.width) / 2 + slack:
+        return False
+    along, _, up = np.abs(first.local(second.position))
+    is_parallel = abs(first.matrix[:3, 0] @ second.matrix[:3, 0]) > 0.99
+    return bool(max(along, up) < slack and is_parallel and set(first.locks) == set(second.locks))
+
+
+def _double(first: Gate, second: Gate) -> Gate:
+    across = first.local(second.position)[1]
+    right, left = min(-first.width / 2, across - second.width / 2), max(first.width / 2, across + second.width / 2)
+    middle = first.position + first.matrix[:3, 1] * (left + right) / 2
+    actors = first.actors + second.actors
+    return dataclasses.replace(
+        first, position=middle, width=float(left - right), actors=actors, is_shut=first.is_shut or second.is_shut
+    )
 
 
 def _leaf_of(actors: Sequence[Actor]) -> Floats:

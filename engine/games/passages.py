@@ -6,18 +6,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..levels.marking import doorway_sizes
-from ..levels.walking.passages import is_climbed
+from ..levels.walking.climbing import is_climbed
 from ..model.geometry import Geometry
 from ..model.layout import Layout
-from ..model.markers import Marker
-from ..model.transforms import yawed
 from .assembly import Actor
-from .from_layout import door_name
 from .gates import Gate
+from .ladders import link_through
 from .navigation.navmesh import Navmesh
 from .navigation.zones import NO_ROOM, Zones
 from .player import Player
-from .vocabulary import LINK_END, label_of
 
 
 def with_openings(gates: Sequence[Gate], layout: Layout, solids: Geometry, player: Player) -> list[Gate]:
@@ -45,26 +42,26 @@ def unwalked_doors(layout: Layout, zones: Zones) -> list[int]:
     return [number for number, pair in enumerate(pairs) if NO_ROOM in pair or (len(pair) == 2 and pair not in joined)]
 
 
-def climbing_links(layout: Layout, zones: Zones, navmesh: Navmesh, player: Player) -> Iterator[Actor]:
-    """Two markers for each passage that has a hatch or a ladder. The first leads to the second."""
+def climbed_doors(layout: Layout, zones: Zones, player: Player) -> list[int]:
+    """The passages that the navmesh does not join, since they have a hatch or a ladder."""
     rooms = _rooms_of(layout, zones)
-    for number in unwalked_doors(layout, zones):
-        door = layout.design.doors[number]
-        if NO_ROOM in (rooms[end] for end in door.ends) or not is_climbed(layout, number, player.floors()):
-            continue
-        ends, (forth, back) = door.ends, door.locks
-        if forth is None:
-            ends, forth, back = ends[::-1], back, forth
-        if forth is None:
-            continue
-        reach = float(np.ptp(layout.bounds, axis=0).max())
-        markers = []
-        for end, noun in zip(ends, ("link", "link_end"), strict=True):
-            _, place = navmesh.nearest(layout.doorway(end, number).at, reach, zones.rooms == rooms[end])
-            markers.append(Marker.at("link", door_name(door, noun), yawed(0, place), room=layout.design.rooms[end].id))
-        link = dataclasses.replace(markers[0], label=label_of(forth), to=markers[1].name, two_way=back is not None)
-        yield Actor(dataclasses.replace(link, door=number), locks=(forth, back))
-        yield Actor(dataclasses.replace(markers[1], kind="socket", label=LINK_END))
+    has_floors = [NO_ROOM not in (rooms[end] for end in door.ends) for door in layout.design.doors]
+    return [
+        one for one in unwalked_doors(layout, zones) if has_floors[one] and is_climbed(layout, one, player.floors())
+    ]
+
+
+def climbing_links(layout: Layout, doors: Sequence[int], zones: Zones, navmesh: Navmesh) -> Iterator[Actor]:
+    rooms, reach = _rooms_of(layout, zones), float(np.ptp(layout.bounds, axis=0).max())
+    for door in doors:
+        ends = layout.design.doors[door].ends
+        places = [navmesh.nearest(layout.doorway(end, door).at, reach, zones.rooms == rooms[end])[1] for end in ends]
+        yield from link_through(layout, door, places)
+
+
+def has_every_room(layout: Layout, actors: Sequence[Actor]) -> bool:
+    marked = {str(actor.marker.room) for actor in actors if actor.marker.kind == "room"}
+    return all(str(room.id) in marked for room in layout.design.rooms)
 
 
 def _rooms_of(layout: Layout, zones: Zones) -> list[int]:

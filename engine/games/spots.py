@@ -10,6 +10,7 @@ import shapely
 from ..arrays import Floats, Mask
 from ..levels.walking.rooms import clear_spots
 from ..maps.model import polygons_of
+from ..meshes.cutting import normals_of
 from ..model.markers import Marker
 from ..model.transforms import yawed
 from .assembly import Actor, RoomSite
@@ -47,6 +48,7 @@ class _Floors:
         self._shapes = shapely.polygons(navmesh.triangles[..., :2])
         self._index = shapely.STRtree(self._shapes)
         self._heights = navmesh.triangles[..., 2].mean(axis=1)
+        self._faces: dict[int, tuple[shapely.STRtree, Floats]] = {}
         islands = navmesh.groups()
         self._island_areas = np.bincount(islands, navmesh.areas)[islands]
 
@@ -56,7 +58,7 @@ class _Floors:
         footprint = shapely.multipoints(corners[:, :2]).convex_hull
         bottom, top = corners[:, 2].min(), corners[:, 2].max()
         middle = np.append(corners[:, :2].mean(axis=0), bottom)
-        is_floor = self._floor_of(footprint, bottom, top)
+        is_floor = self._floor_of(site, footprint, bottom, top)
         if not is_floor.any():
             return np.tile(middle, (count, 1))
 
@@ -66,13 +68,32 @@ class _Floors:
         reach = top - bottom + self._player.height
         return np.array([self._navmesh.nearest(spot, reach, is_floor)[1] for spot in spots])
 
-    def _floor_of(self, footprint: shapely.Polygon, bottom: float, top: float) -> Mask:
-        """The largest floor in this box, among those that lead out of it if any do. Its roof is not one."""
+    def _lie_on(self, site: RoomSite, places: Floats) -> Mask:
+        """Which of (N, 3) places have a face of the room's own module just under them."""
+        if id(site.solid) not in self._faces:
+            normals = normals_of(site.solid)
+            flat = site.solid[np.abs(normals[:, 2]) > 0.5 * np.linalg.norm(normals, axis=1)]
+            self._faces[id(site.solid)] = shapely.STRtree(shapely.polygons(flat[..., :2])), flat[..., 2]
+        index, heights = self._faces[id(site.solid)]
+        inverse = np.linalg.pinv(site.matrix)
+        local = places @ inverse[:3, :3].T + inverse[:3, 3]
+        place, face = index.query(shapely.points(local[:, :2]), "intersects")
+        slack = self._player.step_height
+        is_under = (heights[face].min(axis=1) - slack < local[place, 2]) & (
+            local[place, 2] < heights[face].max(axis=1) + slack
+        )
+        return np.bincount(place[is_under], minlength=len(places)) > 0
+
+    def _floor_of(self, site: RoomSite, footprint: shapely.Polygon, bottom: float, top: float) -> Mask:
+        """The largest of its own floors, among those that lead out of it if any do. No roof is one."""
         height = self._player.height
         near = self._index.query(footprint)
         highest = max(top - height / 2, bottom + height / 2)
         is_within = (self._heights[near] > bottom - height / 4) & (self._heights[near] < highest)
         near = near[is_within & (self._zones[near] != NO_TRIANGLE)]
+        # The roof of the room below may show in the corners of the box.
+        is_own = self._lie_on(site, self._navmesh.triangles[near].mean(axis=1))
+        near = near[np.isin(self._zones[near], self._zones[near[is_own]])] if is_own.any() else near
         areas = shapely.area(shapely.intersection(self._shapes[near], footprint))
         near, areas = near[areas > 0], areas[areas > 0]
         is_floor = np.zeros(len(self._zones), bool)

@@ -2,15 +2,18 @@
 
 import dataclasses
 import math
+import re
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..arrays import Floats
+from ..model.design import Door
 from ..model.labels import Key, Lock, parse_door_label, parse_room_label
 from ..model.layout import DOOR_TAG
 from ..model.markers import DOOR_KINDS, LOCK_KINDS, Kind, Marker
 from ..model.transforms import heading_of
+from ..notes import Note
 from .assembly import UNLOCKED, Actor, Locks, Part
 
 KINDS: tuple[Kind, ...] = typing.get_args(Kind)
@@ -29,12 +32,13 @@ OUR_KEYS = frozenset(
     f"{MODULE_KEY} edge node name title floor from".split()
 )
 """What we read or write. Any other key is the artist's."""
+_KEYS_OF_ANY_MARKER = frozenset(("kind", "label", "room", "turn", "tag", "solid", MODULE_KEY))
+_KINDS_BY_LETTERS = {kind.replace("-", ""): kind for kind in KINDS}
 
 
 def kind_of(extras: Mapping[str, Any]) -> Kind | None:
-    """Letter case and `_` for `-` are forgiven, since these are typed by hand."""
-    typed = str(extras.get("kind", "")).strip().lower().replace("_", "-").replace(" ", "-")
-    if kind := next((kind for kind in KINDS if kind == typed), None):
+    """Letter case and a missing hyphen are forgiven, since these are typed by hand."""
+    if "kind" in extras and (kind := _KINDS_BY_LETTERS.get(re.sub(r"[-_\s]", "", str(extras["kind"]).lower()))):
         return kind
     return "door" if extras.get("tag") == DOOR_TAG else None
 
@@ -58,7 +62,7 @@ def actor_of(name: str, kind: Kind, extras: Mapping[str, Any], matrix: Floats, m
     marker = Marker(
         kind=kind,
         name=name,
-        label=str(extras.get("label", "")),
+        label=_label_of(kind, str(extras.get("label", ""))),
         room=room if isinstance(room, str | int) and room != "" else None,
         position=(x, y, z),
         heading=round((heading_of(matrix) - (turn or 0)) % 360, 2),
@@ -73,11 +77,35 @@ def actor_of(name: str, kind: Kind, extras: Mapping[str, Any], matrix: Floats, m
     has_labels = "kind" in extras
     locks = locks_of(marker, extras.get("label_back"), is_one_way) if has_labels else UNLOCKED
     knows_heading = turn is not None or marker.width is not None or kind == "one-way"
-    return Actor(marker, model, locks, knows_heading, artists_keys(extras))
+    return Actor(marker, model, locks, knows_heading, artists_keys(extras, kind))
 
 
-def artists_keys(extras: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in extras.items() if key not in OUR_KEYS}
+def artists_keys(extras: Mapping[str, Any], kind: Kind | None = None) -> dict[str, Any]:
+    """On an enemy, say, `height` and `name` mean nothing to us."""
+    ours = OUR_KEYS if kind in (None, *DOOR_KINDS, "link", "room") else _KEYS_OF_ANY_MARKER
+    return {key: value for key, value in extras.items() if key not in ours}
+
+
+def door_name(door: Door, noun: str = "door") -> str:
+    return f"{noun}_{door.id}".replace("/", "_").replace("'", "_twin")
+
+
+def about_labels(actors: Iterable[Actor]) -> Iterator[Note]:
+    if odd := next((actor.marker for actor in actors if not _is_label_understood(actor.marker)), None):
+        text = (
+            f'The label "{odd.label[:40]}" of "{odd.name[:60]}" is ignored, so any such key opens any such lock. '
+            "To pair them, make both an item and an item-lock, with a label such as I1."
+        )
+        yield Note("unknown-label", text)
+
+
+def _is_label_understood(marker: Marker) -> bool:
+    """Whether the label of a key or a lock says which of its kind it is."""
+    if not marker.label.strip():
+        return True
+    if marker.kind in KEY_KINDS:
+        return any(key.kind == marker.kind for key in parse_room_label(marker.label).things)
+    return marker.kind not in LOCK_KINDS.values() or not parse_door_label(marker.label).unknown
 
 
 def locks_of(marker: Marker, label_back: Any = None, is_one_way: bool = False) -> Locks:
@@ -118,6 +146,12 @@ def label_of(lock: Lock) -> str:
     if lock.is_shuttered:
         words.append("l")
     return ",".join(words)
+
+
+def _label_of(kind: Kind, typed: str) -> str:
+    """On a switch or its lock, `2` is short for `S2`."""
+    letter = _LETTERS.get(kind.removesuffix("-lock"), "k")
+    return letter + typed.strip() if letter != "k" and typed.strip().isdecimal() else typed
 
 
 def _is_of_kind(lock: Lock | None, kind: Kind) -> bool:

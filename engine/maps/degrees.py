@@ -35,6 +35,19 @@ def is_in_degrees(outlines: Sequence[Outline], crs: str) -> bool:
     return bool(0 < size < _WIDEST and distance > (1 if size < _TINY else _FAR_OUT) * size)
 
 
+def is_web_mercator(crs: str) -> bool:
+    """Its metres are true only at the equator. At 60° north, two of them make one."""
+    return bool(re.search(r"\b(?:3857|900913|102100)\b", crs))
+
+
+def from_web_mercator(outlines: Sequence[Outline]) -> list[Outline]:
+    def in_degrees(ring: Floats) -> Floats:
+        east, north = ring.T / _EQUATOR_RADIUS
+        return np.degrees(np.column_stack([east, np.arcsin(np.tanh(north))]))
+
+    return [[in_degrees(ring) for ring in outline] for outline in outlines]
+
+
 def projected(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Note]]:
     """Onto the plane that touches the Earth at their middle, with north up and the origin at their bottom left."""
     points = _points(outlines)

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..files import read_text
 from ..notes import Note
 from ..words import plural
-from .degrees import is_in_degrees, projected
+from .degrees import from_web_mercator, is_in_degrees, is_web_mercator, projected
 from .reading import Reading
 from .repair import Outline, repair
 
@@ -38,7 +38,10 @@ def read_geojson(path: Path, may_be_degrees: bool = True) -> Reading:
     if not outlines:
         raise InputError(f"{path.name} has no floor: it holds no Polygon or MultiPolygon.")
     notes: list[Note] = []
-    if may_be_degrees and is_in_degrees(outlines, str(document.get("crs") or "")):
+    crs = str(document.get("crs") or "")
+    if may_be_degrees and is_web_mercator(crs):
+        outlines, notes = projected(from_web_mercator(outlines))
+    elif may_be_degrees and is_in_degrees(outlines, crs):
         outlines, notes = projected(outlines)
     reading = repair(outlines)
     reading.notes[:0] = notes

@@ -4,13 +4,10 @@ import pytest
 import trimesh
 from mathutils import Quaternion, Vector
 
-from levelsmith.addon.games.handover import nodes_of
+from levelsmith.__main__ import main
+from levelsmith.addon.games import handover
 from levelsmith.addon.games.state import chosen_level, last_export, last_run
 from levelsmith.addon.scene.results import is_untouched, results_in
-from levelsmith.__main__ import main
-from levelsmith.engine.games.from_nodes import assembly_of
-from levelsmith.engine.games.play.game import Game
-from levelsmith.engine.games.player import Player
 from support.bots import play_through, walk_to
 from support.data import shared
 from support.exports import baked, gltf_of, read_fbx, valid_level
@@ -27,7 +24,7 @@ def export(folder):
 
 def new_game():
     level = chosen_level(bpy.context)
-    return Game(assembly_of(level.name, nodes_of(bpy.context, level)), Player.of({}))
+    return handover.new_game(bpy.context, level, handover.nodes_of(bpy.context, level))
 
 
 def blocks():
@@ -157,3 +154,34 @@ def test_unreals_modules_at_their_placements_are_the_same_level_in_centimetres(k
             assert placed.mean(axis=0) == pytest.approx(100 * middle[[0, 2, 1]], abs=1)
             compared += 1
     assert compared > 3
+
+
+def test_prefabs_and_hidden_meshes_come_as_the_artist_meant_them(tmp_path):
+    scene = bpy.context.scene
+    bpy.ops.import_scene.gltf(filepath=str(written(hall(), tmp_path / "hall.glb")))
+
+    def cube(name, x, y, z):
+        bpy.ops.mesh.primitive_cube_add(size=1, location=(x, y, z))
+        bpy.context.object.name = name
+        return bpy.context.object
+
+    ceiling = cube("Ceiling", 1, 1, 3.5)
+    ceiling.modifiers.new("Row", "ARRAY").count, ceiling.hide_viewport = 5, True
+    for copy, x in (("", 2), (".001", 8)):
+        cube(f"Pillar{copy}", x, 1, 0.5)
+        cube(f"UCX_Pillar{copy}", x, 1, 0.5).scale = 0.5, 0.5, 0.5
+    prefab, bush, key = bpy.data.collections.new("Bush"), cube("Leaves", 0, 0, 0.5), bpy.data.objects.new("key", None)
+    bush.users_collection[0].objects.unlink(bush)
+    key["kind"] = "key"
+    for member in (bush, key):
+        prefab.objects.link(member)
+    scene.collection.objects.link(instance := bpy.data.objects.new("Hedge", None))
+    instance.instance_type, instance.instance_collection, instance.location = "COLLECTION", prefab, (6, 3, 0)
+    instance["solid"] = False
+
+    before = blocks()
+    level, place = export(tmp_path / "export")
+    exported = trimesh.load(place / "level.glb")
+    assert level["finishable"] and blocks() == before and "Hedge key" in [one["name"] for one in level["markers"]]
+    for name, width in (("Ceiling", 5), ("Pillar_collision", 0.5), ("Pillar.001_collision", 0.5)):
+        assert exported.geometry[exported.graph[name][1]].extents[0] == pytest.approx(width)

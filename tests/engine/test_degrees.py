@@ -5,8 +5,10 @@ import json
 import pytest
 import shapely
 
+from levelsmith.engine.commands.cli import main
 from levelsmith.engine.maps.load import load_map
 from levelsmith.engine.maps.settings import MapSettings
+from levelsmith.engine.results import read_result
 
 
 @pytest.fixture
@@ -43,3 +45,12 @@ def test_a_scale_or_a_named_system_settles_it(read):
     assert read(small, scale=1000).map.floor.area == pytest.approx(1)
     assert read(small, crs={"properties": {"name": "EPSG:25833"}}).map.floor.bounds == small
     assert read(large, crs={"properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}).map.floor.area > 7e9
+
+
+def test_web_mercator_is_shrunk_to_true_metres(tmp_path):
+    sixty_north = 8_399_738
+    plan = json.loads(shapely.to_geojson(shapely.box(1_200_000, sixty_north, 1_200_060, sixty_north + 40)))
+    plan["crs"] = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}
+    (tmp_path / "plan.geojson").write_text(json.dumps(plan))
+    assert main(["map", str(tmp_path / "plan.geojson"), "--no-preview", "--out", str(tmp_path / "out")]) == 0
+    assert read_result(tmp_path / "out")["area"] == pytest.approx(30 * 20, rel=0.01)

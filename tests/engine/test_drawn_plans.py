@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import shapely
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
@@ -153,3 +153,17 @@ def test_estate_agents_plans(name, on_floor, off_floor, most_holes):
     floor = shapely.transform(loaded.map.floor, lambda points: points * (1, -1) + (0, loaded.picture.image.height))
     assert shapely.contains_xy(floor, on_floor).all() and not shapely.contains_xy(floor, off_floor).any()
     assert len(floor.interiors) <= most_holes and not loaded.other_areas
+
+
+@pytest.mark.parametrize(("paper", "tint", "ink"), [("white", "#f3ead3", "black"), ("#10204a", "#2c4c8c", "white")])
+def test_a_door_swing_is_opened_between_rooms_of_one_tint(paper, tint, ink, tmp_path):
+    image = Image.new("RGB", (800, 600), paper)
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((100, 100, 700, 500), tint, ink, 8)
+    for top, bottom in ((100, 260), (330, 500)):
+        draw.rectangle((400, top, 407, bottom), ink)
+    draw.line((330, 260, 400, 260), ink)
+    draw.arc((330, 190, 470, 330), 90, 180, ink)
+    image.save(tmp_path / "plan.png")
+    assert main(["map", str(tmp_path / "plan.png"), "--no-preview", "--out", str(tmp_path / "out")]) == 0
+    assert read_result(tmp_path / "out")["area"] == pytest.approx(585 * 385 - 8 * 315, rel=0.01)

@@ -165,3 +165,36 @@ def test_a_batch_exports_each_run(tmp_path):
     jobs.write_text('[[job]]\ncommand = "dungeon random --rooms 3 --kit outpost --engine godot"\nseeds = [1, 2]')
     assert run("batch", jobs, "--workers=1", "--no-preview", "--out", tmp_path / "out") == 0
     assert [valid_level(path)["engine"] for path in tmp_path.glob("out/*/export")] == ["godot"] * 2
+
+
+def test_two_leaves_that_touch_are_one_door_for_one_key(tmp_path):
+    leaves = [
+        solid(name, block(-0.05, -0.3, 0, 0.05, 0.3, 2.2), at=(6, y, 0), kind="keylock")
+        for name, y in (("A", 2.7), ("B", 3.3))
+    ]
+    level, notes = exported(hall(*leaves, marker("Key", "key", 2, 5)), tmp_path)
+    (gate,) = (one for one in level["markers"] if "hinge" in one)
+    assert level["finishable"] and not notes and (gate["width"], gate["position"]) == (1.2, [6, 0, -3])
+
+
+@pytest.mark.parametrize(
+    ("kind", "own", "wanted", "finishable", "notes"),
+    [("key", "blue", "red", True, {"unknown-label"}), ("switch", "1", "2", False, {"unfinishable"})],
+)
+def test_a_label_pairs_a_key_with_its_lock_or_is_said_not_to(kind, own, wanted, finishable, notes, tmp_path):
+    things = door("Gate", f"{kind}-lock", 6, label=wanted), marker("Key", kind, 2, 5, label=own)
+    level, found = exported(hall(*things), tmp_path)
+    assert (level["finishable"], found) == (finishable, notes)
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_rooms_over_each_other_keep_their_markers_and_a_ladder_takes_its_passages_lock(seed, tmp_path):
+    options = "--rooms=7", "--loops=0", "--locks=2", "--kit=outpost", "--floors=3", "--bounds=34,34,30", "--export"
+    assert run("dungeon", "random", *options, "--seed", seed, "--no-preview", "--out", tmp_path) == 0
+    level, result = valid_level(tmp_path / "export"), read_result(tmp_path)
+    floors = {str(one["node"]): one["matrix"][2][3] for one in result["placements"] if one["node"] is not None}
+    for one in level["markers"]:
+        if one["kind"] in ("room", "goal", "link"):
+            assert one["position"][1] == pytest.approx(floors[str(one["room"])], abs=0.1)
+    assert level["finishable"] and any(one["kind"] == "link" for one in level["markers"])
+    assert sum(bool(one.get("opened_by")) for one in level["markers"]) == 2

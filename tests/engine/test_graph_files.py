@@ -187,3 +187,10 @@ def test_twin_doors_are_built_walked_and_told(read, seed, tmp_path):
         "key-lock",
     ]
     checked(read_result(tmp_path / "dungeon"), json.loads(resolve("crypt").read_text(encoding="utf-8")), design)
+
+
+def test_where_no_room_has_a_label_a_whole_word_as_its_name_is_one(tmp_path):
+    (path := tmp_path / "named.dot").write_text("graph { b -- Start -- Goal -- Cellar }")
+    design = load_graph(path)
+    assert design.rooms[design.start].id == "Start" and design.ids(design.goals) == ["Goal"]
+    assert not any(room.foe for room in design.rooms)

@@ -1,13 +1,17 @@
+import dataclasses
 import json
 import math
 
 import numpy as np
 import pytest
 
+from levelsmith import api
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
+from levelsmith.engine.games.from_layout import assembly_of_layout
 from levelsmith.engine.games.from_nodes import assembly_of
 from levelsmith.engine.games.game_level import game_level
+from levelsmith.engine.games.ladders import with_ladders
 from levelsmith.engine.games.play.game import Controls, Game
 from levelsmith.engine.games.play.guide import Guide
 from levelsmith.engine.games.player import Player
@@ -148,3 +152,18 @@ def test_a_player_on_the_drawn_meshes_follows_the_exported_solution_to_the_goal(
     game = game_of(load_meshes(tmp_path / "export/level.glb").nodes)
     said = play_through(game, json.loads((tmp_path / "export/level.json").read_text(encoding="utf-8")))
     assert game.recording.is_finished and sum(text.startswith("Opened with") for text in said) == 2
+
+
+def test_a_built_dungeons_ladders_are_climbed_with_the_keys_of_their_passages():
+    design = api.random_design(rooms=7, loops=0, locks=2, seed=4)
+    layout = api.build_dungeon(design, "outpost", seed=4, floors=3, bounds=(34, 34, 30)).layout
+    level = game_level(assembly_of_layout("test", layout, PLAYER), PLAYER, layout=layout)
+    built = [actor for actor in level.assembly.actors if actor.marker.kind not in ("link", "socket")]
+    game = Game(with_ladders(dataclasses.replace(level.assembly, actors=tuple(built)), layout, PLAYER), PLAYER)
+    guide = Guide(game, level.navmesh, [])
+    for _ in range(20):
+        for place in [] if game.recording.is_finished else guide.way()[1]:
+            walk_to(game, place)
+            if math.dist(game.body.feet, place) > 1:
+                break
+    assert game.links and game.recording.is_finished and np.ptp(game.recording.samples[:, 3]) > 3

@@ -8,6 +8,7 @@ from typing import Any
 from ...errors import InputError
 from ...files import read_text
 from ...model.design import Design, RoomId
+from ...model.labels import ROOM_WORDS
 from ...notes import Note, Subject
 from .assembling import assemble, module_counts
 from .dot_parser import DotGraph, Keys, parse_dot
@@ -19,7 +20,7 @@ _LABELS = ("label", "xlabel", "taillabel", "headlabel")
 _ESCAPE = re.compile(r"\\(.)")
 _LINE_ENDS = "nlr"
 _NAMES = "NGETHL"
-"""Escapes that stand for the names of nodes and graphs. A name is no label: room `b` has no boss."""
+"""Escapes that stand for the names of nodes and graphs."""
 _RECORD_FIELD = re.compile(r"(?<!\\)(?:[|{}]|<[^<>]*>)")
 
 
@@ -45,6 +46,11 @@ def read_graphviz(path: Path) -> Design:
     nodes: dict[RoomId, Attributes] = {
         name: _attributes(keys) for name, keys in graph.nodes.items() if name in joined or not _is_invisible(keys)
     }
+    if not any(attributes["label"].strip() for attributes in nodes.values()):
+        # Graphviz then draws each name. Only a whole word counts: room `Goal` is the goal, but room `b` has no boss.
+        nodes |= {
+            name: {**own, "label": word} for name, own in nodes.items() if (word := str(name).lower()) in ROOM_WORDS
+        }
     return assemble(nodes, edges, graph.is_directed, module_counts(graph.keys.get("counts", ""), path.name), notes)
 
 

@@ -52,7 +52,11 @@ class _Describer:
 
     def marker(self, actor: Actor) -> ExportedMarker:
         marker = actor.marker
-        keys: dict[str, Any] = {"kind": marker.kind, "label": marker.label, "room": self._room_of(actor)}
+        keys: dict[str, Any] = {
+            "kind": marker.kind,
+            "label": marker.label,
+            "room": self._id(self._level.room_of(actor)),
+        }
         if marker.kind in KEY_KINDS:
             keys["label"] = str(key_of(marker))
         if marker.kind == "room" and (room := self._rooms.get(str(marker.room))):
@@ -77,14 +81,6 @@ class _Describer:
 
     def _openers(self, lock: Lock) -> Iterator[str]:
         return (self._names[actor] for actor in self._keys if key_of(actor.marker) in lock.keys)
-
-    def _room_of(self, actor: Actor) -> RoomId | None:
-        """That which it names; or else that in which it stands."""
-        zones = self._level.zones
-        if actor.marker.room is not None or actor not in zones.spots:
-            return self._id(actor.marker.room)
-        room = self._rooms.get(str(zones.design.rooms[zones.room_of(actor)].id))
-        return room.id if room else None
 
     def _id(self, room: RoomId | None) -> RoomId | None:
         """A scene keeps every id as text, and the design may have it as a number."""

@@ -1,5 +1,6 @@
 """The way from where the player stands to the next key, or to the goal."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +24,14 @@ class Guide:
         self._gate_of = navmesh.gates.tolist()
         self._middles = navmesh.triangles.mean(axis=1)
         self._solution = list(solution)
+        self._gates = {number: self._gate_at(number) for number in set(self._gate_of) - {NO_GATE}}
+
+    def _gate_at(self, number: int) -> Gate | None:
+        """The game's own door in that doorway of the navmesh. A bare opening has none."""
+        middle = self._middles[self._navmesh.gates == number].mean(axis=0)
+        reach = self._game.player.height
+        near = (gate for gate in self._game.gates if math.dist(gate.position, middle) < max(gate.width / 2, reach / 2))
+        return min(near, key=lambda gate: math.dist(gate.position, middle), default=None)
 
     def way(self) -> tuple[Actor, Floats] | None:
         """What to fetch, and the (N, 3) walk to it or to the first link on the way."""
@@ -65,7 +74,8 @@ class Guide:
         number = self._gate_of[there]
         if number == NO_GATE or number == self._gate_of[here]:
             return True
-        gate = self._game.gates[number]
+        if (gate := self._gates[number]) is None:
+            return True
         return self._may_open(gate, gate.locks[bool(gate.local(self._middles[here])[0] > 0)], gate.name, is_thrifty)
 
     def _may_open(self, door: Gate | Actor, lock: Lock | None, name: str, is_thrifty: bool) -> bool:

@@ -1,7 +1,5 @@
 """Whether each passage can be walked, from the floor of one room to the floor of the other."""
 
-import math
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -11,12 +9,10 @@ import numpy as np
 from ...arrays import Floats
 from ...maps.geometry.portals import Pieces
 from ...maps.geometry.settings import FloorSettings
-from ...model.layout import Joint, Layout
+from ...model.layout import Layout
+from .climbing import is_climbed_at
 from .crossings import Crossings, crossings_of, groups_joined_to
 from .rooms import RoomFloor
-
-CLIMBING_WORDS = frozenset(("ladder", "lift", "elevator", "rope", "teleporter"))
-"""In a module's name or tags, these say that the player goes through it in some other way than on foot."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ def _not_walked(layout: Layout, door: int, pieces: Pieces, first_group: int, set
     openings = [layout.opening(joint) for joint in joints]
     has_climbed = False
     for place, (groups, _) in enumerate(crossings_of(openings, pieces, settings)):
-        climbs = _is_climbed_at(layout, joints[place], joints, settings)
+        climbs = is_climbed_at(layout, joints[place], joints, settings)
         has_climbed |= climbs
         # Past a climb, any floor will do, since the walker cannot know where it lands.
         is_passed = len(groups) if has_climbed else first_group in groups[:, 0]
@@ -76,35 +72,3 @@ def _not_walked(layout: Layout, door: int, pieces: Pieces, first_group: int, set
             return Passage("blocked", joint=place)
     # Otherwise every doorway is open, but the last does not lead to its room's floor.
     return Passage("unchecked") if has_climbed else Passage("blocked", joint=len(joints) - 1)
-
-
-def is_climbed(layout: Layout, door: int, settings: FloorSettings) -> bool:
-    """Whether this passage has a hatch, a ladder or a lift."""
-    joints = [layout.joints[joint] for joint in layout.passages[door]]
-    return any(_is_climbed_at(layout, joint, joints, settings) for joint in joints)
-
-
-def _is_climbed_at(layout: Layout, joint: Joint, joints: list[Joint], settings: FloorSettings) -> bool:
-    sides = joint.first, joint.second
-    return not layout.opening(joint).is_upright or any(
-        _is_beyond_judging(layout, one, joints, settings) for one in sides
-    )
-
-
-def _is_beyond_judging(layout: Layout, index: int, joints: list[Joint], settings: FloorSettings) -> bool:
-    """Whether the player would get through this placement by a ladder or a lift, or its floor is only our guess."""
-    placement = layout.placements[index]
-    module = placement.module
-    words = re.findall(r"[a-z]+", " ".join([module.name, *module.tags]).lower())
-    is_tilted = placement.matrix[2, 2] < 0.99
-    if is_tilted or not CLIMBING_WORDS.isdisjoint(words):
-        return True
-    if module.role == "room":
-        sills = [connector.position[2] for connector in module.connectors if abs(connector.frame[2, 0]) < 0.5]
-        return not module.geometry and np.ptp(sills or [0]) > settings.step_height
-    ends = [joint for joint in (*joints, *map(Joint.reversed, joints)) if joint.first == index]
-    entry, exit = (layout.opening(joint) for joint in ends)
-    rise, run = abs(exit.at[2] - entry.at[2]), math.dist(exit.at[:2], entry.at[:2])
-    # No stair is this steep, whatever slope the player is allowed.
-    is_shaft = rise > settings.step_height and rise > 2 * run
-    return is_shaft or not (entry.is_upright and exit.is_upright)

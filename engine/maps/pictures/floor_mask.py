@@ -71,6 +71,8 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
     middle_share, light_share = sample(middle).mean(), sample(light).mean()
     background = np.argmax([rim(tone).sum() for tone in (dark, middle, light)])
     if background == 2:
+        if _is_walled_in(middle, dark):
+            return ~dark
         rooms = enclosed_shares(~light).sum()
         if middle_share > 3 * rooms and middle_share > sample(dark).mean() / 2 and not _is_line_drawing(~light):
             return middle
@@ -85,10 +87,16 @@ def _of_three_tones(dark: Mask, light: Mask) -> Mask:
     if _is_line_drawing(~dark):
         return ~light if _is_line_drawing(light) else dark
     if is_lines(light) and middle_share > 2 * light_share:
-        return middle
+        return ~light if _is_walled_in(middle, light) else middle
     # The middle tone is wall if it keeps one bright floor from the void. Otherwise it is more floor.
     walled = light_share > 0.35 * middle_share and largest_part_share(light) > 0.6 and contact(light, dark) < 0.3
     return light if walled or is_lines(middle) else ~dark
+
+
+def _is_walled_in(tint: Mask, ink: Mask) -> bool:
+    """Whether this is a drawing whose rooms are all of one tint. Its symbols are then read like any other's."""
+    share = sample(tint).mean()
+    return is_lines(ink) and share > 2 * sample(ink).mean() and 0.9 * share < enclosed_shares(ink).sum() < 1.1 * share
 
 
 def _with_transparency(tone: np.ndarray, opaque: Mask, level: float | None, floor: str) -> Mask:
