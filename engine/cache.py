@@ -35,7 +35,7 @@ _SUFFIX = ".stage"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-def cached(stage: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+def cached(stage: Callable[Arguments, Value], worth_keeping: float | None = None) -> Callable[Arguments, Value]:
     """For a function that reads nothing but its arguments. `progress`, which is given by name, is no input."""
 
     @functools.wraps(stage)
@@ -49,7 +49,7 @@ def cached(stage: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
             return found[0]
         started = time.perf_counter()
         value = stage(*arguments, **named)
-        if time.perf_counter() - started >= _WORTH_KEEPING:
+        if time.perf_counter() - started >= (_WORTH_KEEPING if worth_keeping is None else worth_keeping):
             with suppress(OSError):
                 _store(path, value, limit)
         return value

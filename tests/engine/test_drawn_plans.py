@@ -167,3 +167,11 @@ def test_a_door_swing_is_opened_between_rooms_of_one_tint(paper, tint, ink, tmp_
     image.save(tmp_path / "plan.png")
     assert main(["map", str(tmp_path / "plan.png"), "--no-preview", "--out", str(tmp_path / "out")]) == 0
     assert read_result(tmp_path / "out")["area"] == pytest.approx(585 * 385 - 8 * 315, rel=0.01)
+
+
+def test_a_stretched_line_drawing_keeps_the_walls_that_came_out_thinner(tmp_path):
+    source = shared("plans/hospital_section.png")
+    plan = Image.open(source).convert("RGB")
+    plan.resize((2 * plan.width, 5 * plan.height), Image.Resampling.BILINEAR).save(tmp_path / "tall.png")
+    plain, tall = (load_map(path, MapSettings()).map.floor for path in (source, tmp_path / "tall.png"))
+    assert tall.area == pytest.approx(10 * plain.area, rel=0.03) and len(tall.interiors) <= len(plain.interiors) + 2

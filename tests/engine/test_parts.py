@@ -8,6 +8,7 @@ from scipy import ndimage
 from levelsmith.engine.errors import InputError
 from levelsmith.engine.maps.load import load_map
 from levelsmith.engine.maps.parts import Parts
+from levelsmith.engine.maps.pictures.shapes import opened, straight_runs
 
 
 @pytest.mark.parametrize("diagonals_too", [False, True])
@@ -30,3 +31,11 @@ def test_a_picture_of_speckle_is_refused_with_what_to_change(tmp_path):
     Image.fromarray(np.tile(np.eye(2, dtype=bool), (2300, 2300))).save(tmp_path / "dither.png")
     with pytest.raises(InputError, match=r"speckled past the limit.*blur"):
         load_map(tmp_path / "dither.png")
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 9, 20])
+def test_openings_on_packed_bits_are_scipys(size):
+    mask = ndimage.gaussian_filter(np.random.default_rng(size).random((83, 101)), size) > 0.5
+    assert (opened(mask, size) == ndimage.binary_opening(mask, np.ones((size, size)))).all()
+    runs = [ndimage.binary_opening(mask, np.ones(shape)) for shape in ((size, 1), (1, size))]
+    assert (straight_runs(mask, size) == (runs[0] | runs[1])).all()

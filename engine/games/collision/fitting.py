@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class Collision:
         return cls(np.concatenate([np.empty((0, 3, 3)), *hulls]), tuple(hulls))
 
 
-@cached
+# A kit has dozens of meshes, and each one's collision is small.
+@partial(cached, worth_keeping=0.02)
 def collision_of(triangles: Floats, settings: FloorSettings) -> Collision:
     """For triangles that stand upright, in metres. Where no shapes will do, it is the triangles themselves."""
     triangles = triangles[normals_of(triangles).any(axis=1)]

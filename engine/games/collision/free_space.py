@@ -42,7 +42,7 @@ _STEEPEST_RAMP = 50
 
 
 @dataclass(frozen=True)
-class FreeSpace:
+class Clearance:
     cell: float
     stretches: Floats
     """(4, N): the x and y of each, its bottom and its top."""
@@ -52,7 +52,7 @@ class FreeSpace:
     """For each flight of stairs or single step, (3, N) points on its treads and on the floor at its foot."""
 
 
-def free_space(triangles: Floats, settings: FloorSettings) -> FreeSpace:
+def free_space(triangles: Floats, settings: FloorSettings) -> Clearance:
     cell = _CELL * settings.headroom
     columns = columns_of(triangles, dataclasses.replace(settings, cell=cell), silent)
     headroom, step = columns.ticks(settings.headroom), columns.ticks(settings.step_height)
@@ -76,12 +76,12 @@ def free_space(triangles: Floats, settings: FloorSettings) -> FreeSpace:
     least_riser = columns.ticks(cell * math.tan(math.radians(min(settings.slope, _STEEPEST_RAMP))))
     flights = list(_flights(gaps, is_floor, least_riser, step))
     if not flights:
-        return FreeSpace(cell, stretches(bottoms), np.empty((4, 0)), [])
+        return Clearance(cell, stretches(bottoms), np.empty((4, 0)), [])
     treads = np.full_like(gaps.lows, -FAR)
     treads[np.concatenate(flights)] = gaps.lows[np.concatenate(flights)]
     raised = np.minimum(gaps.spread(treads, RAMP_CELLS + 1), gaps.lows + 1.5 * step) + 2 * _FLOOR_SLACK * headroom
     points = [np.vstack([gaps.plan[:, flight], columns.metres(gaps.lows[flight])]) for flight in flights]
-    return FreeSpace(cell, stretches(bottoms), stretches(np.maximum(bottoms, raised)), points)
+    return Clearance(cell, stretches(bottoms), stretches(np.maximum(bottoms, raised)), points)
 
 
 def _flights(gaps: Gaps, is_floor: Mask, least_riser: int, step: int) -> Iterator[Ints]:

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...model.geometry import transformed
 from ...progress import Progress
+from ...threads import mapped
 from ..assembly import Asset, Part
 from ..player import Player
 from .fitting import Collision, collision_of, is_convex_solid
@@ -22,10 +23,12 @@ def collisions_of(parts: Sequence[Part], player: Player, progress: Progress) -> 
     stances = [by_turn[turn] for turn in turns]
     likenesses: list[Hashable] = [(part.asset, stance.tobytes()) for part, stance in zip(parts, stances, strict=True)]
     cases = {likeness: (part.asset, stance) for likeness, part, stance in zip(likenesses, parts, stances, strict=True)}
-    fitted = {}
-    for number, (likeness, (asset, stance)) in enumerate(cases.items()):
-        progress(number / len(cases), "Making collision")
-        fitted[likeness] = _own(asset) if asset.own_collision else _fitted(asset, stance, player)
+
+    def fit(likeness: Hashable) -> Collision:
+        asset, stance = cases[likeness]
+        return _own(asset) if asset.own_collision else _fitted(asset, stance, player)
+
+    fitted = dict(zip(cases, mapped(fit, list(cases), progress, "Making collision"), strict=True))
     return {part: fitted[likeness] for part, likeness in zip(parts, likenesses, strict=True)}
 
 

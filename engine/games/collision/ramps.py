@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...meshes.cutting import normals_of
-from .free_space import RAMP_CELLS, WALL_CELLS, FreeSpace
+from .free_space import RAMP_CELLS, WALL_CELLS, Clearance
 from .shapes import Convex, best_heading, shape_around
 
 _LEAST_CELLS = 30
@@ -21,7 +21,7 @@ _OVER_A_RAMP = 0.03
 """Metres by which a box may stand proud of a ramp."""
 
 
-def ramps_of(space: FreeSpace, triangles: Floats, steepest: float) -> Iterator[Convex]:
+def ramps_of(space: Clearance, triangles: Floats, steepest: float) -> Iterator[Convex]:
     """A flight that turns is cut in two until a ramp fits each part. `steepest` is in degrees."""
     lows, highs = triangles.min(axis=1).T.copy(), triangles.max(axis=1).T.copy()
     margin = 2 * WALL_CELLS * space.cell
@@ -109,7 +109,7 @@ def is_under(ramps: Sequence[Convex], triangles: Floats, cell: float) -> Mask:
     return is_held
 
 
-def stretches_over(ramps: Sequence[Convex], space: FreeSpace) -> Floats:
+def stretches_over(ramps: Sequence[Convex], space: Clearance) -> Floats:
     """The free space that the ramps leave."""
     stretches = space.stretches.copy()
     for ramp in ramps:

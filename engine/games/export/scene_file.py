@@ -48,6 +48,10 @@ def engine_light(lamp: Lamp, engine: str) -> dict[str, Any]:
     return light
 
 
+def _is_identity(matrix: Floats) -> bool:
+    return bool(np.abs(matrix - _IDENTITY).max() < 1e-6)
+
+
 class _SceneWriter:
     def __init__(self, level: GameLevel, engine: str, namer: Namer) -> None:
         self.file = GltfWriter()
@@ -116,7 +120,7 @@ class _SceneWriter:
     ) -> int:
         """`frame` goes on the part's node, and `rest` on its meshes."""
         meshes = part.asset.drawn
-        if len(meshes) == 1 and meshes[0].is_solid and np.allclose(rest @ meshes[0].matrix, _IDENTITY):
+        if len(meshes) == 1 and meshes[0].is_solid and _is_identity(rest @ meshes[0].matrix):
             return self.file.node(name, frame, self._baked(meshes[0].mesh, _IDENTITY), parent, extras=extras)
         node = self.file.node(name, frame, parent=parent, extras=extras)
         for one in meshes:
@@ -141,7 +145,7 @@ class _SceneWriter:
         """Under a name that is safe, since Godot reads the suffixes of meshes too."""
         likeness = mesh, (matrix.round(4) + 0.0).tobytes()
         if likeness not in self._meshes:
-            moved = mesh if np.allclose(matrix, _IDENTITY) else mesh.transformed(matrix)
+            moved = mesh if _is_identity(matrix) else mesh.transformed(matrix)
             self._meshes[likeness] = dataclasses.replace(moved, name=self._namer.clean(mesh.name))
         return self._meshes[likeness]
 

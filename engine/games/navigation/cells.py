@@ -16,6 +16,7 @@ from ...meshes.cutting import between, normals_of
 from ...meshes.nearby import NearbyTriangles
 from ...model.geometry import Geometry
 from ...progress import Progress, silent
+from ...threads import mapped
 from ...words import figure
 from ..player import Player
 
@@ -29,6 +30,7 @@ _TILE_MARGIN = 6
 """Cells beyond the player's radius, for the cracks and bevels that `Footing` looks across."""
 _HEIGHT_BITS = 24
 _MOST_COLUMNS = 2**19
+_NO_CELLS: tuple[Ints, Ints, Floats] = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0)
 
 
 class TooLargeToBake(InputError):
@@ -96,20 +98,20 @@ def walkable_cells(solids: Geometry, player: Player, cell: float | None, progres
     margin = math.ceil(clearance) + _TILE_MARGIN
     origin = np.floor(low) - [size / 2, size / 2, 2 * player.height]
 
-    tiles = _tiles_under(solids, origin, _TILE * size)
-    found: list[tuple[Ints, Ints, Floats]] = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))]
-    for number, tile in enumerate(tiles):
-        progress(number / len(tiles), "Finding where the player can walk")
+    def cells_in(tile: tuple[int, ...]) -> tuple[Ints, Ints, Floats]:
         first = np.array(tile) * _TILE - margin
         corner = origin + np.append(first * size, 0)
         side = (_TILE + 2 * margin) * size
         triangles = nearby.within(corner, np.append(corner[:2] + side, high[2] + 1)) - np.append(corner[:2], 0)
         triangles = between(between(triangles, 0, 0, side), 1, 0, side)
         if not normals_of(triangles).any():
-            continue
+            return _NO_CELLS
         columns, rows, heights = _cells_of_tile(triangles, player, size, clearance)
         is_own = (np.minimum(columns, rows) >= margin) & (np.maximum(columns, rows) < margin + _TILE)
-        found.append((columns[is_own] + np.int32(first[0]), rows[is_own] + np.int32(first[1]), heights[is_own]))
+        return columns[is_own] + np.int32(first[0]), rows[is_own] + np.int32(first[1]), heights[is_own]
+
+    tiles = _tiles_under(solids, origin, _TILE * size)
+    found = [_NO_CELLS, *mapped(cells_in, tiles, progress, "Finding where the player can walk")]
     columns, rows, heights = map(np.concatenate, zip(*found, strict=True))
     cells = WalkableCells(origin, size, columns, rows, heights, player.step_height)
     return cells.only(np.argsort(cells.keys, kind="stable"))

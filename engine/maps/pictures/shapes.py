@@ -26,16 +26,28 @@ def straight_runs(mask: Mask, length: int) -> Mask:
 
 
 def _opened_by(mask: Mask, height: int, width: int) -> Mask:
-    result = mask.copy()
     if height > mask.shape[0] or width > mask.shape[1]:
-        return result & False
-    steps = [(view, shift) for view, size in ((result, height), (result.T, width)) for shift in _shifts(size)]
-    for view, shift in steps:
-        view[:-shift] &= view[shift:]
-        view[-shift:] = False
-    for view, shift in steps:
-        view[shift:] |= view[:-shift]
-    return result
+        return mask & False
+    # Eight cells of a row are one byte.
+    packed = np.packbits(mask, axis=1)
+    steps = [(shift, 0) for shift in _shifts(height)] + [(0, shift) for shift in _shifts(width)]
+    for rows, columns in steps:
+        packed &= _moved(packed[::-1, ::-1], rows, columns, is_mirrored=True)[::-1, ::-1]
+    for rows, columns in steps:
+        packed |= _moved(packed, rows, columns)
+    return np.unpackbits(packed, axis=1, count=mask.shape[1]).view(bool)
+
+
+def _moved(packed: np.ndarray, rows: int, columns: int, is_mirrored: bool = False) -> np.ndarray:
+    """Towards the last row and column. In a mirrored array, the bits of each byte still run the other way."""
+    whole, bits = divmod(columns, 8)
+    moved = np.zeros_like(packed)
+    moved[rows:, whole:] = packed[: len(packed) - rows, : packed.shape[1] - whole]
+    if bits:
+        carried = moved[:, :-1] >> 8 - bits if is_mirrored else moved[:, :-1] << 8 - bits
+        moved = moved << bits if is_mirrored else moved >> bits
+        moved[:, 1:] |= carried
+    return moved
 
 
 def _shifts(size: int) -> list[int]:

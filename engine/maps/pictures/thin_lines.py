@@ -18,6 +18,7 @@ _LARGEST_CELL = 0.02
 _STRAIGHT_RUN = 0.025
 
 _SOLID_INK = 0.3
+_ONE_SIDED = 0.3
 _CELLS_OF_A_FURNISHED_PLAN = 8
 _KEPT_INDOORS = 0.6
 """With less of the building left than this, its outer wall was among the thin lines."""
@@ -42,6 +43,8 @@ def without_thin_lines(floor: Mask) -> Unfurnished | None:
     solid = _solid_walls(ink, thinnest)
     span = span_of(ink)
     if span_of(solid) < 0.5 * span or np.count_nonzero(solid) < _SOLID_INK * np.count_nonzero(ink):
+        return None
+    if _is_stretched(solid, ink):
         return None
     strokes = _Strokes(ink & ~solid, solid, floor, span)
     if strokes.are_partitions(fine):
@@ -73,6 +76,18 @@ def _solid_walls(ink: Mask, thinnest: int) -> Mask:
     is_thick = parts.touching(opened(solid, min(2 * thinnest, round(0.7 * wall))))
     # An opening takes the corners off a slanted wall.
     return grown(parts.cells_of(is_large | is_thick), 1) & ink
+
+
+def _is_stretched(solid: Mask, ink: Mask) -> bool:
+    """Whether only the lines of one direction are thick, as when a plan drawn with one pen has been stretched."""
+    shares = [_crossings(thick) / max(_crossings(all_), 1) for thick, all_ in ((solid, ink), (solid.T, ink.T))]
+    return max(shares) > 0.6 and min(shares) < _ONE_SIDED * max(shares)
+
+
+def _crossings(mask: Mask) -> int:
+    """How many of its edges a sample of its rows cross."""
+    rows = mask[:: len(mask) // 500 + 1]
+    return np.count_nonzero(rows[:, 1:] != rows[:, :-1])
 
 
 def _indoor_area(floor: Mask) -> int:
