@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 from measuring import command, limited, timed
 
+import levelsmith
 from levelsmith.addon.games.handover import new_game, nodes_of
 from levelsmith.addon.games.state import chosen_level
 from levelsmith.engine.cache import LIMIT_VARIABLE
@@ -48,6 +49,7 @@ def exports():
 
 
 def play():
+    levelsmith.register()
     with tempfile.TemporaryDirectory() as folder:
         _levelsmith("level", *_LEVEL, "--export", "--blend", "--out", folder)
         level = json.loads(Path(folder, "export/level.json").read_text(encoding="utf-8"))
@@ -58,6 +60,7 @@ def play():
         return new_game(bpy.context, chosen, nodes_of(bpy.context, chosen))
 
     seconds, game = timed(start)
+    levelsmith.unregister()
     yield limited("Starting Play on a built level of 60 rooms", f"{seconds:.2f} s", "1 s", seconds, 1)
     step, steps = game.step, []
 

@@ -13,6 +13,8 @@ from ..maps.model import polygons_of
 from ..meshes.cutting import normals_of
 from ..model.markers import Marker
 from ..model.transforms import yawed
+from ..progress import silent
+from ..threads import mapped
 from .assembly import Actor, RoomSite
 from .gates import Gate
 from .navigation.navmesh import NO_GATE, NO_TRIANGLE, Navmesh
@@ -23,8 +25,8 @@ def room_actors(sites: Sequence[RoomSite], navmesh: Navmesh, gates: Sequence[Gat
     """A room with no floor to stand on has them in its middle."""
     floors = _Floors(navmesh, player)
     sills = np.reshape([gate.position for gate in gates], (-1, 3))
-    for site in sites:
-        spots = floors.spots(site, max(len(site.contents), 1))
+    found = mapped(lambda site: floors.spots(site, max(len(site.contents), 1)), sites, silent, "")
+    for site, spots in zip(sites, found, strict=True):
         name = {"name": site.name} if site.name != str(site.id) else {}
         yield Actor(Marker.at("room", f"room_{site.id}_spot", yawed(0, spots[0]), room=site.id), extras=name)
         for actor, spot in zip(site.contents, spots, strict=False):

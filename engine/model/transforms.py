@@ -27,8 +27,8 @@ def heading_of(matrix: Floats) -> float:
 
 def is_sheared(matrix: Floats) -> bool:
     """Then it is no rotation and scale, which is all that glTF and game engines can hold."""
-    axes = matrix[:3, :3] / np.linalg.norm(matrix[:3, :3], axis=0).clip(1e-30)
-    return bool(np.abs(axes.T @ axes - np.eye(3)).max() > 1e-4)
+    (xx, xy, xz), (_, yy, yz), (_, _, zz) = (matrix[:3, :3].T @ matrix[:3, :3]).tolist()
+    return max(xy**2 - 1e-8 * xx * yy, xz**2 - 1e-8 * xx * zz, yz**2 - 1e-8 * yy * zz) > 0 or not xx * yy * zz
 
 
 def rigid_part(matrix: Floats) -> Floats:

@@ -73,7 +73,7 @@ def boxes_over(triangles: Floats, stretches: Floats, cell: float) -> Iterator[Co
             wider = box + _POST_REACH * cell * np.array([[-1, -1, 0], [1, 1, 0]])
             is_post = ((lows >= wider[0, :, None]) & (highs <= wider[1, :, None])).all(axis=0)
             post = shape_around(bare[:, :, is_post].reshape(3, -1).astype(float), frame.heading, is_plain=True)
-            if is_post.sum() > is_in.sum() and not post.meets(stretches, cell / 4).any():
+            if is_post.sum() > is_in.sum() and not post.meets(_rows_near(stretches, seed, cell), cell / 4).any():
                 yield post
                 bare = bare[:, :, ~_is_held(bare, post, _OVERHANG * cell)]
                 continue
@@ -91,6 +91,13 @@ def boxes_over(triangles: Floats, stretches: Floats, cell: float) -> Iterator[Co
         bare = np.concatenate([bare[:, :, ~is_near], rest[:, :, ~_is_held(rest, shape, _OVERHANG * cell)]], axis=2)
 
 
+def _rows_near(stretches: Floats, seed: Floats, cell: float) -> Floats:
+    """Those that a post around this triangle could meet. They are sorted by Y."""
+    reach = 1.5 * (_POST + _POST_REACH) * cell
+    first, last = np.searchsorted(stretches[1], (seed[1, 0] + np.array([-reach, reach])).astype(stretches.dtype))
+    return stretches[:, first:last]
+
+
 def _sizes(triangles: Floats) -> Floats:
     (x, y, z), (u, v, w) = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
     return (y * w - z * v) ** 2 + (z * u - x * w) ** 2 + (x * v - y * u) ** 2
@@ -103,6 +110,8 @@ def _is_held(triangles: Floats, shape: Convex, slack: float) -> Mask:
 
 def _parted(triangles: Floats, box: Floats, frame: _Frame) -> tuple[Floats, Floats]:
     """The parts of (N, 3, 3) triangles that are in the box, and those that are outside it."""
+    # The cuts are several times quicker on triangles that lie whole in memory.
+    triangles = np.ascontiguousarray(triangles, float)
     outside = [triangles[:0]]
     for normal, (low, high) in zip(frame.of_points(np.eye(3)), box.T.tolist(), strict=True):
         for sign, offset in ((-1, -low), (1, high)):

@@ -52,6 +52,11 @@ def _is_identity(matrix: Floats) -> bool:
     return bool(np.abs(matrix - _IDENTITY).max() < 1e-6)
 
 
+def _is_distorted(matrix: Floats) -> bool:
+    scales = np.linalg.norm(matrix[:3, :3], axis=0)
+    return bool(np.ptp(scales) > 1e-4 * scales.max() or np.linalg.det(matrix) < 0)
+
+
 class _SceneWriter:
     def __init__(self, level: GameLevel, engine: str, namer: Namer) -> None:
         self.file = GltfWriter()
@@ -151,9 +156,7 @@ class _SceneWriter:
 
     def _split(self, matrix: Floats) -> tuple[Floats, Floats]:
         """What a node can hold, and what is left. Godot's physics cannot stretch or mirror a shape."""
-        scales = np.linalg.norm(matrix[:3, :3], axis=0)
-        is_distorted = np.ptp(scales) > 1e-4 * scales.max() or np.linalg.det(matrix) < 0
-        if not is_sheared(matrix) and not (self._engine == "godot" and is_distorted):
+        if not is_sheared(matrix) and not (self._engine == "godot" and _is_distorted(matrix)):
             return matrix, _IDENTITY
         frame = rigid_part(matrix)
         return frame, np.linalg.inv(frame) @ matrix

@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .material_writing import MaterialWriter
 _COMPONENTS = {"float32": 5126, "uint16": 5123, "uint32": 5125}
 _VERTICES = 34962
 _INDICES = 34963
+_AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 _LIGHTS = "KHR_lights_punctual"
 # A light shines along its own -Z in Blender and in glTF alike, so it does not turn with the axes.
 _LIGHT_TURN = Y_UP_TO_Z_UP.T
@@ -183,7 +185,13 @@ def decomposed(matrix: Floats) -> tuple[Floats, Floats]:
 
 
 def _transform(matrix: Floats) -> Json:
-    rotation, scale = decomposed(matrix)
-    parts = {"translation": matrix[:3, 3].round(6), "rotation": rotation.round(8), "scale": scale.round(8)}
-    at_rest = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
-    return {name: values for name, part in parts.items() if (values := (part + 0.0).tolist()) != at_rest[name]}
+    rotation, scale = _turn_and_size(np.asarray(matrix[:3, :3], float).tobytes())
+    parts = {"translation": (matrix[:3, 3].round(6) + 0.0).tolist(), "rotation": rotation, "scale": scale}
+    return {name: part for name, part in parts.items() if part != _AT_REST[name]}
+
+
+@lru_cache(maxsize=256)
+def _turn_and_size(linear: bytes) -> tuple[list[float], list[float]]:
+    """Thousands of modules stand in a few ways."""
+    rotation, scale = decomposed(np.frombuffer(linear).reshape(3, 3))
+    return (rotation.round(8) + 0.0).tolist(), (scale.round(8) + 0.0).tolist()
