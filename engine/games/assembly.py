@@ -60,6 +60,12 @@ class Asset:
         return np.concatenate([np.empty((0, 3, 3)), *(one.triangles for one in meshes)])
 
     @cached_property
+    def box(self) -> Floats:
+        """(2, 3), around what is solid."""
+        points = np.ascontiguousarray(self.solid.reshape(-1, 3).T) if len(self.solid) else np.zeros((3, 1))
+        return np.array([points.min(axis=1), points.max(axis=1)])
+
+    @cached_property
     def size(self) -> int:
         """In drawn triangles."""
         return sum(len(one.mesh.triangles) for one in self.drawn)

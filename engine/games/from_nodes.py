@@ -67,12 +67,10 @@ def lamps_of(nodes: Sequence[FileNode]) -> Iterator[Lamp]:
 
 
 def _room_site(node: FileNode, part: Part, needs_start: bool) -> RoomSite:
-    points = part.asset.solid.reshape(-1, 3) if len(part.asset.solid) else np.zeros((1, 3))
-    box = np.array([points.min(axis=0), points.max(axis=0)])
     room = node.extras["node"]
     start = Actor(Marker.at("start", "start", np.eye(4), room=room, label="s"))
     contents = (start,) if needs_start and START_KEY in node.extras else ()
-    return RoomSite(room, str(node.extras.get("name", room)), part.matrix, box, part.asset.solid, contents)
+    return RoomSite(room, str(node.extras.get("name", room)), part.matrix, part.asset.box, part.asset.solid, contents)
 
 
 class _Tree:
@@ -110,7 +108,9 @@ class _Tree:
             # A mesh that the file repeats is a part at each place.
             members = [dataclasses.replace(node, instances=places[:1])]
         name = str(node.extras.get(MODULE_KEY) or (node.mesh and node.mesh.name) or node.name or "mesh")
-        asset = self._asset(name, members, np.linalg.pinv(places[0]))
+        # An object that is scaled flat has no inverse.
+        inverse = np.linalg.inv(places[0]) if abs(np.linalg.det(places[0])) > 1e-15 else np.linalg.pinv(places[0])
+        asset = self._asset(name, members, inverse)
         if asset.drawn or asset.own_collision:
             extras = {key: value for key, value in artists_keys(node.extras).items() if key != START_KEY}
             yield from (Part(node.name or name, asset, matrix, extras) for matrix in places)

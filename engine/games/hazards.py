@@ -48,7 +48,4 @@ class Hazard:
 
 def hazards_of(assembly: Assembly) -> list[Hazard]:
     volumes = [(actor, part) for actor in assembly.of_kind("hazard") for part in actor.model if len(part.asset.solid)]
-    return [
-        Hazard(actor.marker.name, part.matrix, np.array([part.asset.solid.min((0, 1)), part.asset.solid.max((0, 1))]))
-        for actor, part in volumes
-    ]
+    return [Hazard(actor.marker.name, part.matrix, part.asset.box) for actor, part in volumes]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
-from ..levels.walking.climbing import is_climbed
+from ..levels.walking.climbing import is_climbed, may_be_climbed
 from ..model.layout import Layout
 from ..model.markers import DOOR_KINDS, Marker
 from ..model.transforms import yawed
@@ -41,6 +41,8 @@ def without_doors_at(actors: Sequence[Actor], layout: Layout, doors: Sequence[in
 
 def with_ladders(assembly: Assembly, layout: Layout, player: Player) -> Assembly:
     """For Play, which has no navmesh to say where each room's floor is. Each end is just inside its doorway."""
+    if not may_be_climbed(layout):
+        return assembly
     climbed = [door for door in range(len(layout.design.doors)) if is_climbed(layout, door, player.floors())]
     actors = without_doors_at(assembly.actors, layout, climbed, player)
     for door in climbed:

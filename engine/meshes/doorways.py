@@ -20,7 +20,10 @@ def opening_at(
     """The width and height that a door needs, whose sill has its middle here. Where nothing is met, the most given."""
     reach = np.array([widest / 2, widest / 2, 0])
     near = solids.within(at - reach - _DEPTH * tallest, at + reach + np.array([0, 0, tallest]) + _DEPTH * tallest)
-    local = (near - at) @ yawed(heading)[:3, :3]
+    local = ((near.reshape(-1, 3) - at) @ yawed(heading)[:3, :3]).reshape(-1, 3, 3)
+    # Most of what is near lies wholly before or behind the door, and cutting is slow.
+    depths = np.ascontiguousarray(local[..., 0].T)
+    local = local[(depths.min(axis=0) < _DEPTH * tallest) & (depths.max(axis=0) > -_DEPTH * tallest)]
     frame = between(local, 0, -_DEPTH * tallest, _DEPTH * tallest)
 
     middle = between(between(frame, 1, -0.02 * widest, 0.02 * widest), 2, _HEAD * tallest, tallest)

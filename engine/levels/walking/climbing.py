@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from ...maps.geometry.settings import FloorSettings
+from ...model.kit import Module
 from ...model.layout import Joint, Layout
 
 CLIMBING_WORDS = frozenset(("ladder", "lift", "elevator", "rope", "teleporter"))
@@ -16,6 +17,21 @@ def is_climbed(layout: Layout, door: int, settings: FloorSettings) -> bool:
     """Whether this passage has a hatch, a ladder or a lift."""
     joints = [layout.joints[joint] for joint in layout.passages[door]]
     return any(is_climbed_at(layout, joint, joints, settings) for joint in joints)
+
+
+def may_be_climbed(layout: Layout) -> bool:
+    """A quick look at its modules, which spares most dungeons the look at each passage."""
+    for module in {placement.module for placement in layout.placements}:
+        places = np.reshape([connector.position for connector in module.connectors], (-1, 3))
+        rises, runs = np.abs(places[:, 2:] - places[:, 2]), np.linalg.norm(places[:, None, :2] - places[:, :2], axis=2)
+        has_hatch = any(abs(connector.frame[2, 0]) >= 0.5 for connector in module.connectors)
+        if has_hatch or _has_climbing_word(module) or (rises > runs).any() or (module.role == "room" and rises.any()):
+            return True
+    return any(placement.matrix[2, 2] < 0.99 for placement in layout.placements)
+
+
+def _has_climbing_word(module: Module) -> bool:
+    return not CLIMBING_WORDS.isdisjoint(re.findall(r"[a-z]+", " ".join([module.name, *module.tags]).lower()))
 
 
 def is_climbed_at(layout: Layout, joint: Joint, joints: list[Joint], settings: FloorSettings) -> bool:
@@ -29,9 +45,8 @@ def _is_beyond_judging(layout: Layout, index: int, joints: list[Joint], settings
     """Whether the player would get through this placement by a ladder or a lift, or its floor is only our guess."""
     placement = layout.placements[index]
     module = placement.module
-    words = re.findall(r"[a-z]+", " ".join([module.name, *module.tags]).lower())
     is_tilted = placement.matrix[2, 2] < 0.99
-    if is_tilted or not CLIMBING_WORDS.isdisjoint(words):
+    if is_tilted or _has_climbing_word(module):
         return True
     if module.role == "room":
         sills = [connector.position[2] for connector in module.connectors if abs(connector.frame[2, 0]) < 0.5]
