@@ -87,7 +87,7 @@ def _is_stretched(solid: Mask, ink: Mask) -> bool:
 def _crossings(mask: Mask) -> int:
     """How many of its edges a sample of its rows cross."""
     rows = mask[:: len(mask) // 500 + 1]
-    return np.count_nonzero(rows[:, 1:] != rows[:, :-1])
+    return int(np.count_nonzero(rows[:, 1:] != rows[:, :-1]))
 
 
 def _indoor_area(floor: Mask) -> int:
