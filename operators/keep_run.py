@@ -16,7 +16,7 @@ from ..addon.stories.state import story_of
 from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.games.player import Player
-from ..engine.games.retelling import RUN_FILE
+from ..engine.games.snapshot import RUN_FILE
 from ..engine.levels.result import STORY_FOLDER
 from ..engine.publishing import copy_published, publishing
 

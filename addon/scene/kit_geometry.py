@@ -46,6 +46,7 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
             collection.objects.link(member)
             if unseen_kind(member.name, dict(member.items())) == COLLISION:
                 member.hide_viewport = member.hide_render = True
+                member["kind"] = COLLISION
             # The module's own name is for its handle.
             member.name += " mesh" * (member.name == item.name)
         if isinstance(item, Module) and not item.geometry:
@@ -153,6 +154,9 @@ def export_geometry(scene: bpy.types.Scene, collection: bpy.types.Collection, pa
     copies = real_copies(collection, holder)
     for copy in copies:
         copy.matrix_basis, copy.hide_viewport = scale @ copy.matrix_basis, False
+        # The file keeps no custom properties, so the name must say it.
+        if copy.get("kind") == COLLISION and not unseen_kind(copy.name, {}):
+            copy.name = f"{copy.name[:48]}-colonly"
     scene.collection.children.link(holder)
     try:
         bpy.ops.export_scene.gltf(filepath=str(path), collection=holder.name, export_apply=True)

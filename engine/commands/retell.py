@@ -19,7 +19,8 @@ from .level_story import tell_solution
 def _work(request: Request, folder: Path, progress: Progress) -> Result:
     from ..dungeons.geometry import geometry_of
     from ..games.game_level import game_level
-    from ..games.retelling import RUN_FILE, rooms_passed, way_through, zones_passed
+    from ..games.retelling import rooms_passed, way_through, zones_passed
+    from ..games.snapshot import RUN_FILE
     from ..levels.story.board import Scenery
     from .game_input import load_game_input
 

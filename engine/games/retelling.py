@@ -9,9 +9,6 @@ from .game_level import GameLevel
 from .navigation.navmesh import NO_TRIANGLE
 from .navigation.zones import NO_ROOM
 
-RUN_FILE = "run.npy"
-"""Beside a snapshot: (N, 3) places at which the player stood, in order."""
-
 
 def zones_passed(level: GameLevel, feet: Floats) -> list[int]:
     found = (level.navmesh.nearest(place, 2 * level.player.radius)[0] for place in feet)

@@ -23,6 +23,8 @@ SNAPSHOT_SUFFIX = ".scene.npz"
 MESHES_BLEND = "meshes.blend"
 """Each mesh in it has its `number`, as `meshes_of` counts them."""
 MESHES_GLB = "meshes.glb"
+RUN_FILE = "run.npy"
+"""Beside a snapshot: (N, 3) places at which the player stood, in order."""
 
 
 @dataclass(frozen=True)

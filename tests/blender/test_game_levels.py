@@ -1,3 +1,5 @@
+import json
+
 import bpy
 import numpy as np
 import pytest
@@ -7,11 +9,15 @@ from mathutils import Quaternion, Vector
 from levelsmith.__main__ import main
 from levelsmith.addon.games import handover
 from levelsmith.addon.games.state import chosen_level, last_export, last_run
+from levelsmith.addon.scene.kit_writing import write_kit
 from levelsmith.addon.scene.results import is_untouched, results_in
+from levelsmith.engine.results import read_result
 from support.bots import play_through, walk_to
 from support.data import shared
 from support.exports import baked, gltf_of, read_fbx, valid_level
-from support.marked_levels import door, hall, marker, written
+from support.kits import room
+from support.levels import block, slab
+from support.marked_levels import door, hall, marker, solid, written
 
 ops = bpy.ops.levelsmith
 
@@ -185,3 +191,19 @@ def test_prefabs_and_hidden_meshes_come_as_the_artist_meant_them(tmp_path):
     assert level["finishable"] and blocks() == before and "Hedge key" in [one["name"] for one in level["markers"]]
     for name, width in (("Ceiling", 5), ("Pillar_collision", 0.5), ("Pillar.001_collision", 0.5)):
         assert exported.geometry[exported.graph[name][1]].extents[0] == pytest.approx(width)
+
+
+def test_a_kits_own_collision_is_hidden_saved_and_exported(settings, tmp_path):
+    def module(name):
+        hull = solid("Simple", block(-2, -2, -0.25, 2, 2, 0), kind="collision")
+        return written([solid("Floor", slab(-2, -2, 2, 2, 0)), hull], tmp_path / f"{name}.glb").name
+
+    kit = {"modules": [room("yard", 4, 4) | {"geometry": module("yard")}]}
+    (tmp_path / "kit.json").write_text(json.dumps(kit))
+    assert ops.load_kit(filepath=str(tmp_path / "kit.json")) == {"FINISHED"}
+    assert bpy.data.objects["Simple"].hide_viewport
+    write_kit(bpy.context.scene, settings.kit, saved := tmp_path / "saved" / "kit.json")
+    line = ["dungeon", "random", "--rooms=2", "--loops=0", "--corridors=0", "--kit", saved, "--export", "--no-preview"]
+    assert main([*map(str, line), "--out", str(tmp_path / "out")]) == 0
+    figures = read_result(tmp_path / "out")["export"]
+    assert figures["collision_triangles"] == 2 * 12 and figures["finishable"]

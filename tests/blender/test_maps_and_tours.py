@@ -18,6 +18,7 @@ from levelsmith.engine.commands.story import STORY
 from levelsmith.engine.commands.study import STUDY
 from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
+from levelsmith.engine.games.settings import EngineSettings
 from levelsmith.engine.levels.settings import ProofSettings
 from levelsmith.engine.results import read_result
 from support.checker import overlap, random_points, unseen
@@ -69,9 +70,10 @@ def test_every_setting_has_a_property_with_its_default(settings):
         for name, value in getattr(settings, group).read().items()
     }
     groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + LAYOUT_SETTINGS[1:]
-    groups += (ProofSettings,)
+    groups += (ProofSettings, EngineSettings)
     declared = {name: value for group in groups for name, value in group().values().items()}
-    assert shown | {"visit": ()} == {"seed": 0} | declared
+    # Blender's meshes always have Z up.
+    assert shown | {"visit": (), "up": "y"} == {"seed": 0} | declared
     story = bpy.context.scene.levelsmith_story
     assert [story.search.read(), story.pictures.read()] == [group().values() for group in STORY.settings[1:]]
 
