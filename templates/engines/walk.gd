@@ -105,6 +105,11 @@ func act(step):
 
 func unlock(door):
 	var is_forward = (vector(door.position) - body.translation).dot(vector(door.forward)) > 0 or door.kind == "link"
+	for link in level.markers:
+		# The far end of a two-way link leads back by that link.
+		if door.kind != "link" and link.get("to") == door.name:
+			door = link
+			is_forward = false
 	if door.get("one_way") and not is_forward:
 		return false
 	var label = door.label if is_forward else door.get("label_back", door.label)
