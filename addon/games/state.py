@@ -8,13 +8,14 @@ import bpy
 from ...engine.exports import ExportResult
 from ...engine.games.play.recording import Recording
 from ..properties import settings_of
+from ..scene.kit_layout import KIT
+from ..scene.objects import has
 from ..scene.results import Record, made_from, record_for, record_of, results_in, rewrite
 
 _LEVEL_KINDS = ("dungeon", "map", "grid", "terrain")
 """Results that are a level by themselves. Each is built at the origin, so only the latest is taken."""
 _PART_KINDS = ("level", "walls")
 """Results that belong to the one that they were made from."""
-_KIT = "levelsmith_kit"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def chosen_level(context: bpy.types.Context) -> ChosenLevel:
     parts = [one for one, record in results if record.kind in _PART_KINDS and made_from(one) in sources]
     kept = {result, *parts, *(levels if chosen else ())}
     left_out = [one for one, record in results if one not in kept and not (within and record.kind in _PART_KINDS)]
-    left_out += [one for one in scene.collection.children_recursive if one.get(_KIT) is not None and one != chosen]
+    left_out += [one for one in scene.collection.children_recursive if has(one, KIT) and one != chosen]
 
     members = set(chosen.all_objects if chosen else scene.objects).union(*(one.all_objects for one in parts))
     members.difference_update(*(one.all_objects for one in left_out), [settings_of(scene).graph_object])

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...engine.colours import linear
 
 
 def grid_mesh(name: str, heights: Floats, width: float) -> bpy.types.Mesh:
@@ -45,9 +46,8 @@ def add_shares(mesh: Any, name: str, values: np.ndarray) -> None:
 
 def add_colours(mesh: Any, colours: np.ndarray) -> None:
     """The active colour attribute, from (…, 3) sRGB bytes."""
-    shares = np.arange(256, dtype=np.float32) / 255
-    linear = np.where(shares < 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    table = linear(np.arange(256, dtype=np.float32))
     values = np.ones((colours.size // 3, 4), np.float32)
-    values[:, :3] = linear[colours.reshape(-1, 3)]
+    values[:, :3] = table[colours.reshape(-1, 3)]
     mesh.attributes.new("Colour", "FLOAT_COLOR", "POINT").data.foreach_set("color", values.ravel())
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = "Colour"

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...engine.colours import linear
 from ...engine.errors import InputError
 from ...engine.stories.boards.model import Art
 from ...engine.stories.pictures.models import colour_of
@@ -21,11 +22,6 @@ _KEY = "levelsmith_model"
 _INK = 0.009
 _STRANDS = 7
 """Workbench outlines objects, so a model's solids are dealt out among this many, and neighbours seldom share one."""
-
-
-def linear(colour: Any) -> np.ndarray:
-    level = np.asarray(colour) / 255
-    return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
 
 
 def model_of(piece: StagePiece, inked: bool = True) -> bpy.types.Collection:

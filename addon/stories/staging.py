@@ -7,11 +7,12 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
+from ...engine.colours import linear
 from ...engine.stories.pictures.framing import SENSOR, landmarks
 from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import Shot, StagePiece
 from ..scene.objects import add_object
-from .models import collection_of, linear, model_of
+from .models import collection_of, model_of
 
 _NEAR = 0.1
 

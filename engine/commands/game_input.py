@@ -64,10 +64,12 @@ def load_game_input(request: Request, folder: Path, progress: Progress) -> GameI
     matrix = np.diag([scale, scale, scale, 1]) @ turn
     nodes = [node.moved(matrix) for node in load_meshes(path).nodes]
     assembly, player = assembly_of(path.stem, nodes), Player.of(request.settings)
-    triangles = assembly.solids().triangles()
     # A level with markers was made for a player, and its sky box says nothing of its scale.
+    if assembly.actors:
+        return GameInput(assembly, player)
+    triangles = assembly.solids().triangles()
     may_refuse = not FloorSettings.among(request.settings).cell
-    notes = scale_notes(triangles, player.height, may_refuse) if len(triangles) and not assembly.actors else []
+    notes = scale_notes(triangles, player.height, may_refuse) if len(triangles) else []
     return GameInput(assembly, player, notes=notes)
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Floats
+from ..colours import linear
 from ..meshes.model import FileMesh, MeshMaterial, Primitive
 from ..stories.pictures.shot import StagePiece
 from ..stories.pictures.solids import Colour, Solid, faces_of
@@ -33,6 +34,6 @@ def _triangles(solid: Solid) -> Floats:
 
 
 def _material(colour: Colour) -> MeshMaterial:
-    shown = np.array(colour) / 255
-    linear = np.where(shown > 0.04045, ((shown + 0.055) / 1.055) ** 2.4, shown / 12.92)
-    return MeshMaterial(name=f"Paint {bytes(colour).hex()}", colour=(*linear.tolist(), 1.0), roughness=_ROUGHNESS)
+    return MeshMaterial(
+        name=f"Paint {bytes(colour).hex()}", colour=(*linear(colour).tolist(), 1.0), roughness=_ROUGHNESS
+    )

@@ -4,6 +4,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -67,10 +68,16 @@ class GameLevel:
 
     def room_of(self, actor: Actor) -> RoomId | None:
         """That in which it stands, if that has a marker; or else that which it names."""
-        zone = self.zones.room_of(actor)
-        rooms = (one for one in self.assembly.of_kind("room") if self.zones.room_of(one) == zone != NO_ROOM)
-        ids = [room.marker.room for room in rooms]
+        ids = self._rooms_by_zone.get(self.zones.room_of(actor))
         return ids[0] if ids and str(actor.marker.room) not in map(str, ids) else actor.marker.room
+
+    @cached_property
+    def _rooms_by_zone(self) -> dict[int, list[RoomId | None]]:
+        rooms: dict[int, list[RoomId | None]] = {}
+        for actor in self.assembly.of_kind("room"):
+            if (zone := self.zones.room_of(actor)) != NO_ROOM:
+                rooms.setdefault(zone, []).append(actor.marker.room)
+        return rooms
 
 
 def game_level(

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...meshes.cutting import cut, normals_of
+from .free_space import within
 from .shapes import Convex, best_heading, shape_around
 
 _FLAT = 0.05
@@ -65,18 +66,14 @@ def boxes_over(triangles: Floats, stretches: Floats, cell: float) -> Iterator[Co
             continue
         box = np.array([lows[:, first], highs[:, first]]) if box is None else box
 
-        is_in = ((lows >= box[0, :, None]) & (highs <= box[1, :, None])).all(axis=0)
+        is_in = _is_in(box, lows, highs)
         if order[2] == _UP:
             # The feet of the walls would lift a floor.
             box[1, _UP] = highs[_UP, is_in].max() + _HAIR
-        elif np.ptp(box[:, :2], axis=0).max() < _POST * cell:
-            wider = box + _POST_REACH * cell * np.array([[-1, -1, 0], [1, 1, 0]])
-            is_post = ((lows >= wider[0, :, None]) & (highs <= wider[1, :, None])).all(axis=0)
-            post = shape_around(bare[:, :, is_post].reshape(3, -1).astype(float), frame.heading, is_plain=True)
-            if is_post.sum() > is_in.sum() and not post.meets(_rows_near(stretches, seed, cell), cell / 4).any():
-                yield post
-                bare = bare[:, :, ~_is_held(bare, post, _OVERHANG * cell)]
-                continue
+        elif post := _post_at(box, bare, (lows, highs), frame, stretches, cell):
+            yield post
+            bare = bare[:, :, ~_is_held(bare, post, _OVERHANG * cell)]
+            continue
         is_near = ((highs > box[0, :, None]) & (lows < box[1, :, None])).all(axis=0) | is_in
         inside, outside = _parted(bare[:, :, is_near & ~is_in].T, box, frame)
         points = np.hstack([bare[:, :, is_in].reshape(3, -1), inside.reshape(-1, 3).T])
@@ -91,11 +88,26 @@ def boxes_over(triangles: Floats, stretches: Floats, cell: float) -> Iterator[Co
         bare = np.concatenate([bare[:, :, ~is_near], rest[:, :, ~_is_held(rest, shape, _OVERHANG * cell)]], axis=2)
 
 
-def _rows_near(stretches: Floats, seed: Floats, cell: float) -> Floats:
-    """Those that a post around this triangle could meet. They are sorted by Y."""
-    reach = 1.5 * (_POST + _POST_REACH) * cell
-    first, last = np.searchsorted(stretches[1], (seed[1, 0] + np.array([-reach, reach])).astype(stretches.dtype))
-    return stretches[:, first:last]
+def _is_in(box: Floats, lows: Floats, highs: Floats) -> Mask:
+    """Which of the boxes with these (3, N) corners lie wholly in it."""
+    return np.asarray(((lows >= box[0, :, None]) & (highs <= box[1, :, None])).all(axis=0))
+
+
+def _post_at(
+    box: Floats, bare: Floats, bounds: tuple[Floats, Floats], frame: _Frame, stretches: Floats, cell: float
+) -> Convex | None:
+    """One shape around the pillar that this box is a slice of, if there is one and it takes no free space."""
+    if np.ptp(box[:, :2], axis=0).max() >= _POST * cell:
+        return None
+    is_post = _is_in(box + _POST_REACH * cell * np.array([[-1, -1, 0], [1, 1, 0]]), *bounds)
+    if is_post.sum() <= _is_in(box, *bounds).sum():
+        return None
+    points = bare[:, :, is_post].reshape(3, -1).astype(float)
+    post = shape_around(points, frame.heading, is_plain=True)
+    # A corner of its plan may lie well beyond the points, but never by the width of a post.
+    margin = _POST * cell
+    nearby = within(stretches, points.min(axis=1) - margin, points.max(axis=1) + margin)
+    return None if post.meets(nearby, cell / 4).any() else post
 
 
 def _sizes(triangles: Floats) -> Floats:
@@ -110,7 +122,6 @@ def _is_held(triangles: Floats, shape: Convex, slack: float) -> Mask:
 
 def _parted(triangles: Floats, box: Floats, frame: _Frame) -> tuple[Floats, Floats]:
     """The parts of (N, 3, 3) triangles that are in the box, and those that are outside it."""
-    # The cuts are several times quicker on triangles that lie whole in memory.
     triangles = np.ascontiguousarray(triangles, float)
     outside = [triangles[:0]]
     for normal, (low, high) in zip(frame.of_points(np.eye(3)), box.T.tolist(), strict=True):

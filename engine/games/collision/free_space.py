@@ -84,6 +84,13 @@ def free_space(triangles: Floats, settings: FloorSettings) -> Clearance:
     return Clearance(cell, stretches(bottoms), stretches(np.maximum(bottoms, raised)), points)
 
 
+def within(stretches: Floats, low: Floats, high: Floats) -> Floats:
+    """Those between two corners in plan. Stretches are sorted by Y."""
+    first, last = np.searchsorted(stretches[1], np.array([low[1], high[1]], stretches.dtype))
+    rows = stretches[:, first:last]
+    return rows[:, (rows[0] > low[0]) & (rows[0] < high[0])]
+
+
 def _flights(gaps: Gaps, is_floor: Mask, least_riser: int, step: int) -> Iterator[Ints]:
     """The gaps of each. Steps that face different ways are of different flights."""
     is_roomy = is_floor & gaps.is_far_from(~gaps.is_open, WALL_CELLS - 2)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...meshes.cutting import normals_of
-from .free_space import RAMP_CELLS, WALL_CELLS, Clearance
+from .free_space import RAMP_CELLS, WALL_CELLS, Clearance, within
 from .shapes import Convex, best_heading, shape_around
 
 _LEAST_CELLS = 30
@@ -33,7 +33,7 @@ def ramps_of(space: Clearance, triangles: Floats, steepest: float) -> Iterator[C
         low, high = points.min(axis=1) - margin, points.max(axis=1) + margin
         near = triangles[((highs > low[:, None]) & (lows < high[:, None])).all(axis=0)]
         heading = best_heading(near, normals_of(near))
-        if ramp := _ramp(points, heading, _within(space.over_ramps, low, high), space.cell, steepest):
+        if ramp := _ramp(points, heading, within(space.over_ramps, low, high), space.cell, steepest):
             yield ramp
             continue
         spread = (
@@ -91,13 +91,6 @@ def _with_toe(ramp: Convex, points: Floats, cell: float) -> Convex:
         sides[foot, 2] = max(sides[foot, 2], (roof[2] - ground) / slope)
         floors[0, 2] = min(floors[0, 2], ground - cell / 4)
     return dataclasses.replace(ramp, sides=sides, floors=floors)
-
-
-def _within(stretches: Floats, low: Floats, high: Floats) -> Floats:
-    """They are sorted by Y."""
-    first, last = np.searchsorted(stretches[1], np.array([low[1], high[1]], stretches.dtype))
-    rows = stretches[:, first:last]
-    return rows[:, (rows[0] > low[0]) & (rows[0] < high[0])]
 
 
 def is_under(ramps: Sequence[Convex], triangles: Floats, cell: float) -> Mask:

@@ -68,7 +68,7 @@ class Convex:
         return hull_triangles(np.unique(points.round(4) + 0.0, axis=0))
 
     def _prism(self) -> Floats:
-        """Most shapes are upright, and this is ten times as quick."""
+        """Most shapes are upright, and need no call to Qhull."""
         sides = self.sides[np.arctan2(self.sides[:, 1], self.sides[:, 0]).argsort()]
         pairs = np.stack([sides, np.roll(sides, -1, axis=0)], axis=1)
         plan = np.linalg.solve(pairs[..., :2], pairs[..., 2:])[..., 0].round(4) + 0.0
