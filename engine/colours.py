@@ -14,3 +14,9 @@ def linear(colour: ArrayLike) -> Floats:
     """As a material holds it, from sRGB bytes."""
     level = np.asarray(colour) / 255
     return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+
+
+def srgb(colour: ArrayLike) -> Floats:
+    """From 0 to 255, as a screen shows a linear colour."""
+    level = np.clip(colour, 0, 1)
+    return np.round(255 * np.where(level < 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055))

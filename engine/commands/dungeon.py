@@ -6,13 +6,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.result import DungeonResult
-from ..dungeons.settings import RANDOM_GRAPH, DungeonDisplaySettings, DungeonFiles, DungeonSettings, RandomGraphSettings
+from ..dungeons.settings import (
+    RANDOM_GRAPH,
+    DungeonDisplaySettings,
+    DungeonFiles,
+    DungeonSettings,
+    FurnishingSettings,
+    RandomGraphSettings,
+)
 from ..errors import InputError
+from ..games.player import Player
 from ..games.settings import ExportSettings
 from ..json_files import names
 from ..levels import stages
 from ..model.design import Design
 from ..model.kit import Kit
+from ..model.layout import Layout
+from ..model.tile_kit import Fit
 from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
@@ -43,6 +53,7 @@ def title_of(request: Request) -> str:
 def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult:
     # Its kit is found from where it is stored, and not from the copy.
     result = DungeonResult.read(Path(request.stored))
+    write_for_scene(result.layout, folder)
     return dataclasses.replace(result, notes=[*result.notes, *result.kit_notes])
 
 
@@ -68,15 +79,31 @@ def build(
     if kit is None:
         kit, kit_notes = load_kit(resolve(DungeonFiles.among(request.settings).kit), portion(progress, 0, 0.2))
     settings = DungeonSettings.among(request.settings)
-    dungeon = stages.lay_out(design, kit, settings, request.seed, _pins(request), progress=portion(progress, 0.2, 1))
+    furnishing, stage = FurnishingSettings.among(request.settings), portion(progress, 0.2, 1)
+    dungeon = stages.lay_out(
+        design, kit, settings, request.seed, _pins(request), furnishing, fit_of(request), progress=stage
+    )
     result = DungeonResult.of(dungeon, graph_seed)
     return dataclasses.replace(result, notes=result.notes + kit_notes)
+
+
+def fit_of(request: Request) -> Fit:
+    player = Player.of(request.settings)
+    return Fit(player.radius, player.height, player.step_height, player.slope)
+
+
+def write_for_scene(layout: Layout, folder: Path) -> None:
+    from ..dungeons.scene_props import write_prop_files
+
+    write_prop_files(layout.kit.props, layout.kit.name, folder)
 
 
 def write_dungeon(result: DungeonResult, request: Request, folder: Path) -> None:
     """Its files, but for the result itself."""
     seconds = {phase: round(time, 4) for phase, time in result.seconds}
     (folder / "timing.json").write_text(json.dumps(seconds, indent=1) + "\n", encoding="utf-8")
+    if request.for_scene:
+        write_for_scene(result.layout, folder)
     if request.preview:
         from ..dungeons.preview import draw_dungeon_preview
 
@@ -94,7 +121,7 @@ def _pins(request: Request) -> "Pins | None":
     return read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
 
 
-LAYOUT_SETTINGS = (DungeonFiles, DungeonSettings, RandomGraphSettings, DungeonDisplaySettings)
+LAYOUT_SETTINGS = (DungeonFiles, DungeonSettings, FurnishingSettings, RandomGraphSettings, DungeonDisplaySettings)
 DUNGEON = Command(
     "dungeon",
     "Join the modules of a kit into a dungeon that matches a graph",

@@ -20,7 +20,7 @@ from ..results import PREVIEW_FILE
 from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
-from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
+from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon, write_for_scene
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
 from .job import Command, Request, part_of
@@ -93,6 +93,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     level = LevelResult.read(folder)
     dungeon = DungeonResult.read(Path(request.stored) / DUNGEON_FOLDER)
     dungeon.write(folder / DUNGEON_FOLDER)
+    write_for_scene(dungeon.layout, folder / DUNGEON_FOLDER)
     _, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     notes = [*level.notes, *dungeon.kit_notes, *restore_scene_arrays(TourResult.read(place), place)]
 

@@ -2,17 +2,20 @@
 
 import dataclasses
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..errors import InputError
 from ..model.design import Design
 from ..model.kit import Kit
 from ..model.layout import Layout
+from ..model.tile_kit import Fit
 from ..notes import Note
 from ..progress import Progress, silent
 from .furnishing import furnish
 from .kits.checking import checked
 from .pins import Pins
-from .settings import DungeonSettings
+from .settings import DungeonSettings, FurnishingSettings
 from .solving.effort import Effort
 from .solving.solver import Solved, solve
 
@@ -33,6 +36,16 @@ class Dungeon(Layout):
         return self.design
 
 
+Solver = Callable[..., Solved]
+"""Takes a design, a kit, settings, a seed and pins, and `progress` by name."""
+
+
+def seeded_solve(
+    design: Design, kit: Kit, settings: DungeonSettings, seed: int, pins: Pins | None, *, progress: Progress
+) -> Solved:
+    return solve(design, kit, settings, random.Random(seed), progress, pins)
+
+
 def build_dungeon(
     graph: Design,
     kit: Kit,
@@ -40,22 +53,24 @@ def build_dungeon(
     seed: int = 0,
     progress: Progress = silent,
     pins: Pins | None = None,
+    furnishing: FurnishingSettings | None = None,
+    fit: Fit | None = None,
+    solver: Solver = seeded_solve,
 ) -> Dungeon:
-    """Join the kit's modules so that they match the design, and furnish them."""
-    warnings = kit_warnings(kit)
-    solved = solve(graph, kit, settings or DungeonSettings(), random.Random(seed), progress, pins)
-    return furnished(graph, kit, solved, seed, warnings)
+    """Join the kit's modules so that they match the design, and furnish them. Tiles are scaled to `fit` the player."""
+    settings, density = settings or DungeonSettings(), (furnishing or FurnishingSettings()).density
+    if kit.tiles:
+        from .tiles.building import tiled_dungeon
 
-
-def kit_warnings(kit: Kit) -> list[Note]:
-    """A fault that leaves the kit unusable is raised."""
-    return checked(kit)[:_MOST_KIT_NOTES]
-
-
-def furnished(design: Design, kit: Kit, solved: Solved, seed: int, warnings: list[Note]) -> Dungeon:
+        return tiled_dungeon(graph, kit, settings, density, fit or Fit(), seed, pins, solver, progress)
+    if kit.grid:
+        raise InputError(f"The kit {kit.name} has only the rooms of one dungeon; load it from its folder or its file.")
+    # A fault that leaves the kit unusable is raised.
+    warnings = checked(kit)[:_MOST_KIT_NOTES]
+    solved = solver(graph, kit, settings, seed, pins, progress=progress)
     # What comes from the cache has copies of the modules, which name the files of whichever kit was alike.
     modules = {module.name: module for module in kit.modules}
     placements = [dataclasses.replace(one, module=modules[one.module.name]) for one in solved.placements]
-    notes = [*design.notes, *warnings, *solved.notes]
-    bare = Dungeon(design, kit, placements, solved.joints, solved.passages, [], solved.storey, solved.effort, notes)
-    return dataclasses.replace(bare, props=furnish(bare, seed))
+    notes = [*graph.notes, *warnings, *solved.notes]
+    bare = Dungeon(graph, kit, placements, solved.joints, solved.passages, [], solved.storey, solved.effort, notes)
+    return dataclasses.replace(bare, props=furnish(bare, seed, density))

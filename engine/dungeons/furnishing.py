@@ -14,25 +14,27 @@ _DOOR_CHANCE = 0.35
 """That a passage without a label gets a door, for variety."""
 
 
-def furnish(layout: Layout, seed: int) -> list[Furnishing]:
-    return [*_in_sockets(layout, seed), *_doors(layout, random.Random(seed))]
+def furnish(layout: Layout, seed: int, density: float = 1.0) -> list[Furnishing]:
+    return [*_in_sockets(layout, seed, density), *doors_of(layout, seed)]
 
 
-def _in_sockets(layout: Layout, seed: int) -> Iterator[Furnishing]:
+def _in_sockets(layout: Layout, seed: int, density: float) -> Iterator[Furnishing]:
     for index, placement in enumerate(layout.placements):
         if not placement.module.sockets:
             continue
         # Each module draws for itself, so that a change to one leaves the others' furniture alone.
         rng = random.Random(seed * 10**6 + index)
         for socket in placement.module.sockets:
-            if rng.random() < socket.chance:
+            # What is always there, such as a light or a spawn point, is no matter of density.
+            if rng.random() < (socket.chance * density if socket.chance < 1 else 1):
                 prop = _one_of([prop for prop in layout.kit.props if socket.tag in (prop.name, *prop.tags)], rng)
                 matrix = _within(placement.matrix, socket.position, _yaw(socket.angle + (prop.angle if prop else 0)))
                 yield Furnishing(socket.tag, prop, index, matrix)
 
 
-def _doors(layout: Layout, rng: random.Random) -> Iterator[Furnishing]:
+def doors_of(layout: Layout, seed: int) -> Iterator[Furnishing]:
     """A passage with a label, such as a lock, always has a door. It swings into the room, along its own X."""
+    rng = random.Random(seed)
     for number, door in enumerate(layout.design.doors):
         if door.is_labelled or rng.random() < _DOOR_CHANCE:
             joint = layout.joints[layout.passages[number][-1]]

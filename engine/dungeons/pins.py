@@ -13,7 +13,7 @@ from ..errors import InputError, NoSolutionError
 from ..files import MEGABYTE
 from ..formats import RESULT_FORMAT
 from ..json_files import numbers, read_json
-from ..model.kit import Module
+from ..model.kit import Module, TileGrid
 from .solving.poses import Piece, Poses, split_stretch
 from .solving.problem import Problem
 from .solving.space import Space
@@ -27,6 +27,8 @@ class Pins:
     chains: dict[tuple[str, str], list[tuple[str, Floats]]]
     graph_seed: int | None = None
     """Of the random graph that they were rooms of."""
+    grid: TileGrid | None = None
+    """Of the tiles that they were made of."""
 
 
 def read_pins(path: Path, only: Collection[str] = ()) -> Pins:
@@ -49,12 +51,14 @@ def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlie
             (str(edge["nodes"][0]), str(edge["nodes"][1])): [placed[index] for index in edge["placements"]]
             for edge in result.get("edges", [])
         }
-    except (KeyError, TypeError, IndexError):
+        sizes = result.get("kit", {}).get("grid")
+        grid = TileGrid(*numbers(sizes, (2,), complaint).clip(1e-6).tolist()) if sizes else None
+    except (KeyError, TypeError, IndexError, AttributeError):
         raise InputError(complaint) from None
     if missing := [node for node in only if node not in rooms]:
         raise InputError(f"{source} has no room {missing[0]} to pin.")
     chosen, seed = {node: room for node, room in rooms.items() if node in only or not only}, result.get("graph_seed")
-    return Pins(chosen, chains, seed if isinstance(seed, int) else None)
+    return Pins(chosen, chains, seed if isinstance(seed, int) else None, grid)
 
 
 def pin(problem: Problem, pins: Pins) -> None:

@@ -11,8 +11,9 @@ from ..documents import Malformed, by_hand, fields_from_json, optional, to_json
 from ..exports import LevelExport
 from ..formats import Document
 from ..model.design import Design, RoomId
-from ..model.kit import Kit
-from ..model.layout import Furnishing, Joint, Layout, Placement
+from ..model.kit import Kit, Prop
+from ..model.layout import Furnishing, Joint, Layout, Placement, Tiling
+from ..model.transforms import matrices_of, places_of
 from ..notes import Note
 from ..results import Result
 from ..words import figure, plural
@@ -151,6 +152,15 @@ class _StoredProp:
 
 
 @dataclass(frozen=True)
+class _StoredTiling:
+    role: str
+    prop: str
+    placements: list[int]
+    places: Floats
+    """(N, 4): X, Y, Z and the turn in degrees."""
+
+
+@dataclass(frozen=True)
 class _StoredLayout:
     placements: list[_StoredPlacement]
     joints: list[tuple[int, str, int, str]]
@@ -158,6 +168,7 @@ class _StoredLayout:
     windows: list[list[RoomId]]
     props: list[_StoredProp]
     doors_under_locks: list[_StoredProp] | None = optional()
+    tiles: list[_StoredTiling] | None = optional()
 
 
 def _stored(layout: Layout, under_locks: frozenset[int]) -> _StoredLayout:
@@ -177,7 +188,10 @@ def _stored(layout: Layout, under_locks: frozenset[int]) -> _StoredLayout:
     standing = [one for one in props if one.door not in under_locks]
     replaced = [one for one in props if one.door in under_locks]
     windows = list(map(design.ids, design.windows))
-    return _StoredLayout(placements, list(layout.joints), passages, windows, standing, replaced or None)
+    tiles = [
+        _StoredTiling(one.role, one.prop.name, one.placements.tolist(), places_of(one.matrices)) for one in layout.tiles
+    ]
+    return _StoredLayout(placements, list(layout.joints), passages, windows, standing, replaced or None, tiles or None)
 
 
 def _layout(stored: _StoredLayout, design: Design, kit: Kit) -> Layout:
@@ -194,9 +208,17 @@ def _layout(stored: _StoredLayout, design: Design, kit: Kit) -> Layout:
         for one in (*stored.props, *(stored.doors_under_locks or ()))
     ]
     joints = [Joint(*joint) for joint in stored.joints]
-    layout = Layout(design, kit, placements, joints, [passage.joints for passage in stored.edges], furnishings)
+    tiles = [_tiling(one, props, len(placements)) for one in stored.tiles or ()]
+    layout = Layout(design, kit, placements, joints, [one.joints for one in stored.edges], furnishings, tiles=tiles)
     _check_whole(layout, stored)
     return layout
+
+
+def _tiling(stored: _StoredTiling, props: dict[str, Prop], placement_count: int) -> Tiling:
+    is_placed = all(0 <= number < placement_count for number in stored.placements)
+    if stored.prop not in props or stored.places.shape != (len(stored.placements), 4) or not is_placed:
+        raise Malformed(f'its tiles of "{stored.prop}" are not whole')
+    return Tiling(stored.role, props[stored.prop], matrices_of(stored.places), np.array(stored.placements, np.intp))
 
 
 def _check_whole(layout: Layout, stored: _StoredLayout) -> None:

@@ -64,6 +64,27 @@ class DungeonSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FurnishingSettings(Settings):
+    density: float = setting(
+        1.0, "Density", "How much furniture the rooms get, from none to twice the usual", minimum=0, maximum=2
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class KitSettings(Settings):
+    pieces: str = setting(
+        "auto",
+        "Pieces",
+        "What the kit's pieces are",
+        choices={
+            "auto": "Tell by their shapes",
+            "tiles": "Floors, walls, doorways and props",
+            "rooms": "Whole rooms and corridors",
+        },
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class RandomGraphSettings(Settings):
     rooms: int = setting(20, "Rooms", "In a random graph, how many rooms", minimum=1, maximum=MAX_ROOMS)
     loops: int | None = setting(

@@ -12,6 +12,13 @@ from ..model.kit import Module
 BLOCKOUT = MeshMaterial(name="Blockout", colour=(0.6, 0.6, 0.6, 1), is_double_sided=True)
 
 
+def floor_of(module: Module) -> Floats:
+    """(N, 3, 3): the bottoms of its convex parts."""
+    plans = [shapely.multipoints(hull[:, :2]).convex_hull for hull in module.hulls]
+    flat = shapely.get_coordinates(shapely.constrained_delaunay_triangles(plans)).reshape(-1, 4, 2)[:, :3]
+    return np.pad(flat, ((0, 0), (0, 0), (0, 1)), constant_values=module.box[0, 2])
+
+
 def shell_of(module: Module, joined: Collection[str], unit: float) -> Floats:
     """(N, 3, 3). The floor is the plane that best fits the connectors, and the walls are open at the `joined` ones."""
     plan = shapely.union_all(

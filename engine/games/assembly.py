@@ -111,6 +111,8 @@ class RoomSite:
     """(T, 3, 3): its module's own triangles, in the same space."""
     contents: tuple[Actor, ...] = ()
     """What is still to be put on its floor. Until then, each stands at the origin."""
+    way_in: Floats | None = None
+    """The doorway that those face. Otherwise they face the nearest."""
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,17 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Floats
 from ..dungeons.geometry import geometry_of
 from ..dungeons.lights import LAMP_REACH, LAMPLIGHT, is_light, watts_of
-from ..dungeons.shells import BLOCKOUT, shell_of
+from ..dungeons.prop_meshes import KitMeshes
+from ..dungeons.shells import BLOCKOUT, floor_of, shell_of
 from ..levels.appearances import appearance_of, shown_doors
 from ..levels.marking import doorway_sizes, marker_in_doorway, markers_at_doors
 from ..meshes.gltf.lights import point_light
-from ..meshes.loading import load_meshes
 from ..meshes.model import FileMesh
 from ..model.kit import Module, Prop
 from ..model.layout import Layout
@@ -33,6 +33,7 @@ def assembly_of_layout(name: str, layout: Layout, player: Player, pieces: Sequen
     markers = list(markers_at_doors(layout, sizes) if pieces is None else pieces)
     assembler = _Assembler(layout.without_doors_at(closed_doorways(markers)), player)
     assembler.add_modules()
+    assembler.add_tiles()
     assembler.add_furniture(sizes)
     assembler.add_markers(markers)
     rooms = tuple(assembler.room_sites(has_contents=pieces is None))
@@ -47,7 +48,8 @@ class _Assembler:
         self._assets: dict[Hashable, Asset] = {}
         self._own_lamps: dict[Asset, list[Lamp]] = {}
         self._counts = Counter[str]()
-        self._module_parts: list[Part] = []
+        self._meshes = KitMeshes(layout.kit.name)
+        self._own_solids: list[Floats] = []
         self.parts: list[Part] = []
         self.actors: list[Actor] = []
         self.lamps: list[Lamp] = []
@@ -56,8 +58,19 @@ class _Assembler:
         layout = self._layout
         for name, placement, joined in zip(self._names, layout.placements, layout.open_connectors, strict=True):
             module = placement.module
-            self._module_parts.append(Part(name, self._asset(module) or self._shell(module, joined), placement.matrix))
-            self._add_part(self._module_parts[-1])
+            if module.is_tiled:
+                self._own_solids.append(floor_of(module))
+                continue
+            asset = self._asset(module) or self._shell(module, joined)
+            self._own_solids.append(asset.solid)
+            self._add_part(Part(name, asset, placement.matrix))
+
+    def add_tiles(self) -> None:
+        for tiling in self._layout.tiles:
+            asset = self._asset(tiling.prop)
+            assert asset is not None
+            for matrix, placement in zip(tiling.matrices, tiling.placements.tolist(), strict=True):
+                self._add_part(Part(self._numbered(f"{tiling.role}_{self._names[placement]}"), asset, matrix))
 
     def add_furniture(self, sizes: dict[int, tuple[float, float]]) -> None:
         layout = self._layout
@@ -91,8 +104,9 @@ class _Assembler:
             marks = marks_in_room(design, number) if has_contents else []
             markers = [Marker.at(one.kind, one.name, np.eye(4), room=room.id, label=str(one.label)) for one in marks]
             contents = tuple(self._actor(marker, is_shown=True) for marker in markers)
-            own = self._module_parts[number].asset.solid
-            yield RoomSite(room.id, room.name, placement.matrix, placement.module.box, own, contents)
+            way_in = self._layout.way_in(number)
+            box, own = placement.module.box, self._own_solids[number]
+            yield RoomSite(room.id, room.name, placement.matrix, box, own, contents, way_in.at if way_in else None)
 
     def _actor(self, marker: Marker, is_shown: bool) -> Actor:
         if marker.door is None:
@@ -119,8 +133,7 @@ class _Assembler:
         return name if self._counts[name] == 1 else f"{name}_{self._counts[name]}"
 
     def _asset(self, item: Module | Prop) -> Asset | None:
-        if item.geometry and item not in self._assets:
-            nodes = load_meshes(Path(item.geometry)).nodes
+        if item not in self._assets and (nodes := self._meshes.of(item).nodes):
             self._assets[item] = asset_of(item.name, nodes, np.eye(4))
             self._own_lamps[self._assets[item]] = list(lamps_of(nodes))
         return self._assets.get(item)

@@ -30,8 +30,8 @@ def room_actors(sites: Sequence[RoomSite], navmesh: Navmesh, gates: Sequence[Gat
         name = {"name": site.name} if site.name != str(site.id) else {}
         yield Actor(Marker.at("room", f"room_{site.id}_spot", yawed(0, spots[0]), room=site.id), extras=name)
         for actor, spot in zip(site.contents, spots, strict=False):
-            # Each faces the nearest doorway.
-            x, y, _ = sills[np.linalg.norm(sills - spot, axis=1).argmin()] - spot if len(sills) else (0, -1, 0)
+            faced = sills if site.way_in is None else site.way_in[None]
+            x, y, _ = faced[np.linalg.norm(faced - spot, axis=1).argmin()] - spot if len(faced) else (0, -1, 0)
             yield _moved(actor, yawed(math.degrees(math.atan2(y, x)), spot))
 
 

@@ -27,12 +27,12 @@ def markers_of(layout: Layout, survey: "Survey") -> list[Marker]:
 
 
 def markers_in_rooms(layout: Layout, spots: Sequence[Floats]) -> Iterator[Marker]:
-    """On these spots of each room. Each faces its room's first doorway."""
+    """On these spots of each room. Each faces the way in."""
     design = layout.design
-    for room, links in enumerate(design.links):
-        doorway = layout.doorway(room, links[0][0]).at if links else None
+    for room in range(len(design.rooms)):
+        doorway = layout.way_in(room)
         for mark, spot in zip(marks_in_room(design, room), spots[room], strict=False):
-            x, y, _ = (0, -1, 0) if doorway is None else doorway - spot
+            x, y, _ = (0, -1, 0) if doorway is None else doorway.at - spot
             yield _marker(mark, design.rooms[room].id, spot, math.degrees(math.atan2(y, x)))
 
 

@@ -10,12 +10,13 @@ import dataclasses
 from typing import TYPE_CHECKING
 
 from ..cache import cached
-from ..dungeons.settings import DungeonSettings
+from ..dungeons.settings import DungeonSettings, FurnishingSettings
 from ..maps.geometry.settings import FloorSettings
 from ..model.design import Design
 from ..model.geometry import Geometry
 from ..model.kit import Kit
 from ..model.layout import Layout
+from ..model.tile_kit import Fit
 from ..progress import Progress, silent
 from ..tours.settings import TourSettings, WalkSettings
 from .settings import ProofSettings
@@ -40,24 +41,29 @@ def prove_design(design: Design, settings: ProofSettings, *, progress: Progress 
 
 
 def lay_out(
-    design: Design, kit: Kit, settings: DungeonSettings, seed: int, pins: "Pins | None", *, progress: Progress = silent
+    design: Design,
+    kit: Kit,
+    settings: DungeonSettings,
+    seed: int,
+    pins: "Pins | None",
+    furnishing: FurnishingSettings | None = None,
+    fit: Fit | None = None,
+    *,
+    progress: Progress = silent,
 ) -> "Dungeon":
     """Only the search is cached. The kit's files are checked, and named, as they are now."""
-    from ..dungeons.dungeon import furnished, kit_warnings
+    from ..dungeons.dungeon import build_dungeon
 
-    warnings = kit_warnings(kit)
-    return furnished(design, kit, _solve(design, kit, settings, seed, pins, progress=progress), seed, warnings)
+    return build_dungeon(design, kit, settings, seed, progress, pins, furnishing, fit, _solve)
 
 
 @cached
 def _solve(
     design: Design, kit: Kit, settings: DungeonSettings, seed: int, pins: "Pins | None", *, progress: Progress
 ) -> "Solved":
-    import random
+    from ..dungeons.dungeon import seeded_solve
 
-    from ..dungeons.solving.solver import solve
-
-    return solve(design, kit, settings, random.Random(seed), progress, pins)
+    return seeded_solve(design, kit, settings, seed, pins, progress=progress)
 
 
 @cached

@@ -5,6 +5,7 @@ and people know them. Within a design, and in all that is made from it, they go 
 """
 
 import dataclasses
+import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ from .labels import Foe, Key, Lock
 RoomId = str | int
 MAX_ROOMS = 3000
 MAX_DOORS = 4 * MAX_ROOMS
+ROOM_SIZES = ("small", "medium", "large", "huge")
+ROOM_SHAPES = ("rectangle", "L", "T", "cross", "hall")
 _MOST_NAMED = 8
 """A sentence that lists more rooms than this is no longer read."""
 
@@ -38,6 +41,14 @@ class Room:
     """Its module must have all of these."""
     position: tuple[float, float] | None = None
     """Where it was drawn."""
+    floor: int | None = None
+    """The one that it must be on, from 0 at the bottom."""
+    size: str | tuple[float, float] = ""
+    """With tiles, one of ROOM_SIZES, or its width and depth in metres."""
+    shape: str = ""
+    """With tiles, one of ROOM_SHAPES."""
+    purpose: str = ""
+    """What it is furnished as. Otherwise its name and label say."""
     look: str = ""
     """In a story, the bundled set that shows it."""
 
@@ -134,6 +145,21 @@ class Design:
         """Those that join the same two rooms as another."""
         counts = Counter(frozenset(door.ends) for door in self.doors)
         return frozenset(number for number, door in enumerate(self.doors) if counts[frozenset(door.ends)] > 1)
+
+    @cached_property
+    def ways_in(self) -> list[int | None]:
+        """For each room, the door by which a player is likely to come in first: past the fewest locks and rooms."""
+        doors: list[int | None] = [None] * len(self.rooms)
+        seen = set()
+        queue = [(0, 0, self.start, -1)]
+        while queue:
+            locks, steps, room, door = heapq.heappop(queue)
+            if room not in seen:
+                seen.add(room)
+                doors[room] = None if door < 0 else door
+                for arc in self.exits[room]:
+                    heapq.heappush(queue, (locks + len(arc.keys), steps + 1, arc.head, arc.door))
+        return doors
 
     @cached_property
     def goals(self) -> list[int]:

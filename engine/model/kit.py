@@ -1,12 +1,15 @@
-"""A kit: modules that join at connectors, and the props that furnish them."""
+"""A kit: modules that join at connectors, and the props that furnish them; or tiles, from which both are made."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..digests import LOCATION
+from ..documents import optional
+from .tile_kit import TileKit
 
 Vector = tuple[float, float, float]
 ROLES = {
@@ -24,6 +27,8 @@ class Connector:
     forward: Vector
     up: Vector
     plug: str
+    size: tuple[float, float] | None = optional()
+    """The width and height that its opening keeps within. Otherwise that is where the two modules touch."""
 
     @cached_property
     def frame(self) -> Floats:
@@ -58,6 +63,10 @@ class Module:
     count: tuple[int, int] | None = None
     sockets: tuple[Socket, ...] = ()
     geometry: str | None = field(default=None, metadata=LOCATION)
+    entrance: str | None = None
+    """The connector that its throne or altar faces, by which it is entered if it can be."""
+    is_tiled: bool = False
+    """It was made to measure, and its floor and walls are the layout's tiles."""
 
     @cached_property
     def box(self) -> Floats:
@@ -77,9 +86,34 @@ class Module:
         return float(np.ptp(self.box, axis=0)[:2].mean() / 2)
 
 
+@dataclass(frozen=True, eq=False)
+class Component:
+    """A piece of a tile kit, within a prop."""
+
+    geometry: str = field(metadata=LOCATION)
+    matrix: Floats
+    nodes: tuple[int, ...] | None = optional()
+    """The only ones of the file's nodes that are taken, by their place, as when a door is parted from its doorway."""
+
+
+@dataclass(frozen=True, eq=False)
+class PlainMesh:
+    """What we make where a kit has no piece."""
+
+    triangles: Floats
+    colour: Vector
+    """Linear red, green and blue."""
+    glows: bool = False
+    has_grid: bool = False
+    """Whether it shows lines a metre apart."""
+
+
 @dataclass(frozen=True)
 class Prop:
-    """Furniture for sockets. One with a `plug` is a door, and stands in joints of that plug."""
+    """Furniture, or a tile. One with a `plug` is a door, and stands in joints of that plug.
+
+    Its meshes are one file's, or else it is put together from `components` and `plain` meshes.
+    """
 
     name: str
     tags: tuple[str, ...] = ()
@@ -88,6 +122,23 @@ class Prop:
     geometry: str | None = field(default=None, metadata=LOCATION)
     angle: float = 0.0
     """The degrees about Z that make it face +X."""
+    components: tuple[Component, ...] = ()
+    plain: tuple[PlainMesh, ...] = ()
+
+    @property
+    def is_assembled(self) -> bool:
+        return bool(self.components or self.plain)
+
+    @property
+    def files(self) -> list[str]:
+        return [self.geometry] if self.geometry else [component.geometry for component in self.components]
+
+
+class TileGrid(NamedTuple):
+    """In metres."""
+
+    cell: float
+    storey: float
 
 
 @dataclass(frozen=True)
@@ -99,6 +150,10 @@ class Kit:
     name: str = field(default="kit", compare=False)
     folder: str = field(default="", compare=False)
     """The one that it was read from, in which its glTF files are looked for."""
+    tiles: TileKit | None = field(default=None, compare=False)
+    """A kit of tiles has no modules or props of its own. Each layout gets those that its design needs."""
+    grid: TileGrid | None = None
+    """Of the modules that were made from tiles."""
 
     def of_role(self, role: str) -> list[Module]:
         return [module for module in self.modules if module.role == role]
@@ -106,6 +161,8 @@ class Kit:
     @cached_property
     def unit(self) -> float:
         """About a corridor's width, in a kit of any scale; 4 m in an ordinary one."""
+        if self.grid:
+            return self.grid.cell
 
         def widths(role: str) -> list[float]:
             return [float(np.ptp(module.box, axis=0)[:2].mean()) for module in self.of_role(role)]

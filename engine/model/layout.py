@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .design import Design
 from .kit import Connector, Kit, Module, Prop
 
@@ -74,6 +74,20 @@ class Furnishing:
 
 
 @dataclass(frozen=True)
+class Tiling:
+    """Every place where one tile stands.
+
+    matrices    (N, 4, 4)
+    placements  (N,)       the room or corridor that each belongs to
+    """
+
+    role: str
+    prop: Prop
+    matrices: Floats
+    placements: Ints
+
+
+@dataclass(frozen=True)
 class Doorway:
     """Where a joint leads out of a placement. `at` is the middle of its sill."""
 
@@ -110,6 +124,12 @@ class Layout:
     passages: list[list[int]]
     """For each door, its joints from the first end to the second."""
     props: list[Furnishing]
+    tiles: list[Tiling] = dataclasses.field(default_factory=list, kw_only=True)
+
+    @property
+    def used_props(self) -> list[Prop]:
+        """Each once, tiles too."""
+        return list(dict.fromkeys([*(one.prop for one in self.tiles), *(one.prop for one in self.props if one.prop)]))
 
     @cached_property
     def bounds(self) -> Floats:
@@ -157,6 +177,13 @@ class Layout:
             return self.opening(self.joints[self.passages[door][0]])
         return self.opening(self.joints[self.passages[door][-1]].reversed())
 
+    def way_in(self, room: int) -> Doorway | None:
+        """The doorway by which the room is first entered. For the start, it is the first way out."""
+        door = self.design.ways_in[room]
+        if door is None and self.design.links[room]:
+            door = self.design.links[room][0][0]
+        return None if door is None else self.doorway(room, door)
+
     def opening(self, joint: Joint) -> Doorway:
         """Out of its first placement. It is taken to be as large as where the two modules touch."""
         host, unit = self.placements[joint.first], self.kit.unit
@@ -164,6 +191,9 @@ class Layout:
         at = host.at(np.array(connector.position))
         frame = host.matrix[:3, :3] @ connector.frame
         frame /= np.linalg.norm(frame, axis=0)
+        if connector.size:
+            width, height = connector.size
+            return Doorway(at, frame[:, 0], (-width / 2, width / 2), height)
         spans = []
         for placement in (host, self.placements[joint.second]):
             corners = (np.concatenate([np.empty((0, 3)), *placement.hulls]) - at) @ frame

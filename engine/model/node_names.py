@@ -7,13 +7,14 @@ from typing import Any
 COLLISION = "collision"
 NAVMESH = "navmesh"
 HAZARD = "hazard"
+CEILING = "ceiling"
 # Unreal's prefixes and Godot's suffixes. Blender numbers a copy as `.001`.
 _COLLISION_NAME = re.compile(r"^U(?:CX|BX|SP|CP)_|-(?:conv)?colonly(?:\.\d+)?$")
 _NAVMESH_NAME = re.compile(r"-navmesh(?:\.\d+)?$")
 
 
 def is_ceiling(name: str) -> bool:
-    return name.lower().startswith("ceiling")
+    return name.lower().startswith(CEILING)
 
 
 def unseen_kind(name: str, extras: Mapping[str, Any]) -> str:

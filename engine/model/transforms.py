@@ -18,6 +18,21 @@ def yawed(degrees: float, at: ArrayLike = (0, 0, 0)) -> Floats:
     return matrix
 
 
+def matrices_of(places: Floats) -> Floats:
+    """(N, 4, 4) from (N, 4): X, Y, Z, and the degrees about Z."""
+    cos, sin = np.cos(np.radians(places[:, 3])).round(12), np.sin(np.radians(places[:, 3])).round(12)
+    matrices = np.tile(np.eye(4), (len(places), 1, 1))
+    matrices[:, :2, :2] = np.array([[cos, -sin], [sin, cos]]).transpose(2, 0, 1)
+    matrices[:, :3, 3] = places[:, :3]
+    return matrices + 0.0
+
+
+def places_of(matrices: Floats) -> Floats:
+    """The reverse of `matrices_of`."""
+    turns = np.degrees(np.arctan2(matrices[:, 1, 0], matrices[:, 0, 0])).round(6) % 360
+    return np.column_stack([matrices[:, :3, 3], turns]) + 0.0
+
+
 def heading_of(matrix: Floats) -> float:
     """Of its X axis, in degrees; or of where that would be, if it points up."""
     if math.hypot(matrix[0, 0], matrix[1, 0]) > 1e-3 * abs(matrix[2, 0]):

@@ -12,6 +12,7 @@ from ...model.labels import label_text, parse_room_label
 from ...notes import Note, Subject, distinct
 from .passages import Attributes, DrawnDoor, Edge, Way, passages_of
 from .slips import Unknown, slip_notes, unknown_notes
+from .wishes import wish_notes, wishes_of
 
 Pair = tuple[int, int]
 MAX_EDGES = 2 * MAX_DOORS
@@ -33,7 +34,7 @@ def assemble(
     if not nodes:
         raise InputError("The graph has no rooms.")
     check_size(len(nodes), 0)
-    notes = list(notes)
+    notes = [*notes, *(note for id_, attributes in nodes.items() for note in wish_notes(attributes, id_))]
     unknown: Unknown = {}
     rooms, starts = _rooms(nodes, unknown)
     passages: list[tuple[Pair, DrawnDoor]] = []
@@ -103,6 +104,7 @@ def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[R
             modules=modules,
             tags=tags,
             position=attributes.get("position"),
+            **wishes_of(attributes, f"Room {id_}"),
         )
         if meaning.is_start:
             starts.append(len(rooms))

@@ -29,6 +29,9 @@ def graph_document(design: Design) -> dict[str, Any]:
 def _node_of(room: Room) -> Any:
     name = room.name if room.name != str(room.id) else ""
     keys = _given(name=name, label=room.label, modules=room.modules, tags=room.tags, position=room.position)
+    keys |= _given(size=room.size, shape=room.shape, purpose=room.purpose)
+    if room.floor is not None:
+        keys["floor"] = room.floor
     return {"id": room.id} | keys if keys else room.id
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...documents import to_json
+from ...documents import Malformed, from_json, to_json
 from ...errors import InputError
 from ...files import MEGABYTE, relative_path
 from ...formats import KIT_FORMAT
@@ -25,12 +25,16 @@ from ...model.kit import (
     Module,
     Prop,
     Socket,
+    TileGrid,
 )
 from ...notes import Note, Subject
+from ..tiles.tile_file import TILES_KEY, parse_tiles, tiles_text
 
 KIT_FILE = "kit.json"
 _LARGEST = 32 * MEGABYTE
 _MESHES_KEY = "meshes_in"
+_GRID_KEY = "grid"
+_FORMAT_OF_ROOMS = 1
 Item = TypeVar("Item", Module, Prop)
 
 
@@ -43,14 +47,42 @@ def parse_kit(document: Any, path: Path, folder: Path | None = None, name: str =
     folder = (folder or path.parent).resolve()
     if isinstance(document, dict):
         document = KIT_FORMAT.current(document, path.name)
+    if isinstance(document, dict) and TILES_KEY in document:
+        folder = (folder / str(document.get(_MESHES_KEY) or "")).resolve()
+        title = name or (folder.name if path.name == KIT_FILE else path.stem)
+        return Kit((), (), title, str(folder), parse_tiles(document, path.name, folder))
     if not isinstance(document, dict) or not document.get("modules"):
-        raise InputError(f'{path.name} is not a kit; it needs a list of "modules".')
+        raise InputError(f'{path.name} is not a kit; it needs a list of "modules", or of "{TILES_KEY}".')
+    if document.get(_GRID_KEY):
+        return _made_kit(document, path.name, folder, name or path.stem)
     modules = [_module(keys, path.name, folder) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
     props = [_prop(keys, path.name, folder) for keys in _tables(document, "props", path.name, MAX_MODULES)]
     if isinstance(document.get(_MESHES_KEY), str):
         folder = (folder / document[_MESHES_KEY]).resolve()
         modules, props = _found_in(folder, modules), _found_in(folder, props)
     return Kit(tuple(modules), tuple(props), name or path.stem, str(folder))
+
+
+def _made_kit(document: dict[str, Any], file: str, folder: Path, name: str) -> Kit:
+    """What was made to measure for one layout. Only we write this, so it has no limits and no advice."""
+    try:
+        grid = TileGrid(*from_json(tuple[float, float], document[_GRID_KEY], _GRID_KEY))
+        modules = from_json(tuple[Module, ...], document["modules"], "modules")
+        props = from_json(tuple[Prop, ...], document.get("props", []), "props")
+    except Malformed as error:
+        raise InputError(f"{file} is damaged: {error}.") from None
+    shapes = [(hull.shape[1:], (3,)) for module in modules for hull in module.hulls]
+    shapes += [(one.matrix.shape, (4, 4)) for prop in props for one in prop.components]
+    shapes += [(one.triangles.shape[1:], (3, 3)) for prop in props for one in prop.plain]
+    if min(grid) <= 0 or any(found != wanted for found, wanted in shapes):
+        raise InputError(f"{file} is damaged: a list of numbers in its kit has the wrong length.")
+    found = (_with_paths(prop, lambda geometry: str((folder / geometry).resolve())) for prop in props)
+    return Kit(modules, tuple(found), name, str(folder), grid=grid)
+
+
+def _with_paths(prop: Prop, path_of: Callable[[str], str | None]) -> Prop:
+    components = (dataclasses.replace(one, geometry=path_of(one.geometry) or "") for one in prop.components)
+    return dataclasses.replace(prop, components=tuple(components))
 
 
 def _found_in(folder: Path, items: list[Item]) -> list[Item]:
@@ -66,7 +98,7 @@ def read_kit_with_notes(path: Path) -> tuple[Kit, list[Note]]:
     """The notes are on keys that are ignored, but close to one that would not be."""
     document = read_json(path, _LARGEST)
     kit = parse_kit(document, path)
-    modules = document["modules"]
+    modules = [] if kit.tiles else document["modules"]
     connectors = [keys for module in modules for keys in module.get("connectors", [])]
     notes = []
     for kind, tables in ((Module, modules), (Connector, connectors)):
@@ -82,15 +114,20 @@ def kit_document(kit: Kit, path_of: Callable[[str], str | None]) -> dict[str, An
     """`path_of` says how the path of a glTF file is written, or that it is left out."""
 
     def table(item: Module | Prop) -> dict[str, Any]:
+        item = _with_paths(item, path_of) if isinstance(item, Prop) else item
         keys: dict[str, Any] = to_json(item) | {"geometry": item.geometry and path_of(item.geometry)}
         if isinstance(item, Module):
             # The longest value goes last, where it hides nothing from a reader.
             del keys["hulls"]
             keys["hulls"] = [(hull.round(9) + 0.0).tolist() for hull in item.hulls]
-        return {key: value for key, value in keys.items() if value or isinstance(value, float | int)}
+        return {
+            key: value for key, value in keys.items() if value or type(value) in (float, int) or key == "connectors"
+        }
 
     modules, props = list(map(table, kit.modules)), list(map(table, kit.props))
-    return {"format": KIT_FORMAT.version, "modules": modules, "props": props}
+    if kit.grid:
+        return {"format": KIT_FORMAT.version, _GRID_KEY: list(kit.grid), "modules": modules, "props": props}
+    return {"format": _FORMAT_OF_ROOMS, "modules": modules, "props": props}
 
 
 def kit_text(kit: Kit, with_geometry: bool = True, kept_in: Path | None = None) -> str:
@@ -98,6 +135,10 @@ def kit_text(kit: Kit, with_geometry: bool = True, kept_in: Path | None = None) 
 
     A file that is `kept_in` a folder also says where its meshes are from there, for when both are moved together.
     """
+    if kit.tiles:
+        folder = Path(kit.folder)
+        meshes_in = relative_path(folder, kept_in.resolve()) if kept_in else kit.folder
+        return tiles_text(kit.tiles, KIT_FORMAT.version, meshes_in, lambda file: relative_path(Path(file), folder))
     document = kit_document(kit, lambda file: file if with_geometry else None)
     modules, props = (
         ",\n".join(f"  {json.dumps(table, ensure_ascii=False)}" for table in document[key])
@@ -179,6 +220,7 @@ def _module(keys: dict[str, Any], file: str, folder: Path) -> Module:
         stretch=stretch,
         count=None if keys.get("count") is None else count_range(keys["count"], f'{owner}: "count"'),
         sockets=tuple(_socket(item, owner) for item in _tables(keys, "sockets", owner, 1000)),
+        entrance=_text(keys, "entrance", owner) if keys.get("entrance") else None,
         **_shared_keys(keys, owner, folder),
     )
 

@@ -14,7 +14,7 @@ import shapely
 from ...arrays import Floats
 from ...errors import InputError
 from ...meshes.loading import read_triangles
-from ...model.kit import MAX_CONNECTORS, Connector, Kit, Module, Prop
+from ...model.kit import MAX_CONNECTORS, MAX_MODULES, Connector, Kit, Module, Prop
 from ...notes import Note, Subject
 from ...progress import Progress, portion, silent
 from .checking import is_straight_along_x
@@ -43,6 +43,8 @@ class _Piece:
 
 def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, list[Note]]:
     files, meshes = piece_files(folder), {}
+    if len(files) > MAX_MODULES:
+        raise InputError(f"{folder} has {len(files):,} pieces, past the limit of {MAX_MODULES} for a kit of rooms.")
     for done, (name, file) in enumerate(files.items()):
         progress(0.3 * done / len(files), f"Reading {file.name}")
         meshes[name] = read_triangles(file, MAX_TRIANGLES)

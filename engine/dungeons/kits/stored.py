@@ -30,16 +30,16 @@ def stored_kit(layout: Layout) -> Document:
     """`meshes` has a digest of each file that the layout uses, by its path from the kit's folder."""
     kit = layout.kit
     used = {placement.module.geometry for placement in layout.placements}
-    used |= {one.prop.geometry for one in layout.props if one.prop}
+    used |= {file for prop in layout.used_props for file in prop.files}
     files = sorted(Path(file) for file in used if file and Path(file).is_file())
-    meshes = {relative_path(file, Path(kit.folder)): _digest(file) for file in files}
+    meshes = {relative_path(file, Path(kit.folder)): mesh_digest(file) for file in files}
     document = kit_document(kit, lambda file: relative_path(Path(file), Path(kit.folder)))
     return document | {"name": kit.name, "is_bundled": _is_bundled(kit), "meshes": meshes}
 
 
 def has_own_meshes(kit: Kit) -> bool:
     """Whether a result must say where they are."""
-    has_meshes = any(module.geometry for module in kit.modules) or any(prop.geometry for prop in kit.props)
+    has_meshes = any(module.geometry for module in kit.modules) or any(prop.files for prop in kit.props)
     return has_meshes and not _is_bundled(kit)
 
 
@@ -61,7 +61,7 @@ def kit_of_result(document: Document, file: Path) -> tuple[Kit, list[Note]]:
     folders = [_BUNDLED] if stored.get("is_bundled") else list(_likely_folders(typed, file))
 
     def changed_in(folder: Path) -> list[str]:
-        return [mesh for mesh, digest in meshes.items() if _digest(folder / mesh) != digest]
+        return [mesh for mesh, digest in meshes.items() if mesh_digest(folder / mesh) != digest]
 
     whole = [folder for folder in folders if all((folder / mesh).is_file() for mesh in meshes)]
     folder = min(whole, key=lambda folder: bool(changed_in(folder)), default=folders[0])
@@ -107,7 +107,7 @@ def _is_bundled(kit: Kit) -> bool:
     return Path(kit.folder) == _BUNDLED
 
 
-def _digest(file: Path) -> str:
+def mesh_digest(file: Path) -> str:
     """Short, since it only has to notice a change. A .gltf keeps its vertices in a .bin of its name."""
     parts = [part for part in (file, file.with_suffix(".bin")) if part.is_file()]
     return hashlib.sha256("".join(map(file_digest, parts)).encode()).hexdigest()[:16]

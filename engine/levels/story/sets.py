@@ -1,23 +1,26 @@
 """A dungeon's rooms as glTF files, each with its furniture and the corridors that are seen through its doors."""
 
-from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from ...arrays import Floats
+from ...dungeons.prop_meshes import KitMeshes, add_nodes
 from ...dungeons.shells import BLOCKOUT, shell_of
 from ...meshes.gltf.writing import GltfWriter
-from ...meshes.loading import load_meshes
 from ...meshes.model import FileMesh
+from ...model.kit import Module, Prop
 from ...model.layout import Layout
-from ...model.transforms import is_sheared
 
 _CORRIDORS_SEEN = 2
+_SHARED_WALL = 0.01
+"""In units of the kit. A neighbour's tile whose origin is this near to a room is a wall of that room too."""
 
 
 class Sets:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._loaded = cache(load_meshes)
+        self._meshes = KitMeshes(layout.kit.name)
 
     def write_room(self, room: int, to_stage: Floats, path: Path) -> None:
         layout, shown = self._layout, {room}
@@ -31,22 +34,25 @@ class Sets:
         scene = GltfWriter()
         for number in sorted(shown):
             module, matrix = layout.placements[number].module, to_stage @ layout.placements[number].matrix
-            if module.geometry:
-                self._add(scene, Path(module.geometry), matrix)
+            if module.geometry or module.is_tiled:
+                self._add(scene, module, matrix)
             elif len(shell := shell_of(module, layout.open_connectors[number], layout.kit.unit)):
                 scene.node(f"blockout {number}", matrix, FileMesh.of_triangles("blockout", shell, BLOCKOUT))
+        low, high = layout.placements[room].box + np.array([[-1], [1]]) * _SHARED_WALL * layout.kit.unit
+        for tiling in layout.tiles:
+            origins = tiling.matrices[:, :3, 3]
+            is_shared = (
+                (origins > low).all(axis=1) & (origins < high).all(axis=1) & (origins[:, 2] < (low + high)[2] / 2)
+            )
+            for matrix in tiling.matrices[np.isin(tiling.placements, list(shown)) | is_shared]:
+                self._add(scene, tiling.prop, to_stage @ matrix)
         for one in layout.props:
-            if one.placement in shown and one.door is None and one.prop and one.prop.geometry:
-                self._add(scene, Path(one.prop.geometry), to_stage @ one.matrix)
+            if one.placement in shown and one.door is None and one.prop:
+                self._add(scene, one.prop, to_stage @ one.matrix)
         path.parent.mkdir(exist_ok=True)
         scene.write(path, path.stem)
 
-    def _add(self, scene: GltfWriter, file: Path, matrix: Floats) -> None:
-        for node in self._loaded(file).nodes:
-            if node.mesh is None or node.is_ceiling or not node.is_drawn:
-                continue
-            for placed in matrix @ node.instances:
-                if is_sheared(placed):
-                    scene.node(node.name, mesh=node.mesh.transformed(placed))
-                else:
-                    scene.node(node.name, placed, node.mesh)
+    def _add(self, scene: GltfWriter, item: Module | Prop, matrix: Floats) -> None:
+        add_nodes(
+            scene, [node for node in self._meshes.of(item).nodes if node.is_drawn and not node.is_ceiling], matrix
+        )

@@ -80,7 +80,7 @@ def _on_open_ground(attempt: RoomAttempt) -> Iterator[Piece]:
         scatter = tried / _TRIES_A_UNIT
         centre = goal_x + rng.gauss(0, scatter) * unit, goal_y + rng.gauss(0, scatter) * unit, goal_z
         x, y, z = minus(centre, oriented.centre)
-        grid = unit if tried < _OPEN_GROUND_TRIES / 2 else unit / _FINE_STEPS_A_UNIT
+        grid = unit if tried < _OPEN_GROUND_TRIES / 2 or attempt.problem.kit.grid else unit / _FINE_STEPS_A_UNIT
         room = Piece(oriented, (round(x / grid) * grid, round(y / grid) * grid, z))
         if attempt.has_space(room):
             yield room

@@ -1,0 +1,169 @@
+"""Floors and ceilings, each a cell large and centred on its origin."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....meshes.extrusion import cuboid
+from ....model.kit import Component, Vector
+from ....model.node_names import CEILING
+from ..forms import walking_height
+from ..piece import UPSIDE_DOWN, Piece
+from ..purposes import words_in
+from .parts import Choice, Part, Stock, placed, plain, prop_of
+from .proportions import Proportions
+
+# In metres.
+_PLAIN_SLAB = 0.12
+_LEAST_SINK = 0.04
+_MOST_SINK = 0.14
+_GAP = 0.015
+_SAME_STYLE = 0.25
+"""How far apart the colours of two floors that mix may be, as a share of the brighter."""
+_MOST_ACROSS = 4
+
+
+@dataclass(frozen=True)
+class FloorStyle:
+    """Floors that are alike enough to mix in one room."""
+
+    words: frozenset[str]
+    cells: list[Choice]
+
+
+@dataclass(frozen=True)
+class Floors:
+    styles: list[FloorStyle]
+    """The usual one first."""
+    colour: Vector
+    thickness: float
+    sink: float
+    """How far a wall must reach under the floor's top."""
+
+
+def floors_of(stock: Stock, sizes: Proportions) -> Floors:
+    pieces = [piece for piece in stock.of("floor") if piece.width and piece.depth]
+    wall_colour = sizes.wall.colour_in(sizes.wall.front)
+    if not pieces:
+        stock.made.append("a floor")
+        slab = plain(_slab(sizes.cell, -_PLAIN_SLAB, 0), wall_colour, 0.7)
+        return Floors(
+            [FloorStyle(frozenset(), [Choice(prop_of("plain floor", [slab]), 1)])],
+            slab.colour,
+            _PLAIN_SLAB,
+            _LEAST_SINK,
+        )
+
+    colours = {piece: piece.colour_in(piece.top) for piece in pieces}
+    families: list[list[Piece]] = []
+    for piece in pieces:
+        family = next((one for one in families if _are_alike(piece, one[0], colours)), None)
+        if family is None:
+            families.append(family := [])
+        family.append(piece)
+    # The usual floor is that of the walls' own stone.
+    families.sort(
+        key=lambda family: (
+            -stock.weights[family[0].name],
+            round(_hue_distance(colours[family[0]], wall_colour), 1),
+            -len(family),
+        )
+    )
+    styles = [_style(family, stock, sizes) for family in families]
+    thickness = max(walking_height(piece) - piece.box[0, 2] for piece in pieces) * sizes.scale
+    sink = max(map(_groove_depth, pieces)) * sizes.scale + _GAP
+    return Floors(
+        styles,
+        colours[families[0][0]],
+        float(min(thickness, 0.12 * sizes.storey)),
+        float(np.clip(sink, _LEAST_SINK, _MOST_SINK)),
+    )
+
+
+def ceilings_of(stock: Stock, sizes: Proportions, floors: Floors) -> tuple[list[Choice], float]:
+    """And the height of their underside. Their top is just under the next floor."""
+    top = sizes.storey - max(floors.thickness, floors.sink) - 2 * _GAP
+    pieces = [_facing_down(piece) for piece in stock.of("ceiling") if piece.width and piece.depth]
+    if not pieces:
+        stock.made.append("a ceiling")
+        slab = plain(_slab(sizes.cell, top - _PLAIN_SLAB, top), sizes.wall.colour_in(sizes.wall.front), 0.8)
+        return [Choice(prop_of(f"{CEILING} plain", [slab]), 1)], top - _PLAIN_SLAB
+    thickness = min(max(piece.height for piece in pieces) * sizes.scale, 0.1 * sizes.storey)
+    plainest = min(pieces, key=lambda piece: len(piece.surface.triangles))
+    choices = []
+    for piece in pieces:
+        parts: list[Part] = []
+        for place, one in enumerate(_mixed(piece, plainest, sizes)):
+            parts.append(_laid(one, place, sizes, top - thickness - one.box[0, 2] * sizes.scale))
+        if not piece.top.is_facing.all():
+            # From above, a ceiling with no back would be a hole.
+            parts.append(plain(_slab(sizes.cell, top + _GAP / 3, top + _GAP), piece.colour_in(piece.top), 0.8))
+        choices.append(Choice(prop_of(f"{CEILING} {piece.name}", parts), stock.weights[piece.name]))
+    return choices, top - thickness
+
+
+def _facing_down(piece: Piece) -> Piece:
+    """Some kits model a ceiling face up, as they do a floor."""
+    flipped = piece.moved(UPSIDE_DOWN)
+    is_face_up = piece.top.is_facing.mean() > 0.9 and (
+        flipped.top.is_facing.mean() < 0.9 or piece.top.detail > 2 * flipped.top.detail
+    )
+    return flipped if is_face_up else piece
+
+
+def _are_alike(piece: Piece, other: Piece, colours: dict[Piece, Vector]) -> bool:
+    difference = np.abs(np.subtract(colours[piece], colours[other])).max()
+    # `floor_tile_small` goes with `floor_tile_large`, but not with `floor_dirt`.
+    is_namesake = all(
+        first == second for first, second in zip(words_in(piece.name)[:2], words_in(other.name), strict=False)
+    )
+    return is_namesake and bool(difference <= _SAME_STYLE * max(*colours[piece], *colours[other]))
+
+
+def _hue_distance(first: Vector, second: Vector) -> float:
+    return float(np.abs(np.divide(first, sum(first) + 1e-9) - np.divide(second, sum(second) + 1e-9)).sum())
+
+
+def _groove_depth(piece: Piece) -> float:
+    places = piece.top.places[piece.top.is_facing]
+    return walking_height(piece) - float(places.min()) if len(places) else 0.0
+
+
+def _style(family: list[Piece], stock: Stock, sizes: Proportions) -> FloorStyle:
+    cells = []
+    for piece in family:
+        peers = [one for one in family if _across(one, sizes) == _across(piece, sizes)]
+        # What is rare, such as weeds, takes one part of its cell. The rest is plain.
+        filler = peers[0] if stock.weights[piece.name] < stock.weights[peers[0].name] else piece
+        parts: list[Part] = []
+        for place, one in enumerate(_mixed(piece, filler, sizes)):
+            parts.append(_laid(one, place, sizes, -walking_height(one) * sizes.scale))
+        if min(piece.top.is_facing.mean(), filler.top.is_facing.mean()) < 0.97:
+            # Some floors are loose stones, or have lost faces. One must not see through them, nor fall.
+            depth = float(np.clip(_groove_depth(piece) * sizes.scale / 2, _GAP, _LEAST_SINK - _GAP))
+            parts.append(plain(_slab(sizes.cell, -depth - _PLAIN_SLAB, -depth), piece.colour_in(piece.top), 0.75))
+        cells.append(Choice(prop_of(piece.name, parts), stock.weights[piece.name]))
+    return FloorStyle(frozenset.intersection(*(piece.words for piece in family)), cells)
+
+
+def _across(piece: Piece, sizes: Proportions) -> int:
+    return int(np.clip(round(sizes.cell / (max(piece.width, piece.depth) * sizes.scale)), 1, _MOST_ACROSS))
+
+
+def _mixed(piece: Piece, filler: Piece, sizes: Proportions) -> list[Piece]:
+    """For each place in a cell."""
+    count = _across(piece, sizes) ** 2
+    return [piece, *itertools.repeat(filler if _across(filler, sizes) ** 2 == count else piece, count - 1)]
+
+
+def _laid(piece: Piece, place: int, sizes: Proportions, lift: float) -> Component:
+    across = _across(piece, sizes)
+    side = sizes.cell / across
+    scales = np.array([side / piece.width, side / piece.depth, sizes.scale])
+    x, y = np.array(divmod(place, across)) * side - sizes.cell / 2 - scales[:2] * piece.box[0, :2]
+    return placed(piece, scales, (x, y, lift))
+
+
+def _slab(cell: float, low: float, high: float) -> np.ndarray:
+    return cuboid([-cell / 2, -cell / 2, low], [cell / 2, cell / 2, high])

@@ -1,0 +1,1 @@
+"""Floors, walls and furniture on a plan of cells. Start at `tiler.tiled`."""
