@@ -39,7 +39,7 @@ class Format:
 
 
 KIT_FORMAT = Format("kit", (dict,))
-"""Format 2 adds tiles, and changes nothing else. A kit of rooms is still written as format 1, which all releases read."""
+"""Format 2 adds tiles, and changes nothing else. A kit of rooms is written as format 1, which all releases read."""
 BOARD_FORMAT = Format("board")
 """Also of a story's level of rooms, whose file is a board with more keys."""
 JOBS_FORMAT = Format("jobs")

@@ -15,7 +15,7 @@ from ..meshes.gltf.writing import GltfWriter
 from ..meshes.loading import load_meshes
 from ..meshes.model import FileMesh, FileNode, MeshFile, MeshMaterial, Primitive
 from ..model.kit import Component, Module, PlainMesh, Prop, Vector
-from ..model.node_names import CEILING, is_ceiling
+from ..model.node_names import CEILING, COLLISION, is_ceiling
 from ..model.transforms import is_sheared
 from ..templates import FOLDER
 
@@ -46,13 +46,19 @@ class KitMeshes:
     def _read(self, file: str) -> MeshFile:
         if not Path(file).is_file():
             raise InputError(
-                f"The kit {self._kit_name} lacks its mesh {file}; put the kit back there, or beside the dungeon's folder."
+                f"The kit {self._kit_name} lacks its mesh {file}; "
+                "put the kit back there, or beside the dungeon's folder."
             )
         return load_meshes(Path(file))
 
     def _assembled(self, prop: Prop) -> Iterator[FileNode]:
         nodes = [node for component in prop.components for node in self._nodes_of(component)]
         nodes += [FileNode.at(prop.name, np.eye(4), mesh=plain_mesh(prop.name, one)) for one in prop.plain]
+        if prop.collision:
+            nodes = [node for node in nodes if node.is_drawn]
+        for solid in prop.collision:
+            mesh = FileMesh.of_triangles(COLLISION, solid)
+            nodes.append(FileNode.at(f"{COLLISION}-convcolonly", np.eye(4), mesh=mesh))
         for node in nodes:
             # Whatever hides ceilings knows them by their names.
             is_unnamed_ceiling = is_ceiling(prop.name) and node.is_drawn and not is_ceiling(node.name)

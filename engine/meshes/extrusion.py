@@ -1,4 +1,4 @@
-"""Closed solids from outlines, as (N, 3, 3) triangles that face outward."""
+"""Closed solids from outlines or corners, as (N, 3, 3) triangles that face outward."""
 
 import numpy as np
 import shapely
@@ -30,6 +30,18 @@ def upright(elevation: shapely.Geometry, near: float, far: float) -> Floats:
 def cuboid(low: ArrayLike, high: ArrayLike) -> Floats:
     (west, south, bottom), (east, north, top) = np.array([low, high], float).tolist()
     return prism(shapely.box(west, south, east, north), bottom, top)
+
+
+def hull_triangles(corners: Floats) -> Floats:
+    """(N, 3, 3), facing outward."""
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(corners)
+    triangles = corners[hull.simplices]
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    is_inward = np.einsum("ij,ij->i", normals, hull.equations[:, :3]) < 0
+    triangles[is_inward] = triangles[is_inward, ::-1]
+    return triangles
 
 
 def _at(points: Floats, height: float) -> Floats:

@@ -11,8 +11,8 @@ from .surfaces import Surface
 _OVERSAMPLING = 2
 _MARGIN = 0.04
 _SUN = np.array([-0.35, -0.5, 0.79])
-_AMBIENT = 0.62
-_SUNLIGHT = 0.95
+_AMBIENT = 0.45
+_SUNLIGHT = 0.75
 _CREASE = 0.012
 """As a share of the picture's width: a jump in depth that gets a dark line, which sets a thing off from its ground."""
 _CREASE_SHADE = 0.55

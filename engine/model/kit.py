@@ -124,6 +124,8 @@ class Prop:
     """The degrees about Z that make it face +X."""
     components: tuple[Component, ...] = ()
     plain: tuple[PlainMesh, ...] = ()
+    collision: tuple[Floats, ...] = field(default=(), hash=False, compare=False)
+    """The triangles of each convex solid that stands in for it in a game, if we know its shape that well."""
 
     @property
     def is_assembled(self) -> bool:

@@ -74,6 +74,7 @@ def _made_kit(document: dict[str, Any], file: str, folder: Path, name: str) -> K
     shapes = [(hull.shape[1:], (3,)) for module in modules for hull in module.hulls]
     shapes += [(one.matrix.shape, (4, 4)) for prop in props for one in prop.components]
     shapes += [(one.triangles.shape[1:], (3, 3)) for prop in props for one in prop.plain]
+    shapes += [(solid.shape[1:], (3, 3)) for prop in props for solid in prop.collision]
     if min(grid) <= 0 or any(found != wanted for found, wanted in shapes):
         raise InputError(f"{file} is damaged: a list of numbers in its kit has the wrong length.")
     found = (_with_paths(prop, lambda geometry: str((folder / geometry).resolve())) for prop in props)

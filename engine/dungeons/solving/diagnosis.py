@@ -10,7 +10,7 @@ from scipy.spatial import ConvexHull
 from ...arrays import Floats
 from ...errors import NoSolutionError
 from ...model.kit import Module
-from ...words import figure, plural
+from ...words import figure, plural, sentence
 from ..kits.checking import faults_of
 from .collision import Hull
 from .domains import Domains
@@ -30,6 +30,7 @@ def check_feasible(problem: Problem, domains: Domains) -> None:
     if problem.site.size:
         _check_bounds(problem, domains, problem.site.size)
     _check_crossings(problem)
+    _check_floors(problem)
 
 
 def _check_bounds(problem: Problem, domains: Domains, size: tuple[float, ...]) -> None:
@@ -62,6 +63,29 @@ def _widths(outline: Floats) -> list[float]:
     """Across each side of a convex outline, (N, 2)."""
     sides = np.roll(outline, 1, axis=0) - outline
     return [float(np.ptp(outline @ [-y, x]) / np.hypot(x, y)) for x, y in sides]
+
+
+def _check_floors(problem: Problem) -> None:
+    site, design = problem.site, problem.design
+    for node, floor in site.asked.items():
+        if site.floors and floor >= site.floors:
+            raise NoSolutionError(
+                f"{sentence(design.name(node))} asks for floor {floor}, and the highest that is allowed is "
+                f"{site.floors - 1}; allow more floors, or higher bounds."
+            )
+        if node in problem.pinned.rooms and not site.allows_room(node, problem.pinned.rooms[node]):
+            raise NoSolutionError(
+                f"The pinned {design.name(node)} is not on floor {floor}, which it asks for; unpin it."
+            )
+    has_stairs = problem.corridors.stair_rise and problem.max_chain
+    rooms_climb = any(
+        np.ptp([one.position[2] for one in room.connectors] or [0]) > problem.kit.fit
+        for room in problem.kit.of_role("room")
+    )
+    for part in () if has_stairs or rooms_climb else nx.connected_components(problem.network):
+        if len({site.asked[node] for node in part if node in site.asked}) > 1:
+            advice = "allow corridors" if problem.corridors.stair_rise else "add stairs to the kit"
+            raise NoSolutionError(f"Rooms ask for different floors, and nothing leads between those; {advice}.")
 
 
 def _check_crossings(problem: Problem) -> None:

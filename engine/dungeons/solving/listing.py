@@ -1,5 +1,6 @@
 """A solution as the lists of a layout: the rooms first, then each passage's corridors, then the caps."""
 
+import math
 import random
 
 import numpy as np
@@ -74,10 +75,14 @@ def _lookalike(problem: Problem, edge: int, module: Module, rng: random.Random) 
     return rng.choices(alike, [one.weight or _LEAST_WEIGHT for one in alike])[0]
 
 
-def with_floors(placements: list[Placement], storey: float) -> list[Placement]:
-    """A module is on the floor of its lowest door."""
+def with_floors(placements: list[Placement], storey: float, ground: float | None) -> list[Placement]:
+    """A module is on the floor of its lowest door. Floors count from the `ground`, or else from the lowest."""
     heights = np.array([_lowest_door(placement) for placement in placements])
-    floors = np.floor((heights - heights.min()) / storey + _FLOOR_MARGIN).astype(int).tolist()
+    floors = (
+        np.floor((heights - min(heights.min(), math.inf if ground is None else ground)) / storey + _FLOOR_MARGIN)
+        .astype(int)
+        .tolist()
+    )
     return [Placement(one.module, one.node, one.matrix, floor) for one, floor in zip(placements, floors, strict=True)]
 
 

@@ -23,6 +23,7 @@ from .site import BuildingSite
 
 # Stands for "as many as it takes". It is also the most that the setting allows.
 _UNLIMITED_CHAIN = 1000
+_CHAIN_TO_GO_ROUND = 12
 
 
 class Problem:
@@ -47,7 +48,8 @@ class Problem:
         self.poses = Poses(kit, tilt)
         self.corridors = Corridors(self.poses, self._corridor_modules(names=(), tags=()))
         self.max_chain = self._max_chain()
-        self.site = BuildingSite(self.poses, settings, self.corridors.stair_rise)
+        asked = {node: room.floor for node, room in enumerate(design.rooms) if room.floor is not None}
+        self.site = BuildingSite(self.poses, settings, self.corridors.stair_rise, asked)
         floors = self.site.floors or math.inf
         self.can_cross = bool(self.corridors.stair_rise) and floors > self.corridors.flights_to_cross
         self.routers = self._routers()
@@ -123,7 +125,8 @@ class Problem:
         for module in modules:
             if len(module.connectors) < len(plugs):
                 continue
-            masks = supported(tuple(_connectors_with(module, plug) for plug in plugs))
+            allowed = tuple(_connectors_with(module, plug) for plug in plugs)
+            masks = supported(self._by_entrance(node, module, allowed)) or supported(allowed)
             if masks is not None:
                 domain[module] = masks
         if not domain:
@@ -132,6 +135,15 @@ class Problem:
                 f"No module for {self.design.name(node)} has the plugs that its passages ask for ({listed}); add one."
             )
         return domain
+
+    def _by_entrance(self, node: int, module: Module, masks: tuple[int, ...]) -> tuple[int, ...]:
+        """With the way in kept to the module's entrance. That takes corridors, which can go round to it."""
+        if not module.entrance or self.max_chain < _CHAIN_TO_GO_ROUND or self.pinned.rooms:
+            return masks
+        entrance = sum(1 << bit for bit, connector in enumerate(module.connectors) if connector.name == module.entrance)
+        edges = (edge for edge, _ in self.design.links[node])
+        way_in = self.design.ways_in[node]
+        return tuple(mask & entrance if edge == way_in else mask for edge, mask in zip(edges, masks, strict=True))
 
     def _check_enough_doors(self, node: int, modules: list[Module]) -> None:
         needed = len(self.design.links[node])

@@ -9,6 +9,9 @@ from .collision import Box
 from .poses import HATCH_Z, Piece, Poses
 from .space import Space
 
+_ON_ITS_FLOOR = 0.25
+"""In storeys."""
+
 
 class BuildingSite:
     """The limits in the settings, measured in the kit's own heights.
@@ -17,10 +20,11 @@ class BuildingSite:
     floors   how many there may be, or None
     ground   the height of the doors on the lowest floor
     storey   from one floor to the next: the `rise` of the stairs, or a room's height if the kit has none
+    asked    the floor of each room that asks for one
     flights  how many floors it takes to climb over a room
     """
 
-    def __init__(self, poses: Poses, settings: DungeonSettings, rise: float) -> None:
+    def __init__(self, poses: Poses, settings: DungeonSettings, rise: float, asked: dict[int, int]) -> None:
         self._poses = poses
         rooms = poses.kit.of_role("room")
         fit = poses.kit.fit
@@ -30,7 +34,8 @@ class BuildingSite:
         self.flights = max(math.ceil(self.room_height / self.storey - 1e-3), 1)
 
         self.floors = settings.floors
-        self._lowest_door = -math.inf
+        self.asked = asked
+        self._lowest_door = self.ground - fit if asked else -math.inf
         self._highest_door = math.inf
         if self.floors:
             self._lowest_door = self.ground - fit
@@ -54,13 +59,16 @@ class BuildingSite:
 
     def has_floor_at(self, height: float) -> bool:
         """To within a hundredth of a storey."""
-        return not self.floors or -0.01 < (height - self.ground) / self.storey < self.floors - 0.99
+        lowest = -0.01 if self.floors or self.asked else -math.inf
+        return lowest < (height - self.ground) / self.storey < (self.floors or math.inf) - 0.99
 
-    def allows_room(self, room: Piece) -> bool:
+    def allows_room(self, node: int, room: Piece) -> bool:
         """A room is on the floor of its lowest door or, if it has only hatches, of its middle."""
-        if not self.floors:
+        if not self.floors and not self.asked:
             return True
         forwards = self._poses.forwards
         doors = (port.at[2] for port in room.oriented.ports if abs(forwards[port.rotation][2]) <= HATCH_Z)
         height = room.at[2] + min(doors, default=room.oriented.centre[2])
+        if node in self.asked:
+            return abs((height - self.ground) / self.storey - self.asked[node]) < _ON_ITS_FLOOR
         return self._lowest_door <= height <= self._highest_door

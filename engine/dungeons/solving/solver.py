@@ -68,7 +68,8 @@ def solve(
     with effort.phase("listing"):
         placements, joints, passages = list_pieces(problem, solution, rng)
     storey = problem.site.storey
-    return Solved(with_floors(placements, storey), joints, passages, storey, effort, notes)
+    ground = problem.site.ground if problem.site.asked else None
+    return Solved(with_floors(placements, storey, ground), joints, passages, storey, effort, notes)
 
 
 def _default_iterations(design: Design) -> int:

@@ -116,5 +116,5 @@ def _ignored(design: Design) -> Iterator[Note]:
         "counts": design.counts,
     }
     if kinds := [kind for kind, is_asked in asked.items() if is_asked]:
-        text = f"Rooms of tiles are made to measure, so the graph's {listed(kinds)} are ignored; ask for a size or a shape."
+        text = f"Rooms of tiles are made to measure, so the graph's {listed(kinds)} are ignored. Ask for sizes."
         yield Note("wishes-ignored", text)

@@ -37,6 +37,8 @@ class Flight(NamedTuple):
     rise: float
     riser: float
     """The highest."""
+    tread_width: float
+    """As a share of the piece's, which may have rails."""
 
 
 def way_through(piece: Piece) -> WayThrough | None:
@@ -136,7 +138,15 @@ def flight_of(piece: Piece) -> Flight | None:
     riser = float((steps[2:] - steps[:-2]).max())
     falls = (np.maximum.accumulate(profile) - profile > 0.1 * rise).mean()
     is_steady = np.abs(profile - np.linspace(0, rise, len(profile))).mean() < 0.27 * rise
-    return Flight(rise, riser) if is_steady and falls < 0.1 and riser < 0.45 * rise else None
+    is_tread = (
+        np.abs(piece.top.places - np.nanmedian(np.nan_to_num(piece.top.places[:, _MIDDLE]), axis=1)[:, None])
+        < 0.05 * rise
+    )
+    return (
+        Flight(rise, riser, float((is_tread.mean(axis=0) > 0.7).mean()))
+        if is_steady and falls < 0.1 and riser < 0.45 * rise
+        else None
+    )
 
 
 def walking_height(piece: Piece) -> float:

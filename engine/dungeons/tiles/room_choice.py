@@ -10,17 +10,17 @@ from .purposes import Purpose
 from .shapes import LONGEST_SIDE, SMALLEST, RoomShape
 
 _SIDES = {
-    "small": [(2, 2), (2, 3), (2, 3), (3, 3)],
-    "medium": [(3, 3), (3, 4), (3, 4), (4, 4)],
-    "large": [(4, 4), (5, 4), (5, 4), (5, 5)],
-    "huge": [(5, 6), (5, 7)],
+    "small": [(2, 2), (2, 3), (2, 3)],
+    "medium": [(3, 3), (3, 3), (3, 4)],
+    "large": [(4, 3), (4, 4), (4, 4), (5, 4)],
+    "huge": [(5, 5), (5, 6)],
 }
 """In cells."""
 _SIZES_BY_DOORS = (("small", "small", "medium"), ("small", "medium", "medium"), ("medium", "medium", "large"))
 """For a room with no purpose, of up to one door, of two, and of more."""
-_USUAL_SHAPES = ("rectangle", "rectangle", "L", "L", "T", "cross", "hall")
-_SMALLEST_HALL = 20
-"""In cells. A smaller room gets pillars only if it asks for them."""
+_USUAL_SHAPES = ("rectangle", "rectangle", "L", "T", "T", "cross", "hall")
+_SMALLEST_HALL = 16
+"""In cells. A smaller room gets pillars or several wings only if it asks for them."""
 _PLACES_A_DOOR = 1.6
 """With few places to spare, the corridors around a hub get in each other's way."""
 
@@ -57,7 +57,7 @@ def _shape(room: Room, purpose: Purpose, sides: tuple[int, int], rng: random.Ran
 
     def suits(kind: str) -> bool:
         # The arms of a smaller one would be corridors.
-        least = _SMALLEST_HALL if kind == "hall" else 1 if kind == "rectangle" else 16
+        least = {"rectangle": 1, "L": 12}.get(kind, _SMALLEST_HALL)
         return sides[0] * sides[1] >= least
 
     kinds = [kind for kind in purpose.shapes if kind in ROOM_SHAPES and suits(kind)]

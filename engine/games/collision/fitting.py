@@ -11,10 +11,11 @@ from ...cache import cached
 from ...errors import InputError
 from ...maps.geometry.settings import FloorSettings
 from ...meshes.cutting import normals_of
+from ...meshes.extrusion import hull_triangles
 from .covering import boxes_over
 from .free_space import free_space
 from .ramps import is_under, ramps_of, stretches_over
-from .shapes import best_heading, hull_triangles, shape_around
+from .shapes import best_heading, shape_around
 
 _NARROW = 0.7
 """In headrooms. No player gets into or through a thing that is no wider than this."""

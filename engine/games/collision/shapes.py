@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...meshes.extrusion import hull_triangles
 
 _SKIN = 0.012
 """Metres, on the sides and below. Shapes that meet then overlap, and so do those of modules that are joined."""
@@ -161,15 +162,3 @@ def best_heading(triangles: Floats, normals: Floats) -> float:
     votes[0] *= 1.5
     chosen = np.flatnonzero(degrees == votes.argmax())
     return float(angles[chosen[weights[chosen].argmax()]] % (math.pi / 2)) if len(chosen) else 0.0
-
-
-def hull_triangles(corners: Floats) -> Floats:
-    """(N, 3, 3), facing outward."""
-    from scipy.spatial import ConvexHull
-
-    hull = ConvexHull(corners)
-    triangles = corners[hull.simplices]
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    is_inward = np.einsum("ij,ij->i", normals, hull.equations[:, :3]) < 0
-    triangles[is_inward] = triangles[is_inward, ::-1]
-    return triangles

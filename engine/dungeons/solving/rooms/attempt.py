@@ -67,7 +67,7 @@ class RoomAttempt:
 
     def has_space(self, room: Piece) -> bool:
         self.problem.effort.spend()
-        if not self.problem.site.allows_room(room):
+        if not self.problem.site.allows_room(self.node, room):
             return False
         return self.partial.space.is_free(room.oriented.shape, room.at, self.own_clearances)
 

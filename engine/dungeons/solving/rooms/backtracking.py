@@ -153,7 +153,7 @@ class _Search:
             return False
         space = self.partial.space
         is_pinned = node in problem.pinned.rooms
-        if not is_pinned and not (problem.site.allows_room(room) and space.is_free(room.oriented.shape, room.at)):
+        if not is_pinned and not (problem.site.allows_room(node, room) and space.is_free(room.oriented.shape, room.at)):
             return False
 
         self._rooms[node] = room

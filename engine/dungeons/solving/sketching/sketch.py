@@ -13,7 +13,7 @@ from ....arrays import Floats, Ints, Points, as_pairs
 from ....model.kit import Module
 from ..problem import Problem
 from .packing import pack, traffic
-from .storeys import STACKED_FROM, assign_storeys
+from .storeys import STACKED_FROM, asked_storeys, assign_storeys
 from .stress import draw_graph
 from .uncrossing import uncross
 
@@ -96,6 +96,9 @@ def _lay_out(
         else:
             layers = np.zeros(len(radii), int)
         points[pinned] = anchors
+
+    if site.asked:
+        heights, layers = asked_storeys(problem, pairs, heights, pinned)
 
     if len(pairs):
         is_square = problem.corridors.is_square

@@ -5,6 +5,7 @@ Rooms lie side by side on a few terraces or, where they are many or the ground i
 
 import math
 
+import networkx as nx
 import numpy as np
 
 from ....arrays import Floats, Ints, Points
@@ -50,6 +51,21 @@ def assign_storeys(
     layers = ranks * layer_count // count
     floors_a_layer = min(floors_a_layer, (floors - 1) // (layer_count - 1))
     return site.ground + layers * floors_a_layer * rise, layers
+
+
+def asked_storeys(problem: Problem, pairs: Ints, heights: Floats, pinned: Ints) -> tuple[Floats, Ints]:
+    """The same, where rooms ask for their floors. Each other room takes that of the nearest that is settled."""
+    site = problem.site
+    settled = {node: site.ground + floor * site.storey for node, floor in site.asked.items()}
+    settled |= {node: heights[node] for node in pinned.tolist()}
+    network = nx.Graph(pairs.tolist())
+    network.add_nodes_from(settled)
+    nearest = nx.multi_source_dijkstra_path(network, sorted(settled))
+    heights = np.array([settled[nearest[node][0]] for node in range(len(heights))])
+    # Rooms stand over each other only where that leaves a floor between them for corridors to cross on.
+    return heights, np.round((heights - site.ground) / site.storey).astype(int) // (site.flights + 1) * (
+        len(heights) >= STACKED_FROM
+    )
 
 
 def _terraces(problem: Problem, points: Points, floors: int, rng: np.random.Generator) -> Ints:

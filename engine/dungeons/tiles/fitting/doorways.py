@@ -56,13 +56,23 @@ def doorways_of(walls: Walls) -> Doorways:
             stock.refused[piece.name] = "Its opening is not that of the first doorway"
         else:
             size = size or own_size
-            bays.append(Choice(prop_of(piece.name, [*parts, *walls.cap(walls.whole)]), stock.weights[piece.name]))
-            doors += [prop_of(f"{piece.name} door", leaves, PLUG)] if leaves and not doors else []
+            bays.append(Choice(_bay(walls, piece.name, parts, *own_size), stock.weights[piece.name]))
+            doors += [prop_of(f"{piece.name} door", leaves, plug=PLUG)] if leaves and not doors else []
     if size is None:
         parts, size = _under_lintel(walls, lintel) if lintel else _plain(walls)
-        bays.append(Choice(prop_of(lintel.name if lintel else "plain doorway", [*parts, *walls.cap(walls.whole)]), 1))
+        bays.append(Choice(_bay(walls, lintel.name if lintel else "plain doorway", parts, *size), 1))
     doors += [_door(piece, walls, *size) for piece in stock.of("door")]
     return Doorways(bays, doors, *size)
+
+
+def _bay(walls: Walls, name: str, parts: list[Part], width: float, height: float) -> Prop:
+    west, east = walls.whole
+    solids = (
+        walls.solid((west, -width / 2)),
+        walls.solid((width / 2, east)),
+        walls.solid((-width / 2, width / 2), height),
+    )
+    return prop_of(name, [*parts, *walls.cap(walls.whole)], solids)
 
 
 def _is_arch(walls: Walls, frame: Piece) -> bool:
@@ -155,4 +165,4 @@ def _beside(walls: Walls, x: Span) -> list[Part]:
 def _door(piece: Piece, walls: Walls, width: float, height: float) -> Prop:
     half, half_depth = _TUCK * width / 2, min(piece.depth * walls.sizes.scale / 2, 2 * walls.half_thickness)
     leaf = spanning(piece, (-half, half), (-half_depth, half_depth), (0, height + (_TUCK - 1) * width / 2))
-    return prop_of(piece.name, [leaf], PLUG, walls.stock.weights[piece.name])
+    return prop_of(piece.name, [leaf], plug=PLUG, weight=walls.stock.weights[piece.name])

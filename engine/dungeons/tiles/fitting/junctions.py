@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....meshes.extrusion import cuboid
+from ....model.geometry import transformed
 from ....model.kit import Prop
+from ....model.transforms import yawed
 from ..forms import arms_of
 from ..piece import PIXELS, Piece
 from .parts import Choice, placed, plain, prop_of, spanning
@@ -41,16 +43,19 @@ def junctions_of(walls: Walls) -> Junctions:
     for piece in pieces:
         scale = min((z[1] - z[0]) / piece.height, 0.45 * sizes.cell / max(piece.width, piece.depth))
         x, y = piece.width * scale / 2, piece.depth * scale / 2
-        pillars.append(
-            Choice(prop_of(piece.name, [spanning(piece, (-x, x), (-y, y), z)]), walls.stock.weights[piece.name])
-        )
+        pillars.append(Choice(_upright(piece, piece.name, x, y, z), walls.stock.weights[piece.name]))
         pillar_half = max(pillar_half, x, y)
     return Junctions(post, post_half, pillars or [Choice(post, 1)], pillar_half or post_half, _corners(walls))
 
 
+def _upright(piece: Piece, name: str, x: float, y: float, z: tuple[float, float]) -> Prop:
+    """`x` and `y` are half its width and depth."""
+    return prop_of(name, [spanning(piece, (-x, x), (-y, y), z)], [cuboid([-x, -y, z[0]], [x, y, z[1]])])
+
+
 def _post(walls: Walls, pillar: Piece | None, z: tuple[float, float]) -> tuple[Prop, float]:
     if pillar and (half := _half_width_that_hides(walls, pillar)):
-        return prop_of(f"{pillar.name} post", [spanning(pillar, (-half, half), (-half, half), z)]), half
+        return _upright(pillar, f"{pillar.name} post", half, half, z), half
     if not pillar:
         walls.stock.made.append("a pillar")
     half = _PROUD * walls.half_thickness + _RAISED
@@ -59,7 +64,8 @@ def _post(walls: Walls, pillar: Piece | None, z: tuple[float, float]) -> tuple[P
     shaft = cuboid([-half, -half, z[0] + band], [half, half, z[1] - band])
     ends = [cuboid([-wide, -wide, low], [wide, wide, low + band]) for low in (z[0], z[1] - band)]
     colour = pillar.colour_in(pillar.front) if pillar else walls.colour
-    return prop_of("plain post", [plain(shaft, colour), plain(np.concatenate(ends), colour, TRIM_SHADE)]), wide
+    parts = [plain(shaft, colour), plain(np.concatenate(ends), colour, TRIM_SHADE)]
+    return prop_of("plain post", parts, [cuboid([-wide, -wide, z[0]], [wide, wide, z[1]])]), wide
 
 
 def _half_width_that_hides(walls: Walls, pillar: Piece) -> float | None:
@@ -89,7 +95,10 @@ def _corners(walls: Walls) -> dict[Arms, tuple[Prop, int]]:
             continue
         (x, y), reaches = found
         scales = np.array([sizes.scale, sizes.scale, sizes.storey / piece.height])
-        prop = prop_of(piece.name, [placed(piece, scales, (0, 0, walls.bottom) - scales * [x, y, piece.box[0, 2]])])
+        component = placed(piece, scales, (0, 0, walls.bottom) - scales * [x, y, piece.box[0, 2]])
+        arm = walls.solid((-walls.half_thickness, sizes.cell / 2))
+        arms = [transformed(arm, yawed(90 * quarter)) for quarter in np.flatnonzero(reaches)]
+        prop = prop_of(piece.name, [component], arms)
         before = len(corners)
         for quarter in range(4):
             east, north, west, south = (np.roll(reaches, quarter) > 0).tolist()

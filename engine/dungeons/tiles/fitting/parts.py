@@ -71,7 +71,10 @@ def plain(triangles: Floats, colour: Vector, shade: float = 1.0, glows: bool = F
     return PlainMesh(triangles.round(5) + 0.0, (red, green, blue), glows)
 
 
-def prop_of(name: str, parts: Iterable[Part], plug: str | None = None, weight: float = 1.0) -> Prop:
+def prop_of(
+    name: str, parts: Iterable[Part], solids: Iterable[Floats] = (), plug: str | None = None, weight: float = 1.0
+) -> Prop:
+    """`solids` are its collision. Without them, an export fits shapes around its meshes."""
     parts = list(parts)
     return Prop(
         name,
@@ -80,4 +83,5 @@ def prop_of(name: str, parts: Iterable[Part], plug: str | None = None, weight: f
         angle=FACING_MINUS_Y,
         components=tuple(part for part in parts if isinstance(part, Component)),
         plain=tuple(part for part in parts if isinstance(part, PlainMesh)),
+        collision=tuple(solid.round(4) + 0.0 for solid in solids),
     )

@@ -99,7 +99,7 @@ def _stack_height(wall: Piece, coping: Piece | None, courses: int) -> float:
 
 
 def _courses(stock: Stock, wall: Piece, doorway: Piece | None) -> int:
-    """A kit's own doorway or door says how high a storey is. Failing those, its furniture tells blocks from miniatures."""
+    """The kit's doorway or door says how high a storey is. Failing those, its furniture does."""
     if doorway:
         return max(math.ceil(doorway.height / wall.height - 0.15), 1)
     if doors := stock.of("door"):

@@ -4,9 +4,12 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from ....meshes.extrusion import cuboid
-from ....model.kit import Component, Vector
+from ....meshes.extrusion import cuboid, hull_triangles
+from ....model.geometry import transformed
+from ....model.kit import Component, PlainMesh, Vector
 from ....model.node_names import CEILING
 from ..forms import walking_height
 from ..piece import UPSIDE_DOWN, Piece
@@ -22,6 +25,8 @@ _GAP = 0.015
 _SAME_STYLE = 0.25
 """How far apart the colours of two floors that mix may be, as a share of the brighter."""
 _MOST_ACROSS = 4
+_OTHER_FLOORS = 0.4
+_MOST_STONES = 80
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ def floors_of(stock: Stock, sizes: Proportions) -> Floors:
         stock.made.append("a floor")
         slab = plain(_slab(sizes.cell, -_PLAIN_SLAB, 0), wall_colour, 0.7)
         return Floors(
-            [FloorStyle(frozenset(), [Choice(prop_of("plain floor", [slab]), 1)])],
+            [FloorStyle(frozenset(), [Choice(prop_of("plain floor", [slab], [slab.triangles]), 1)])],
             slab.colour,
             _PLAIN_SLAB,
             _LEAST_SINK,
@@ -87,8 +92,8 @@ def ceilings_of(stock: Stock, sizes: Proportions, floors: Floors) -> tuple[list[
     pieces = [_facing_down(piece) for piece in stock.of("ceiling") if piece.width and piece.depth]
     if not pieces:
         stock.made.append("a ceiling")
-        slab = plain(_slab(sizes.cell, top - _PLAIN_SLAB, top), sizes.wall.colour_in(sizes.wall.front), 0.8)
-        return [Choice(prop_of(f"{CEILING} plain", [slab]), 1)], top - _PLAIN_SLAB
+        slab = plain(_slab(sizes.cell, top - _PLAIN_SLAB, top), sizes.wall.colour_in(sizes.wall.front), 0.55)
+        return [Choice(prop_of(f"{CEILING} plain", [slab], [slab.triangles]), 1)], top - _PLAIN_SLAB
     thickness = min(max(piece.height for piece in pieces) * sizes.scale, 0.1 * sizes.storey)
     plainest = min(pieces, key=lambda piece: len(piece.surface.triangles))
     choices = []
@@ -99,7 +104,8 @@ def ceilings_of(stock: Stock, sizes: Proportions, floors: Floors) -> tuple[list[
         if not piece.top.is_facing.all():
             # From above, a ceiling with no back would be a hole.
             parts.append(plain(_slab(sizes.cell, top + _GAP / 3, top + _GAP), piece.colour_in(piece.top), 0.8))
-        choices.append(Choice(prop_of(f"{CEILING} {piece.name}", parts), stock.weights[piece.name]))
+        solid = _slab(sizes.cell, top - max(thickness, _GAP), top)
+        choices.append(Choice(prop_of(f"{CEILING} {piece.name}", parts, [solid]), stock.weights[piece.name]))
     return choices, top - thickness
 
 
@@ -141,10 +147,36 @@ def _style(family: list[Piece], stock: Stock, sizes: Proportions) -> FloorStyle:
             parts.append(_laid(one, place, sizes, -walking_height(one) * sizes.scale))
         if min(piece.top.is_facing.mean(), filler.top.is_facing.mean()) < 0.97:
             # Some floors are loose stones, or have lost faces. One must not see through them, nor fall.
-            depth = float(np.clip(_groove_depth(piece) * sizes.scale / 2, _GAP, _LEAST_SINK - _GAP))
-            parts.append(plain(_slab(sizes.cell, -depth - _PLAIN_SLAB, -depth), piece.colour_in(piece.top), 0.75))
-        cells.append(Choice(prop_of(piece.name, parts), stock.weights[piece.name]))
+            depth = float(np.clip(_groove_depth(piece) * sizes.scale / 2, _GAP, _MOST_SINK / 2))
+            parts += [mended for part in list(parts) if piece is filler and (mended := _mended(piece, part))]
+            parts.append(plain(_slab(sizes.cell, -depth - _PLAIN_SLAB, -depth), piece.colour_in(piece.top), 0.5))
+        # A floor that changed with every cell would look patched.
+        weight = stock.weights[piece.name] * (1 if piece is family[0] else _OTHER_FLOORS)
+        cells.append(Choice(prop_of(piece.name, parts, [_slab(sizes.cell, -_PLAIN_SLAB, 0)]), weight))
     return FloorStyle(frozenset.intersection(*(piece.words for piece in family)), cells)
+
+
+def _mended(piece: Piece, laid: Part) -> PlainMesh | None:
+    """A solid within each stone of a floor that has lost many faces, as a careless conversion leaves it."""
+    if piece.top.is_facing.mean() > 0.7 or not isinstance(laid, Component):
+        return None
+    triangles = piece.surface.triangles
+    is_high = triangles[..., 2].max(axis=1) > (walking_height(piece) + piece.box[1, 2]) / 2 - 0.15 * piece.height
+    points, corners = np.unique(triangles[is_high].reshape(-1, 3).round(4), axis=0, return_inverse=True)
+    corners = corners.reshape(-1, 3)
+    links = coo_array(
+        (np.ones(corners.size), (corners.ravel(), np.roll(corners, 1, axis=1).ravel())), (len(points),) * 2
+    )
+    count, stones = connected_components(links, directed=False)
+    own = (points[stones == stone] for stone in range(count if count <= _MOST_STONES else 0))
+    # A little smaller, so that no face lies on one that is left.
+    solids = [
+        hull_triangles(0.98 * one + 0.02 * one.mean(axis=0))
+        for one in own
+        if np.linalg.matrix_rank(one - one[0], 1e-4) == 3
+    ]
+    matrix = laid.matrix @ np.linalg.inv(piece.matrix)
+    return plain(transformed(np.concatenate(solids), matrix), piece.colour_in(piece.top)) if solids else None
 
 
 def _across(piece: Piece, sizes: Proportions) -> int:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from ....arrays import Floats
 from ....meshes.extrusion import cuboid, upright
 from ....model.kit import Component, Prop, Vector
 from ....model.tile_kit import Fit
@@ -49,7 +50,11 @@ class Walls:
 
     def half_bay(self) -> Prop:
         span = -self.sizes.cell / 4, self.sizes.cell / 4
-        return prop_of(f"{(self.half or self.sizes.wall).name} half bay", [*self.columns(span), *self.cap(span)])
+        return prop_of(
+            f"{(self.half or self.sizes.wall).name} half bay",
+            [*self.columns(span), *self.cap(span)],
+            [self.solid(span)],
+        )
 
     def windows(self) -> list[Choice]:
         pieces = list(self._like_the_wall(self.stock.of("window")))
@@ -64,7 +69,7 @@ class Walls:
         left, right = self.whole
         half = self.half_thickness + _CLEARANCE
         solid = cuboid([left, -half, ceiling - _CAP], [right, half, self.top + 3 * _CLEARANCE])
-        return prop_of("plain beam", [plain(solid, self.colour, TRIM_SHADE)])
+        return prop_of("plain beam", [plain(solid, self.colour, TRIM_SHADE)], [solid])
 
     def columns(
         self, x: Span, piece: Piece | None = None, above: float | None = None, only_course: int | None = None
@@ -99,6 +104,11 @@ class Walls:
         front = placed(piece, scales, offset)
         return [front, moved(front, yawed(0, [x[0] + x[1], 0, 0]) @ _ABOUT_FACE)]
 
+    def solid(self, x: Span, above: float | None = None) -> Floats:
+        """The collision of this much wall."""
+        bottom = self.bottom if above is None else above
+        return cuboid([x[0], -self.half_thickness, bottom], [x[1], self.half_thickness, self.top])
+
     def cap(self, x: Span) -> list[Part]:
         """A lid for walls that are hollow when seen from above."""
         if self._has_closed_top:
@@ -120,10 +130,12 @@ class Walls:
     def _plain_window(self) -> Prop:
         half, metre = self.sizes.cell / 5, self.fit.metre
         hole = shapely.box(-half, 1.1 * metre, half, min(2.3 * metre, 0.75 * self.top))
-        return prop_of("plain window", [*self.pierced(self.whole, hole, 0.1 * metre), *self.cap(self.whole)])
+        parts = [*self.pierced(self.whole, hole, 0.1 * metre), *self.cap(self.whole)]
+        return prop_of("plain window", parts, [self.solid(self.whole)])
 
     def _bay(self, piece: Piece, blocks: Iterator[Component]) -> Choice:
-        return Choice(prop_of(piece.name, [*blocks, *self.cap(self.whole)]), self.stock.weights[piece.name])
+        prop = prop_of(piece.name, [*blocks, *self.cap(self.whole)], [self.solid(self.whole)])
+        return Choice(prop, self.stock.weights[piece.name])
 
     def _like_the_wall(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece in pieces:

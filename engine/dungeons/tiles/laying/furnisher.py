@@ -13,12 +13,14 @@ from .room import Pose, RoomInProgress, askew
 from .walls_of_rooms import Run
 
 # Lengths are metres to a person.
-_MEDIUM_ROOM = 110.0
+_MEDIUM_ROOM = 50.0
 """The area that the numbers of a purpose are for."""
-_FEWEST_THINGS = 7
+_FEWEST_THINGS = 6
 """In such a room. Where a kit has too little of what a purpose wants, other things make that up."""
 _AISLE = 0.75
 _ROW_GAP = 0.6
+_BULKY = 2.8
+"""Half as many of a larger thing fill a room."""
 _SMALL = 0.95
 """The width and the height up to which a dish or a candle goes on a table."""
 _FLATTEST = 0.3
@@ -128,14 +130,15 @@ class Furnisher:
         ]
         free = (Pose(point, -way_in.facing) for point in room.floor_points() if item.mount == "floor")
         if pose := self._put_first(item, [*sorted(poses, key=off_line), *sorted(free, key=off_line)]):
-            # Nothing may hide it.
-            room.space.ways.append(
-                Block.around(pose.at, pose.at + pose.facing * 2 * room.metre, item.size[0] / 2, 0, math.inf)
-            )
+            # Nothing may hide it, nor crowd it.
+            ahead, margin = pose.at + pose.facing * room.metre, item.size[0] / 2 + _AISLE * room.metre
+            room.space.ways.append(Block.around(pose.at, ahead, margin, 0, item.high[2]))
 
     def _add_rows(self, first: Furniture, items: list[Furniture], count: int) -> None:
         """Alike and evenly spaced, a wall at a time. What does not fit is tried with another of its kind."""
         room, item = self._room, first
+        if first.mount == "floor" and max(first.size) > _BULKY * room.metre:
+            count = (count + 1) // 2
         for run in sorted(room.runs, key=lambda run: -len(run.edges) * self._rng.uniform(0.6, 1)):
             cell = room.tiles.grid.cell
             each_bay = max(int(cell / (item.size[0] + _ROW_GAP * room.metre)), 1) if item.mount == "floor" else 1

@@ -86,7 +86,7 @@ def _lit(place: LightPlace, fixture: Furniture, tiles: TileSet) -> Iterator[Furn
     pose = Pose(place.at * cell, place.inward, place.floor * storey)
     yield furnishing_at("sconce", fixture.prop, place.placement, pose)
     ahead = _LAMP_OFFSET * tiles.fit.metre - fixture.low[1]
-    height = min(fixture.high[2], tiles.ceiling_height - _LAMP_OFFSET * tiles.fit.metre)
+    height = min(fixture.high[2] - fixture.size[2] / 6, 0.8 * tiles.ceiling_height)
     yield furnishing_at(
         "light", None, place.placement, Pose(pose.at + ahead * place.inward, place.inward, pose.lift + height)
     )
