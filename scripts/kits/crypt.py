@@ -156,7 +156,7 @@ def _rooms():
     yield _room("entrance", _plan(6, 6), square, _entrance, tags=["start"])
     yield _room("sanctum", _plan(6, 6), square, _sanctum, tags=["goal"])
     doors = [(-10, 0), *((x, y) for x in (-4, 4) for y in (-6, 6)), (10, 4), (10, -4)]
-    yield _room("throne-room", _plan(10, 6), doors, _throne_room, tags=["boss"])
+    yield _room("throne-room", _plan(10, 6), doors, _throne_room, tags=["boss"], entrance="door 1")
 
 
 def _corridor(name, path, torch=None, **keys):
