@@ -9,7 +9,13 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from ..engine.commands.job import SeedSettings
-from ..engine.dungeons.settings import DungeonDisplaySettings, DungeonSettings, RandomGraphSettings
+from ..engine.dungeons.settings import (
+    DungeonDisplaySettings,
+    DungeonSettings,
+    FurnishingSettings,
+    KitSettings,
+    RandomGraphSettings,
+)
 from ..engine.errors import InputError
 from ..engine.games.settings import EngineSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
@@ -21,7 +27,9 @@ from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
 from .batches.properties import LEVELSMITH_PG_batch
 from .declared import group_for
+from .dungeons import tile_properties
 from .dungeons.kit_parts import LEVELSMITH_PG_part
+from .maps.marks import LEVELSMITH_PG_mark
 from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
 from .scene.walks import OVERLAYS, show_overlay
@@ -47,6 +55,8 @@ GROUPS: dict[str, Any] = {
     "terrain_output": group_for(TerrainOutputSettings),
     "terrain_seed": group_for(SeedSettings),
     "dungeon": group_for(DungeonSettings),
+    "furnishing": group_for(FurnishingSettings),
+    "kit_reading": group_for(KitSettings),
     "random_graph": group_for(RandomGraphSettings),
     "dungeon_display": group_for(DungeonDisplaySettings),
     "proof": group_for(ProofSettings),
@@ -104,6 +114,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
             ("RANDOM", "Random", "A new graph, with a number of rooms, loops and dead ends"),
             ("FILE", "File", "A graph from a file"),
             ("MESH", "Mesh", "A mesh whose vertices are rooms and whose edges are passages"),
+            ("PLAN", "Plan", "The map that was traced, with its rooms and doors where they are drawn"),
         ],
     )
     graph_file: StringProperty(
@@ -121,7 +132,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     )
     kit: PointerProperty(
         name="Kit",
-        description="The modules to build with. Without a kit, the crypt is used",
+        description="The tiles or modules to build with. Without a kit, the crypt is used",
         type=bpy.types.Collection,
         poll=lambda settings, candidate: "levelsmith_kit" in candidate,
     )
@@ -206,17 +217,22 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
 LEVELSMITH_PG_scene.__annotations__.update({name: PointerProperty(type=group) for name, group in GROUPS.items()})
 
 
+_ON_OTHER_DATA = (LEVELSMITH_PG_part, LEVELSMITH_PG_mark, *tile_properties.CLASSES)
+
+
 def settings_of(scene: bpy.types.Scene) -> Any:
     return scene.levelsmith  # type: ignore[attr-defined]
 
 
 def register() -> None:
-    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, LEVELSMITH_PG_part):
+    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
         bpy.utils.register_class(group)
     stories.register()
     types: Any = bpy.types
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
     types.Object.levelsmith_part = PointerProperty(type=LEVELSMITH_PG_part)
+    types.Object.levelsmith_mark = PointerProperty(type=LEVELSMITH_PG_mark)
+    types.Collection.levelsmith_tiles = PointerProperty(type=tile_properties.LEVELSMITH_PG_tiles)
     types.Object.levelsmith_door = bpy.props.BoolProperty(
         name="Door",
         description="Tours walk and look through this object, and videos leave it out",
@@ -236,7 +252,9 @@ def unregister() -> None:
         types.Scene.levelsmith,
         types.Collection.levelsmith_keep,
         types.Object.levelsmith_part,
+        types.Object.levelsmith_mark,
+        types.Collection.levelsmith_tiles,
         types.Object.levelsmith_door,
     )
-    for group in (LEVELSMITH_PG_part, LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
+    for group in (*reversed(_ON_OTHER_DATA), LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
         bpy.utils.unregister_class(group)

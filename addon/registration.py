@@ -10,7 +10,9 @@ from ..operators import (
     correct_view,
     edit_dungeon,
     edit_kit,
+    edit_plan,
     edit_quest,
+    edit_tiles,
     edit_world,
     export_level,
     export_terrain,
@@ -53,11 +55,13 @@ from ..panels import (
     stories,
     story_analysis,
     terrain,
+    tiles,
     tours,
     world_editor,
 )
 from . import properties
 from .batches.variants import forget_thumbnails
+from .dungeons import sampling, thumbnails
 from .jobs.child_blender import run_command_line
 from .jobs.running import runner
 from .stories import watching
@@ -86,6 +90,8 @@ _CLASSES = (
     *join_terrain.CLASSES,
     load_variant.LEVELSMITH_OT_load_variant,
     *kit_files.CLASSES,
+    *edit_tiles.CLASSES,
+    *edit_plan.CLASSES,
     edit_kit.LEVELSMITH_OT_check_kit,
     edit_kit.LEVELSMITH_OT_show_object,
     edit_kit.LEVELSMITH_OT_add_marker,
@@ -118,6 +124,7 @@ _CLASSES = (
     maps.LEVELSMITH_PT_map,
     maps.LEVELSMITH_PT_tracing,
     maps.LEVELSMITH_PT_view,
+    maps.LEVELSMITH_PT_rooms,
     maps.LEVELSMITH_PT_walls,
     *tours.CLASSES,
     make_grid.LEVELSMITH_OT_make_grid,
@@ -129,7 +136,9 @@ _CLASSES = (
     terrain.LEVELSMITH_PT_region_graph,
     dungeons.LEVELSMITH_PT_dungeon,
     dungeons.LEVELSMITH_PT_dungeon_options,
+    kits.LEVELSMITH_MT_asset_libraries,
     kits.LEVELSMITH_PT_kit,
+    *tiles.CLASSES,
     dungeons.LEVELSMITH_PT_snapping,
     *stories.CLASSES,
     *story_analysis.CLASSES,
@@ -156,6 +165,8 @@ def register() -> None:
 def unregister() -> None:
     runner.shut_down()
     watching.stop()
+    sampling.stop()
+    thumbnails.forget()
     forget_thumbnails()
     bpy.utils.unregister_cli_command(_commands.pop())
     bpy.types.TOPBAR_MT_file_import.remove(menus.draw_import)

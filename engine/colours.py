@@ -8,6 +8,7 @@ from .arrays import Floats
 INK, MUTED, PAPER = "#22272e", "#6b7480", "#ffffff"
 FLOOR, SOLID = "#f6f1e7", "#c5cad1"
 BLUE, GREEN, RED, ORANGE = "#1769d6", "#1a9c4a", "#d92f2f", "#f08c00"
+ROOM_TINTS = "#1769d6", "#17b8c4", "#8a5fd6", "#5fb336", "#d65fa8", "#d6b417", "#5f86a8"
 
 
 def linear(colour: ArrayLike) -> Floats:

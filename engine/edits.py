@@ -12,9 +12,11 @@ from .notes import Note, Subject
 from .publishing import published_files
 from .results import RESULT_FILE, read_result, write_result
 
-EDITABLE = ("kit.json", "quest.toml", "board.toml")
+EDITABLE = ("kit.json", "plan.json", "quest.toml", "board.toml")
 RECORD_FILE = ".as-written.json"
 """Beside such files: a digest of each as Levelsmith wrote it, by its name."""
+MERGED_FILE = ".edits-merged"
+"""A run leaves this beside such a file if it has taken the artist's edits into it. It then replaces the edited one."""
 
 
 def fresh_name(path: Path) -> Path:
@@ -27,6 +29,9 @@ def spare_edits(staging: Path, out: Path) -> list[Note]:
     notes = []
     for file in sorted(file for file in published_files(staging) if file.name in EDITABLE):
         ours = staging / file
+        if ours.with_name(MERGED_FILE).is_file():
+            ours.with_name(MERGED_FILE).unlink()
+            continue
         record = _record(ours.parent) or _record((out / file).parent)
         digest = _digest(ours)
         target = out / file

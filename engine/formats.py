@@ -39,9 +39,10 @@ class Format:
 
 
 KIT_FORMAT = Format("kit", (dict,))
-"""Format 2 adds tiles, and changes nothing else. A kit of rooms is written as format 1, which all releases read."""
+"""Format 2 adds tiles and components. A kit that has neither is written as format 1, which all releases read."""
 BOARD_FORMAT = Format("board")
 """Also of a story's level of rooms, whose file is a board with more keys."""
+PLAN_FORMAT = Format("plan")
 JOBS_FORMAT = Format("jobs")
 WORLD_FORMAT = Format("world")
 RESULT_FORMAT = Format("result")

@@ -5,18 +5,20 @@ from typing import Any
 import bpy
 
 from ..addon.dungeons.job import DungeonJobOperator
-from ..addon.dungeons.state import current_kit, current_level
+from ..addon.dungeons.state import current_level
 from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.job_operator import allowed
 from ..addon.paths import is_homeless, level_folder
 from ..addon.properties import settings_of
 from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.placing import place_level
+from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.walks import show_overlay
 from ..addon.stories.state import story_of
 from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.dungeons.kits.stored import write_kit_location
+from ..engine.dungeons.result import DungeonResult
 from ..engine.dungeons.settings import DungeonFiles
 from ..engine.edits import spare_edits
 from ..engine.levels.result import DUNGEON_FOLDER, GRID_FOLDER, REPORT_FILE, STORY_FOLDER, TOUR_FOLDER, LevelResult
@@ -41,7 +43,7 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
         values |= story_of(context.scene).pictures.read() | {"mp4": False, "walk": settings.level_walk}
         if settings.kit:
             path = folder / _KIT_FOLDER / f"{bpy.path.clean_name(settings.kit.name)}.json"
-            write_kit(context.scene, settings.kit, path)
+            write_kit(context.scene, settings.kit, path, is_copy=True)
             values["kit"] = str(path)
         self._is_temporary = is_homeless(settings.level_folder)
         self._kept_in = level_folder(settings.level_folder, Path(request.input).stem)
@@ -58,13 +60,13 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
                 self._point_to_kept_kit(staging)
             kept = spare_edits(staging, self._target)
         super().place(scene, folder / DUNGEON_FOLDER)
-        level = LevelResult.read(folder)
+        level, dungeon = LevelResult.read(folder), DungeonResult.read(folder / DUNGEON_FOLDER)
         level.notes[:0] = kept
         if self._is_temporary:
             level.notes.append(
                 Note("unsaved", "Save the .blend and build again to keep the report and the story's files.")
             )
-        place_level(scene, folder, level, *current_kit(scene, self.kit_collection()), self._kept_in)
+        place_level(scene, folder, level, *self.kit_and_models(scene, dungeon, folder / DUNGEON_FOLDER), self._kept_in)
         show_overlay(scene, settings_of(scene).overlay)
         return "; ".join(level.summary)
 
@@ -74,6 +76,9 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
             kept = read_result(holder)
             kept["settings"]["kit"] = str(self._target / _KIT_FOLDER / Path(kept["settings"]["kit"]).name)
             write_result(holder, kept)
+        if tiles_of(self.kit_collection()):
+            # Tiles stay in their own folder, which the result names already.
+            return
         kit_folder = (self._target / _KIT_FOLDER).resolve()
         write_kit_location(kit_folder, staging / DUNGEON_FOLDER, self._target / DUNGEON_FOLDER)
 

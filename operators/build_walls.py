@@ -10,7 +10,7 @@ from ..engine.maps.result import MapResult
 
 
 class LEVELSMITH_OT_build_walls(MapJobOperator):
-    """Extrude walls around the map as it now stands"""
+    """Build the map as it now stands: walls with lintels and windows, a floor and a ceiling"""
 
     bl_idname = "levelsmith.build_walls"
     bl_label = "Build Walls"

@@ -9,6 +9,7 @@ from ..addon.properties import settings_of
 from ..addon.scene.dungeon import PINNED, WAS_INSTANCE_OF, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
 from ..addon.scene.objects import MODULE, add_object, has, new_mesh
+from ..addon.scene.results import results_in
 from ..addon.scene.viewport import look_down_on, select_only
 
 
@@ -80,6 +81,7 @@ class LEVELSMITH_OT_show_ceilings(bpy.types.Operator):
         display.ceilings = not display.ceilings
         pieces = (member for member in context.scene.objects if has(member, MODULE) or has(member, "tag"))
         shown = {piece.instance_collection for piece in pieces} | {dungeon and dungeon[0]}
+        shown.update(collection for collection, _ in results_in(context.scene, "walls"))
         show_ceilings(shown - {None}, display.ceilings)
         return {"FINISHED"}
 

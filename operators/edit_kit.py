@@ -11,6 +11,7 @@ from ..addon.properties import settings_of
 from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.kit_layout import FAULTS, add_marker
 from ..addon.scene.kit_reading import read_scene_kit
+from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.viewport import select_only
 from ..engine.words import plural
 
@@ -24,7 +25,9 @@ class LEVELSMITH_OT_check_kit(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, None if settings_of(context.scene).kit else "Make or load a kit first")
+        kit = settings_of(context.scene).kit
+        obstacle = "Tiles are checked as their sample room is built" if tiles_of(kit) else None
+        return allowed(cls, obstacle if kit else "Make or load a kit first")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         from ..engine.dungeons.kits.checking import faults_of

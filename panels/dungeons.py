@@ -14,6 +14,8 @@ def draw_graph_and_kit(layout: bpy.types.UILayout, settings: Any, can_roll: bool
         column.prop(settings.random_graph, "rooms")
     elif settings.graph_kind == "FILE":
         column.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
+    elif settings.graph_kind == "PLAN":
+        column.prop(settings, "map_object", text="", placeholder="The last traced map")
     else:
         row = column.row(align=True)
         row.prop(settings, "graph_object", text="", placeholder="Graph")
@@ -35,6 +37,7 @@ class LEVELSMITH_PT_dungeon(ToolPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
         draw_graph_and_kit(layout, settings, can_roll=True)
+        layout.prop(settings.furnishing, "density", slider=True)
         draw_button(layout, "levelsmith.generate_dungeon", "MOD_BUILD")
         if dungeon := current_dungeon(context.scene):
             draw_figures(layout, context, dungeon[1])
@@ -52,7 +55,8 @@ class LEVELSMITH_PT_dungeon_options(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
-        for name in ("loops", "branches", "locks", "graph_seed") if settings.graph_kind == "RANDOM" else ():
+        own = {"RANDOM": ("loops", "branches", "locks", "graph_seed"), "PLAN": ("locks",)}
+        for name in own.get(settings.graph_kind, ()):
             draw_setting(self.layout, settings.random_graph, name)
         for name in ("spread", "corridors", "floors", "bounds", "tilt", "iterations", "method"):
             draw_setting(self.layout, settings.dungeon, name)

@@ -33,7 +33,7 @@ class LEVELSMITH_PT_level_options(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
-        if settings.graph_kind == "RANDOM":
+        if settings.graph_kind in ("RANDOM", "PLAN"):
             draw_setting(self.layout, settings.random_graph, "locks")
         self.layout.prop(settings, "level_walk")
         draw_setting(self.layout, settings.proof, "situations")

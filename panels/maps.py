@@ -1,8 +1,11 @@
 import bpy
 
-from ..addon.maps.state import traced_map
+from ..addon.maps.state import current_map, traced_map
 from ..addon.properties import settings_of
-from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
+from ..addon.scene.plan_marks import ROOM, mark_of, marks_collection
+from ..addon.scene.results import record_of
+from ..engine.model.plan import GAP_KINDS
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 
 
 class LEVELSMITH_PT_map(ToolPanel):
@@ -42,6 +45,33 @@ class LEVELSMITH_PT_view(_MapOptions):
         self.layout.operator("levelsmith.correct_view", icon="VIEW_PERSPECTIVE")
         for name in ("corners", "aspect"):
             draw_setting(self.layout, settings_of(context.scene).map, name)
+
+
+class LEVELSMITH_PT_rooms(_MapOptions):
+    bl_label = "Rooms"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, active = self.layout, context.view_layer.objects.active
+        draw_button(layout, "levelsmith.find_rooms", "MOD_BOOLEAN")
+        collection = marks_collection(context.scene, current_map(context.scene))
+        if collection is None:
+            return
+        draw_figures(layout, context, record_of(collection))
+        row = layout.row(align=True)
+        for kind in GAP_KINDS:
+            row.operator("levelsmith.add_opening", text=kind.title(), icon="ADD").kind = kind
+        if not active or (mark := mark_of(active)).kind == "none":
+            draw_note(layout, context, "Select a room's sphere to name it, or a door to lock, move or delete it.")
+            return
+        box = layout.box().column()
+        if mark.kind == ROOM:
+            box.prop(active, "name")
+            box.prop(mark, "purpose")
+        else:
+            row = box.row(align=True)
+            for kind in GAP_KINDS:
+                row.prop_enum(mark, "kind", kind)
+        box.prop(mark, "label", placeholder="start, key, boss" if mark.kind == ROOM else "lock, boss lock")
 
 
 class LEVELSMITH_PT_walls(_MapOptions):

@@ -28,6 +28,7 @@ class LEVELSMITH_PG_part(bpy.types.PropertyGroup):
     weight: FloatProperty(name="Weight", description="How often it is chosen, against the others", default=1, min=0)
     tags: StringProperty(name="Tags", description="Words, with commas between, that graphs and sockets can ask for")
     plug: StringProperty(name="Plug", description="Only connectors with the same plug join")
+    is_entrance: BoolProperty(name="Entrance", description="Its throne or altar faces this door, so the way in is here")
     use_stretch: BoolProperty(name="Stretch", description="Let this straight corridor scale along its X")
     stretch: FloatVectorProperty(
         name="Stretch", description="The least and greatest scale", size=2, default=(0.5, 2), min=0.01

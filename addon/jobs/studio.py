@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...engine.errors import LevelsmithError
 from ...engine.studio import ORDER_FILE, REFUSAL_FILE, SAVED_FILE
+from ..dungeons.converting import write_pieces
 from ..games.converting import write_fbx, write_meshes
 from ..scene.filming import film
 from ..scene.standalone import write_blend
@@ -20,6 +21,8 @@ def work(folder_name: str) -> None:
             write_blend(order["result"])
         elif "fbx" in order:
             write_fbx(order["fbx"], order["files"], folder)
+        elif "pieces" in order:
+            write_pieces(order["pieces"], order["collection"], folder)
         elif "meshes" in order:
             write_meshes(order["meshes"], folder)
         else:

@@ -1,15 +1,30 @@
 """What the jobs that start from the map object share."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from ...engine.errors import InputError
 from ..jobs.job_operator import JobOperator, still_there
 from ..scene.floors import write_floor
-from .state import current_map
+from ..scene.frame import Frame
+from ..scene.plan_marks import marks_collection, read_marks
+from .state import current_map, traced_map
 
 _NO_MAP = "Trace a plan, or choose a closed curve or flat mesh as the Map"
+
+
+def write_plan(context: bpy.types.Context, floor: bpy.types.Object, path: Path) -> Frame:
+    """The floor, with the artist's marks on it; or else with the doors and windows that were traced."""
+    scene, traced = context.scene, traced_map(context.scene)
+    marks: dict[str, Any] = {}
+    if collection := marks_collection(scene, floor):
+        marks = read_marks(scene, collection)
+    elif traced and traced.floor == floor:
+        marks = {"openings": [traced.in_the_world(one) for one in traced.record.details.get("openings", [])]}
+    return write_floor(context, floor, path, json.dumps(marks))
 
 
 class MapJobOperator(JobOperator):
@@ -23,7 +38,7 @@ class MapJobOperator(JobOperator):
         if floor is None:
             raise InputError(f"{_NO_MAP}.")
         path = folder / "The map.npz"
-        self._floor, self.frame = floor.session_uid, write_floor(context, floor, path)
+        self._floor, self.frame = floor.session_uid, write_plan(context, floor, path)
         return str(path)
 
     def floor(self) -> bpy.types.Object:

@@ -1,6 +1,7 @@
 """The map that the panels are working on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
 from mathutils import Vector
@@ -20,6 +21,14 @@ class TracedMap:
         """A point of the world in the map's metres, wherever the artist has moved the map."""
         local = self.floor.matrix_world.inverted_safe() @ point
         return Frame(**self.record.details["frame"]).to_map(local.x, local.y)
+
+    def in_the_world(self, opening: dict[str, Any]) -> dict[str, Any]:
+        """A door or a window as it was traced, in the world's metres."""
+        frame, matrix = Frame(**self.record.details["frame"]), self.floor.matrix_world
+        ends = [
+            ((matrix @ Vector(end)).xy * frame.metres_per_unit).to_tuple() for end in frame.to_scene(opening["ends"])
+        ]
+        return opening | {"ends": ends, "depth": opening["depth"] * matrix.median_scale}
 
 
 def current_map(scene: bpy.types.Scene) -> bpy.types.Object | None:

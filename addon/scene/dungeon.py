@@ -14,10 +14,11 @@ from ...engine.model.design import Design
 from ...engine.model.kit import Kit, Module, Prop
 from ...engine.model.layout import Layout
 from ...engine.model.transforms import heading_of
-from .kit_geometry import matrix_of
+from .kit_geometry import Models, matrix_of
 from .layout import keep_layout
 from .objects import MODULE, add_object, has
 from .results import Source, new_result, record_for
+from .tiles import remove_unused, tile_holders
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 START = "levelsmith_start"
@@ -25,8 +26,7 @@ START = "levelsmith_start"
 WAS_INSTANCE_OF = "levelsmith_was_instance_of"
 """On what Make Real has turned into meshes, which an export still takes as one thing."""
 _PASSAGE = "levelsmith_passage"
-Models = Callable[[Module | Prop], bpy.types.Collection | None]
-"""Gives the collection that a module or a prop is an instance of."""
+_GRID = "levelsmith_tile_grid"
 
 
 def place_dungeon(
@@ -41,6 +41,7 @@ def place_dungeon(
     with new_result(scene, title, record, None if isinstance(source, str) else source) as collection:
         _add_instances(scene, collection, result.layout, made, details.get("pinned", ()))
         keep_layout(scene, collection, result)
+    remove_unused()
     return result.layout.bounds / scene.unit_settings.scale_length
 
 
@@ -51,10 +52,9 @@ def add_dungeon(scene: bpy.types.Scene, collection: bpy.types.Collection, layout
 
 def _models_used(layout: Layout, kit: Kit, models: Models) -> dict[Module | Prop, Any]:
     """For each of the layout's modules and props, the model of its namesake in the kit."""
-    items: list[Module | Prop] = [*kit.modules, *kit.props]
-    namesakes = {(type(item), item.name): item for item in items}
+    namesakes = {(type(item), item.name): item for item in kit.items}
     used: list[Module | Prop] = [placement.module for placement in layout.placements]
-    used += [one.prop for one in layout.props if one.prop]
+    used += layout.used_props
     return {item: models(namesakes[type(item), item.name]) for item in dict.fromkeys(used)}
 
 
@@ -66,6 +66,8 @@ def _add_instances(
     pinned: Collection[str],
 ) -> None:
     design, scale = layout.design, scene.unit_settings.scale_length
+    if layout.kit.grid:
+        collection[_GRID] = list(layout.kit.grid)
     groups: dict[str, bpy.types.Collection] = {}
 
     def group(kind: str) -> bpy.types.Collection:
@@ -75,12 +77,14 @@ def _add_instances(
         return groups[kind]
 
     pieces: list[Any] = []
+    holders = tile_holders(layout, models, scale)
     for index, placement in enumerate(layout.placements):
         module = placement.module
         room = None if placement.node is None else design.rooms[placement.node]
         # Blender is slow to number objects of one name, so each gets its own.
         name = f"Room {room.id}" if room else f"{module.name} {index}"
-        piece: Any = add_piece(group(module.role), name, models[module], placement.matrix, layout.kit, scale)
+        model = holders[index] or models[module]
+        piece: Any = add_piece(group(module.role), name, model, placement.matrix, layout.kit, scale)
         piece[MODULE] = module.name
         piece["floor"] = placement.floor
         if room:
@@ -142,6 +146,7 @@ def pins_of(collection: bpy.types.Collection, scale: float) -> dict[str, Any]:
             {"module": piece.get(MODULE), "node": piece.get("node"), "matrix": in_metres(piece, scale).tolist()}
             for piece in pieces
         ],
+        "kit": {"grid": list(collection.get(_GRID, ()))},
         "edges": [{"nodes": nodes, "placements": placements} for nodes, placements in edges.items()],
     }
 

@@ -13,7 +13,7 @@ _FLATNESS = 0.01
 """How much of its own size a floor may rise."""
 
 
-def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path) -> Frame:
+def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path, marks: str = "{}") -> Frame:
     """Write the object in world space, with its modifiers; return the frame that puts results back on it."""
     graph = context.evaluated_depsgraph_get()
     enabled = any(block.original == floor for block in graph.ids)
@@ -34,7 +34,7 @@ def write_floor(context: bpy.types.Context, floor: bpy.types.Object, path: Path)
             f"{floor.name} is not flat, so it is no map; tour it under Selected, or choose one that lies level."
         )
     metres = context.scene.unit_settings.scale_length
-    np.savez(path, points=points[:, :2] * metres, triangles=triangles, edges=edges)
+    np.savez(path, points=points[:, :2] * metres, triangles=triangles, edges=edges, marks=marks)
     return Frame(metres, elevation=float(points[:, 2].max()))
 
 

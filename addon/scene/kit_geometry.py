@@ -1,7 +1,9 @@
 """The collections that a kit's modules and props are instances of. They belong to no scene."""
 
+import dataclasses
 import hashlib
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,12 +14,16 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.dungeons.scene_props import assembled_file
 from ...engine.errors import InputError
 from ...engine.meshes.formats import OBJ_SUFFIX
 from ...engine.model.kit import Module, Prop
 from ...engine.model.node_names import COLLISION, is_ceiling, unseen_kind
 from .objects import Colour, add_object, paint
 
+Models = Callable[[Module | Prop], bpy.types.Collection | None]
+"""Gives the collection that a module or a prop is an instance of."""
+Materials = Mapping[str, bpy.types.Material]
 _DIGEST, _LIKENESS = "levelsmith_geometry", "levelsmith_likeness"
 _BLOCKOUT: dict[str, Colour] = {
     "room": (0.3, 0.45, 0.65, 1),
@@ -26,8 +32,24 @@ _BLOCKOUT: dict[str, Colour] = {
 }
 
 
-def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> bpy.types.Collection | None:
-    """From its glTF file, or else a blockout of its convex parts. Each is made once for a .blend."""
+def models_in(scene: bpy.types.Scene, folder: Path, ceilings: bool, own: Materials | None = None) -> Models:
+    """For the result in this folder, which has a file for each item that was put together from parts."""
+
+    def model_of(item: Module | Prop) -> bpy.types.Collection | None:
+        if item.is_assembled:
+            item = dataclasses.replace(item, geometry=str(assembled_file(folder, item)))
+        return None if getattr(item, "is_tiled", False) else geometry_of(scene, item, ceilings, own)
+
+    return model_of
+
+
+def geometry_of(
+    scene: bpy.types.Scene, item: Module | Prop, ceilings: bool, own: Materials | None = None
+) -> bpy.types.Collection | None:
+    """From its glTF file, or else a blockout of its convex parts. Each is made once for a .blend.
+
+    The artist's `own` materials take the place of those of the same names in the file.
+    """
     hulls, scale = getattr(item, "hulls", ()), scene.unit_settings.scale_length
     if not item.geometry and not hulls:
         return None
@@ -39,7 +61,7 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
     made = (known for known in bpy.data.collections if known.get(_DIGEST) == digest and known.all_objects)
     collection = next(made, None)
     if collection is None:
-        members = imported(Path(item.geometry)) if item.geometry else []
+        members = imported(Path(item.geometry), own) if item.geometry else []
         collection = bpy.data.collections.new(f"Module {item.name}")
         collection[_DIGEST] = digest
         for member in members:
@@ -58,9 +80,15 @@ def geometry_of(scene: bpy.types.Scene, item: Module | Prop, ceilings: bool) -> 
 
 
 def show_ceilings(collections: Iterable[bpy.types.Collection], shown: bool) -> None:
-    for member in [member for collection in collections for member in collection.all_objects]:
-        if is_ceiling(member.name) and member.hide_render == shown:
-            member.hide_viewport = member.hide_render = not shown
+    """Also in what those show instances of, as a room does of its tiles."""
+    waiting, seen = set(collections), set()
+    while waiting:
+        seen.add(collection := waiting.pop())
+        for member in list(collection.all_objects):
+            if is_ceiling(member.name) and member.hide_render == shown:
+                member.hide_viewport = member.hide_render = not shown
+            if member.instance_collection and member.instance_collection not in seen:
+                waiting.add(member.instance_collection)
 
 
 def hull_mesh(name: str, hulls: list[Floats]) -> bpy.types.Mesh:
@@ -73,7 +101,7 @@ def hull_mesh(name: str, hulls: list[Floats]) -> bpy.types.Mesh:
     return mesh
 
 
-def imported(path: Path) -> list[bpy.types.Object]:
+def imported(path: Path, own: Materials | None = None) -> list[bpy.types.Object]:
     """The file's objects, in no collection."""
     kinds: list[Any] = [bpy.data.objects, bpy.data.materials, bpy.data.images, bpy.data.collections]
     before = [set(blocks) for blocks in kinds]
@@ -95,6 +123,12 @@ def imported(path: Path) -> list[bpy.types.Object]:
             holder.objects.unlink(member)
     for mesh in {member.data for member in members if member.type == "MESH"}:
         _drop_twin_faces(mesh)
+    for material in list(materials) if own else ():
+        # Blender has numbered the copy.
+        if original := own.get(re.sub(r"\.\d{3,}$", "", material.name)):
+            material.user_remap(original)
+            materials.remove(material)
+            bpy.data.materials.remove(material)
     _merge_copies(materials)
     bpy.data.batch_remove([*groups, *(image for image in images if not image.users)])
     return members
@@ -183,22 +217,3 @@ def matrix_of(member: bpy.types.Object) -> Matrix:
     if member.parent is None:
         return member.matrix_basis.copy()
     return matrix_of(member.parent) @ member.matrix_parent_inverse @ member.matrix_basis
-
-
-def triangles_of(scene: bpy.types.Scene, collection: bpy.types.Collection) -> Floats:
-    """(N, 3, 3) in metres about its instance offset, with modifiers and instances applied."""
-    probe = add_object(scene.collection, "Probe", None)
-    probe.instance_type, probe.instance_collection = "COLLECTION", collection
-    found = [np.empty((0, 3, 3))]
-    try:
-        for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-            if instance.is_instance and instance.parent.original == probe and instance.object.type == "MESH":
-                mesh: Any = instance.object.data
-                points, corners = np.empty(3 * len(mesh.vertices), "f4"), np.empty(3 * len(mesh.loop_triangles), "i4")
-                mesh.vertices.foreach_get("co", points)
-                mesh.loop_triangles.foreach_get("vertices", corners)
-                matrix = np.array(instance.matrix_world)
-                found.append((points.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])[corners.reshape(-1, 3)])
-    finally:
-        bpy.data.objects.remove(probe)
-    return np.concatenate(found) * scene.unit_settings.scale_length

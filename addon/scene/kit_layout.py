@@ -14,7 +14,7 @@ from .kit_geometry import hull_mesh
 from .objects import add_object
 
 KIT, FAULTS = "levelsmith_kit", "levelsmith_faults"
-_DISTANCE = 30
+DISTANCE = 30
 """In units of the kit, south of the origin, where dungeons are built."""
 
 
@@ -28,7 +28,7 @@ def place_kit(
     boxes += [np.array([[-unit / 2] * 3, [unit / 2] * 3])] * len(kit.props)
     width = 1.4 * math.sqrt(sum((np.ptp(box, axis=0)[:2] + unit).prod() for box in boxes))
     earlier = sum(KIT in other for other in scene.collection.children_recursive)
-    left, top = width * (1.3 * earlier - 0.5), -_DISTANCE * unit
+    left, top = width * (1.3 * earlier - 0.5), -DISTANCE * unit
     x, y, depth = 0.0, top, 0.0
     items: list[Module | Prop] = [*kit.modules, *kit.props]
     for item, (low, high) in sorted(zip(items, boxes, strict=True), key=lambda pair: pair[1][0, 1] - pair[1][1, 1]):
@@ -76,6 +76,7 @@ def _add_markers(
         marker.name, marker.location = f"{module.name} {connector.name}", Vector(connector.position) / scale
         marker.rotation_euler = Matrix(connector.frame.tolist()).to_euler()
         part_of(marker).label, part_of(marker).plug = connector.name, connector.plug
+        part_of(marker).is_entrance = connector.name == module.entrance
     for socket in module.sockets:
         marker = add_marker(collection, handle, "socket", 0.05 * unit)
         marker.location, marker.rotation_euler.z = Vector(socket.position) / scale, math.radians(socket.angle)

@@ -43,14 +43,18 @@ def read_scene_kit(scene: bpy.types.Scene, collection: bpy.types.Collection) -> 
             continue
         doors, hulls, sockets = (children[handle, kind] for kind in ("connector", "hull", "socket"))
         markers |= {(len(modules), "connector"): doors, (len(modules), "hull"): hulls}
+        labels = _names_of(doors)
         module = Module(
             name,
             part.role,
             tuple(_corners(hull, scale) for hull in hulls),
-            tuple(_connector(door, label, scale) for door, label in zip(doors, _names_of(doors), strict=True)),
+            tuple(_connector(door, label, scale) for door, label in zip(doors, labels, strict=True)),
             stretch=_rounded(sorted(part.stretch)) if part.use_stretch and part.role == "corridor" else None,
             count=(min(part.count), max(part.count)) if part.use_count and part.role == "room" else None,
             sockets=tuple(_socket(socket, scale) for socket in sockets),
+            entrance=next(
+                (label for door, label in zip(doors, labels, strict=True) if part_of(door).is_entrance), None
+            ),
             **shared,
         )
         modules[module] = handle

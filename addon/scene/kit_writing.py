@@ -6,15 +6,39 @@ from typing import Any
 
 import bpy
 
-from ...engine.dungeons.kits.kit_file import kit_text
+from ...engine.dungeons.kits.converting import copy_pieces
+from ...engine.dungeons.kits.kit_file import kit_text, with_folder
+from ...engine.dungeons.kits.meshes import INDEX_FILE
 from ...engine.errors import InputError
 from ...engine.model.kit import Kit
 from ...engine.publishing import publishing
 from .kit_geometry import export_geometry
 from .kit_reading import read_scene_kit
+from .tile_kit import read_tile_kit, tiles_of
 
 
-def write_kit(scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path) -> None:
+def write_kit(scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path, is_copy: bool = False) -> None:
+    """A file that `is_copy` will be moved, and so names the folder of its tiles in full."""
+    if tiles_of(collection):
+        _write_tiles(read_tile_kit(collection), path, is_copy)
+    else:
+        _write_rooms(scene, collection, path)
+
+
+def _write_tiles(kit: Kit, path: Path, is_copy: bool) -> None:
+    """The pieces stay in the artist's folder. Those that Blender converted are copied."""
+    with publishing(path.parent) as staging:
+        if (
+            not is_copy
+            and (Path(kit.folder) / INDEX_FILE).is_file()
+            and Path(kit.folder) != path.with_suffix("").resolve()
+        ):
+            copy_pieces(Path(kit.folder), staging / path.stem)
+            kit = with_folder(kit, path.with_suffix("").resolve())
+        (staging / path.name).write_text(kit_text(kit, kept_in=None if is_copy else path.parent), encoding="utf-8")
+
+
+def _write_rooms(scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path) -> None:
     found, pieces, stems = (
         read_scene_kit(scene, collection),
         path.stem if path.suffix else f"{path.name}-pieces",

@@ -9,11 +9,14 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.maps.result import MAP_ARRAYS, MapResult
+from ...engine.maps.result import MAP_ARRAYS, PLAN_FILE, MapResult
 from ...engine.notes import Note
 from ...engine.results import SCENE_FOLDER
+from ..properties import settings_of
 from .frame import Frame
+from .kit_geometry import show_ceilings
 from .objects import add_object, new_curve, new_mesh, paint
+from .plan_marks import stored_marks
 from .results import (
     is_untouched,
     made_from,
@@ -29,6 +32,10 @@ from .results import (
 _TRACING = (0.35, 0.75, 1.0, 0.6)
 _FLOOR = (0.8, 0.76, 0.68, 1.0)
 _WALL = (0.42, 0.45, 0.5, 1.0)
+_MOST_OPENINGS_KEPT = 300
+"""In a map's record, which every redraw of the panel reads."""
+_UNDER_THE_MAP = 0.001
+"""As a share of the height. The floor would otherwise flicker with the map."""
 
 
 def map_arrays(folder: Path) -> dict[str, Any]:
@@ -50,6 +57,8 @@ def place_map(
     details: dict[str, Any] = {"frame": dataclasses.asdict(frame), "outline": outline, "typed": typed or source}
     if "to_source" in arrays:
         details["to_source"] = arrays["to_source"].tolist()
+    if (folder / PLAN_FILE).is_file():
+        details["openings"] = stored_marks(folder)["openings"][:_MOST_OPENINGS_KEPT]
     if any(frame.origin):
         moved = f"Moved the point {frame.origin[0]:.0f}, {frame.origin[1]:.0f} to the origin, to keep the detail."
         result = dataclasses.replace(result, notes=[*result.notes, Note("moved-to-origin", moved)])
@@ -79,10 +88,26 @@ def place_walls(scene: bpy.types.Scene, folder: Path, result: MapResult, floor: 
     height = float(arrays["height"])
     record = record_for("walls", floor.name, dataclasses.replace(result, summary=[f"{height:.3g} m tall"], notes=[]))
     with new_result(scene, f"{floor.name} Walls", record, floor) as collection:
-        points = frame.to_scene(arrays["wall_points"][:, :2], arrays["wall_points"][:, 2])
-        mesh = new_mesh("Walls", points, [arrays["wall_triangles"], arrays["wall_quads"]])
-        paint(mesh, "Wall", _WALL)
-        add_object(collection, f"{floor.name} Walls", mesh)
+        parts = {"wall": f"{floor.name} Walls", "floor": f"{floor.name} Floor", "ceiling": f"Ceiling of {floor.name}"}
+        for part, name in parts.items():
+            metres = arrays[f"{part}_points"]
+            points = frame.to_scene(metres[:, :2], metres[:, 2] - (_UNDER_THE_MAP * height if part == "floor" else 0))
+            mesh = new_mesh(name, points, [arrays[f"{part}_triangles"], arrays[f"{part}_quads"]])
+            _add_uvs(mesh, metres - np.array([*frame.origin, 0]))
+            paint(mesh, *(("Floor", _FLOOR) if part == "floor" else ("Wall", _WALL)))
+            add_object(collection, name, mesh)
+        show_ceilings([collection], settings_of(scene).dungeon_display.ceilings)
+
+
+def _add_uvs(mesh: Any, points: np.ndarray) -> None:
+    """A unit is a metre, along each wall and up it, and across the floor."""
+    corners, normals = np.empty(len(mesh.loops), np.int32), np.empty((len(mesh.loops), 3), np.float32)
+    mesh.loops.foreach_get("vertex_index", corners)
+    mesh.corner_normals.foreach_get("vector", normals.ravel())
+    x, y, z = points[corners].T
+    is_level = np.abs(normals[:, 2]) > 0.5
+    uvs = np.column_stack([np.where(is_level, x, y * normals[:, 0] - x * normals[:, 1]), np.where(is_level, y, z)])
+    mesh.uv_layers.new().uv.foreach_set("vector", uvs.astype(np.float32).ravel())
 
 
 def _remove_outdated(scene: bpy.types.Scene, source: str, outline: str) -> list[bpy.types.Collection]:

@@ -12,7 +12,8 @@ from ...engine.model.kit import Kit
 from ...engine.model.layout import DOOR_TAG
 from ...engine.model.markers import CLOSING_KINDS, Marker
 from ..stories.models import model_of
-from .dungeon import Models, to_scene
+from .dungeon import to_scene
+from .kit_geometry import Models
 from .levels import GUIDE_MARK
 from .objects import add_object, from_hex, paint, pins
 from .results import new_result, record_for

@@ -13,25 +13,27 @@ from ...engine.dungeons.result import DungeonResult
 from ...engine.grids.result import GridResult
 from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ...engine.maps.result import MapResult
-from ...engine.model.kit import Kit, Module, Prop
+from ...engine.model.kit import Kit
 from ...engine.model.markers import closed_doorways
 from ...engine.results import SCENE_FOLDER, Result
 from ...engine.stories.pictures.layout import STAGE_FILE
 from ...engine.stories.result import StoryResult
 from ...engine.terrain.result import TerrainResult
 from ...engine.tours.output.result import TourResult
+from ..paths import plan_path
 from ..properties import settings_of
 from ..stories.board import place_board, take_settings
 from ..stories.state import source_of, story_of
-from .dungeon import Models, place_dungeon
+from .dungeon import place_dungeon
 from .frame import Frame
 from .grids import ground_corners, place_grid
-from .kit_geometry import geometry_of, imported
+from .kit_geometry import Models, imported, models_in
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
 from .pieces import place_pieces
 from .results import results_in
 from .terrain import place_terrains
+from .tile_kit import new_tile_kit, show_sample, store_tile_kit
 from .tours import place_tour
 
 
@@ -89,7 +91,7 @@ def _source(result: Result) -> str:
 def _level(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
     level, dungeon = LevelResult.read(folder), DungeonResult.read(folder / DUNGEON_FOLDER)
     dungeon = dataclasses.replace(dungeon, layout=dungeon.layout.without_doors_at(closed_doorways(level.pieces)))
-    models = _models(scene, dungeon)
+    models = models_in(scene, folder / DUNGEON_FOLDER, dungeon.settings["ceilings"])
     corners = place_dungeon(scene, dungeon, dungeon.layout.kit, models, _source(dungeon))
     place_level(scene, folder, level, dungeon.layout.kit, models, kept_in)
     return Shown(corners, "TEXTURE")
@@ -153,16 +155,18 @@ def _terrain(scene: bpy.types.Scene, folder: Path) -> Shown:
 
 def _dungeon(scene: bpy.types.Scene, folder: Path) -> Shown:
     result = DungeonResult.read(folder)
-    return Shown(place_dungeon(scene, result, result.layout.kit, _models(scene, result), _source(result)), "TEXTURE")
-
-
-def _models(scene: bpy.types.Scene, result: DungeonResult) -> Models:
-    return lambda item: geometry_of(scene, item, result.settings["ceilings"])
+    models = models_in(scene, folder, result.settings["ceilings"])
+    return Shown(place_dungeon(scene, result, result.layout.kit, models, _source(result)), "TEXTURE")
 
 
 def _kit(scene: bpy.types.Scene, folder: Path) -> Shown:
-    name = Path(Result.read(folder).input).stem
-    kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=name)
-    items: list[Module | Prop] = [*kit.modules, *kit.props]
-    settings_of(scene).kit, corners = place_kit(scene, kit, {item: geometry_of(scene, item, False) for item in items})
+    source = Result.read(folder).input
+    kit = dataclasses.replace(read_kit(folder / SCENE_FOLDER / KIT_FILE), name=Path(source).stem)
+    if kit.tiles:
+        collection = settings_of(scene).kit = new_tile_kit(scene, kit.name)
+        store_tile_kit(collection, kit, plan_path(source))
+        corners = show_sample(scene, collection, folder)
+        return Shown(np.zeros((2, 3)) if corners is None else corners, "TEXTURE")
+    models = models_in(scene, folder, ceilings=False)
+    settings_of(scene).kit, corners = place_kit(scene, kit, {item: models(item) for item in kit.items})
     return Shown(corners, "TEXTURE")

@@ -11,7 +11,7 @@ from ...engine.stories.pictures.shot import StagePiece
 from ...engine.terrain.result import TerrainResult
 from ..stories.models import model_of
 from .dungeon import add_dungeon
-from .kit_geometry import geometry_of
+from .kit_geometry import models_in
 from .objects import add_object
 from .walks import WALKER, animate, preview_walks
 
@@ -38,7 +38,7 @@ def add_links(
             entrance.region,
         )
         dungeon = bpy.data.collections.new(f"Dungeon of {name}")
-        add_dungeon(scene, dungeon, DungeonResult.read(own).layout, lambda item: geometry_of(scene, item, False))
+        add_dungeon(scene, dungeon, DungeonResult.read(own).layout, models_in(scene, own, ceilings=False))
         members, anchor = list(dungeon.all_objects), add_object(dungeon, dungeon.name, None)
         anchor.parent = ground
         anchor.location = [part / scale for part in entrance.offset]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.result import DungeonResult
+from ..dungeons.scene_props import write_assembled
 from ..dungeons.settings import (
     RANDOM_GRAPH,
     DungeonDisplaySettings,
@@ -19,21 +20,22 @@ from ..games.player import Player
 from ..games.settings import ExportSettings
 from ..json_files import names
 from ..levels import stages
+from ..maps.settings import ScaleSettings
 from ..model.design import Design
 from ..model.kit import Kit
-from ..model.layout import Layout
 from ..model.tile_kit import Fit
 from ..notes import Note
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
-from ..templates import resolve
+from ..studio import Studio
+from ..templates import resolve, templates
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..dungeons.pins import Pins
 
-A_GRAPH = f"a graph as Graphviz, GraphML or JSON, the name of a template, or `{RANDOM_GRAPH}`"
+A_GRAPH = f"a graph as Graphviz, GraphML or JSON, a plan, the name of a template, or `{RANDOM_GRAPH}`"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> DungeonResult:
@@ -53,7 +55,7 @@ def title_of(request: Request) -> str:
 def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult:
     # Its kit is found from where it is stored, and not from the copy.
     result = DungeonResult.read(Path(request.stored))
-    write_for_scene(result.layout, folder)
+    write_assembled(result.layout.kit, folder)
     return dataclasses.replace(result, notes=[*result.notes, *result.kit_notes])
 
 
@@ -65,8 +67,13 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     settings, pins = RandomGraphSettings.among(request.settings), _pins(request)
     seeds = settings.graph_seed, pins.graph_seed if pins else None, request.seed
     seed = next(seed for seed in seeds if seed is not None)
-    is_random = request.input == RANDOM_GRAPH
-    return random_graph(settings, seed, is_locked) if is_random else load_graph(resolve(request.input)), seed
+    if request.input == RANDOM_GRAPH:
+        return random_graph(settings, seed, is_locked), seed
+    path = resolve(request.input)
+    scale = ScaleSettings.among(request.settings).scale
+    if scale == 1 and (template := templates().get(request.input)) and template.path == path:
+        scale = template.settings.get("scale", scale)
+    return load_graph(path, scale, settings.locks or 0, seed), seed
 
 
 def build(
@@ -77,7 +84,8 @@ def build(
 
     kit_notes: list[Note] = []
     if kit is None:
-        kit, kit_notes = load_kit(resolve(DungeonFiles.among(request.settings).kit), portion(progress, 0, 0.2))
+        path = resolve(DungeonFiles.among(request.settings).kit)
+        kit, kit_notes = load_kit(path, portion(progress, 0, 0.2), studio=Studio(request.renderer))
     settings = DungeonSettings.among(request.settings)
     furnishing, stage = FurnishingSettings.among(request.settings), portion(progress, 0.2, 1)
     dungeon = stages.lay_out(
@@ -92,18 +100,12 @@ def fit_of(request: Request) -> Fit:
     return Fit(player.radius, player.height, player.step_height, player.slope)
 
 
-def write_for_scene(layout: Layout, folder: Path) -> None:
-    from ..dungeons.scene_props import write_prop_files
-
-    write_prop_files(layout.kit.props, layout.kit.name, folder)
-
-
 def write_dungeon(result: DungeonResult, request: Request, folder: Path) -> None:
     """Its files, but for the result itself."""
     seconds = {phase: round(time, 4) for phase, time in result.seconds}
     (folder / "timing.json").write_text(json.dumps(seconds, indent=1) + "\n", encoding="utf-8")
     if request.for_scene:
-        write_for_scene(result.layout, folder)
+        write_assembled(result.layout.kit, folder)
     if request.preview:
         from ..dungeons.preview import draw_dungeon_preview
 
@@ -121,7 +123,14 @@ def _pins(request: Request) -> "Pins | None":
     return read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
 
 
-LAYOUT_SETTINGS = (DungeonFiles, DungeonSettings, FurnishingSettings, RandomGraphSettings, DungeonDisplaySettings)
+LAYOUT_SETTINGS = (
+    DungeonFiles,
+    DungeonSettings,
+    FurnishingSettings,
+    RandomGraphSettings,
+    ScaleSettings,
+    DungeonDisplaySettings,
+)
 DUNGEON = Command(
     "dungeon",
     "Join the modules of a kit into a dungeon that matches a graph",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.result import DungeonResult
+from ..dungeons.scene_props import write_assembled
 from ..games.settings import ExportSettings
 from ..grids.result import GRID_FILE, MetricsResult
 from ..levels import stages
@@ -20,7 +21,7 @@ from ..results import PREVIEW_FILE
 from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
-from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon, write_for_scene
+from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
 from .job import Command, Request, part_of
@@ -93,7 +94,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     level = LevelResult.read(folder)
     dungeon = DungeonResult.read(Path(request.stored) / DUNGEON_FOLDER)
     dungeon.write(folder / DUNGEON_FOLDER)
-    write_for_scene(dungeon.layout, folder / DUNGEON_FOLDER)
+    write_assembled(dungeon.layout.kit, folder / DUNGEON_FOLDER)
     _, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     notes = [*level.notes, *dungeon.kit_notes, *restore_scene_arrays(TourResult.read(place), place)]
 

@@ -10,6 +10,7 @@ from ..levels import stages
 from ..levels.result import ProofResult
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import FloorSettings
+from ..maps.settings import ScaleSettings
 from ..model.design import Design
 from ..model.layout import Layout
 from ..progress import Progress, portion
@@ -68,7 +69,7 @@ LOCKS = Command(
     "locks",
     "Prove that a graph's locks and keys can be solved, and find its traps. A built dungeon is also walked",
     f"{A_GRAPH}; or a dungeon's result",
-    (ProofSettings, RandomGraphSettings, FloorSettings),
+    (ProofSettings, RandomGraphSettings, ScaleSettings, FloorSettings),
     _work,
     reads_results=True,
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from ..dungeons.result import DungeonResult
+from ..dungeons.scene_props import write_assembled
 from ..errors import LevelsmithError
 from ..levels.overworld import quest_of
 from ..notes import Note, distinct
@@ -46,6 +47,7 @@ def reopen_dungeons(result: TerrainResult, stored: Path, folder: Path) -> list[N
     for entrance in result.entrances:
         dungeon = DungeonResult.read(stored / entrance.folder / RESULT_FILE)
         dungeon.write(folder / entrance.folder)
+        write_assembled(dungeon.layout.kit, folder / entrance.folder)
         notes += dungeon.kit_notes
     return distinct(notes)
 

@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..dungeons.scene_props import write_assembled
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER
 from ..levels.settings import LockedTourSettings
@@ -75,6 +76,7 @@ def _with_dungeon(result: TourResult, dungeon: "DungeonResult | None", request: 
     if request.for_scene:
         (place := folder / SCENE_FOLDER / DUNGEON_FOLDER).mkdir()
         dungeon.write(place)
+        write_assembled(dungeon.layout.kit, place)
     return dataclasses.replace(result, notes=[*dungeon.kit_notes, *result.notes])
 
 

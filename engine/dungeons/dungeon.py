@@ -59,6 +59,8 @@ def build_dungeon(
 ) -> Dungeon:
     """Join the kit's modules so that they match the design, and furnish them. Tiles are scaled to `fit` the player."""
     settings, density = settings or DungeonSettings(), (furnishing or FurnishingSettings()).density
+    if graph.plan:
+        return _from_plan(graph, kit, density, fit or Fit(), seed, progress)
     if kit.tiles:
         from .tiles.building import tiled_dungeon
 
@@ -74,3 +76,13 @@ def build_dungeon(
     notes = [*graph.notes, *warnings, *solved.notes]
     bare = Dungeon(graph, kit, placements, solved.joints, solved.passages, [], solved.storey, solved.effort, notes)
     return dataclasses.replace(bare, props=furnish(bare, seed, density))
+
+
+def _from_plan(design: Design, kit: Kit, density: float, fit: Fit, seed: int, progress: Progress) -> Dungeon:
+    from .plans.blockout import blocked_out
+    from .plans.tiling import tiled_plan
+
+    if kit.tiles:
+        return tiled_plan(design, kit, density, fit, seed, progress)
+    text = f"The plan is built as a blockout, since the rooms of {kit.name} have shapes of their own. Tiles fit it."
+    return blocked_out(design, fit, [Note("blockout", text)], progress)

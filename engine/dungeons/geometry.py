@@ -35,7 +35,7 @@ def geometry_of(layout: Layout) -> Geometry:
 
     for placement, connectors in zip(layout.placements, layout.open_connectors, strict=True):
         module = placement.module
-        if module.geometry:
+        if module.files:
             add(module, placement.matrix[None])
         elif not module.is_tiled:
             if (module, connectors) not in meshes:

@@ -37,7 +37,8 @@ class KitMeshes:
         if item.geometry:
             return self._file(item.geometry)
         if item not in self._made:
-            self._made[item] = MeshFile(tuple(self._assembled(item)) if isinstance(item, Prop) else ())
+            nodes = [node for component in item.components for node in self._nodes_of(component)]
+            self._made[item] = MeshFile(tuple(_completed(item, nodes) if isinstance(item, Prop) else nodes))
         return self._made[item]
 
     def triangles(self, item: Module | Prop) -> Floats:
@@ -51,23 +52,24 @@ class KitMeshes:
             )
         return load_meshes(Path(file))
 
-    def _assembled(self, prop: Prop) -> Iterator[FileNode]:
-        nodes = [node for component in prop.components for node in self._nodes_of(component)]
-        nodes += [FileNode.at(prop.name, np.eye(4), mesh=plain_mesh(prop.name, one)) for one in prop.plain]
-        if prop.collision:
-            nodes = [node for node in nodes if node.is_drawn]
-        for solid in prop.collision:
-            mesh = FileMesh.of_triangles(COLLISION, solid)
-            nodes.append(FileNode.at(f"{COLLISION}-convcolonly", np.eye(4), mesh=mesh))
-        for node in nodes:
-            # Whatever hides ceilings knows them by their names.
-            is_unnamed_ceiling = is_ceiling(prop.name) and node.is_drawn and not is_ceiling(node.name)
-            yield dataclasses.replace(node, name=f"{CEILING} {node.name}") if is_unnamed_ceiling else node
-
     def _nodes_of(self, component: Component) -> Iterator[FileNode]:
         for number, node in enumerate(self._file(component.geometry).nodes):
             if (node.mesh or node.light) and (component.nodes is None or number in component.nodes):
                 yield dataclasses.replace(node.moved(component.matrix), parent=None)
+
+
+def _completed(prop: Prop, nodes: list[FileNode]) -> Iterator[FileNode]:
+    """The nodes of its components, with its plain meshes and its collision."""
+    nodes += [FileNode.at(prop.name, np.eye(4), mesh=plain_mesh(prop.name, one)) for one in prop.plain]
+    if prop.collision:
+        nodes = [node for node in nodes if node.is_drawn]
+    for solid in prop.collision:
+        mesh = FileMesh.of_triangles(COLLISION, solid)
+        nodes.append(FileNode.at(f"{COLLISION}-convcolonly", np.eye(4), mesh=mesh))
+    for node in nodes:
+        # Whatever hides ceilings knows them by their names.
+        is_unnamed_ceiling = is_ceiling(prop.name) and node.is_drawn and not is_ceiling(node.name)
+        yield dataclasses.replace(node, name=f"{CEILING} {node.name}") if is_unnamed_ceiling else node
 
 
 def plain_mesh(name: str, plain: PlainMesh) -> FileMesh:

@@ -18,10 +18,15 @@ from ..notes import Note
 from ..results import Result
 from ..words import figure, plural
 from .graphs.node_link import graph_document, parse_graph
+from .kits.kit_file import parse_kit
 from .kits.stored import has_own_meshes, kit_of_result, stored_kit, write_kit_location
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon
+
+SAMPLE_FILE = "sample.json"
+THUMBNAILS_FILE = "thumbnails.npy"
+"""For a scene, of a kit of tiles."""
 
 
 @dataclass(frozen=True)
@@ -94,13 +99,7 @@ class DungeonResult(Result):
         )
 
     def to_json(self) -> Document:
-        layout = self.layout
-        return (
-            super().to_json()
-            | to_json(_stored(layout, self.under_locks))
-            | {"bounds": layout.bounds.round(9).tolist(), "graph": graph_document(layout.design)}
-            | {"kit": stored_kit(layout)}
-        )
+        return super().to_json() | layout_document(self.layout, self.under_locks)
 
     def write(self, folder: Path, destination: Path | None = None) -> None:
         if has_own_meshes(self.layout.kit):
@@ -114,6 +113,21 @@ class DungeonResult(Result):
         kit, kit_notes = kit_of_result(document, file)
         under_locks = frozenset(one.door for one in stored.doors_under_locks or () if one.door is not None)
         return {"layout": _layout(stored, design, kit), "under_locks": under_locks, "kit_notes": tuple(kit_notes)}
+
+
+def layout_document(layout: Layout, under_locks: frozenset[int] = frozenset()) -> Document:
+    keys = {
+        "bounds": layout.bounds.round(9).tolist(),
+        "graph": graph_document(layout.design),
+        "kit": stored_kit(layout),
+    }
+    return dict(to_json(_stored(layout, under_locks)) | keys)
+
+
+def layout_in(document: Document, file: Path) -> Layout:
+    """One that is no result of its own, such as a kit's sample room. Its kit's files are not looked for."""
+    kit = parse_kit(document["kit"], file)
+    return _layout(fields_from_json(_StoredLayout, document), parse_graph(document["graph"], file), kit)
 
 
 def rooms_and_passages(design: Design) -> str:

@@ -1,27 +1,26 @@
-"""Props that are put together from tiles, as files that Blender can import."""
+"""Modules and props that are put together from parts of files, as whole files that Blender can import."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from ..digests import digest
 from ..meshes.gltf.writing import GltfWriter
-from ..model.kit import Prop
+from ..model.kit import Kit, Module, Prop
 from ..results import SCENE_FOLDER
 from .prop_meshes import KitMeshes, add_nodes
 
 
-def prop_file(folder: Path, prop: Prop) -> Path:
-    """In a result's folder. A prop's name may hold anything, and so is no name for a file."""
-    return folder / SCENE_FOLDER / "props" / f"{digest(prop.name)[:16]}.glb"
+def assembled_file(folder: Path, item: Module | Prop) -> Path:
+    """In a result's folder. An item's name may hold anything, and so is no name for a file."""
+    return folder / SCENE_FOLDER / "assembled" / f"{digest([type(item).__name__, item.name])[:16]}.glb"
 
 
-def write_prop_files(props: Iterable[Prop], kit_name: str, folder: Path) -> None:
-    meshes = KitMeshes(kit_name)
-    for prop in props:
-        if prop.is_assembled:
-            scene = GltfWriter()
-            add_nodes(scene, list(meshes.of(prop).nodes), np.eye(4))
-            prop_file(folder, prop).parent.mkdir(parents=True, exist_ok=True)
-            scene.write(prop_file(folder, prop), prop.name)
+def write_assembled(kit: Kit, folder: Path) -> None:
+    meshes = KitMeshes(kit.name)
+    for item in kit.items:
+        if item.is_assembled:
+            scene, path = GltfWriter(), assembled_file(folder, item)
+            add_nodes(scene, list(meshes.of(item).nodes), np.eye(4))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            scene.write(path, item.name)

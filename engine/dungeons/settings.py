@@ -82,6 +82,8 @@ class KitSettings(Settings):
             "rooms": "Whole rooms and corridors",
         },
     )
+    collection: str = setting("", "Collection", "In a .blend, the collection whose contents are the pieces")
+    sample: str = setting("barracks", "Sample", "The purpose of the sample room of a kit of tiles")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +110,7 @@ class RandomGraphSettings(Settings):
     locks: int | None = setting(
         None,
         "Set Locks",
-        "In a random graph, how many locks, with keys that never strand a player. "
+        "In a random graph, or a plan that has none, how many locks, with keys that never strand a player. "
         "Otherwise none in a dungeon, and one to five rooms in a whole level",
         kind=int,
         minimum=0,
@@ -128,7 +130,7 @@ class RandomGraphSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class DungeonFiles(Settings):
-    kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of glTF or OBJ files, or the name of a template")
+    kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of its pieces, or the name of a template")
     keep: str = setting("", "Keep", "An earlier result.json whose rooms stay where they are")
     pin: str = setting("", "Pin", "With --keep, the only rooms that stay, as ids with commas between")
 

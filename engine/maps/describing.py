@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
+from ..model.plan import FloorPlan
 from ..notes import Note
 from ..words import figure, plural
-from .blockout import storey_height, wall_mesh
+from .blockout import building_of, slab_mesh, storey_height
 from .geojson import geojson_text
 from .model import Map, corner_count, polygons_of
-from .reading import Picture
+from .reading import Picture, PlanSymbols
 from .result import (
     MAP_ARRAYS,
     MAP_FILE,
@@ -80,13 +81,19 @@ def write_plan_file(level: Map, folder: Path) -> None:
     (folder / MAP_FILE).write_text(geojson_text(plan_of(level)), encoding="utf-8")
 
 
-def write_map_arrays(floor: shapely.Polygon, picture: Picture | None, settings: WallSettings, folder: Path) -> None:
-    """What a scene needs of a flat map."""
+def write_map_arrays(
+    floor: shapely.Polygon, picture: Picture | None, settings: WallSettings, folder: Path, plan: FloorPlan | None = None
+) -> None:
+    """What a scene needs of a flat map. Without its `plan`, the doors of its walls are found from the floor alone."""
     rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(floor)]
     height = settings.wall_height or storey_height(floor)
     arrays: dict[str, Any] = {"points": np.concatenate(rings), "ring_sizes": list(map(len, rings)), "height": height}
     if settings.walls:
-        arrays["wall_points"], arrays["wall_triangles"], arrays["wall_quads"] = wall_mesh(floor, height)
+        from .rooms.finding import found_plan
+
+        building = building_of(plan or found_plan(floor, PlanSymbols())[0], height)
+        for part, slabs in (("wall", building.walls), ("floor", [building.floor]), ("ceiling", [building.ceiling])):
+            arrays[f"{part}_points"], arrays[f"{part}_triangles"], arrays[f"{part}_quads"] = slab_mesh(slabs)
     if picture is not None:
         picture.reduced(_PICTURE_SIDE).save(folder / "picture.png", compress_level=1)
         arrays["picture_size"] = picture.image.size

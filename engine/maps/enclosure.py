@@ -1,6 +1,6 @@
 """Telling a building's inside from the paper around it, even when its front door stands open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +8,15 @@ import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from ..arrays import Floats, Ints, Mask, Points, as_points, cross
+from ..arrays import Floats, Ints, Mask, Points, as_pairs, as_points, cross
+from ..model.plan import Gap
 from ..notes import Note
 from .model import corner_count, polygons_of
-from .reading import Reading, largest_first
+from .reading import PlanSymbols, Reading, largest_first
 
 # Shares of the area that the walls span, or of its square root.
 _WIDEST_DOOR = 0.35
+_NARROWEST_DOOR = 0.01
 _SMALLEST_INSIDE = 0.2
 _DOOR_COST = 0.15
 _WINDOW_COST = 0.01
@@ -34,6 +36,7 @@ def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon]
     walls = page.difference(shapely.MultiPolygon(outside))
     span = walls.convex_hull.area
     notes = []
+    symbols = PlanSymbols()
     if outside and max(shapely.area(enclosed), default=0) < span / 2:
         room = _behind_doors(walls, span)
         if room is not None:
@@ -42,10 +45,19 @@ def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon]
             outside = [area for area in outside if area.area > 1e-6 * span]
             if room is largest_first(enclosed)[0]:
                 notes.append(Note("closed-outer-wall", "Closed the openings in the outer wall."))
+                symbols = PlanSymbols(tuple(_open_sides(room, walls, span)))
     if not enclosed or sum(shapely.area(enclosed)) < _SMALLEST_INSIDE * span:
         return Reading(largest_first(enclosed + outside), notes)
     inside = unframed(enclosed, page)
-    return Reading(inside.areas, notes + inside.notes, paper=inside.paper + outside)
+    return Reading(inside.areas, notes + inside.notes, paper=inside.paper + outside, symbols=symbols)
+
+
+def _open_sides(room: shapely.Polygon, walls: shapely.Geometry, span: float) -> Iterator[Gap]:
+    """Where its outline runs along no wall."""
+    corners = as_points(shapely.get_coordinates(room.exterior))
+    middles = shapely.points(as_pairs((corners[:-1] + corners[1:]) / 2))
+    for side in np.flatnonzero(~shapely.dwithin(walls, middles, _NARROWEST_DOOR / 2 * span**0.5)).tolist():
+        yield Gap.between("door", complex(corners[side]), complex(corners[side + 1]))
 
 
 def unframed(areas: list[shapely.Polygon], page: shapely.Polygon) -> Reading:

@@ -4,3 +4,5 @@ PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", "
 GEOJSON = (".geojson", ".json")
 ROBOT_MAPS = (".yaml", ".yml")
 SUFFIXES = (*PICTURES, *ROBOT_MAPS, ".svg", *GEOJSON, ".map")
+SCENE_MAP = ".npz"
+"""As the add-on hands a map over."""

@@ -17,6 +17,7 @@ from ..words import plural
 from .degrees import from_web_mercator, is_in_degrees, is_web_mercator, projected
 from .reading import Reading
 from .repair import Outline, repair
+from .rooms.plan_file import is_plan, read_plan
 
 _MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
 _WITHOUT_AREA = ("Feature", "Point", "MultiPoint", "LineString", "MultiLineString")
@@ -26,6 +27,8 @@ def read_geojson(path: Path, may_be_degrees: bool = True) -> Reading:
     text = read_text(path)
     try:
         document = json.loads(text)
+        if is_plan(document):
+            return read_plan(document, path)
         outlines = list(_outlines(document))
     except json.JSONDecodeError as error:
         raise InputError(f"{path.name} is not valid JSON at line {error.lineno}: {error.msg}.") from None

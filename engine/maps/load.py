@@ -8,13 +8,14 @@ import shapely
 
 from ..errors import InputError
 from ..files import check_file
+from ..model.plan import FloorPlan
 from ..notes import Note
 from ..progress import Progress, silent
 from ..results import RESULT_FILE
 from . import limits
 from .formats import GEOJSON, PICTURES, ROBOT_MAPS
 from .model import Map
-from .reading import Picture, Reading
+from .reading import Picture, PlanSymbols, Reading
 from .repair import check_coordinates, outline_of, repair
 from .result import MAP_FILE
 from .robot_maps import robot_map_of, with_own_scale
@@ -33,6 +34,7 @@ class LoadedMap:
     notes: list[Note]
     """What was repaired or ignored, a sentence each."""
     picture: Picture | None
+    symbols: PlanSymbols = PlanSymbols()
 
 
 def load_map(
@@ -75,7 +77,18 @@ def load_map(
     check_coordinates(np.reshape(floor.bounds, (2, 2)))
     if floor.length < limits.SMALLEST_EXTENT:
         raise InputError(f"The floor is under {limits.SMALLEST_EXTENT:g} m across; raise the scale.")
-    return LoadedMap(Map.flat(floor), others, notes, reading.picture)
+    return LoadedMap(Map.flat(floor), others, notes, reading.picture, reading.symbols.scaled(settings.scale))
+
+
+def load_plan(
+    path: Path, settings: MapSettings | None = None, progress: Progress = silent
+) -> tuple[FloorPlan, list[Note]]:
+    """The same floor, split into rooms."""
+    from .rooms.finding import found_plan
+
+    loaded = load_map(path, settings, progress)
+    plan, notes = found_plan(loaded.map.floor, loaded.symbols)
+    return plan, [*loaded.notes, *notes]
 
 
 def _read(path: Path, settings: MapSettings, progress: Progress) -> Reading:

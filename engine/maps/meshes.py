@@ -1,7 +1,8 @@
 """Flat meshes and curves, as the add-on hands them over.
 
 An `.npz` holds `points` (N, 2), `triangles` (T, 3) and `edges` (E, 2). Triangles are floor. Without
-any, closed loops of edges outline the floor and its holes by turns, as Blender fills a curve.
+any, closed loops of edges outline the floor and its holes by turns, as Blender fills a curve. `marks` is JSON
+with the `openings` and `rooms` of a plan's file.
 """
 
 import zipfile
@@ -17,6 +18,7 @@ from .linework import filled, loops
 from .model import polygons_of
 from .reading import Reading
 from .repair import check_coordinates, outline_of, repair
+from .rooms.plan_file import symbols_from_scene
 
 _SINGLE_PRECISION = 2.0**-24
 
@@ -26,6 +28,7 @@ def read_mesh(path: Path) -> Reading:
         with np.load(path) as arrays:
             points = arrays["points"].astype(float).reshape(-1, 2)
             triangles, edges = points[arrays["triangles"]], points[arrays["edges"]]
+            marks = str(arrays["marks"]) if "marks" in arrays else "{}"
         check_coordinates(points)
         faces = np.asarray(shapely.polygons(triangles.reshape(-1, 3, 2)))
         lines = list(np.asarray(shapely.linestrings(edges.reshape(-1, 2, 2))))
@@ -46,4 +49,6 @@ def read_mesh(path: Path) -> Reading:
     # Faces leave points along straight walls; only points exactly in line are dropped.
     areas = polygons_of(shapely.simplify(shapely.union_all(parts), 0))
     reading = repair([outline_of(area) for area in areas], _SINGLE_PRECISION)
-    return Reading(reading.areas, notes + reading.notes)
+    return Reading(
+        reading.areas, notes + reading.notes, symbols=symbols_from_scene(marks, shapely.union_all(reading.areas))
+    )

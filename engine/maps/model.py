@@ -89,5 +89,18 @@ def polygons_of(geometry: shapely.Geometry) -> list[shapely.Polygon]:
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
 
 
+def area_of(*geometries: shapely.Geometry) -> shapely.MultiPolygon:
+    """Their union, without the lines and points that cutting leaves, which a further cut cannot take."""
+    return shapely.MultiPolygon(
+        polygons_of(shapely.union_all([part for one in geometries for part in polygons_of(one)]))
+    )
+
+
+def clipped(area: Area, other: Area) -> shapely.MultiPolygon:
+    """What they share. It is quick where the first is large and the other small."""
+    around = shapely.clip_by_rect(area, *other.envelope.buffer(other.length / 100, quad_segs=1).bounds)
+    return area_of(area_of(shapely.make_valid(around, method="structure")) & other)
+
+
 def corner_count(area: Area) -> int:
     return int(shapely.get_num_coordinates(area) - len(shapely.get_rings(shapely.get_parts(area))))

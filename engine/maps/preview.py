@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 
 from .. import figures
-from ..colours import BLUE, FLOOR, ORANGE, SOLID
+from ..colours import BLUE, FLOOR, GREEN, INK, ORANGE, PAPER, RED, ROOM_TINTS, SOLID
+from ..model.plan import FloorPlan
 from .load import LoadedMap
 from .reading import Picture
 
 MAP_WIDTH = 12.0
 _MOST_DOTS = 3000
+_MOST_NAMES = 80
 
 
 def map_height(bounds: tuple[float, ...]) -> float:
@@ -41,8 +44,11 @@ def draw_areas(axes: Axes, areas: list[shapely.Polygon], **style: Any) -> None:
         axes.add_artist(PathPatch(outline, **style))
 
 
-def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, path: Path) -> None:
-    """The outline over its picture, with a dot on each corner, and the areas not kept in orange."""
+def draw_map_preview(loaded: LoadedMap, plan: FloorPlan, scale: float, title: str, summary: str, path: Path) -> None:
+    """The outline over its picture, with a dot on each corner, and the areas not kept in orange.
+
+    Rooms are tinted and numbered. Doors are red, and windows green.
+    """
     floor, picture = loaded.map.floor, loaded.picture
     others = loaded.other_areas[:200]
     bounds = tuple(shapely.total_bounds([floor, *others]))
@@ -57,12 +63,35 @@ def draw_map_preview(loaded: LoadedMap, scale: float, title: str, summary: str, 
     else:
         _draw_picture(axes, picture, bounds)
     draw_areas(axes, others, facecolor=ORANGE + "14", edgecolor=ORANGE, linewidth=0.5)
-    draw_areas(axes, [floor], facecolor=BLUE + "38", edgecolor=BLUE, linewidth=1.1)
+    _draw_rooms(axes, plan)
+    draw_areas(axes, [floor], facecolor="none", edgecolor=BLUE, linewidth=1.1)
     corners = shapely.get_coordinates(floor)
     if len(corners) < _MOST_DOTS:
         axes.plot(*corners.T, ".", color=BLUE, markersize=4)
     frame(axes, bounds)
     figures.save(page, path)
+
+
+def _draw_rooms(axes: Axes, plan: FloorPlan) -> None:
+    for number, tint in enumerate(ROOM_TINTS):
+        draw_areas(
+            axes, [room.polygon for room in plan.rooms[number :: len(ROOM_TINTS)]], facecolor=tint + "44", linewidth=0
+        )
+    for kind, colour in (("door", RED), ("window", GREEN)):
+        lines = [np.array(one.gap.ends) for one in plan.of_kind(kind)]
+        axes.add_collection(LineCollection(lines, colors=colour, linewidths=3, zorder=3), autolim=False)
+    for named in (room.named for room in plan.rooms) if len(plan.rooms) <= _MOST_NAMES else ():
+        badge = {"boxstyle": "round", "facecolor": PAPER, "edgecolor": INK, "linewidth": 0.6}
+        axes.text(
+            *named.at,
+            (named.name or named.id)[:20],
+            size=9,
+            color=INK,
+            ha="center",
+            va="center",
+            bbox=badge,
+            parse_math=False,
+        )
 
 
 def _draw_picture(axes: Axes, picture: Picture, bounds: tuple[float, ...]) -> None:

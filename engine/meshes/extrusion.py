@@ -9,6 +9,12 @@ from ..arrays import Floats
 
 def prism(plan: shapely.Geometry, low: float, high: float) -> Floats:
     """Over polygons that may have holes."""
+    ends, sides = prism_faces(plan, low, high)
+    return np.concatenate([ends, sides[:, [0, 1, 2]], sides[:, [0, 2, 3]]])
+
+
+def prism_faces(plan: shapely.Geometry, low: float, high: float) -> tuple[Floats, Floats]:
+    """The (N, 3, 3) triangles of its top and bottom, and the (M, 4, 3) quads of its sides."""
     polygons = [
         part for part in shapely.get_parts(shapely.get_parts(plan)) if part.geom_type == "Polygon" and part.area
     ]
@@ -19,7 +25,7 @@ def prism(plan: shapely.Geometry, low: float, high: float) -> Floats:
     rings = map(shapely.get_coordinates, shapely.get_rings(shapely.orient_polygons(np.array(polygons, object))))
     sides = np.concatenate([np.empty((0, 2, 2)), *(np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings)])
     quads = np.concatenate([_at(sides, low), _at(sides[:, ::-1], high)], axis=1)
-    return np.concatenate([_at(flat, high), _at(flat[:, ::-1], low), quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
+    return np.concatenate([_at(flat, high), _at(flat[:, ::-1], low)]), quads
 
 
 def upright(elevation: shapely.Geometry, near: float, far: float) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -45,11 +46,12 @@ class Surface:
         for number, node in enumerate(nodes):
             for primitive in node.mesh.primitives if node.mesh and node.is_drawn else ():
                 rows += [_rows(primitive, number, matrix, pictures) for matrix in node.instances]
-        triangles, numbers, tints, uvs, painted, glows = map(np.concatenate, zip(*rows, strict=True))
+        columns: list[Any] = [np.concatenate(column) for column in zip(*rows, strict=True)]
+        triangles, numbers, tints, uvs, painted, glows = columns
         return cls(triangles, numbers, tints, uvs, painted, glows, tuple(pictures))
 
     def only(self, kept: Mask) -> "Surface":
-        arrays = self.triangles, self.nodes, self.tints, self.uvs, self.painted, self.glows
+        arrays: tuple[Any, ...] = self.triangles, self.nodes, self.tints, self.uvs, self.painted, self.glows
         triangles, nodes, tints, uvs, painted, glows = (array[kept] for array in arrays)
         return Surface(triangles, nodes, tints, uvs, painted, glows, self.pictures)
 

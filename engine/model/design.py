@@ -14,6 +14,7 @@ from functools import cached_property
 from ..notes import Note, Subject
 from ..words import listed
 from .labels import Foe, Key, Lock
+from .plan import FloorPlan
 
 RoomId = str | int
 MAX_ROOMS = 3000
@@ -107,6 +108,8 @@ class Design:
     """What was left out in reading it."""
     label_notes: tuple[Note, ...] = ()
     """What was not understood or was assumed, which matters only once the level is played."""
+    plan: FloorPlan | None = field(default=None, compare=False)
+    """The one that it was made from. Its rooms are then built as they are drawn."""
 
     @cached_property
     def links(self) -> list[list[tuple[int, int]]]:

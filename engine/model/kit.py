@@ -51,6 +51,16 @@ class Socket:
 
 
 @dataclass(frozen=True, eq=False)
+class Component:
+    """The meshes of a file, within a module or a prop."""
+
+    geometry: str = field(metadata=LOCATION)
+    matrix: Floats
+    nodes: tuple[int, ...] | None = optional()
+    """The only ones of the file's nodes that are taken, by their place, as when a door is parted from its doorway."""
+
+
+@dataclass(frozen=True, eq=False)
 class Module:
     name: str
     role: str
@@ -67,6 +77,16 @@ class Module:
     """The connector that its throne or altar faces, by which it is entered if it can be."""
     is_tiled: bool = False
     """It was made to measure, and its floor and walls are the layout's tiles."""
+    components: tuple[Component, ...] = ()
+    """In place of `geometry`, where only a part of a file is taken."""
+
+    @property
+    def is_assembled(self) -> bool:
+        return bool(self.components)
+
+    @property
+    def files(self) -> list[str]:
+        return [self.geometry] if self.geometry else [component.geometry for component in self.components]
 
     @cached_property
     def box(self) -> Floats:
@@ -84,16 +104,6 @@ class Module:
     @cached_property
     def radius(self) -> float:
         return float(np.ptp(self.box, axis=0)[:2].mean() / 2)
-
-
-@dataclass(frozen=True, eq=False)
-class Component:
-    """A piece of a tile kit, within a prop."""
-
-    geometry: str = field(metadata=LOCATION)
-    matrix: Floats
-    nodes: tuple[int, ...] | None = optional()
-    """The only ones of the file's nodes that are taken, by their place, as when a door is parted from its doorway."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +166,10 @@ class Kit:
     """A kit of tiles has no modules or props of its own. Each layout gets those that its design needs."""
     grid: TileGrid | None = None
     """Of the modules that were made from tiles."""
+
+    @property
+    def items(self) -> list[Module | Prop]:
+        return [*self.modules, *self.props]
 
     def of_role(self, role: str) -> list[Module]:
         return [module for module in self.modules if module.role == role]

@@ -102,9 +102,15 @@ PIECES = {
         box(DARK, 0.08, (-0.46, -0.42), (0.4, 0.62)),
     ],
     "trunk": [box(TRIM, 0.45, 0.28, (0, 0.38)), box(ORANGE, 0.48, 0.31, (0.38, 0.5))],
-    "coins": [drum(GOLD, 0.16, (0, height), x, y) for x, y, height in ((0, 0.1, 0.5), (0.34, 0, 0.3), (-0.1, -0.24, 0.2))],
+    "coins": [
+        drum(GOLD, 0.16, (0, height), x, y) for x, y, height in ((0, 0.1, 0.5), (0.34, 0, 0.3), (-0.1, -0.24, 0.2))
+    ],
     "table": [box(ORANGE, 1.1, 0.5, (0.72, 0.8)), *legs(ORANGE, 0.98, 0.38, 0.72)],
-    "chair": [box(BLUE, 0.24, 0.24, (0.42, 0.48)), box(BLUE, 0.24, (0.18, 0.24), (0.48, 1)), *legs(TRIM, 0.2, 0.2, 0.42, 0.03)],
+    "chair": [
+        box(BLUE, 0.24, 0.24, (0.42, 0.48)),
+        box(BLUE, 0.24, (0.18, 0.24), (0.48, 1)),
+        *legs(TRIM, 0.2, 0.2, 0.42, 0.03),
+    ],
     "throne": [
         box(TRIM, 1.2, 0.9, (0, 0.25)),
         box(RED, 0.45, (-0.4, 0.5), (0.25, 0.8)),
@@ -119,7 +125,13 @@ PIECES = {
     "crate": [box(ORANGE, 0.45, 0.45, (0.08, 0.82)), *(box(TRIM, 0.48, 0.48, z) for z in ((0, 0.08), (0.82, 0.9)))],
     "barrel": [drum(BLUE, 0.4, (0, 1.1)), drum(TRIM, 0.43, (0.2, 0.28)), drum(TRIM, 0.43, (0.82, 0.9))],
     "pot": [drum(GREEN, 0.15, (0, 0.22)), drum(GREEN, 0.07, (0.22, 0.36))],
-    "well": [(TRIM, prism(shapely.Point(0, 0).buffer(1, quad_segs=3) - shapely.Point(0, 0).buffer(0.75, quad_segs=3), 0, 0.8)), drum(BLUE, 0.74, (0, 0.5))],
+    "well": [
+        (
+            TRIM,
+            prism(shapely.Point(0, 0).buffer(1, quad_segs=3) - shapely.Point(0, 0).buffer(0.75, quad_segs=3), 0, 0.8),
+        ),
+        drum(BLUE, 0.74, (0, 0.5)),
+    ],
     "rug": [box(RED, 1.5, 1, (0, 0.02))],
 }
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from shapely import box
 
 from levelsmith.engine.errors import InputError
-from levelsmith.engine.maps.blockout import wall_mesh
+from levelsmith.engine.maps.blockout import building_of, slab_mesh
 from levelsmith.engine.maps.contours import cell_areas
 from levelsmith.engine.maps.load import load_map
 from levelsmith.engine.maps.repair import repair
+from levelsmith.engine.maps.rooms.splitting import split
 from support.data import POLYGONS, shared, shared_polygon
 from support.plans import HOUSE
 
@@ -130,7 +131,7 @@ def test_bad_files_name_their_fault(read, content, name, cause):
 
 
 def test_walls_are_closed_face_outward_and_leave_the_floor_free():
-    points, triangles, quads = wall_mesh(HOUSE, 20)
+    points, triangles, quads = slab_mesh(building_of(split(HOUSE, (), ())[0], 20).walls)
     faces = np.concatenate([triangles, quads[:, :3], quads[:, [0, 2, 3]]])
     sides = {(a, b) for face in faces.tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)}
     assert sides == {(b, a) for a, b in sides}

@@ -12,7 +12,8 @@ const LAYER = 0.05;
 const PLAYER = {
   cs: CELL,
   ch: LAYER,
-  tileSize: 256,
+  // The generator drops what a tile has past about 100,000 triangles, and a kit of tiles is that dense.
+  tileSize: 96,
   walkableRadius: Math.round(0.3 / CELL),
   walkableHeight: Math.round(1.75 / LAYER),
   walkableClimb: Math.round(0.45 / LAYER),
@@ -34,17 +35,22 @@ function isSolid(node, open) {
 }
 
 function soup(open) {
-  const positions = [];
-  const indices = [];
-  for (const node of nodes.filter((one) => one.getMesh() && isSolid(one, open))) {
+  const solid = nodes.filter((one) => one.getMesh() && isSolid(one, open));
+  const all = solid.flatMap((node) => node.getMesh().listPrimitives());
+  const positions = new Float32Array(all.reduce((sum, one) => sum + 3 * one.getAttribute("POSITION").getCount(), 0));
+  const indices = new Uint32Array(all.reduce((sum, one) => sum + one.getIndices().getCount(), 0));
+  const point = new Vector3();
+  let first = 0;
+  let filled = 0;
+  for (const node of solid) {
     const matrix = new Matrix4().fromArray(node.getWorldMatrix());
     const order = matrix.determinant() < 0 ? [2, 1, 0] : [0, 1, 2];
     for (const primitive of node.getMesh().listPrimitives()) {
-      const first = positions.length / 3;
       const points = primitive.getAttribute("POSITION").getArray();
       const corners = primitive.getIndices().getArray();
-      for (let at = 0; at < points.length; at += 3) positions.push(...new Vector3().fromArray(points, at).applyMatrix4(matrix));
-      for (let at = 0; at < corners.length; at += 3) indices.push(...order.map((corner) => first + corners[at + corner]));
+      for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(positions, 3 * first + at);
+      for (let at = 0; at < corners.length; at += 3) for (const corner of order) indices[filled++] = first + corners[at + corner];
+      first += points.length / 3;
     }
   }
   return [positions, indices];

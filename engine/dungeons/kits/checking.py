@@ -96,8 +96,8 @@ def _faults_of_module(module: Module, fit: float) -> Iterator[_Finding]:
         yield _Finding(None, "ignored-count", words)
     if module.entrance and all(connector.name != module.entrance for connector in module.connectors):
         yield _Finding(None, "no-entrance", f'has no connector "{module.entrance}" for its entrance; correct the name')
-    if module.geometry and not Path(module.geometry).is_file():
-        words = f"lacks its geometry, {Path(module.geometry).name}; put the file back, or correct the path"
+    if missing := [Path(file) for file in module.files if not Path(file).is_file()]:
+        words = f"lacks its geometry, {missing[0].name}; put the file back, or correct the path"
         yield _Finding(None, "missing-geometry", words)
     solids = []
     for place, hull in enumerate(module.hulls):

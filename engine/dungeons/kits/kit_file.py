@@ -20,6 +20,7 @@ from ...model.kit import (
     MAX_HULLS,
     MAX_MODULES,
     ROLES,
+    Component,
     Connector,
     Kit,
     Module,
@@ -71,7 +72,7 @@ def _made_kit(document: dict[str, Any], file: str, folder: Path, name: str) -> K
         props = from_json(tuple[Prop, ...], document.get("props", []), "props")
     except Malformed as error:
         raise InputError(f"{file} is damaged: {error}.") from None
-    shapes = [(hull.shape[1:], (3,)) for module in modules for hull in module.hulls]
+    shapes: list[tuple[Any, Any]] = [(hull.shape[1:], (3,)) for module in modules for hull in module.hulls]
     shapes += [(one.matrix.shape, (4, 4)) for prop in props for one in prop.components]
     shapes += [(one.triangles.shape[1:], (3, 3)) for prop in props for one in prop.plain]
     shapes += [(solid.shape[1:], (3, 3)) for prop in props for solid in prop.collision]
@@ -81,18 +82,33 @@ def _made_kit(document: dict[str, Any], file: str, folder: Path, name: str) -> K
     return Kit(modules, tuple(found), name, str(folder), grid=grid)
 
 
-def _with_paths(prop: Prop, path_of: Callable[[str], str | None]) -> Prop:
-    components = (dataclasses.replace(one, geometry=path_of(one.geometry) or "") for one in prop.components)
-    return dataclasses.replace(prop, components=tuple(components))
+def _with_paths(item: Item, path_of: Callable[[str], str | None]) -> Item:
+    components = (dataclasses.replace(one, geometry=path_of(one.geometry) or "") for one in item.components)
+    return dataclasses.replace(item, geometry=item.geometry and path_of(item.geometry), components=tuple(components))
 
 
 def _found_in(folder: Path, items: list[Item]) -> list[Item]:
     """With each mesh that this folder has taken from there."""
-    files = (folder / Path(item.geometry or "").name for item in items)
     return [
-        dataclasses.replace(item, geometry=str(file)) if file.is_file() else item
-        for item, file in zip(items, files, strict=True)
+        _with_paths(item, lambda file: str(own) if (own := folder / Path(file).name).is_file() else file)
+        for item in items
     ]
+
+
+def with_folder(kit: Kit, folder: Path) -> Kit:
+    """As it will be once its files have been copied there."""
+
+    def copy_of(file: str) -> str:
+        return str(folder / Path(file).name)
+
+    tiles = kit.tiles and dataclasses.replace(
+        kit.tiles, tiles=tuple(dataclasses.replace(one, geometry=copy_of(one.geometry)) for one in kit.tiles.tiles)
+    )
+    modules, props = (
+        tuple(_with_paths(one, copy_of) for one in kit.modules),
+        tuple(_with_paths(one, copy_of) for one in kit.props),
+    )
+    return dataclasses.replace(kit, modules=modules, props=props, tiles=tiles, folder=str(folder))
 
 
 def read_kit_with_notes(path: Path) -> tuple[Kit, list[Note]]:
@@ -115,8 +131,7 @@ def kit_document(kit: Kit, path_of: Callable[[str], str | None]) -> dict[str, An
     """`path_of` says how the path of a glTF file is written, or that it is left out."""
 
     def table(item: Module | Prop) -> dict[str, Any]:
-        item = _with_paths(item, path_of) if isinstance(item, Prop) else item
-        keys: dict[str, Any] = to_json(item) | {"geometry": item.geometry and path_of(item.geometry)}
+        keys: dict[str, Any] = to_json(_with_paths(item, path_of))  # type: ignore[type-var]
         if isinstance(item, Module):
             # The longest value goes last, where it hides nothing from a reader.
             del keys["hulls"]
@@ -128,7 +143,8 @@ def kit_document(kit: Kit, path_of: Callable[[str], str | None]) -> dict[str, An
     modules, props = list(map(table, kit.modules)), list(map(table, kit.props))
     if kit.grid:
         return {"format": KIT_FORMAT.version, _GRID_KEY: list(kit.grid), "modules": modules, "props": props}
-    return {"format": _FORMAT_OF_ROOMS, "modules": modules, "props": props}
+    version = KIT_FORMAT.version if any(item.is_assembled for item in kit.items) else _FORMAT_OF_ROOMS
+    return {"format": version, "modules": modules, "props": props}
 
 
 def kit_text(kit: Kit, with_geometry: bool = True, kept_in: Path | None = None) -> str:
@@ -183,7 +199,15 @@ def _shared_keys(keys: dict[str, Any], owner: str, folder: Path) -> dict[str, An
         "weight": weight,
         "tags": names(keys.get("tags", []), f'{owner}: "tags" must be a list of words.'),
         "geometry": str((folder / _text(keys, "geometry", owner)).resolve()) if keys.get("geometry") else None,
+        "components": tuple(_component(one, owner, folder) for one in _tables(keys, "components", owner, MAX_HULLS)),
     }
+
+
+def _component(keys: dict[str, Any], owner: str, folder: Path) -> Component:
+    matrix = numbers(keys.get("matrix"), (4, 4), f'{owner}: each component needs a "matrix" of four rows of four.')
+    complaint = f'{owner}: the "nodes" of a component are a list of numbers.'
+    nodes = tuple(numbers(keys["nodes"], (-1,), complaint).astype(int).tolist()) if "nodes" in keys else None
+    return Component(str((folder / _text(keys, "geometry", owner)).resolve()), matrix, nodes)
 
 
 def _prop(keys: dict[str, Any], file: str, folder: Path) -> Prop:

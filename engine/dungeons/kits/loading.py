@@ -1,54 +1,48 @@
-"""A kit from its file, or proposed from a folder of glTF or OBJ files or an archive of triangles."""
+"""A kit from its file, or proposed from a folder of its pieces."""
 
 import dataclasses
-import zipfile
 from pathlib import Path
-
-import numpy as np
 
 from ...errors import InputError
 from ...meshes.formats import is_mesh_file
-from ...meshes.limits import checked_triangles
 from ...model.kit import Kit
 from ...notes import Note, Subject
 from ...progress import Progress, portion, silent
+from ...results import RESULT_FILE
+from ...studio import Studio
 from ..tiles.tile_file import with_corrections
+from .converting import converted, needs_blender
 from .kit_file import KIT_FILE, read_kit, read_kit_with_notes
-from .meshes import MAX_TRIANGLES, has_pieces, piece_files
+from .meshes import BLENDER_SUFFIXES, piece_files
 
 
 def is_kit_file(path: Path) -> bool:
-    return not path.is_dir() and path.suffix != ".npz"
+    return not path.is_dir() and path.suffix.lower() not in BLENDER_SUFFIXES
 
 
 def kit_path(path: Path) -> Path:
     """A folder that `levelsmith kit` wrote stands for its kit file."""
-    return path / KIT_FILE if (path / KIT_FILE).is_file() and not has_pieces(path) else path
+    is_result = (path / KIT_FILE).is_file() and (path / RESULT_FILE).is_file()
+    return path / KIT_FILE if is_result and not any(map(is_mesh_file, path.iterdir())) else path
 
 
-def load_kit(path: Path | str, progress: Progress = silent, pieces: str = "auto") -> tuple[Kit, list[Note]]:
-    """The kit, and notes on what was guessed. An archive has `names`, and each piece's triangles under its number.
-
-    `pieces` says whether a folder holds `tiles` or `rooms`.
-    """
+def load_kit(
+    path: Path | str, progress: Progress = silent, pieces: str = "auto", studio: Studio | None = None
+) -> tuple[Kit, list[Note]]:
+    """The kit, and notes on what was guessed. `pieces` says whether a folder holds `tiles` or `rooms`."""
     path = kit_path(Path(path))
     if is_mesh_file(path) and not path.is_dir():
         raise InputError(f"{path.name} is one piece; choose the folder that holds the kit's pieces.")
     if is_kit_file(path):
         return read_kit_with_notes(path)
     try:
-        if path.is_dir():
+        if not needs_blender(path):
             return _from_folder(path, pieces, progress)
-        with np.load(path) as archive:
-            names = archive["names"].tolist()
-            meshes = {
-                name: checked_triangles(name, archive[str(number)], MAX_TRIANGLES) for number, name in enumerate(names)
-            }
-    except (OSError, KeyError, zipfile.BadZipFile) as error:
+        folder = converted(path, studio or Studio(), portion(progress, 0, 0.5))
+        kit, notes = _from_folder(folder, pieces, portion(progress, 0.5, 1))
+    except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error}.") from None
-    from .proposing import propose_kit
-
-    return propose_kit(meshes, progress)
+    return dataclasses.replace(kit, name=path.resolve().stem), notes
 
 
 def corrected(kit: Kit, earlier: Path) -> tuple[Kit, list[Note]]:

@@ -15,6 +15,7 @@ from .footprints import silhouette
 
 # As shares of a storey's height.
 _PIXEL, _WALL_DEPTH, _NARROWEST, _LOWEST, _STEP = 0.01, 0.4, 0.2, 0.42, 0.12
+_HALF_A_WALL = 0.2
 
 
 class Opening(NamedTuple):
@@ -23,6 +24,8 @@ class Opening(NamedTuple):
     width: float
     has_jambs: bool
     """Without one on each side it may be no doorway, but the edge of a platform."""
+    inset: float = 0.0
+    """From the outer face of the wall."""
 
 
 def openings_of(triangles: Floats, plans: list[shapely.Polygon], storey: float) -> list[Opening]:
@@ -33,7 +36,9 @@ def openings_of(triangles: Floats, plans: list[shapely.Polygon], storey: float) 
                 found += [
                     opening
                     for opening in _in_side(triangles, start, end, plan, storey)
-                    if not shapely.intersects_xy(whole, *(opening.position + 0.1 * storey * opening.forward)[:2])
+                    if not shapely.intersects_xy(
+                        whole, *(opening.position + (opening.inset + 0.1 * storey) * opening.forward)[:2]
+                    )
                 ]
     return found
 
@@ -67,15 +72,24 @@ def _in_side(triangles: Floats, start: Floats, end: Floats, plan: shapely.Polygo
             if not has_jambs:
                 reaches = (length / 2 - (middle - width / 2), middle + width / 2 - length / 2)
                 middle, width = length / 2, 2 * min(*reaches, length / 2)
-            floor = _floor(slab, middle, width, low[1] + (row + knee / 2) * pixel, storey)
-            if floor is not None and width >= _NARROWEST * storey:
+            sill = _sill(slab, middle, width, low[1] + (row + knee / 2) * pixel, storey)
+            if sill is not None and width >= _NARROWEST * storey:
                 taken[span] = True
                 middle = length / 2 if abs(middle - length / 2) < 0.06 * width + pixel else middle
-                yield Opening(np.array([*(start + middle * frame[0, :2]), floor]), -frame[2] + 0.0, width, has_jambs)
+                inset, floor = sill
+                position = np.array([*(start + middle * frame[0, :2] + inset * frame[2, :2]), floor])
+                yield Opening(position, -frame[2] + 0.0, width, has_jambs, inset)
 
 
-def _floor(slab: Floats, middle: float, width: float, below: float, storey: float) -> float | None:
-    """The height of the threshold, if the floor comes right up to the side."""
-    edge = between(between(slab, 2, -storey, 0.01 * storey), 0, middle - 0.1 * width, middle + 0.1 * width)
-    heights = edge[..., 1][edge[..., 1] <= below]
-    return float(heights.max()) if len(heights) and heights.max() > below - 0.4 * storey else None
+def _sill(slab: Floats, middle: float, width: float, below: float, storey: float) -> tuple[float, float] | None:
+    """How far in from the side the floor begins, and its height there.
+
+    It comes right up to the side, unless the walls stand astride its edge.
+    """
+    strip = between(slab, 0, middle - 0.1 * width, middle + 0.1 * width)
+    strip = between(strip, 1, below - 0.4 * storey, below)
+    inset = float(strip[..., 2].min(initial=np.inf))
+    if inset > _HALF_A_WALL * storey:
+        return None
+    inset = inset if inset > 0.01 * storey else 0.0
+    return inset, float(between(strip, 2, -storey, inset + 0.01 * storey)[..., 1].max())

@@ -2,9 +2,8 @@
 
 import dataclasses
 import math
-import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +12,18 @@ import shapely
 
 from ...arrays import Floats
 from ...errors import InputError
-from ...meshes.loading import read_triangles
-from ...model.kit import MAX_CONNECTORS, MAX_MODULES, Connector, Kit, Module, Prop
+from ...meshes.cutting import between
+from ...meshes.limits import checked_triangles
+from ...meshes.loading import load_meshes
+from ...meshes.model import FileNode, MeshFile
+from ...meshes.raster import rasterised, signed_areas
+from ...model.kit import MAX_CONNECTORS, MAX_MODULES, Component, Connector, Kit, Module, Prop
 from ...notes import Note, Subject
 from ...progress import Progress, portion, silent
+from ..tiles.purposes import words_in
 from .checking import is_straight_along_x
 from .footprints import convex_plans
+from .leaves import door_and_cap, doors_in, leaves_of
 from .meshes import MAX_TRIANGLES, piece_files
 from .openings import Opening, openings_of
 
@@ -27,6 +32,11 @@ _CORRIDOR_WORDS = {"corridor", "hallway", "passage", "tunnel", "tube", "stairs",
 _DOOR_WORDS = {"door", "gate"}
 _COMPASS = ("east", "north", "west", "south")
 _STRETCH = (0.5, 2.0)
+_STEP = 0.12
+"""As a share of a piece's height."""
+_PIXELS = 48
+_LEAST_FLOOR = 0.3
+"""As a share of a piece's plan."""
 
 
 @dataclass
@@ -38,22 +48,44 @@ class _Piece:
 
     @property
     def words(self) -> set[str]:
-        return set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
+        return set(words_in(self.name))
 
 
 def kit_from_folder(folder: Path, progress: Progress = silent) -> tuple[Kit, list[Note]]:
-    files, meshes = piece_files(folder), {}
+    files = {name: file.resolve() for name, file in piece_files(folder).items()}
     if len(files) > MAX_MODULES:
         raise InputError(f"{folder} has {len(files):,} pieces, past the limit of {MAX_MODULES} for a kit of rooms.")
-    for done, (name, file) in enumerate(files.items()):
-        progress(0.3 * done / len(files), f"Reading {file.name}")
-        meshes[name] = read_triangles(file, MAX_TRIANGLES)
+    nodes = {}
+    for done, (name, path) in enumerate(files.items()):
+        progress(0.3 * done / len(files), f"Reading {path.name}")
+        nodes[name] = load_meshes(path, MAX_TRIANGLES).nodes
+    leaves = {name: {} if _is_door_name(name) else leaves_of(own) for name, own in nodes.items()}
+    meshes = {name: _triangles(files[name], own, leaves[name]) for name, own in nodes.items()}
     kit, notes = propose_kit(meshes, portion(progress, 0.3, 1))
-    modules, props = (
-        tuple(dataclasses.replace(item, geometry=str(files[item.name].resolve())) for item in items)
-        for items in (kit.modules, kit.props)
-    )
-    return Kit(modules, props, folder.resolve().name, str(folder.resolve())), notes  # type: ignore[arg-type]
+
+    modules, made = [], dict[tuple[type, str], Module | Prop]()
+    for module in kit.modules:
+        file = str(files[module.name])
+        doors = {one: doors_in(leaves[module.name], one) for one in module.connectors}
+        parted = {number for numbers in doors.values() for number in numbers}
+        kept = tuple(number for number in range(len(nodes[module.name])) if number not in parted)
+        components = (Component(file, np.eye(4), kept),) if parted else ()
+        modules.append(dataclasses.replace(module, geometry=None if parted else file, components=components))
+        for connector, numbers in doors.items():
+            for item in door_and_cap(file, numbers, connector) if numbers else ():
+                made.setdefault((type(item), item.name), item)
+    modules += [item for item in made.values() if isinstance(item, Module)]
+    props = [dataclasses.replace(prop, geometry=str(files[prop.name])) for prop in kit.props]
+    props += [item for item in made.values() if isinstance(item, Prop)]
+    if made:
+        text = "Doors that stand shut in the rooms' doorways open where a passage leads, and close the other doorways."
+        notes.append(Note("doors-parted", text))
+    return Kit(tuple(modules), tuple(props), folder.resolve().name, str(folder.resolve())), notes
+
+
+def _triangles(file: Path, nodes: tuple[FileNode, ...], left_out: Collection[int]) -> Floats:
+    kept = tuple(node for number, node in enumerate(nodes) if number not in left_out)
+    return checked_triangles(file.name, MeshFile(kept).geometry().triangles(), MAX_TRIANGLES)
 
 
 def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tuple[Kit, list[Note]]:
@@ -71,7 +103,7 @@ def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tu
         is_small = np.ptp(box, axis=0).min() < 0.25 * storey
         plans = [] if is_small else convex_plans(meshes[name])
         piece = _Piece(name, box, plans, openings_of(meshes[name], plans, storey)[:MAX_CONNECTORS])
-        if _is_door(piece):
+        if _is_door(piece) or _is_solid(meshes[name], piece, storey):
             piece.openings = []
         pieces.append(piece)
     _drop_open_edges(pieces, storey)
@@ -121,9 +153,36 @@ def _may_stretch(module: Module) -> bool:
     return is_straight_along_x(module) and module.connectors[0].position[2] == module.connectors[1].position[2]
 
 
+def _is_solid(triangles: Floats, piece: _Piece, storey: float) -> bool:
+    """A pillar or a table has gaps in its outline too, but no floor that a person could stand on within it."""
+    if not piece.openings:
+        return False
+    sills = [opening.position[2] for opening in piece.openings]
+    size = np.ptp(piece.box, axis=0)
+    # A module's way in is near its foot, and it is wide enough for its height.
+    if (
+        min(sills) > piece.box[0, 2] + 0.35 * size[2]
+        or size[:2].min() < 0.45 * storey
+        or size[:2].max() < 0.55 * size[2]
+    ):
+        return True
+    # Seen from above without its upper part, it shows its floor.
+    highest = max(sills) + _STEP * size[2]
+    lower = between(triangles, 2, piece.box[0, 2] - size[2], highest + 0.3 * (piece.box[1, 2] - highest))
+    corners = (lower - piece.box[0]) / size * [_PIXELS, _PIXELS, -size[2]]
+    faces, depths = rasterised(corners, _PIXELS, _PIXELS)
+    is_floor = np.append(signed_areas(corners) > 0, False)[faces] & (piece.box[0, 2] - depths < highest)
+    return bool(is_floor.mean() * size[0] * size[1] < _LEAST_FLOOR * sum(plan.area for plan in piece.plans))
+
+
+def _is_door_name(name: str) -> bool:
+    words = set(words_in(name))
+    return bool(words & _DOOR_WORDS and not words & (_ROOM_WORDS | _CORRIDOR_WORDS))
+
+
 def _is_door(piece: _Piece) -> bool:
     thin, wide = np.sort(np.ptp(piece.box, axis=0)[:2])
-    return bool(piece.words & _DOOR_WORDS and not piece.words & (_ROOM_WORDS | _CORRIDOR_WORDS) and thin < 0.6 * wide)
+    return _is_door_name(piece.name) and bool(thin < 0.6 * wide)
 
 
 def _prop(piece: _Piece) -> Prop:
@@ -182,7 +241,7 @@ def _put_on_grid(piece: _Piece, cell: float) -> bool:
 
 def _trimmed(plan: shapely.Polygon, openings: list[Opening]) -> shapely.Polygon:
     """Without what pokes past its connectors, which would collide with every neighbour."""
-    for position, forward, width, _ in openings:
+    for position, forward, width, *_ in openings:
         if plan.distance(shapely.Point(position[:2])) < 0.1 * width:
             far = 2 * plan.length
             plan -= shapely.LineString([position[:2], (position + far * forward)[:2]]).buffer(far, cap_style="flat")
@@ -205,7 +264,7 @@ def _plugs(widths: list[float]) -> dict[float, str]:
 
 def _module(piece: _Piece, plugs: dict[float, str]) -> Module:
     connectors, names = [], Counter[str]()
-    for position, forward, width, _ in piece.openings:
+    for position, forward, width, *_ in piece.openings:
         side = _COMPASS[round(math.atan2(forward[1], forward[0]) / (math.pi / 2)) % 4]
         names[side] += 1
         name = side + f" {names[side]}" * (names[side] > 1)

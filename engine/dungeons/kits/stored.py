@@ -29,7 +29,7 @@ _BUNDLED = (FOLDER / "kits").resolve()
 def stored_kit(layout: Layout) -> Document:
     """`meshes` has a digest of each file that the layout uses, by its path from the kit's folder."""
     kit = layout.kit
-    used = {placement.module.geometry for placement in layout.placements}
+    used = {file for module in {placement.module for placement in layout.placements} for file in module.files}
     used |= {file for prop in layout.used_props for file in prop.files}
     files = sorted(Path(file) for file in used if file and Path(file).is_file())
     meshes = {relative_path(file, Path(kit.folder)): mesh_digest(file) for file in files}
@@ -39,8 +39,7 @@ def stored_kit(layout: Layout) -> Document:
 
 def has_own_meshes(kit: Kit) -> bool:
     """Whether a result must say where they are."""
-    has_meshes = any(module.geometry for module in kit.modules) or any(prop.files for prop in kit.props)
-    return has_meshes and not _is_bundled(kit)
+    return any(item.files for item in kit.items) and not _is_bundled(kit)
 
 
 def write_kit_location(kit_folder: Path, folder: Path, destination: Path) -> None:

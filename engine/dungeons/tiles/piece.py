@@ -1,7 +1,7 @@
 """One file of a tile kit, as it looks from its sides and from above. Its front faces -Y."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +14,14 @@ from ...meshes.surfaces import Surface
 from ...model.kit import Vector
 from ...model.transforms import yawed
 from ..kits.meshes import MAX_TRIANGLES
+from ..kits.stored import mesh_digest
 from .purposes import words_in
 
 PIXELS = 64
 """Across each view, whatever the piece's size."""
 _OFF_CENTRE = 0.0137
 """In pixels. No pixel's middle then lies on the seam between two mirrored halves."""
+_PIECES_KEPT = 256
 UPSIDE_DOWN = np.diag([1.0, -1.0, -1.0, 1.0])
 
 
@@ -61,11 +63,9 @@ class Piece:
     """Those of its file that it has, unless it has all."""
     _turns: dict[float, "Piece"] = field(default_factory=dict, init=False)
 
-    @classmethod
-    def read(cls, name: str, file: str) -> "Piece":
-        surface = Surface.of(load_meshes(Path(file), MAX_TRIANGLES).nodes)
-        checked_triangles(Path(file).name, surface.triangles, MAX_TRIANGLES)
-        return cls(name, file, surface)
+    @staticmethod
+    def read(name: str, file: str) -> "Piece":
+        return _read(name, file, mesh_digest(Path(file)))
 
     def moved(self, matrix: Floats) -> "Piece":
         return replace(self, surface=self.surface.moved(matrix), matrix=matrix @ self.matrix)
@@ -130,6 +130,14 @@ class Piece:
         faces, depths = rasterised(corners, PIXELS, PIXELS)
         is_facing = np.append(signed_areas(corners) > 0, False)[faces]
         return View(faces, np.where(faces == NO_FACE, np.nan, sign * depths), is_facing)
+
+
+@lru_cache(_PIECES_KEPT)
+def _read(name: str, file: str, digest: str) -> Piece:
+    """A piece is kept with its views, so that a correction to one does not have all measured again."""
+    surface = Surface.of(load_meshes(Path(file), MAX_TRIANGLES).nodes)
+    checked_triangles(Path(file).name, surface.triangles, MAX_TRIANGLES)
+    return Piece(name, file, surface)
 
 
 def is_about(value: float, wanted: float, within: float) -> bool:

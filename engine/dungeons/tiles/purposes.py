@@ -18,7 +18,7 @@ _WISH = re.compile(r"(?:(\d{1,3})\s+)?([^\W\d].*)")
 class Wish(NamedTuple):
     things: tuple[str, ...]
     """The first that the kit has is taken. Each is a thing, or any word of a piece's name."""
-    count: int
+    number: int
     is_showpiece: bool
 
 

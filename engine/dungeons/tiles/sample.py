@@ -33,6 +33,4 @@ def sample_room(kit: Kit, tiles: TileSet, purpose: str = PLAIN_PURPOSE, density:
     plan = cell_plan_of(bare, grid)
     plan.bays[Edge(0, 2, 0, ALONG_X)] = "window"
     plan.bays[Edge(0, -1, 0, ALONG_X)] = "shut door"
-    # The start is not furnished as an entrance here.
-    purposes = purposes_with(kit.tiles.purposes)
-    return tiled(bare, plan, tiles, purposes | {"entrance": dataclasses.replace(purposes["entrance"], gets=())} if purpose != "entrance" else purposes, density, 0)
+    return tiled(bare, plan, tiles, purposes_with(kit.tiles.purposes), density, 0)

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -32,15 +32,20 @@ _FADED = 110
 """The alpha of a piece that is left out."""
 
 
-def thumbnails_of(kit: TileKit, progress: Progress, size: int = THUMBNAIL) -> list[Image.Image]:
+def thumbnails_of(kit: TileKit, progress: Progress) -> list[Image.Image]:
     """Each piece as it is turned, seen from the front and a little to the right."""
 
     def drawn(tile: Tile) -> Image.Image:
         if not Path(tile.geometry).is_file():
-            return Image.new("RGBA", (size, size))
-        return picture_of(Piece.read(tile.name, tile.geometry).turned(tile.use.turn).surface, (size, size))
+            return Image.new("RGBA", (THUMBNAIL, THUMBNAIL))
+        return _thumbnail(Piece.read(tile.name, tile.geometry).turned(tile.use.turn))
 
     return mapped(drawn, kit.tiles, progress, "Drawing the pieces")
+
+
+@lru_cache(256)
+def _thumbnail(piece: Piece) -> Image.Image:
+    return picture_of(piece.surface, (THUMBNAIL, THUMBNAIL))
 
 
 def layout_picture(layout: Layout, size: tuple[int, int], around: float = 25, above: float = 48) -> Image.Image:
@@ -61,7 +66,10 @@ def draw_sheet(
     path: Path,
 ) -> None:
     """`heading` is a title and a caption."""
-    groups = {role: [pair for pair in zip(kit.tiles, thumbnails, strict=True) if pair[0].use.role == role] for role in TILE_ROLES}
+    groups = {
+        role: [pair for pair in zip(kit.tiles, thumbnails, strict=True) if pair[0].use.role == role]
+        for role in TILE_ROLES
+    }
     groups = {role: sorted(own, key=lambda pair: -pair[0].use.weight) for role, own in groups.items() if own}
     top = 100 + (_SAMPLE if sample else 0)
     # A short group goes on in the row that the last one has left free.
@@ -89,7 +97,9 @@ def draw_sheet(
         pen.line([(left, y + 34), (left + min(len(own), _COLUMNS) * step - 10, y + 34)], SOLID, 2)
         for place, (tile, thumbnail) in enumerate(own):
             row, column = divmod(first + place, _COLUMNS)
-            _draw_tile(page, (_MARGIN + column * step, y + _HEADING + row * _ROW), tile, thumbnail, refused.get(tile.name, ""))
+            _draw_tile(
+                page, (_MARGIN + column * step, y + _HEADING + row * _ROW), tile, thumbnail, refused.get(tile.name, "")
+            )
     page.save(path, compress_level=2)
 
 
@@ -102,7 +112,9 @@ def _draw_tile(page: Image.Image, corner: tuple[int, int], tile: Tile, thumbnail
     x, y = corner
     pen = ImageDraw.Draw(page)
     is_shown = tile.is_used and not refusal
-    pen.rounded_rectangle([x, y, x + THUMBNAIL + 4, y + THUMBNAIL + 4], 6, FLOOR, ORANGE if tile.use != tile.guess else None, 2)
+    pen.rounded_rectangle(
+        [x, y, x + THUMBNAIL + 4, y + THUMBNAIL + 4], 6, FLOOR, ORANGE if tile.use != tile.guess else None, 2
+    )
     alpha = thumbnail.getchannel("A")
     page.paste(thumbnail, (x + 2, y + 2), alpha if is_shown else alpha.point(lambda level: level * _FADED // 255))
     remark = refusal or (tile.remark if tile.use == tile.guess else "") or "Left out"

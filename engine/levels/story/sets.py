@@ -34,7 +34,7 @@ class Sets:
         scene = GltfWriter()
         for number in sorted(shown):
             module, matrix = layout.placements[number].module, to_stage @ layout.placements[number].matrix
-            if module.geometry or module.is_tiled:
+            if module.files or module.is_tiled:
                 self._add(scene, module, matrix)
             elif len(shell := shell_of(module, layout.open_connectors[number], layout.kit.unit)):
                 scene.node(f"blockout {number}", matrix, FileMesh.of_triangles("blockout", shell, BLOCKOUT))

@@ -50,7 +50,7 @@ def _is_beyond_judging(layout: Layout, index: int, joints: list[Joint], settings
         return True
     if module.role == "room":
         sills = [connector.position[2] for connector in module.connectors if abs(connector.frame[2, 0]) < 0.5]
-        return not module.geometry and np.ptp(sills or [0]) > settings.step_height
+        return not module.files and np.ptp(sills or [0]) > settings.step_height
     ends = [joint for joint in (*joints, *map(Joint.reversed, joints)) if joint.first == index]
     entry, exit = (layout.opening(joint) for joint in ends)
     rise, run = abs(exit.at[2] - entry.at[2]), math.dist(exit.at[:2], entry.at[:2])

@@ -5,6 +5,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from ...arrays import Mask, Points, as_pairs
+from ...model.plan import Gap
 from ..contours import contours
 from ..enclosure import outer_openings
 from .shapes import cells_at, grown
@@ -17,8 +18,8 @@ _INTO_WALL = 2
 """Pixels by which a plug reaches past each end of its opening."""
 
 
-def with_outer_wall_closed(walls: Mask, lines: Mask, thickest: int) -> tuple[Mask, int]:
-    """And how many openings there were. `lines` may show where the windows are. No plug is deeper than `thickest`."""
+def with_outer_wall_closed(walls: Mask, lines: Mask, thickest: int) -> tuple[Mask, list[Gap]]:
+    """And those openings. `lines` may show where the windows are. No plug is deeper than `thickest`."""
     near_lines = grown(walls | lines, _INTO_WALL)
 
     def are_drawn(gaps: Points) -> Mask:
@@ -27,9 +28,10 @@ def with_outer_wall_closed(walls: Mask, lines: Mask, thickest: int) -> tuple[Mas
     outlines = shapely.simplify([shapely.Polygon(rings[0]) for rings in contours(walls)], _ROUGH)
     openings = outer_openings(shapely.union_all(shapely.make_valid(outlines, method="structure")), are_drawn)
     if not openings:
-        return walls, 0
+        return walls, []
     picture = Image.fromarray(walls)
     pen = ImageDraw.Draw(picture)
+    gaps = []
     for first, second in openings:
         along = (second - first) / abs(second - first)
         inward = 1j * along
@@ -40,7 +42,8 @@ def with_outer_wall_closed(walls: Mask, lines: Mask, thickest: int) -> tuple[Mas
         outer = ends + 0.5 * inward
         corners = np.concatenate([outer, (outer + (depth - 1) * inward)[::-1]]) - (0.5 + 0.5j)
         pen.polygon(as_pairs(corners).round().ravel().tolist(), fill=1, outline=1)
-    return np.array(picture).astype(bool), len(openings)
+        gaps.append(Gap.between("door", first + inward * depth / 2, second + inward * depth / 2, depth))
+    return np.array(picture).astype(bool), gaps
 
 
 def _run(walls: Mask, start: complex, direction: complex, most: int) -> int:

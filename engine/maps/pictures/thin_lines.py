@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Ints, Mask
+from ...model.plan import Gap
 from ..parts import Parts
 from .outer_wall import with_outer_wall_closed
 from .shapes import grown, opened, span_of, straight_runs
@@ -29,8 +30,10 @@ class Unfurnished:
     floor: Mask
     dropped: int
     """How many groups of thin lines."""
-    closed: int
-    """How many windows and outer doors."""
+    closed: list[Gap]
+    """The windows and doors of the outer wall."""
+    lines: Mask
+    """What was dropped."""
 
 
 def without_thin_lines(floor: Mask) -> Unfurnished | None:
@@ -61,8 +64,8 @@ def without_thin_lines(floor: Mask) -> Unfurnished | None:
     walls, closed = with_outer_wall_closed(ink & ~symbols, symbols, 2 * wall_width(solid))
     if _indoor_area(~walls) < _KEPT_INDOORS * _indoor_area(floor):
         # What the symbols fence off stays fenced off.
-        return Unfurnished(floor | (symbols & ~grown(outdoors, thinnest)), count, 0)
-    return Unfurnished(~walls, count, closed)
+        return Unfurnished(floor | (symbols & ~grown(outdoors, thinnest)), count, [], symbols)
+    return Unfurnished(~walls, count, closed, symbols)
 
 
 def _solid_walls(ink: Mask, thinnest: int) -> Mask:

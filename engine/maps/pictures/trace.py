@@ -14,19 +14,20 @@ from ..contours import contours
 from ..enclosure import inside_first, unframed
 from ..model import polygons_of
 from ..parts import Parts
-from ..reading import Picture, Reading
+from ..reading import Picture, PlanSymbols, Reading
 from ..robot_maps import robot_map_of
 from ..settings import MapSettings
 from .cleaning import without_grid_lines, without_small_features
 from .floor_mask import floor_mask
 from .lettering import without_lettering
 from .opening import open_picture
+from .openings import ThinLines
 from .perspective import from_above
 from .shapes import is_drawing, is_lines, is_tiled, rim
 from .sheet import Sheet, Window, find_sheet, without_frame
 from .straighten import straightened
 from .swings import without_swings
-from .thin_lines import without_thin_lines
+from .thin_lines import Unfurnished, without_thin_lines
 
 # In a picture this small, each pixel is a cell that somebody placed.
 _PIXEL_ART = 128
@@ -54,8 +55,9 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
 
     notes = [Note("ignored-border", "Ignored the border around the sheet.")] if sheet.has_border else []
     by_cells = settings.smallest_feature is None and _is_drawn_by_cells(mask, max(picture.image.size))
+    plain = None
     if not by_cells:
-        mask = _cleaned(mask, settings, notes)
+        mask, plain = _cleaned(mask, settings, notes)
     side = max(mask.shape)
     on_paper = rim(mask).mean() > (0.5 if is_lines(~mask) else 0.9)
     mask = sheet.whole(mask, picture.image.size)
@@ -76,22 +78,28 @@ def read_picture(path: Path, settings: MapSettings, progress: Progress) -> Readi
 
     progress(0.8, "Choosing the floor")
     ranked = inside_first(enclosed, _apart(outside), page) if outside else unframed(enclosed, page)
-    return replace(ranked, notes=notes + ranked.notes, picture=picture)
+    symbols = ranked.symbols
+    if plain:
+        lines = ThinLines(plain.lines, complex(*corner))
+        outer = (*symbols.outer, *(gap.moved(1, lines.corner) for gap in plain.closed))
+        symbols = PlanSymbols(outer, lines.told)
+    return replace(ranked, notes=notes + ranked.notes, picture=picture, symbols=symbols)
 
 
-def _cleaned(mask: Mask, settings: MapSettings, notes: list[Note]) -> Mask:
-    """All that is dropped is counted in the notes."""
+def _cleaned(mask: Mask, settings: MapSettings, notes: list[Note]) -> tuple[Mask, Unfurnished | None]:
+    """And the thin lines that were taken out. All that is dropped is counted in the notes."""
+    plain = None
     if not settings.keep_symbols:
-        mask = _without_symbols(mask, notes)
+        mask, plain = _without_symbols(mask, notes)
     smallest = _smallest_feature(mask) if settings.smallest_feature is None else settings.smallest_feature
     mask, specks = without_small_features(mask, smallest)
     if specks:
         text = f"Ignored {plural(specks, 'speck')}; lower the smallest feature, {smallest:.2g} px, to keep small posts."
         notes.append(Note("ignored-specks", text))
-    return mask
+    return mask, plain
 
 
-def _without_symbols(mask: Mask, notes: list[Note]) -> Mask:
+def _without_symbols(mask: Mask, notes: list[Note]) -> tuple[Mask, Unfurnished | None]:
     if (bare := without_frame(mask)) is not None:
         mask = bare
         notes.append(Note("ignored-border", "Ignored the frame around the sheet."))
@@ -103,7 +111,7 @@ def _without_symbols(mask: Mask, notes: list[Note]) -> Mask:
     if words:
         notes.append(Note("ignored-labels", f"Ignored {plural(words, 'label')}."))
     if not is_on_paper:
-        return mask
+        return mask, None
     if plain := without_thin_lines(mask):
         mask = plain.floor
         text = (
@@ -112,11 +120,11 @@ def _without_symbols(mask: Mask, notes: list[Note]) -> Mask:
         )
         notes.append(Note("opened-doors", text))
         if plain.closed:
-            notes.append(Note("closed-outer-wall", f"Closed {plural(plain.closed, 'opening')} in the outer wall."))
+            notes.append(Note("closed-outer-wall", f"Closed {plural(len(plain.closed), 'opening')} in the outer wall."))
     mask, doors = without_swings(mask)
     if doors:
         notes.append(Note("opened-doors", f"Opened {plural(doors, 'door')}."))
-    return mask
+    return mask, plain
 
 
 def _smallest_feature(mask: Mask) -> float:

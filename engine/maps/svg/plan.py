@@ -1,17 +1,21 @@
 """From the marks of an SVG drawing to areas of floor."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import shapely
 
+from ...arrays import as_points
+from ...model.plan import Gap
 from ...notes import Note
 from ...words import plural
 from ..enclosure import inside_first
 from ..model import polygons_of
-from ..reading import Reading, largest_first
+from ..reading import PlanSymbols, Reading, largest_first
 from ..repair import outline_of, repair
 from ..settings import MapSettings
 from .marks import SvgMark
@@ -20,6 +24,7 @@ from .storeys import one_storey
 from .symbols import without_door_swings, without_icons, without_words
 
 _WALL_NAME = re.compile(r"(?<![a-z])walls?(?![a-z])")
+_WINDOW_NAME = re.compile(r"(?<![a-z])windows?(?![a-z])")
 # Marks this close in brightness to the strongest are the same ink.
 _INK_RANGE = 0.3
 
@@ -63,7 +68,19 @@ def read_svg(path: Path, settings: MapSettings) -> Reading:
         if area.area > max(smallest**2, (size / 1000) ** 2)
         for part in repair([outline_of(_tidied(area, smallest, size))]).areas
     ]
-    return Reading(areas, notes + reading.notes, paper=reading.paper)
+    symbols = PlanSymbols((*reading.symbols.outer, *_named_windows(marks, size)))
+    return Reading(areas, notes + reading.notes, paper=reading.paper, symbols=symbols)
+
+
+def _named_windows(marks: list[SvgMark], size: float) -> Iterator[Gap]:
+    """Each group of touching shapes that are named as windows, if it is long and thin."""
+    drawn = shapely.union_all([mark.area for mark in marks if _WINDOW_NAME.search(mark.names)])
+    for part in polygons_of(drawn.buffer(size / 2000)):
+        corners = as_points(shapely.get_coordinates(shapely.oriented_envelope(part)))
+        short, long = sorted(np.diff(corners[:3]).tolist(), key=abs)
+        if abs(long) > 2 * abs(short):
+            middle = complex(corners[:4].mean())
+            yield Gap.between("window", middle - long / 2, middle + long / 2, abs(short))
 
 
 def _is_named_wall(mark: SvgMark, is_ink: bool, paper: float) -> bool:
@@ -120,11 +137,11 @@ def _from_ink(
         building = shapely.union_all([shapely.Polygon(part.exterior) for part in drawn])
         walls, icons = without_icons(_without_slivers(without_words(_painted(heavy), size)[0], thickness / 3), size)
         open_floor = _without_slivers(building.difference(walls), thickness / 2)
-        reading = Reading(largest_first(polygons_of(open_floor)), reading.notes)
+        reading = Reading(largest_first(polygons_of(open_floor)), reading.notes, symbols=reading.symbols)
         notes.append(Note("ignored-thin-lines", "Ignored thin lines among the solid walls."))
     if icons:
         notes.append(Note("ignored-icons", f"Ignored {plural(icons, 'icon')}."))
-    return Reading(reading.areas, notes + reading.notes, paper=reading.paper)
+    return replace(reading, notes=notes + reading.notes)
 
 
 def _ink_level(marks: list[SvgMark], paper: float, size: float) -> float:

@@ -97,7 +97,7 @@ def _corners(walls: Walls) -> dict[Arms, tuple[Prop, int]]:
         scales = np.array([sizes.scale, sizes.scale, sizes.storey / piece.height])
         component = placed(piece, scales, (0, 0, walls.bottom) - scales * [x, y, piece.box[0, 2]])
         arm = walls.solid((-walls.half_thickness, sizes.cell / 2))
-        arms = [transformed(arm, yawed(90 * quarter)) for quarter in np.flatnonzero(reaches)]
+        arms = [transformed(arm, yawed(90 * quarter)) for quarter in np.flatnonzero(reaches).tolist()]
         prop = prop_of(piece.name, [component], arms)
         before = len(corners)
         for quarter in range(4):

@@ -74,6 +74,8 @@ class CellPlan:
     stairs: list[int] = field(default_factory=list)
     """Their placements."""
     pillars: dict[Spot, int] = field(default_factory=dict)
+    doorsteps: dict[Spot, int] = field(default_factory=dict)
+    """The cells outside front doors, which have only a floor."""
 
     def owner_of(self, edge: Edge) -> int:
         """A wall that a room shares with a corridor is the room's."""

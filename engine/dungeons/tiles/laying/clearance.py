@@ -66,7 +66,7 @@ def ways_through(
     centre = sum(complex(2 * x + 1, 2 * y + 1) for x, y, _ in cells) / len(cells)
     hub = min(costs, key=lambda knot: (costs[knot], round(abs(complex(*knot) - centre), 6), knot))
     onward = _tree_to(hub, costs)
-    stretches = []
+    stretches: list[tuple[complex, complex]] = []
     own = set(cells)
     for edge in doorways:
         x, y, _ = next(cell for cell in edge.cells if cell in own)

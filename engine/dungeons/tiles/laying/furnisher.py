@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..fitting.furniture import Furniture
 from ..fitting.tile_set import TileSet
-from ..purposes import Purpose, Wish, way_of_standing
+from ..purposes import Purpose, way_of_standing
 from .clearance import Block
 from .room import Pose, RoomInProgress, askew
 from .walls_of_rooms import Run
@@ -70,7 +70,7 @@ class Furnisher:
             if items and wish.is_showpiece:
                 self._add_showpiece(items, way_in)
             elif items:
-                self._grant(wish, items, self._rounded(wish.count * share, at_least=density >= 0.5))
+                self._grant(items, self._rounded(wish.number * share, at_least=density >= 0.5))
         if not purpose.gets:
             return
         for _ in range(self._rounded(_FEWEST_THINGS * share)):
@@ -86,7 +86,7 @@ class Furnisher:
     def _one_of(self, items: Sequence[Furniture]) -> Furniture:
         return self._rng.choices(items, [item.prop.weight for item in items])[0]
 
-    def _grant(self, wish: Wish, items: list[Furniture], count: int) -> None:
+    def _grant(self, items: list[Furniture], count: int) -> None:
         if not count:
             return
         first = self._one_of(items)

@@ -43,6 +43,9 @@ class Structure:
             if (x, y, floor + 1) not in plan.shafts:
                 self._add("ceiling", self._drawn(tiles.ceilings, cell), x + 0.5, y + 0.5, floor, 0, owner)
 
+        for (x, y, floor), owner in plan.doorsteps.items():
+            self._add("floor", styles[owner].cells[0].prop, x + 0.5, y + 0.5, floor, 0, owner)
+
     def lay_junctions(self) -> None:
         """Before the walls, which stop short of a corner piece."""
         plan, junctions = self._plan, self._tiles.junctions
@@ -68,6 +71,8 @@ class Structure:
             first, second = (end in self._corners for end in edge.ends)
             x, y = edge.middle
             spot = edge.x, edge.y, 2 * edge.floor + edge.axis
+            if kind == "shut door" and not tiles.doorways.doors:
+                kind = "window"
             if kind != "wall":
                 role = "window" if kind == "window" else "doorway"
                 self._add_bay(
@@ -84,7 +89,7 @@ class Structure:
                 if prop is not tiles.walls[0].prop:
                     self.dressed[edge] = prop
                 self._add_bay("wall", prop, edge, x, y)
-            if kind == "shut door" and tiles.doorways.doors:
+            if kind == "shut door":
                 self._add_bay("wall", tiles.doorways.doors[0], edge, x, y)
 
     def lay_stairs(self, layout: Layout) -> None:
