@@ -104,8 +104,8 @@ def test_a_grid_of_rooms_is_split_at_its_doors(tmp_path):
 def test_an_svg_has_its_front_door_and_named_windows(tmp_path):
     walls = "M40 100H0V0H200V100H60M100 0V40M100 60V100"
     (tmp_path / "a.svg").write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 -20 240 140"><path d="{walls}" fill="none" stroke="#000" '
-        'stroke-width="4"/><rect class="window" x="130" y="-2" width="30" height="4" fill="#248"/></svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 -20 240 140"><path d="{walls}" fill="none" '
+        'stroke="#000" stroke-width="4"/><rect class="window" x="130" y="-2" width="30" height="4" fill="#248"/></svg>'
     )
     result = run(tmp_path / "out", "map", tmp_path / "a.svg")
     assert len(result["rooms"]) == 2 and len(result["windows"]) == 1
@@ -117,7 +117,7 @@ def test_the_artist_corrects_names_and_locks_a_plan(three_rooms, tmp_path):
         plan["rooms"][0] |= {"name": "Porch", "label": "start, key"}
         plan["rooms"][2] |= {"name": "Vault", "label": "goal"}
         plan["openings"] = [one | {"label": "lock"} if one["ends"][0][0] > 6 else one for one in plan["openings"]]
-        # Roughly placed: a second door through a solid wall, a front door, a window, and one that is nowhere.
+        # Roughly placed: a door through a solid wall, a front door, a window, and one that is nowhere.
         plan["openings"] += [{"ends": [[4.1, 3.8], [4.1, 4.8]]}, {"ends": [[1, -0.05], [2.2, -0.05]]}]
         plan["openings"] += [{"kind": "window", "ends": [[9, 5.1], [11, 5.1]]}, {"ends": [[30, 0], [31, 0]]}]
 
@@ -125,7 +125,7 @@ def test_the_artist_corrects_names_and_locks_a_plan(three_rooms, tmp_path):
     design = api.open_result(tmp_path / "level" / "dungeon").layout.design
     assert [room.name for room in design.rooms] == ["Porch", "2", "Vault"] and len(design.doors) == 3
     assert any("is in no wall" in note for note in result["notes"])
-    assert "Vault" in (tmp_path / "level" / "story" / "plan.txt").read_text(encoding="utf-8").title()
+    assert "Vault" in (tmp_path / "level/story" / "board.toml").read_text(encoding="utf-8")
     shut, opened = baked(tmp_path / "level" / "export", "drawn", [], ["door_2_3"])
     assert "room_2_spot" in shut and "room_3_spot" in opened - shut
 

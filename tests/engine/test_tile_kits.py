@@ -30,7 +30,7 @@ def uses(kit):
     return {tile.name: tile.use for tile in kit.tiles.tiles}
 
 
-def edit(path, name=None, **changes):
+def edit(path, name=None, /, **changes):
     document = json.loads(path.read_text(encoding="utf-8"))
     (next(tile for tile in document["tiles"] if tile["name"] == name) if name else document).update(changes)
     path.write_text(json.dumps(document), encoding="utf-8")

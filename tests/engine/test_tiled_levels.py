@@ -24,8 +24,8 @@ SMALL = {
         {"id": "gate", "label": "s", "floor": 0},
         {"id": "hall", "shape": "hall"},
         {"id": "barracks", "label": "k"},
-    ]
-    + [{"id": "vault", "label": "t", "floor": 1}],
+        {"id": "vault", "label": "t", "floor": 1},
+    ],
     "edges": [["gate", "hall"], ["hall", "barracks"], ["barracks", "gate"], ["hall", "vault", {"label": "k"}]],
 }
 
@@ -92,7 +92,7 @@ def test_the_checker_sees_each_fault(tmp_path):
     drawn = Drawn(exported(tmp_path, SMALL, "greybox"))
     wall, prop = next(name for name in drawn.structure if name.startswith("wall_")), drawn.props[0]
     drawn.parts["wall_twin"] = drawn.parts[wall]
-    assert tuple(sorted((wall, "wall_twin"))) in drawn.flickering()
+    assert {pair[:2] for pair in drawn.flickering()} >= {tuple(sorted((wall, "wall_twin")))}
     drawn.boxes[prop] = drawn.boxes[prop] + 100
     assert drawn.floating() == [prop]
     drawn.structure.remove(next(name for name in drawn.structure if name.startswith("ceiling_")))
@@ -110,7 +110,7 @@ def test_public_graphs_are_matched_exactly(graph, tmp_path):
 
 @pytest.mark.parametrize("spokes", [10, 24])
 def test_a_hub_takes_any_number_of_doors(spokes):
-    layout = built(dict.fromkeys(range(spokes + 1), {}), [(0, spoke + 1) for spoke in range(spokes)])
+    layout = built({room: {} for room in range(spokes + 1)}, [(0, spoke + 1) for spoke in range(spokes)])
     assert len({tuple(layout.doorway(0, door).at.round(2)) for door in range(spokes)}) == spokes
 
 
@@ -135,7 +135,7 @@ def test_floors_that_are_asked_for_are_kept_around_loops(kit):
 
 
 def test_neighbours_share_one_wall_and_rooms_may_join_directly():
-    layout = built(dict.fromkeys("abcd", {}), ["ab", "bc", "cd", "da"], corridors=0)
+    layout = built({room: {} for room in "abcd"}, ["ab", "bc", "cd", "da"], corridors=0)
     bays = [
         tuple(matrix[:2, 3].round(2))
         for one in layout.tiles

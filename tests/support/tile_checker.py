@@ -10,6 +10,7 @@ import trimesh
 from .exports import gltf_of
 
 _STRUCTURE = ("floor_", "wall_", "ceiling_", "doorway_", "window_", "pillar_", "corner_", "stairs_")
+_OFF_CENTRE = np.array([0.21, 0.13])
 
 
 class Drawn:
@@ -53,8 +54,7 @@ class Drawn:
         return lost
 
     def flickering(self, least=0.002):
-        """Pairs of parts with faces in one plane that look the same way and overlap. Faces that look down at the
-        very bottom of a storey are never seen."""
+        """Pairs of parts with faces that overlap in one plane, look the same way, and are not buried."""
         planes = defaultdict(list)
         for name, triangles in self.parts.items():
             normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
@@ -64,13 +64,28 @@ class Drawn:
             for triangle, normal, axis in zip(triangles[is_square], normals[is_square], axes[is_square], strict=True):
                 planes[axis, normal[axis] > 0, round(triangle[0, axis], 3)].append((name, np.delete(triangle, axis, 1)))
         pairs = set()
-        for faces in planes.values():
+        for (axis, is_positive, offset), faces in planes.items():
             names, shapes = np.array([name for name, _ in faces]), shapely.polygons([shape for _, shape in faces])
             first, second = shapely.STRtree(shapes).query(shapes)
             first, second = (one[names[first] < names[second]] for one in (first, second))
-            overlaps = shapely.area(shapely.intersection(shapes[first], shapes[second], grid_size=1e-5)) > least
-            pairs.update(zip(names[first[overlaps]].tolist(), names[second[overlaps]].tolist(), strict=True))
+            overlaps = shapely.intersection(shapes[first], shapes[second], grid_size=1e-5)
+            normal = np.eye(3)[axis] * (1 if is_positive else -1)
+            # A seam of a few millimetres is narrower than a pixel.
+            for one in np.flatnonzero(shapely.area(overlaps) > np.maximum(least, 0.003 * shapely.length(overlaps))):
+                point = np.insert(overlaps[one].centroid.coords[0], axis, offset)
+                if self._is_in_the_open(point + 0.01 * normal, normal):
+                    pairs.add((str(names[first[one]]), str(names[second[one]]), *point.round(2).tolist()))
         return sorted(pairs)
+
+    def _is_in_the_open(self, point, normal):
+        """From within a solid, one sees the backs of its faces."""
+        rays = 0.7 * np.random.default_rng(0).normal(size=(12, 3)) + normal
+        for name, (low, high) in self.boxes.items():
+            if (low < point).all() and (point < high).all():
+                is_out_of_it = _meet_fronts(point, rays, self.parts[name])
+                if (_meet_fronts(point, rays, self.parts[name][:, ::-1]) & ~is_out_of_it).mean() > 0.4:
+                    return False
+        return True
 
     def floating(self, slack=0.03):
         """The props that touch no other part."""
@@ -86,7 +101,7 @@ class Drawn:
         """Over every floor that has a ceiling and no stairs on it, a little off its middle."""
         floors = [self.boxes[name] for name in self.structure if name.startswith("floor_")]
         stairs = [self.boxes[name] for name in self.structure if name.startswith("stairs_")]
-        points = [np.append(box.mean(axis=0)[:2] + [0.21, 0.13], box[1, 2] + 1.5) for box in floors]
+        points = [np.append(box.mean(axis=0)[:2] + _OFF_CENTRE, box[1, 2] + 1.5) for box in floors]
         return [one for one in points if not any(((low < one) & (one < high)).all() for low, high in stairs)]
 
 

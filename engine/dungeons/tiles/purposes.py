@@ -12,6 +12,7 @@ from ...model.design import Design
 from ...templates import FOLDER
 
 PLAIN_PURPOSE = "room"
+_DAMAGED = {"broken", "damaged", "destroyed", "ruined"}
 _WISH = re.compile(r"(?:(\d{1,3})\s+)?([^\W\d].*)")
 
 
@@ -94,7 +95,9 @@ def _with_showpiece(purpose: Purpose, purposes: Mapping[str, Purpose], has_boss:
 
 def thing_of(name: str) -> str:
     """What a piece of this name is, by the first of its words that says; or nothing."""
-    return next((_things_by_word()[word] for word in words_in(name) if word in _things_by_word()), "")
+    things = [_things_by_word()[word] for word in words_in(name) if word in _things_by_word()]
+    # Nobody sits at a broken table.
+    return "rubble" if _DAMAGED.intersection(words_in(name)) else next(iter(things), "")
 
 
 def way_of_standing(thing: str) -> str:

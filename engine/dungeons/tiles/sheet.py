@@ -13,7 +13,7 @@ from ...meshes.picturing import picture_of
 from ...meshes.surfaces import Surface
 from ...model.layout import Layout
 from ...model.tile_kit import TILE_ROLES, Tile, TileKit
-from ...progress import Progress
+from ...progress import Progress, silent
 from ...threads import mapped
 from ...words import plural, sentence
 from ..prop_meshes import KitMeshes
@@ -28,6 +28,7 @@ _ROW = 178
 _HEADING = 44
 _SAMPLE = 520
 _FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+_SEEN_FROM_ABOVE = 52
 _FADED = 110
 """The alpha of a piece that is left out."""
 
@@ -48,13 +49,13 @@ def _thumbnail(piece: Piece) -> Image.Image:
     return picture_of(piece.surface, (THUMBNAIL, THUMBNAIL))
 
 
-def layout_picture(layout: Layout, size: tuple[int, int], around: float = 25, above: float = 48) -> Image.Image:
+def _surface_of(layout: Layout) -> Surface:
     """Without its ceilings."""
     meshes = KitMeshes(layout.kit.name)
     places = [(one.prop, matrix) for one in layout.tiles if one.role != "ceiling" for matrix in one.matrices]
     places += [(one.prop, one.matrix) for one in layout.props if one.prop]
     nodes = (node.moved(matrix) for prop, matrix in places for node in meshes.of(prop).nodes)
-    return picture_of(Surface.of(nodes), size, around, above)
+    return Surface.of(nodes)
 
 
 def draw_sheet(
@@ -85,8 +86,9 @@ def draw_sheet(
     pen.text((_MARGIN, 24), heading[0][:80], INK, _font(24, "-Bold"))
     pen.text((_MARGIN, 60), heading[1], MUTED, _font(16))
     if sample:
-        for left, around in ((_MARGIN, 25), (_WIDTH // 2, 205)):
-            picture = layout_picture(sample, (_WIDTH // 2 - _MARGIN, _SAMPLE), around)
+        surface, size = _surface_of(sample), (_WIDTH // 2 - _MARGIN, _SAMPLE)
+        pictures = mapped(lambda around: picture_of(surface, size, around, _SEEN_FROM_ABOVE), (25, 205), silent, "")
+        for left, picture in zip((_MARGIN, _WIDTH // 2), pictures, strict=True):
             page.paste(picture, (left, 95), picture)
 
     step = (_WIDTH - 2 * _MARGIN) // _COLUMNS

@@ -4,6 +4,7 @@ What stands has it under its middle. What hangs has it on the edge of the cell, 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -35,7 +36,7 @@ class Furniture:
     """The corners of its box. Its front faces -Y."""
     has_clear_top: bool = False
 
-    @property
+    @cached_property
     def size(self) -> Vector:
         return self.high[0] - self.low[0], self.high[1] - self.low[1], self.high[2] - self.low[2]
 

@@ -23,7 +23,7 @@ _EASY_RISER = 0.5
 """Of the highest step that the player takes."""
 _MOST_FLIGHTS = 2
 _STRETCH = (0.7, 1.3)
-_TUCK = 0.01
+_TUCK = 0.017
 """In metres: into the walls and the floor."""
 _LONGEST = 8
 _MOST_STEPS = 200

@@ -25,6 +25,9 @@ _SMALL = 0.95
 """The width and the height up to which a dish or a candle goes on a table."""
 _FLATTEST = 0.3
 """A rug that is lower than this is walked over."""
+_HEAP_STEP = 0.3
+_HEAP_REACH = 1.4
+"""In cells, from its corner."""
 _TRIES_IN_THE_MIDDLE = 120
 _LITTLE_THINGS = ("dish", "book", "treasure")
 _NOT_FOR_FILLING = ("bed", "throne", "altar", "tomb", "chest", "treasure", "rug", "well", "seat", "table", "book")
@@ -157,22 +160,21 @@ class Furnisher:
         corners = [(run, end) for run in room.runs for end in (0, 1)]
         self._rng.shuffle(corners)
         for start, (run, end) in zip(range(0, count, 4), corners, strict=False):
-            corner = run.at(end * len(run.edges)) * room.tiles.grid.cell
+            corner = run.at(end * len(run.edges))
+            # The walls that meet there, and whether each ends or begins at it.
+            walls = [(one, far) for one in room.runs for far in (0, 1) if one.at(far * len(one.edges)) == corner]
             heap = [self._one_of(items) for _ in range(min(4, count - start))]
             for item in sorted(heap, key=lambda one: -one.size[0]):
-                self._put_first(item, self._near(item, corner))
+                self._put_first(item, self._from_corner(item, walls))
 
-    def _near(self, item: Furniture, corner: complex) -> Iterator[Pose | None]:
+    def _from_corner(self, item: Furniture, walls: list[tuple[Run, int]]) -> Iterator[Pose | None]:
         room, cell = self._room, self._room.tiles.grid.cell
-        places: list[tuple[float, int, float]] = []
-        for number, run in enumerate(room.runs):
-            if min(abs(run.at(end) * cell - corner) for end in (0, len(run.edges))) < cell / 2:
-                places += [
-                    (abs(run.at(one / cell) * cell - corner), number, one) for one in room.distances_along(run, 0.2)
-                ]
-        for away, number, distance in sorted(places):
-            if away < 1.6 * cell and (pose := room.along_wall(item, room.runs[number], distance)):
-                yield self._loosely(item, pose)
+        away = room.tiles.half_thickness + 0.6 * item.size[0]
+        while away < _HEAP_REACH * cell:
+            for run, is_far in walls:
+                pose = room.along_wall(item, run, len(run.edges) * cell - away if is_far else away)
+                yield pose and self._loosely(item, pose)
+            away += _HEAP_STEP * room.metre
 
     def _loosely(self, item: Furniture, pose: Pose) -> Pose:
         """A little off the wall and askew, as things are put down."""

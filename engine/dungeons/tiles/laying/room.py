@@ -115,9 +115,13 @@ class RoomInProgress:
         # Its front, -Y, turns to `facing`.
         turn = pose.facing * 1j
         (left, front, bottom), (right, back, top) = item.low, item.high
-        corners = [pose.at + turn * complex(x, y) for x in (left, right) for y in (front, back)]
-        xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
-        return Block(min(xs), min(ys), max(xs), max(ys), bottom + pose.lift, top + pose.lift)
+        middle = pose.at + turn * complex(left + right, front + back) / 2
+        cos, sin = abs(turn.real), abs(turn.imag)
+        x = (cos * (right - left) + sin * (back - front)) / 2
+        y = (sin * (right - left) + cos * (back - front)) / 2
+        return Block(
+            middle.real - x, middle.imag - y, middle.real + x, middle.imag + y, bottom + pose.lift, top + pose.lift
+        )
 
     def fits(self, item: Furniture, pose: Pose, margin: float = 0.0) -> bool:
         block = self.block_of(item, pose)

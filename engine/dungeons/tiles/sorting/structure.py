@@ -149,6 +149,8 @@ def _as_pillar(piece: Piece, wall: WallSize) -> Guess | None:
     short, long = sorted((piece.width, piece.depth))
     if long > 1.4 * short or piece.height < 1.5 * long or piece.words & vocabulary.DAMAGED:
         return None
+    if long > 0.5 * wall.length and piece.top.covered.mean() < 0.7 and not piece.words & vocabulary.PILLAR:
+        return None
     share = piece.height / wall.height
     has_flat_top = (piece.top.places > piece.box[1, 2] - 0.03 * piece.height).mean() > 0.2
     spans_walls = 0.95 < share < 1.25 or 1.9 < share < 2.5
