@@ -16,6 +16,7 @@ import page
 import scaling
 import stories
 import terrain
+import tiles
 import tours
 import two_phases
 from known_misses import known_misses, verdict_of
@@ -40,6 +41,7 @@ GROUPS = {
     "large-terrain": terrain.large,
     "dungeons": dungeons.public,
     "kits": dungeons.random_kits,
+    "tiles": tiles.speed,
     "large-dungeon": dungeons.large,
     "growth": dungeons.growth,
     "two-phases": two_phases.compare,

@@ -6,7 +6,7 @@ from PIL import Image
 from ..colours import srgb
 from .cutting import normals_of
 from .raster import NO_FACE, corner_weights, rasterised
-from .surfaces import Surface
+from .surfaces import PaintedFaces
 
 _OVERSAMPLING = 2
 _MARGIN = 0.04
@@ -18,7 +18,7 @@ _CREASE = 0.012
 _CREASE_SHADE = 0.55
 
 
-def picture_of(surface: Surface, size: tuple[int, int], around: float = 30, above: float = 25) -> Image.Image:
+def picture_of(surface: PaintedFaces, size: tuple[int, int], around: float = 30, above: float = 25) -> Image.Image:
     """RGBA. The eye is `around` degrees to the right of the front, which faces -Y, and `above` degrees up."""
     width, height = (_OVERSAMPLING * side for side in size)
     if not len(surface.triangles):

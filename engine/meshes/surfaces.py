@@ -19,7 +19,7 @@ _NO_PICTURE = -1
 
 
 @dataclass(frozen=True)
-class Surface:
+class PaintedFaces:
     """Each array has a row for each triangle.
 
     triangles  (T, 3, 3)
@@ -38,7 +38,7 @@ class Surface:
     pictures: tuple[bytes | Path, ...]
 
     @classmethod
-    def of(cls, nodes: Iterable[FileNode]) -> "Surface":
+    def of(cls, nodes: Iterable[FileNode]) -> "PaintedFaces":
         """What is drawn of them."""
         pictures: dict[bytes | Path, int] = {}
         nothing = Primitive(np.empty((0, 3)), np.empty((0, 3), np.intp))
@@ -50,12 +50,12 @@ class Surface:
         triangles, numbers, tints, uvs, painted, glows = columns
         return cls(triangles, numbers, tints, uvs, painted, glows, tuple(pictures))
 
-    def only(self, kept: Mask) -> "Surface":
+    def only(self, kept: Mask) -> "PaintedFaces":
         arrays: tuple[Any, ...] = self.triangles, self.nodes, self.tints, self.uvs, self.painted, self.glows
         triangles, nodes, tints, uvs, painted, glows = (array[kept] for array in arrays)
-        return Surface(triangles, nodes, tints, uvs, painted, glows, self.pictures)
+        return PaintedFaces(triangles, nodes, tints, uvs, painted, glows, self.pictures)
 
-    def moved(self, matrix: Floats) -> "Surface":
+    def moved(self, matrix: Floats) -> "PaintedFaces":
         """The matrix does not mirror."""
         return replace(self, triangles=self.triangles @ matrix[:3, :3].T + matrix[:3, 3])
 

@@ -15,7 +15,9 @@ FLOORS = Player.of({}).floors()
 
 
 def crypt(name):
-    return read_triangles(next(resolve("crypt").parent.rglob(f"{name}.glb")))
+    return read_triangles(
+        next(file for kit in ("crypt", "outpost") for file in resolve(kit).with_suffix("").glob(f"{name}.glb"))
+    )
 
 
 def tops(triangles, places, below=np.inf):

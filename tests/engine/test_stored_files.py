@@ -32,6 +32,16 @@ def test_inputs(name, key, value, tmp_path):
     assert main(arguments(name, STORED / name, tmp_path)) == 0 and read_result(tmp_path)[key] == value
 
 
+def test_format_2_tiles_their_dungeon_and_a_plan(tmp_path):
+    stored = STORED.with_name("format-2")
+    for number, line in enumerate([["dungeon", "plan.json", "--kit", "kit.json"], ["locks", "dungeon"]]):
+        paths = [str(stored / word) if (stored / word).exists() else word for word in line[1:]]
+        assert main([line[0], *paths, "--out", str(tmp_path / str(number)), "--no-preview"]) == 0
+    built, proved = read_result(tmp_path / "0"), read_result(tmp_path / "1")
+    assert {one["prop"] for one in built["props"]} >= {"crate"} and len(built["placements"]) == 2
+    assert proved["solution"] == ["porch", "vault"]
+
+
 def test_results_are_inputs_still(tmp_path, monkeypatch):
     monkeypatch.chdir(STORED)
     lines = [

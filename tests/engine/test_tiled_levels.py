@@ -73,7 +73,9 @@ def test_a_level_has_no_gaps_flicker_or_floating_things_and_recast_agrees(name, 
     assert len(check_with_recast(folder, "drawn")) == 2
 
 
-@pytest.mark.parametrize("name", REAL_KITS)
+@pytest.mark.parametrize(
+    "name", [*REAL_KITS[:2], *(pytest.param(name, marks=pytest.mark.thorough) for name in REAL_KITS[2:])]
+)
 def test_the_same_holds_for_real_kits(name, tmp_path):
     folder = exported(tmp_path, SMALL, shared(f"kits/{name}"))
     check_whole(folder)

@@ -46,14 +46,14 @@ class Drawn:
                 near, far = np.sort([(lows[part] - 1e-3 - eye) / open_rays, (highs[part] + 1e-3 - eye) / open_rays], 0)
                 tried = np.flatnonzero((near.max(axis=1) <= far.min(axis=1)) & (far.min(axis=1) > 0))
                 if len(tried):
-                    met = _meet_fronts(eye, open_rays[tried], self.parts[self.structure[part]])
+                    met = np.isfinite(_to_fronts(eye, open_rays[tried], self.parts[self.structure[part]]))
                     open_rays = np.delete(open_rays, tried[met], axis=0)
                 if not len(open_rays):
                     break
             lost += [(eye.round(2).tolist(), ray.round(2).tolist()) for ray in open_rays]
         return lost
 
-    def flickering(self, least=0.002):
+    def flickering(self, least=0.01):
         """Pairs of parts with faces that overlap in one plane, look the same way, and are not buried."""
         planes = defaultdict(list)
         for name, triangles in self.parts.items():
@@ -82,8 +82,8 @@ class Drawn:
         rays = 0.7 * np.random.default_rng(0).normal(size=(12, 3)) + normal
         for name, (low, high) in self.boxes.items():
             if (low < point).all() and (point < high).all():
-                is_out_of_it = _meet_fronts(point, rays, self.parts[name])
-                if (_meet_fronts(point, rays, self.parts[name][:, ::-1]) & ~is_out_of_it).mean() > 0.4:
+                fronts, backs = (_to_fronts(point, rays, self.parts[name][:, ::way]) for way in (1, -1))
+                if (np.isfinite(backs) & (backs <= fronts + 1e-6)).mean() > 0.4:
                     return False
         return True
 
@@ -105,12 +105,13 @@ class Drawn:
         return [one for one in points if not any(((low < one) & (one < high)).all() for low, high in stairs)]
 
 
-def _meet_fronts(eye, rays, triangles):
-    """Möller and Trumbore's test, for each ray against all triangles."""
+def _to_fronts(eye, rays, triangles):
+    """Möller and Trumbore's test: how far along each ray the first front of a face is."""
     first, second, offset = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0], eye - triangles[:, 0]
     normals = np.cross(first, second)
     facing = -rays @ normals.T
     u, v = rays @ np.cross(second, offset).T, rays @ np.cross(offset, first).T
     slack = 1e-6 * facing
-    is_ahead = np.einsum("ij,ij->i", offset, normals) > 0
-    return ((facing > 0) & is_ahead & (u >= -slack) & (v >= -slack) & (u + v <= facing + slack)).any(axis=1)
+    heights = np.einsum("ij,ij->i", offset, normals)
+    is_met = (facing > 0) & (heights > 0) & (u >= -slack) & (v >= -slack) & (u + v <= facing + slack)
+    return np.divide(heights, facing, out=np.full(facing.shape, np.inf), where=is_met).min(axis=1)

@@ -104,7 +104,7 @@ def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[R
             modules=modules,
             tags=tags,
             position=attributes.get("position"),
-            **wishes_of(attributes, f"Room {id_}"),
+            **wishes_of(attributes),
         )
         if meaning.is_start:
             starts.append(len(rooms))

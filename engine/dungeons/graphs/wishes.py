@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...errors import InputError
 from ...model.design import ROOM_SHAPES, ROOM_SIZES, RoomId
 from ...notes import Note, Subject
-from ...words import listed
 from .passages import Attributes
 
 _HIGHEST_FLOOR = 99
@@ -21,11 +19,11 @@ _TWO_SIDES = re.compile(rf"\[?\s*{_NUMBER}\s*(?:m\s*)?[x×,]\s*{_NUMBER}\s*m?\s*
 _SHAPES = {shape.lower(): shape for shape in ROOM_SHAPES}
 
 
-def wishes_of(attributes: Attributes, owner: str) -> dict[str, Any]:
+def wishes_of(attributes: Attributes) -> dict[str, Any]:
     """As the fields of a room."""
     return {
         "floor": _floor(attributes.get("floor")),
-        "size": _size(attributes.get("size"), owner),
+        "size": _size(attributes.get("size")),
         "shape": _SHAPES.get(_word(attributes.get("shape")), ""),
         "purpose": _word(attributes.get("purpose")),
     }
@@ -36,8 +34,9 @@ def wish_notes(attributes: Attributes, room: RoomId) -> Iterator[Note]:
     if floor and _floor(floor) is None:
         text = f'The floor of room {room}, "{floor[:20]}", is ignored; floors are numbered from 0 to {_HIGHEST_FLOOR}.'
         yield Note("unknown-floor", text, [Subject("room", room)])
-    if size.isalpha() and size not in ROOM_SIZES:
-        text = f'The size of room {room}, "{size[:20]}", is ignored; the sizes are {listed(ROOM_SIZES)}.'
+    if (size.isalpha() or _TWO_SIDES.fullmatch(size)) and not _size(size):
+        sizes = f"{', '.join(ROOM_SIZES)}, or up to {_LONGEST_SIDE}x{_LONGEST_SIDE} in metres"
+        text = f'The size of room {room}, "{size[:20]}", is ignored; write {sizes}.'
         yield Note("unknown-size", text, [Subject("room", room)])
 
 
@@ -50,11 +49,9 @@ def _floor(value: Any) -> int | None:
     return int(found[1]) if found and int(found[1]) <= _HIGHEST_FLOOR else None
 
 
-def _size(value: Any, owner: str) -> str | tuple[float, float]:
+def _size(value: Any) -> str | tuple[float, float]:
     text = _word(list(value) if isinstance(value, tuple) else value)
     if not (found := _TWO_SIDES.fullmatch(text)):
         return text if text in ROOM_SIZES else ""
     width, depth = float(found[1]), float(found[2])
-    if not 0 < min(width, depth) <= max(width, depth) <= _LONGEST_SIDE:
-        raise InputError(f"{owner}: each side of a size must be above 0 and at most {_LONGEST_SIDE} m.")
-    return width, depth
+    return (width, depth) if 0 < min(width, depth) <= max(width, depth) <= _LONGEST_SIDE else ""

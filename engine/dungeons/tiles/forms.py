@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...arrays import Floats, Mask
-from .piece import PIXELS, Piece, is_about
+from .piece import PIXELS, TilePiece, is_about
 
 _MIDDLE = slice(int(0.35 * PIXELS), int(0.65 * PIXELS))
 _SILL_ROWS = int(0.09 * PIXELS)
@@ -41,7 +41,7 @@ class Flight(NamedTuple):
     """As a share of the piece's, which may have rails."""
 
 
-def way_through(piece: Piece) -> WayThrough | None:
+def way_through(piece: TilePiece) -> WayThrough | None:
     """A gap that reaches down to the floor, between two jambs and under a lintel."""
     gaps, count = ndimage.label(~piece.front.covered)
     at_sill = np.bincount(gaps[_SILL_ROWS + 1], minlength=count + 1)
@@ -66,7 +66,7 @@ def way_through(piece: Piece) -> WayThrough | None:
     )
 
 
-def parted(piece: Piece) -> tuple[Piece, Piece | None]:
+def parted(piece: TilePiece) -> tuple[TilePiece, TilePiece | None]:
     """A doorway without the door that it holds, and that door."""
     surface, (low, high) = piece.surface, piece.box
     numbers = np.unique(surface.nodes)
@@ -81,31 +81,31 @@ def parted(piece: Piece) -> tuple[Piece, Piece | None]:
     return (frame, piece.with_nodes(numbers[is_leaf])) if way_through(frame) else (piece, None)
 
 
-def _is_in_the_gap(piece: Piece, x: Floats, z: Floats) -> bool:
+def _is_in_the_gap(piece: TilePiece, x: Floats, z: Floats) -> bool:
     """Not a lamp over the door, nor a sign beside it."""
     middle, reach = piece.box[:, 0].mean(), 0.25 * piece.width
     return bool(x.min() < middle + reach and x.max() > middle - reach and z.min() < piece.box[:, 2].mean())
 
 
-def is_lintel(piece: Piece, wall: Piece) -> bool:
+def is_lintel(piece: TilePiece, wall: TilePiece) -> bool:
     """A wall block that lacks its lower part, to go over a way through."""
     has_its_top = abs(piece.box[1, 2] - wall.box[1, 2]) < 0.03 * wall.height
     is_as_thick = is_about(piece.depth, wall.depth, 0.2)
     return has_its_top and is_as_thick and piece.height < 0.85 * wall.height and is_about(piece.width, wall.width, 0.05)
 
 
-def is_solid(piece: Piece, height: float) -> bool:
+def is_solid(piece: TilePiece, height: float) -> bool:
     """Whether nothing is seen through it, up to this height over its foot."""
     rows = int(PIXELS * min(height / piece.height, 1))
     return bool(piece.front.covered[:rows].mean() >= _SOLID) and not has_hole(piece)
 
 
-def has_hole(piece: Piece) -> bool:
+def has_hole(piece: TilePiece) -> bool:
     covered = piece.front.covered
     return bool((ndimage.binary_fill_holes(covered) & ~covered).mean() > _SMALLEST_HOLE)
 
 
-def dressed_side(piece: Piece) -> int | None:
+def dressed_side(piece: TilePiece) -> int | None:
     """0 if only its front is meant to be seen, 180 if only its back, and None if both are."""
     front, back = piece.front, piece.back
     for turn, own, other in ((0, front, back), (180, back, front)):
@@ -117,13 +117,13 @@ def dressed_side(piece: Piece) -> int | None:
     return None
 
 
-def face_of(piece: Piece) -> float:
+def face_of(piece: TilePiece) -> float:
     """The Y of a wall's face, at about the height of a picture."""
     places = piece.front.places[int(0.4 * PIXELS) : int(0.75 * PIXELS)]
     return float(np.nanmedian(places)) if np.isfinite(places).any() else float(piece.box[0, 1])
 
 
-def flight_of(piece: Piece) -> Flight | None:
+def flight_of(piece: TilePiece) -> Flight | None:
     """If it rises steadily along +Y, at one height from side to side."""
     heights = piece.top.places[:, _MIDDLE] - piece.box[0, 2]
     heights = heights[np.isfinite(heights).all(axis=1)]
@@ -149,13 +149,13 @@ def flight_of(piece: Piece) -> Flight | None:
     )
 
 
-def walking_height(piece: Piece) -> float:
+def walking_height(piece: TilePiece) -> float:
     """The Z of most of its top."""
     places = piece.top.places[piece.top.is_facing]
     return float(np.median(places)) if len(places) else float(piece.box[1, 2])
 
 
-def is_slab(piece: Piece) -> bool:
+def is_slab(piece: TilePiece) -> bool:
     """Whether it is a flat rectangle, whatever stands on it."""
     short, long = sorted((piece.width, piece.depth))
     if short <= 0.2 * long or piece.top.covered.mean() < 0.35:
@@ -167,7 +167,7 @@ def is_slab(piece: Piece) -> bool:
     return bool((np.abs(shares[:, None] - corners).max(axis=2).min(axis=0) < 0.07).all())
 
 
-def arms_of(piece: Piece, thickness: float) -> tuple[Floats, Floats] | None:
+def arms_of(piece: TilePiece, thickness: float) -> tuple[Floats, Floats] | None:
     """Where a corner's walls cross, and how far its arms reach from there to the east, north, west and south.
 
     Where it has no arm, that is 0.
@@ -187,12 +187,12 @@ def arms_of(piece: Piece, thickness: float) -> tuple[Floats, Floats] | None:
     return crossing, np.where(reaches > 0.7 * thickness, reaches, 0)
 
 
-def is_hollow(piece: Piece) -> bool:
+def is_hollow(piece: TilePiece) -> bool:
     """Whether it has a floor of its own with walls on it, as a room or a corridor has."""
     if not piece.height or min(piece.width, piece.depth) < 0.6 * piece.height:
         return False
     is_low = piece.surface.triangles[..., 2].min(axis=1) < piece.box[0, 2] + 0.55 * piece.height
-    unroofed = Piece(piece.name, piece.file, piece.surface.only(is_low))
+    unroofed = TilePiece(piece.name, piece.file, piece.surface.only(is_low))
     floor = (unroofed.top.is_facing & (unroofed.top.places < piece.box[0, 2] + 0.2 * piece.height)).mean()
     walls = max(one.front.covered[int(0.4 * PIXELS) : int(0.8 * PIXELS)].mean() for one in (piece, piece.turned(90)))
     return bool(floor > 0.3 and walls > 0.6)

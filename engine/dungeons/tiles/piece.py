@@ -10,7 +10,7 @@ from ...arrays import Floats, Ints, Mask
 from ...meshes.limits import checked_triangles
 from ...meshes.loading import load_meshes
 from ...meshes.raster import NO_FACE, rasterised, signed_areas
-from ...meshes.surfaces import Surface
+from ...meshes.surfaces import PaintedFaces
 from ...model.kit import Vector
 from ...model.transforms import yawed
 from ..kits.meshes import MAX_TRIANGLES
@@ -53,29 +53,29 @@ class View:
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class TilePiece:
     name: str
     file: str
-    surface: Surface
+    surface: PaintedFaces
     matrix: Floats = field(default_factory=lambda: np.eye(4))
     """From its file to how it stands here."""
     nodes: tuple[int, ...] | None = None
     """Those of its file that it has, unless it has all."""
-    _turns: dict[float, "Piece"] = field(default_factory=dict, init=False)
+    _turns: dict[float, "TilePiece"] = field(default_factory=dict, init=False)
 
     @staticmethod
-    def read(name: str, file: str) -> "Piece":
+    def read(name: str, file: str) -> "TilePiece":
         return _read(name, file, mesh_digest(Path(file)))
 
-    def moved(self, matrix: Floats) -> "Piece":
+    def moved(self, matrix: Floats) -> "TilePiece":
         return replace(self, surface=self.surface.moved(matrix), matrix=matrix @ self.matrix)
 
-    def turned(self, degrees: float) -> "Piece":
+    def turned(self, degrees: float) -> "TilePiece":
         if degrees % 360 and degrees not in self._turns:
             self._turns[degrees] = self.moved(yawed(degrees).round(12))
         return self._turns.get(degrees, self)
 
-    def with_nodes(self, nodes: Ints) -> "Piece":
+    def with_nodes(self, nodes: Ints) -> "TilePiece":
         kept = self.surface.only(np.isin(self.surface.nodes, nodes))
         return replace(self, surface=kept, nodes=tuple(nodes.tolist()))
 
@@ -133,11 +133,11 @@ class Piece:
 
 
 @lru_cache(_PIECES_KEPT)
-def _read(name: str, file: str, digest: str) -> Piece:
+def _read(name: str, file: str, digest: str) -> TilePiece:
     """A piece is kept with its views, so that a correction to one does not have all measured again."""
-    surface = Surface.of(load_meshes(Path(file), MAX_TRIANGLES).nodes)
+    surface = PaintedFaces.of(load_meshes(Path(file), MAX_TRIANGLES).nodes)
     checked_triangles(Path(file).name, surface.triangles, MAX_TRIANGLES)
-    return Piece(name, file, surface)
+    return TilePiece(name, file, surface)
 
 
 def is_about(value: float, wanted: float, within: float) -> bool:

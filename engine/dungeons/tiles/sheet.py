@@ -10,14 +10,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ...colours import FLOOR, INK, MUTED, ORANGE, PAPER, SOLID
 from ...meshes.picturing import picture_of
-from ...meshes.surfaces import Surface
+from ...meshes.surfaces import PaintedFaces
 from ...model.layout import Layout
 from ...model.tile_kit import TILE_ROLES, Tile, TileKit
 from ...progress import Progress, silent
 from ...threads import mapped
 from ...words import plural, sentence
 from ..prop_meshes import KitMeshes
-from .piece import Piece
+from .piece import TilePiece
 
 THUMBNAIL = 112
 # In pixels.
@@ -39,23 +39,23 @@ def thumbnails_of(kit: TileKit, progress: Progress) -> list[Image.Image]:
     def drawn(tile: Tile) -> Image.Image:
         if not Path(tile.geometry).is_file():
             return Image.new("RGBA", (THUMBNAIL, THUMBNAIL))
-        return _thumbnail(Piece.read(tile.name, tile.geometry).turned(tile.use.turn))
+        return _thumbnail(TilePiece.read(tile.name, tile.geometry).turned(tile.use.turn))
 
     return mapped(drawn, kit.tiles, progress, "Drawing the pieces")
 
 
 @lru_cache(256)
-def _thumbnail(piece: Piece) -> Image.Image:
+def _thumbnail(piece: TilePiece) -> Image.Image:
     return picture_of(piece.surface, (THUMBNAIL, THUMBNAIL))
 
 
-def _surface_of(layout: Layout) -> Surface:
+def _surface_of(layout: Layout) -> PaintedFaces:
     """Without its ceilings."""
     meshes = KitMeshes(layout.kit.name)
     places = [(one.prop, matrix) for one in layout.tiles if one.role != "ceiling" for matrix in one.matrices]
     places += [(one.prop, one.matrix) for one in layout.props if one.prop]
     nodes = (node.moved(matrix) for prop, matrix in places for node in meshes.of(prop).nodes)
-    return Surface.of(nodes)
+    return PaintedFaces.of(nodes)
 
 
 def draw_sheet(

@@ -8,7 +8,7 @@ import shapely
 from ....model.kit import Prop
 from ....model.transforms import yawed
 from ..forms import WayThrough, is_lintel, parted, way_through
-from ..piece import PIXELS, Piece, is_about
+from ..piece import PIXELS, TilePiece, is_about
 from .parts import Choice, Part, Span, moved, prop_of, spanning
 from .walls import Walls
 
@@ -75,14 +75,14 @@ def _bay(walls: Walls, name: str, parts: list[Part], width: float, height: float
     return prop_of(name, [*parts, *walls.cap(walls.whole)], solids)
 
 
-def _is_arch(walls: Walls, frame: Piece) -> bool:
+def _is_arch(walls: Walls, frame: TilePiece) -> bool:
     """Whether it stands free, and needs a wall around it."""
     has_shoulders = frame.front.covered[-PIXELS // 8 :].mean() > 0.85
     return not has_shoulders or frame.depth < 0.5 * walls.sizes.wall.depth
 
 
 def _walled(
-    walls: Walls, frame: Piece, way: WayThrough, leaf: Piece | None
+    walls: Walls, frame: TilePiece, way: WayThrough, leaf: TilePiece | None
 ) -> tuple[list[Part], tuple[float, float], list[Part]]:
     """The kit's own wall with a way through, with more wall beside and above it if it is smaller than a bay."""
     sizes, (west, east) = walls.sizes, walls.whole
@@ -101,7 +101,7 @@ def _walled(
 
 
 def _arched(
-    walls: Walls, arch: Piece, way: WayThrough, lintel: Piece | None
+    walls: Walls, arch: TilePiece, way: WayThrough, lintel: TilePiece | None
 ) -> tuple[list[Part], tuple[float, float], list[Part]]:
     """An arch on each face of the wall, around a hole under the kit's lintel block or in a plain wall."""
     sizes = walls.sizes
@@ -126,14 +126,14 @@ def _arched(
     return [*parts, front, moved(front, yawed(180).round())], size, []
 
 
-def _hole_within(arch: Piece, half: float, bottom: float, height: float) -> shapely.Polygon:
+def _hole_within(arch: TilePiece, half: float, bottom: float, height: float) -> shapely.Polygon:
     """Between the arch's inner and outer edges, so that it hides the hole's."""
     rows, columns = np.nonzero(arch.front.covered)
     outer = shapely.multipoints(np.column_stack([(columns + 0.5) / PIXELS * 2 - 1, rows / PIXELS])).convex_hull
     return shapely.transform(outer.simplify(0.02), lambda points: points * [0.95 * half, 0.98 * height] + [0, bottom])
 
 
-def _under_lintel(walls: Walls, lintel: Piece) -> tuple[list[Part], tuple[float, float]]:
+def _under_lintel(walls: Walls, lintel: TilePiece) -> tuple[list[Part], tuple[float, float]]:
     half = lintel.width * walls.sizes.scale / 2
     low = max(walls.top - lintel.height * walls.sizes.scale, walls.fit.way_height)
     # The coping's own height is made up by stretching the lintel down to where it stands in a stack without one.
@@ -162,7 +162,7 @@ def _beside(walls: Walls, x: Span) -> list[Part]:
     return [part for span in ((west, x[0]), (x[1], east)) if span[1] - span[0] > 1e-6 for part in walls.columns(span)]
 
 
-def _door(piece: Piece, walls: Walls, width: float, height: float) -> Prop:
+def _door(piece: TilePiece, walls: Walls, width: float, height: float) -> Prop:
     half, half_depth = _TUCK * width / 2, min(piece.depth * walls.sizes.scale / 2, 2 * walls.half_thickness)
     leaf = spanning(piece, (-half, half), (-half_depth, half_depth), (0, height + (_TUCK - 1) * width / 2))
     return prop_of(piece.name, [leaf], plug=PLUG, weight=walls.stock.weights[piece.name])

@@ -12,7 +12,7 @@ import numpy as np
 from ....meshes.extrusion import cuboid
 from ....model.kit import Prop, Vector
 from ...lights import LAMPLIGHT
-from ..piece import PIXELS, Piece
+from ..piece import PIXELS, TilePiece
 from ..purposes import thing_of
 from .parts import placed, plain, prop_of
 from .walls import Walls
@@ -65,7 +65,7 @@ def lights_of(walls: Walls, ceiling: float) -> list[Furniture]:
     return lights
 
 
-def _scale_that_fits(piece: Piece, walls: Walls, height: float) -> float | None:
+def _scale_that_fits(piece: TilePiece, walls: Walls, height: float) -> float | None:
     sizes = walls.sizes
     room = 1.15 * sizes.cell if thing_of(piece.name) != "rug" else 2 * sizes.cell
     scale = min(sizes.scale, height / max(piece.height, 1e-9))
@@ -75,7 +75,7 @@ def _scale_that_fits(piece: Piece, walls: Walls, height: float) -> float | None:
     return scale
 
 
-def _standing(piece: Piece, walls: Walls, ceiling: float, mount: Mount = "floor") -> Furniture | None:
+def _standing(piece: TilePiece, walls: Walls, ceiling: float, mount: Mount = "floor") -> Furniture | None:
     height = ceiling - walls.fit.way_height if mount == "ceiling" else 0.94 * ceiling
     if (scale := _scale_that_fits(piece, walls, height)) is None:
         return None
@@ -86,7 +86,7 @@ def _standing(piece: Piece, walls: Walls, ceiling: float, mount: Mount = "floor"
     return _furniture(piece, walls, scale, (-size[0] / 2, -size[1] / 2, bottom), mount, bool(is_clear))
 
 
-def _hanging(piece: Piece, walls: Walls, ceiling: float, usual_height: float) -> Furniture | None:
+def _hanging(piece: TilePiece, walls: Walls, ceiling: float, usual_height: float) -> Furniture | None:
     if (scale := _scale_that_fits(piece, walls, 0.9 * ceiling)) is None:
         return None
     size = np.ptp(piece.box, axis=0) * scale
@@ -110,7 +110,7 @@ def _reach_of_wall(walls: Walls, low: float, high: float) -> float:
 
 
 def _furniture(
-    piece: Piece, walls: Walls, scale: float, low: Vector, mount: Mount, has_clear_top: bool = False
+    piece: TilePiece, walls: Walls, scale: float, low: Vector, mount: Mount, has_clear_top: bool = False
 ) -> Furniture:
     component = placed(piece, scale, np.array(low) - scale * piece.box[0])
     x, y, z = (low + scale * np.ptp(piece.box, axis=0)).tolist()

@@ -9,7 +9,7 @@ from ....model.geometry import transformed
 from ....model.kit import Prop
 from ....model.transforms import yawed
 from ..forms import arms_of
-from ..piece import PIXELS, Piece
+from ..piece import PIXELS, TilePiece
 from .parts import Choice, placed, plain, prop_of, spanning
 from .walls import TRIM_SHADE, Walls
 
@@ -48,12 +48,12 @@ def junctions_of(walls: Walls) -> Junctions:
     return Junctions(post, post_half, pillars or [Choice(post, 1)], pillar_half or post_half, _corners(walls))
 
 
-def _upright(piece: Piece, name: str, x: float, y: float, z: tuple[float, float]) -> Prop:
+def _upright(piece: TilePiece, name: str, x: float, y: float, z: tuple[float, float]) -> Prop:
     """`x` and `y` are half its width and depth."""
     return prop_of(name, [spanning(piece, (-x, x), (-y, y), z)], [cuboid([-x, -y, z[0]], [x, y, z[1]])])
 
 
-def _post(walls: Walls, pillar: Piece | None, z: tuple[float, float]) -> tuple[Prop, float]:
+def _post(walls: Walls, pillar: TilePiece | None, z: tuple[float, float]) -> tuple[Prop, float]:
     if pillar and (half := _half_width_that_hides(walls, pillar)):
         return _upright(pillar, f"{pillar.name} post", half, half, z), half
     if not pillar:
@@ -68,7 +68,7 @@ def _post(walls: Walls, pillar: Piece | None, z: tuple[float, float]) -> tuple[P
     return prop_of("plain post", parts, [cuboid([-wide, -wide, z[0]], [wide, wide, z[1]])]), wide
 
 
-def _half_width_that_hides(walls: Walls, pillar: Piece) -> float | None:
+def _half_width_that_hides(walls: Walls, pillar: TilePiece) -> float | None:
     """A wall with an open end must be hidden at every height. One with a closed end need only be as thick."""
     waist = float(pillar.front.covered[2:-2].mean(axis=1).min())
     if waist < 2 / PIXELS:

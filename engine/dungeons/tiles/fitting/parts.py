@@ -9,7 +9,7 @@ import numpy as np
 from ....arrays import Floats
 from ....model.kit import Component, PlainMesh, Prop, Vector
 from ....model.tile_kit import TileKit
-from ..piece import Piece
+from ..piece import TilePiece
 
 Part = Component | PlainMesh
 Span = tuple[float, float]
@@ -32,22 +32,22 @@ class Stock:
         self.made: list[str] = []
         """What the kit lacks."""
 
-    def of(self, role: str) -> list[Piece]:
+    def of(self, role: str) -> list[TilePiece]:
         """The heaviest first."""
         return sorted(self._by_role.get(role, ()), key=lambda piece: -self.weights[piece.name])
 
     @cached_property
-    def _by_role(self) -> dict[str, list[Piece]]:
-        pieces: dict[str, list[Piece]] = {}
+    def _by_role(self) -> dict[str, list[TilePiece]]:
+        pieces: dict[str, list[TilePiece]] = {}
         for tile in self._kit.tiles:
             if tile.is_used:
-                piece = Piece.read(tile.name, tile.geometry).turned(tile.use.turn)
+                piece = TilePiece.read(tile.name, tile.geometry).turned(tile.use.turn)
                 if len(piece.surface.triangles):
                     pieces.setdefault(tile.use.role, []).append(piece)
         return pieces
 
 
-def spanning(piece: Piece, x: Span, y: Span, z: Span) -> Component:
+def spanning(piece: TilePiece, x: Span, y: Span, z: Span) -> Component:
     """Scaled and moved so that its box fills these ranges. Where it is flat, it lies at the range's end."""
     low, high = np.transpose([x, y, z])
     sizes = np.ptp(piece.box, axis=0)
@@ -55,7 +55,7 @@ def spanning(piece: Piece, x: Span, y: Span, z: Span) -> Component:
     return placed(piece, scales, high - scales * piece.box[1])
 
 
-def placed(piece: Piece, scales: Floats | float, offset: Floats | Vector) -> Component:
+def placed(piece: TilePiece, scales: Floats | float, offset: Floats | Vector) -> Component:
     """Scaled about its origin, and then moved."""
     matrix = np.diag([*np.broadcast_to(scales, 3), 1.0])
     matrix[:3, 3] = offset

@@ -9,7 +9,7 @@ import numpy as np
 from ....errors import InputError
 from ....model.tile_kit import Fit
 from ..forms import WayThrough, dressed_side, face_of, flight_of, is_lintel, parted, way_through
-from ..piece import Piece, is_about
+from ..piece import TilePiece, is_about
 from ..purposes import thing_of
 from .parts import Stock
 
@@ -39,8 +39,8 @@ class Proportions:
     face        from the middle of a wall to its face; `thickness` also takes in its plinth and cornice
     """
 
-    wall: Piece
-    coping: Piece | None
+    wall: TilePiece
+    coping: TilePiece | None
     scale: float
     courses: int
     blocks: int
@@ -84,7 +84,7 @@ def proportions_of(stock: Stock, fit: Fit, own_scale: float | None) -> Proportio
     return Proportions(wall, coping, scale, courses, blocks, is_doubled, squeeze, thickness * squeeze, face * squeeze)
 
 
-def _main_wall(stock: Stock) -> Piece:
+def _main_wall(stock: Stock) -> TilePiece:
     walls = [piece for piece in stock.of("wall") if piece.width > 1e-6 and piece.height > 1e-6]
     if not walls:
         raise InputError("The kit has no wall in use; give a piece the role of wall, and a weight above 0.")
@@ -94,11 +94,11 @@ def _main_wall(stock: Stock) -> Piece:
     )
 
 
-def _stack_height(wall: Piece, coping: Piece | None, courses: int) -> float:
+def _stack_height(wall: TilePiece, coping: TilePiece | None, courses: int) -> float:
     return wall.height * (courses - 1) + (coping or wall).height
 
 
-def _courses(stock: Stock, wall: Piece, doorway: Piece | None) -> int:
+def _courses(stock: Stock, wall: TilePiece, doorway: TilePiece | None) -> int:
     """The kit's doorway or door says how high a storey is. Failing those, its furniture does."""
     if doorway:
         return max(math.ceil(doorway.height / wall.height - 0.15), 1)
@@ -138,7 +138,7 @@ def _two_digits(value: float, rounding: Callable[[float], int]) -> float:
     return round(rounding(value / unit) * unit, 12)
 
 
-def _thickness(wall: Piece, doorway: Piece | None, is_doubled: bool) -> tuple[float, float]:
+def _thickness(wall: TilePiece, doorway: TilePiece | None, is_doubled: bool) -> tuple[float, float]:
     """Of the whole wall, and from its middle to its face, in the kit's own lengths."""
     if not is_doubled:
         return wall.depth, (-face_of(wall.turned(180)) - face_of(wall)) / 2

@@ -12,7 +12,7 @@ from ....model.geometry import transformed
 from ....model.kit import Component, PlainMesh, Vector
 from ....model.node_names import CEILING
 from ..forms import walking_height
-from ..piece import UPSIDE_DOWN, Piece
+from ..piece import UPSIDE_DOWN, TilePiece
 from ..purposes import words_in
 from .parts import Choice, Part, Stock, placed, plain, prop_of
 from .proportions import Proportions
@@ -38,7 +38,7 @@ class FloorStyle:
 
 
 @dataclass(frozen=True)
-class Floors:
+class FloorTiles:
     styles: list[FloorStyle]
     """The usual one first."""
     colour: Vector
@@ -47,13 +47,13 @@ class Floors:
     """How far a wall must reach under the floor's top."""
 
 
-def floors_of(stock: Stock, sizes: Proportions) -> Floors:
+def floors_of(stock: Stock, sizes: Proportions) -> FloorTiles:
     pieces = [piece for piece in stock.of("floor") if piece.width and piece.depth]
     wall_colour = sizes.wall.colour_in(sizes.wall.front)
     if not pieces:
         stock.made.append("a floor")
         slab = plain(_slab(sizes.cell, -_PLAIN_SLAB, 0), wall_colour, 0.7)
-        return Floors(
+        return FloorTiles(
             [FloorStyle(frozenset(), [Choice(prop_of("plain floor", [slab], [slab.triangles]), 1)])],
             slab.colour,
             _PLAIN_SLAB,
@@ -61,7 +61,7 @@ def floors_of(stock: Stock, sizes: Proportions) -> Floors:
         )
 
     colours = {piece: piece.colour_in(piece.top) for piece in pieces}
-    families: list[list[Piece]] = []
+    families: list[list[TilePiece]] = []
     for piece in pieces:
         family = next((one for one in families if _are_alike(piece, one[0], colours)), None)
         if family is None:
@@ -78,7 +78,7 @@ def floors_of(stock: Stock, sizes: Proportions) -> Floors:
     styles = [_style(family, stock, sizes) for family in families]
     thickness = max(walking_height(piece) - piece.box[0, 2] for piece in pieces) * sizes.scale
     sink = max(map(_groove_depth, pieces)) * sizes.scale + _GAP
-    return Floors(
+    return FloorTiles(
         styles,
         colours[families[0][0]],
         float(min(thickness, 0.12 * sizes.storey)),
@@ -86,7 +86,7 @@ def floors_of(stock: Stock, sizes: Proportions) -> Floors:
     )
 
 
-def ceilings_of(stock: Stock, sizes: Proportions, floors: Floors) -> tuple[list[Choice], float]:
+def ceilings_of(stock: Stock, sizes: Proportions, floors: FloorTiles) -> tuple[list[Choice], float]:
     """And the height of their underside. Their top is just under the next floor."""
     top = sizes.storey - max(floors.thickness, floors.sink) - 2 * _GAP
     pieces = [_facing_down(piece) for piece in stock.of("ceiling") if piece.width and piece.depth]
@@ -109,7 +109,7 @@ def ceilings_of(stock: Stock, sizes: Proportions, floors: Floors) -> tuple[list[
     return choices, top - thickness
 
 
-def _facing_down(piece: Piece) -> Piece:
+def _facing_down(piece: TilePiece) -> TilePiece:
     """Some kits model a ceiling face up, as they do a floor."""
     flipped = piece.moved(UPSIDE_DOWN)
     is_face_up = piece.top.is_facing.mean() > 0.9 and (
@@ -118,7 +118,7 @@ def _facing_down(piece: Piece) -> Piece:
     return flipped if is_face_up else piece
 
 
-def _are_alike(piece: Piece, other: Piece, colours: dict[Piece, Vector]) -> bool:
+def _are_alike(piece: TilePiece, other: TilePiece, colours: dict[TilePiece, Vector]) -> bool:
     difference = np.abs(np.subtract(colours[piece], colours[other])).max()
     # `floor_tile_small` goes with `floor_tile_large`, but not with `floor_dirt`.
     is_namesake = all(
@@ -131,12 +131,12 @@ def _hue_distance(first: Vector, second: Vector) -> float:
     return float(np.abs(np.divide(first, sum(first) + 1e-9) - np.divide(second, sum(second) + 1e-9)).sum())
 
 
-def _groove_depth(piece: Piece) -> float:
+def _groove_depth(piece: TilePiece) -> float:
     places = piece.top.places[piece.top.is_facing]
     return walking_height(piece) - float(places.min()) if len(places) else 0.0
 
 
-def _style(family: list[Piece], stock: Stock, sizes: Proportions) -> FloorStyle:
+def _style(family: list[TilePiece], stock: Stock, sizes: Proportions) -> FloorStyle:
     cells = []
     for piece in family:
         peers = [one for one in family if _across(one, sizes) == _across(piece, sizes)]
@@ -156,7 +156,7 @@ def _style(family: list[Piece], stock: Stock, sizes: Proportions) -> FloorStyle:
     return FloorStyle(frozenset.intersection(*(piece.words for piece in family)), cells)
 
 
-def _mended(piece: Piece, laid: Part) -> PlainMesh | None:
+def _mended(piece: TilePiece, laid: Part) -> PlainMesh | None:
     """A solid within each stone of a floor that has lost many faces, as a careless conversion leaves it."""
     if piece.top.is_facing.mean() > 0.7 or not isinstance(laid, Component):
         return None
@@ -179,17 +179,17 @@ def _mended(piece: Piece, laid: Part) -> PlainMesh | None:
     return plain(transformed(np.concatenate(solids), matrix), piece.colour_in(piece.top)) if solids else None
 
 
-def _across(piece: Piece, sizes: Proportions) -> int:
+def _across(piece: TilePiece, sizes: Proportions) -> int:
     return int(np.clip(round(sizes.cell / (max(piece.width, piece.depth) * sizes.scale)), 1, _MOST_ACROSS))
 
 
-def _mixed(piece: Piece, filler: Piece, sizes: Proportions) -> list[Piece]:
+def _mixed(piece: TilePiece, filler: TilePiece, sizes: Proportions) -> list[TilePiece]:
     """For each place in a cell."""
     count = _across(piece, sizes) ** 2
     return [piece, *itertools.repeat(filler if _across(filler, sizes) ** 2 == count else piece, count - 1)]
 
 
-def _laid(piece: Piece, place: int, sizes: Proportions, lift: float) -> Component:
+def _laid(piece: TilePiece, place: int, sizes: Proportions, lift: float) -> Component:
     across = _across(piece, sizes)
     side = sizes.cell / across
     scales = np.array([side / piece.width, side / piece.depth, sizes.scale])

@@ -47,12 +47,13 @@ class _Flights(NamedTuple):
 def stairs_of(walls: Walls, floor_colour: Vector) -> Stairs:
     sizes, fit = walls.sizes, walls.fit
     gradient = math.tan(math.radians(max(min(_STEEPEST, 0.85 * fit.slope), 5)))
-    # Neither end may lie in a doorway.
+    # Neither end may lie in a doorway, and the player must be clear of its lintel before the first step lifts them.
     landing = walls.half_thickness + 0.1 * fit.metre
-    cells = min(math.ceil((sizes.storey / gradient + 2 * landing) / sizes.cell), _LONGEST)
+    foot = landing + fit.radius + 0.4 * fit.metre
+    cells = min(math.ceil((sizes.storey / gradient + foot + landing) / sizes.cell), _LONGEST)
     head = cells * sizes.cell - landing
     half = sizes.cell / 2 - walls.face + _TUCK
-    flights = _own_flights(walls, head, head - landing, half) or _plain_flight(walls, landing, head, half, floor_colour)
+    flights = _own_flights(walls, head, head - foot, half) or _plain_flight(walls, foot, head, half, floor_colour)
     top = cuboid([head, -half, sizes.storey - 0.3 * fit.metre], [cells * sizes.cell, half, sizes.storey])
     solids = [top, *_collision(flights, head, half, sizes.storey)]
     return Stairs(prop_of(flights.name, [*flights.parts, plain(top, floor_colour)], solids), cells)

@@ -15,7 +15,7 @@ from .furniture import Furniture, furniture_of, lights_of
 from .junctions import Junctions, junctions_of
 from .parts import Choice, Stock
 from .proportions import proportions_of
-from .slabs import Floors, ceilings_of, floors_of
+from .slabs import FloorTiles, ceilings_of, floors_of
 from .stairs import Stairs, stairs_of
 from .walls import Walls
 
@@ -29,7 +29,7 @@ class TileSet:
     fit: Fit
     half_thickness: float
     ceiling_height: float
-    floors: Floors
+    floors: FloorTiles
     ceilings: list[Choice]
     walls: list[Choice]
     """The plainest first."""

@@ -12,7 +12,7 @@ from ....model.kit import Component, Prop, Vector
 from ....model.tile_kit import Fit
 from ....model.transforms import yawed
 from ..forms import face_of
-from ..piece import Piece, is_about
+from ..piece import TilePiece, is_about
 from .parts import Choice, Part, Span, Stock, moved, placed, plain, prop_of
 from .proportions import Proportions
 
@@ -72,7 +72,7 @@ class Walls:
         return prop_of("plain beam", [plain(solid, self.colour, TRIM_SHADE)], [solid])
 
     def columns(
-        self, x: Span, piece: Piece | None = None, above: float | None = None, only_course: int | None = None
+        self, x: Span, piece: TilePiece | None = None, above: float | None = None, only_course: int | None = None
     ) -> Iterator[Component]:
         """Wall blocks that fill this range, from the foot or from `above` a height. They stretch to fit."""
         sizes, length = self.sizes, x[1] - x[0]
@@ -92,7 +92,7 @@ class Walls:
         height = self.sizes.wall.height * self.sizes.scale
         return list(pairwise([*(self.bottom + height * course for course in range(self.sizes.courses)), self.top]))
 
-    def sides(self, piece: Piece, x: Span, z: Span, like: Piece | None = None) -> list[Component]:
+    def sides(self, piece: TilePiece, x: Span, z: Span, like: TilePiece | None = None) -> list[Component]:
         """One piece, or two back to back. A door stands as its doorway does, which it is `like`."""
         sizes, model = self.sizes, like or piece
         scales = np.array([(x[1] - x[0]) / model.width, sizes.squeeze, (z[1] - z[0]) / model.height])
@@ -133,11 +133,11 @@ class Walls:
         parts = [*self.pierced(self.whole, hole, 0.1 * metre), *self.cap(self.whole)]
         return prop_of("plain window", parts, [self.solid(self.whole)])
 
-    def _bay(self, piece: Piece, blocks: Iterator[Component]) -> Choice:
+    def _bay(self, piece: TilePiece, blocks: Iterator[Component]) -> Choice:
         prop = prop_of(piece.name, [*blocks, *self.cap(self.whole)], [self.solid(self.whole)])
         return Choice(prop, self.stock.weights[piece.name])
 
-    def _like_the_wall(self, pieces: list[Piece]) -> Iterator[Piece]:
+    def _like_the_wall(self, pieces: list[TilePiece]) -> Iterator[TilePiece]:
         for piece in pieces:
             if is_about(piece.height, self.sizes.wall.height, 0.3) and is_about(
                 piece.width, self.sizes.wall.width, 0.5

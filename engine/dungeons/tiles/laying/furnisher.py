@@ -10,7 +10,7 @@ from ..fitting.tile_set import TileSet
 from ..purposes import Purpose, way_of_standing
 from .clearance import Block
 from .room import Pose, RoomInProgress, askew
-from .walls_of_rooms import Run
+from .walls_of_rooms import WallRun
 
 # Lengths are metres to a person.
 _MEDIUM_ROOM = 50.0
@@ -167,7 +167,7 @@ class Furnisher:
             for item in sorted(heap, key=lambda one: -one.size[0]):
                 self._put_first(item, self._from_corner(item, walls))
 
-    def _from_corner(self, item: Furniture, walls: list[tuple[Run, int]]) -> Iterator[Pose | None]:
+    def _from_corner(self, item: Furniture, walls: list[tuple[WallRun, int]]) -> Iterator[Pose | None]:
         room, cell = self._room, self._room.tiles.grid.cell
         away = room.tiles.half_thickness + 0.6 * item.size[0]
         while away < _HEAP_REACH * cell:
@@ -188,7 +188,7 @@ class Furnisher:
 
         def poses() -> Iterator[Pose | None]:
             for _ in range(12):
-                run: Run = self._rng.choices(room.runs, [len(run.edges) for run in room.runs])[0]
+                run: WallRun = self._rng.choices(room.runs, [len(run.edges) for run in room.runs])[0]
                 pose = room.along_wall(item, run, self._rng.random() * len(run.edges) * room.tiles.grid.cell)
                 yield self._loosely(item, pose) if pose and item.thing in ("bones", "rubble", "book", "") else pose
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ....model.layout import Layout
 from .cells import CellPlan, Edge, Spot
-from .walls_of_rooms import Run, runs_of
+from .walls_of_rooms import WallRun, runs_of
 
 _CELLS_A_LIGHT = 2.4
 _CORRIDOR_CELLS_A_LIGHT = 3
@@ -22,7 +22,7 @@ class LightPlace(NamedTuple):
     edges: list[Edge]
 
 
-def room_lights(room: int, runs: list[Run], plan: CellPlan) -> list[LightPlace]:
+def room_lights(room: int, runs: list[WallRun], plan: CellPlan) -> list[LightPlace]:
     """A small room has them on its two longest walls alone."""
     bays = sum(len(run.edges) for run in runs)
     lit = sorted(runs, key=lambda run: (-len(run.edges), run.inward.real == 0))[: 2 if bays <= 10 else None]
@@ -42,7 +42,7 @@ def corridor_lights(layout: Layout, cells: list[list[Spot]], plan: CellPlan) -> 
             yield from [place for run in runs for place in _along(number, run, plan)][:1]
 
 
-def _along(placement: int, run: Run, plan: CellPlan) -> Iterator[LightPlace]:
+def _along(placement: int, run: WallRun, plan: CellPlan) -> Iterator[LightPlace]:
     length = len(run.edges)
     count = max(round(length / _CELLS_A_LIGHT), 1)
 
@@ -64,7 +64,7 @@ def _along(placement: int, run: Run, plan: CellPlan) -> Iterator[LightPlace]:
         yield LightPlace(placement, run.at(distance), run.edges[0].floor, run.inward, edges)
 
 
-def _is_junction(run: Run, place: int, plan: CellPlan) -> bool:
+def _is_junction(run: WallRun, place: int, plan: CellPlan) -> bool:
     """Whether a wall meets this one from behind, so that a post may stand there."""
     x, y, floor, axis = run.edges[place]
     across = 1 - axis

@@ -15,7 +15,7 @@ from ..fitting.tile_set import TileSet
 from .cells import CellPlan, Edge, Spot
 from .clearance import Block, RoomSpace, ways_through
 from .structure import Structure
-from .walls_of_rooms import Run
+from .walls_of_rooms import WallRun
 
 # In metres to a person.
 _WAY_HALF_WIDTH = 0.7
@@ -38,7 +38,7 @@ class Pose(NamedTuple):
 
 class RoomInProgress:
     def __init__(
-        self, number: int, cells: list[Spot], runs: list[Run], plan: CellPlan, structure: Structure, tiles: TileSet
+        self, number: int, cells: list[Spot], runs: list[WallRun], plan: CellPlan, structure: Structure, tiles: TileSet
     ) -> None:
         self.number = number
         self.runs = runs
@@ -81,7 +81,7 @@ class RoomInProgress:
                 Block.around(middle - across, middle + across, width / 2 + 0.15 * self.metre, 0, math.inf)
             )
 
-    def along_wall(self, item: Furniture, run: Run, distance: float) -> Pose | None:
+    def along_wall(self, item: Furniture, run: WallRun, distance: float) -> Pose | None:
         """With its back to the wall and its middle this many metres along it, if the wall there suits it."""
         cell, half = self.tiles.grid.cell, item.size[0] / 2
         if distance < half or distance > len(run.edges) * cell - half:
@@ -96,7 +96,7 @@ class RoomInProgress:
         gap = self.tiles.half_thickness + (_DRESSING if is_dressed else 0) * self.metre + _FROM_WALL * self.metre
         return Pose(run.at(distance / cell) * cell + run.inward * (gap + item.high[1]), run.inward)
 
-    def distances_along(self, run: Run, step: float = _STEP) -> list[float]:
+    def distances_along(self, run: WallRun, step: float = _STEP) -> list[float]:
         """From the middle of the wall to both its ends, so that what stands at them is even about the middle."""
         middle, spacing = len(run.edges) * self.tiles.grid.cell / 2, step * self.metre
         count = int(middle / spacing)

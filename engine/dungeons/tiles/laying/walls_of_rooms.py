@@ -10,7 +10,7 @@ _INWARD = (-1 + 0j, -1j, 1 + 0j, 1j)
 
 
 @dataclass(frozen=True)
-class Run:
+class WallRun:
     """Points are x + iy, in cells."""
 
     edges: list[Edge]
@@ -27,7 +27,7 @@ class Run:
         return self.edges[max(int(start), 0) : int(end - 1e-9) + 1]
 
 
-def runs_of(cells: list[Spot], plan: CellPlan) -> list[Run]:
+def runs_of(cells: list[Spot], plan: CellPlan) -> list[WallRun]:
     sides: dict[complex, set[Edge]] = defaultdict(set)
     for cell in cells:
         for inward, edge in zip(_INWARD, edges_around(cell), strict=True):
@@ -40,7 +40,7 @@ def runs_of(cells: list[Spot], plan: CellPlan) -> list[Run]:
                 edges = [edge]
                 while _stepped(edges[-1], 1) in sides[inward]:
                     edges.append(_stepped(edges[-1], 1))
-                runs.append(Run(edges, inward))
+                runs.append(WallRun(edges, inward))
     return runs
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....model.tile_kit import TURNS
 from ..forms import WayThrough, dressed_side
-from ..piece import Piece, is_about
+from ..piece import TilePiece, is_about
 from . import vocabulary
 from .structure import Guess, is_furniture, left_out, used
 from .wall_size import WallSize, turn_along_x
@@ -15,7 +15,7 @@ _SMALLEST = 0.03
 """In heights of the wall."""
 
 
-def as_furniture(piece: Piece, wall: WallSize, ways: Sequence[WayThrough], usual_turn: int) -> Guess:
+def as_furniture(piece: TilePiece, wall: WallSize, ways: Sequence[WayThrough], usual_turn: int) -> Guess:
     """`ways` are those of the kit's doorways, and `usual_turn` suits a piece that shows no front of its own."""
     if piece.words & vocabulary.FIGURE:
         return left_out("unused", "It is a character")
@@ -37,7 +37,7 @@ def as_furniture(piece: Piece, wall: WallSize, ways: Sequence[WayThrough], usual
     return used(role, turn, 0.3 if piece.words & vocabulary.DAMAGED else 1.0)
 
 
-def _as_door(piece: Piece, wall: WallSize, ways: Sequence[WayThrough]) -> Guess | None:
+def _as_door(piece: TilePiece, wall: WallSize, ways: Sequence[WayThrough]) -> Guess | None:
     turn = turn_along_x(piece)
     own = piece.turned(turn)
     if own.depth > 0.45 * own.width or own.height < 0.4 * wall.height:
@@ -51,7 +51,7 @@ def _as_door(piece: Piece, wall: WallSize, ways: Sequence[WayThrough]) -> Guess 
     return None
 
 
-def _is_building_block(piece: Piece, wall: WallSize) -> bool:
+def _is_building_block(piece: TilePiece, wall: WallSize) -> bool:
     """As long as a wall to the centimetre, and too low or too open for one, as a fence or a parapet is."""
     short, long = sorted((piece.width, piece.depth))
     stands = abs(piece.box[0, 2] - wall.plainest.box[0, 2]) < 0.02 * wall.height
@@ -60,7 +60,7 @@ def _is_building_block(piece: Piece, wall: WallSize) -> bool:
     )
 
 
-def turn_on_wall(piece: Piece, wall: WallSize) -> int | None:
+def turn_on_wall(piece: TilePiece, wall: WallSize) -> int | None:
     """None if it does not hang on one. What hangs there does not stand on its origin's level, and is flat or has its
     origin behind it."""
     bottom, top = piece.box[:, 2]
@@ -80,7 +80,7 @@ def turn_on_wall(piece: Piece, wall: WallSize) -> int | None:
     return turn + (dressed_side(own) or 0)
 
 
-def _turn_on_floor(piece: Piece, usual_turn: int) -> int:
+def _turn_on_floor(piece: TilePiece, usual_turn: int) -> int:
     """A chair's back and a bed's head are its highest part, and go to the wall. A table has its long side there."""
     heights = piece.top.places - piece.box[0, 2]
     rows, columns = np.nonzero(heights > 0.8 * piece.height)

@@ -12,7 +12,7 @@ from ....model.tile_kit import Tile, TileKit
 from ....progress import Progress, silent
 from ...kits.stored import mesh_digest
 from ..forms import flight_of, is_hollow, is_lintel, parted, way_through
-from ..piece import Piece, is_about
+from ..piece import TilePiece, is_about
 from . import vocabulary
 from .furniture import as_furniture, turn_on_wall
 from .structure import VARIANT, Guess, as_structure, left_out
@@ -40,7 +40,7 @@ def _sorted(files: dict[str, str], digests: list[str], is_certain: bool, *, prog
     everything = []
     for done, (name, file) in enumerate(files.items()):
         progress(0.3 * done / len(files), f"Reading {Path(file).name}")
-        everything.append(Piece.read(name, file))
+        everything.append(TilePiece.read(name, file))
     pieces = [piece for piece in everything if len(piece.surface.triangles)]
     progress(0.3, "Finding the walls")
     hollow = [piece for piece in pieces if is_hollow(piece)]
@@ -48,7 +48,7 @@ def _sorted(files: dict[str, str], digests: list[str], is_certain: bool, *, prog
     if wall is None or (not is_certain and _are_modules(hollow, pieces, wall)):
         return None
 
-    guesses: dict[Piece, Guess] = {}
+    guesses: dict[TilePiece, Guess] = {}
     for done, piece in enumerate(pieces):
         progress(0.4 + 0.6 * done / len(pieces), f"Sorting {piece.name}")
         if guess := as_structure(piece, wall):
@@ -69,7 +69,7 @@ def _sorted(files: dict[str, str], digests: list[str], is_certain: bool, *, prog
     return TileKit(tuple(tiles))
 
 
-def _are_modules(hollow: Sequence[Piece], pieces: Sequence[Piece], wall: WallSize) -> bool:
+def _are_modules(hollow: Sequence[TilePiece], pieces: Sequence[TilePiece], wall: WallSize) -> bool:
     """A crate with no lid is hollow too, but is not as high as a wall."""
     rooms = [piece for piece in hollow if piece.height > 0.7 * wall.height and not piece.words & vocabulary.STAIRS]
     return len(rooms) >= 4 or len(rooms) > 0.1 * len(pieces)
@@ -83,19 +83,19 @@ def _weighted(guess: Guess, weight: float, remark: str) -> Guess:
     return Guess(replace(guess.use, weight=weight), remark)
 
 
-def _of_role(guesses: Mapping[Piece, Guess], role: str) -> list[Piece]:
+def _of_role(guesses: Mapping[TilePiece, Guess], role: str) -> list[TilePiece]:
     """Those in use, each turned to the front."""
     return [piece.turned(use.turn) for piece, (use, _) in guesses.items() if use.role == role and use.weight]
 
 
-def _ranked_doorways(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
+def _ranked_doorways(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
     """One door must fit every doorway, so only those like the best one are used."""
     doorways = [piece for piece in _of_role(guesses, "doorway") if not is_lintel(piece, wall.plainest)]
     ways = {piece: way for piece in doorways if (way := way_through(parted(piece)[0]))}
     if not ways:
         return {}
 
-    def misfit(piece: Piece) -> float:
+    def misfit(piece: TilePiece) -> float:
         depth = abs(np.log(max(piece.depth, 1e-9) / max(wall.thickness, 1e-9))) if wall.thickness else 0
         length = abs(np.log(piece.width / wall.length))
         width = abs(ways[piece].width / piece.width - _USUAL_OPENING)
@@ -118,11 +118,11 @@ def _ranked_doorways(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts
     return verdicts
 
 
-def _ranked_stairs(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
+def _ranked_stairs(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
     """The best rises by a wall's height, is a cell wide, and is plain."""
     flights = {piece: flight for piece in _of_role(guesses, "stairs") if (flight := flight_of(piece))}
 
-    def misfit(piece: Piece) -> tuple[float, tuple]:
+    def misfit(piece: TilePiece) -> tuple[float, tuple]:
         errors = abs(np.log(flights[piece].rise / wall.height)) + abs(np.log(piece.width / wall.length))
         # Its two sides are as high as each other, unless it brings a wall of its own.
         lopsided = np.nanmean(np.abs(piece.top.places - piece.top.places[:, ::-1])) / wall.height
@@ -132,11 +132,11 @@ def _ranked_stairs(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
     return {piece.name: (0.0, f"{best.name} fits a cell better") for piece in flights if best and piece is not best}
 
 
-def _ranked_pillars(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
+def _ranked_pillars(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
     """The one that is most alike from all sides stands at corners."""
     pillars = _of_role(guesses, "pillar")
 
-    def misfit(piece: Piece) -> tuple[bool, float, tuple]:
+    def misfit(piece: TilePiece) -> tuple[bool, float, tuple]:
         is_square = is_about(piece.width, piece.depth, 0.03)
         return not is_square, -round(float(piece.front.covered.mean()), 1), plainness(piece)
 
@@ -144,6 +144,6 @@ def _ranked_pillars(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
     return {piece.name: (0.5, "") for piece in pillars if piece is not best}
 
 
-def _ranked_halves(guesses: Mapping[Piece, Guess], wall: WallSize) -> Verdicts:
+def _ranked_halves(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
     halves = [piece for piece in _of_role(guesses, "wall") if is_about(piece.width, wall.length / 2, 0.05)]
     return {piece.name: (0.0, "One half wall is enough") for piece in sorted(halves, key=plainness)[1:]}

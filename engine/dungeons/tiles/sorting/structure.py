@@ -6,7 +6,7 @@ import numpy as np
 
 from ....model.tile_kit import TURNS, TileUse
 from ..forms import arms_of, flight_of, has_hole, is_lintel, is_slab, is_solid, parted, walking_height, way_through
-from ..piece import PIXELS, UPSIDE_DOWN, Piece, is_about
+from ..piece import PIXELS, UPSIDE_DOWN, TilePiece, is_about
 from ..purposes import thing_of
 from . import vocabulary
 from .wall_size import WallSize, turn_along_x
@@ -31,19 +31,19 @@ def left_out(role: str, remark: str, turn: int = 0) -> Guess:
     return Guess(TileUse(role, turn % 360, 0.0), remark)
 
 
-def is_furniture(piece: Piece) -> bool:
+def is_furniture(piece: TilePiece) -> bool:
     """By its name, as a bed frame or a floor lamp is."""
     return thing_of(piece.name) not in ("", "rubble", "dish", "well", "plant") or bool(piece.words & {"lamp"})
 
 
-def as_structure(piece: Piece, wall: WallSize) -> Guess | None:
+def as_structure(piece: TilePiece, wall: WallSize) -> Guess | None:
     for test in (_as_slab, _as_stairs, _as_bay, _as_pillar, _as_corner):
         if guess := test(piece, wall):
             return guess
     return None
 
 
-def _as_slab(piece: Piece, wall: WallSize) -> Guess | None:
+def _as_slab(piece: TilePiece, wall: WallSize) -> Guess | None:
     short, long = sorted((piece.width, piece.depth))
     is_named = bool(piece.words & (vocabulary.FLOOR | vocabulary.CEILING)) and not is_furniture(piece)
     is_on_grid = any(is_about(long, share * wall.length, 0.06) for share in (1 / 4, 1 / 3, 1 / 2, 1, 2, 3, 4))
@@ -72,17 +72,17 @@ def _as_slab(piece: Piece, wall: WallSize) -> Guess | None:
     return used(role, weight=1.0 if is_plain else VARIANT)
 
 
-def _is_mostly_level(piece: Piece, wall: WallSize) -> bool:
+def _is_mostly_level(piece: TilePiece, wall: WallSize) -> bool:
     """As a trap is, whose spikes or pit make it tall."""
     level = np.abs(piece.top.places - walking_height(piece)) < _LEVEL * wall.height
     return bool(level.mean() > 0.4 and abs(walking_height(piece)) < 2 * _LOW_RELIEF * wall.height)
 
 
-def _stands_on_legs(piece: Piece) -> bool:
+def _stands_on_legs(piece: TilePiece) -> bool:
     return piece.height > 0.1 * piece.width and walking_height(piece) > 0 and piece.front.covered.mean() < 0.6
 
 
-def _as_stairs(piece: Piece, wall: WallSize) -> Guess | None:
+def _as_stairs(piece: TilePiece, wall: WallSize) -> Guess | None:
     if min(piece.width, piece.depth) > 0.25 * wall.length:
         for turn in TURNS:
             flight, own = flight_of(piece.turned(turn)), piece.turned(turn)
@@ -92,7 +92,7 @@ def _as_stairs(piece: Piece, wall: WallSize) -> Guess | None:
     return left_out("stairs", "It is not one straight flight") if piece.words & vocabulary.STAIRS else None
 
 
-def _as_bay(piece: Piece, wall: WallSize) -> Guess | None:
+def _as_bay(piece: TilePiece, wall: WallSize) -> Guess | None:
     turn = turn_along_x(piece)
     own = piece.turned(turn)
     # A doorway that lacks a door may be as open at the back as at the front, and then it faces as the wall does.
@@ -123,7 +123,7 @@ def _as_bay(piece: Piece, wall: WallSize) -> Guess | None:
     return used("wall", turn, VARIANT) if is_as_long else left_out("wall", "It is not as long as the others", turn)
 
 
-def _as_corner(piece: Piece, wall: WallSize) -> Guess | None:
+def _as_corner(piece: TilePiece, wall: WallSize) -> Guess | None:
     if not is_about(piece.height, wall.height, 0.05) or min(piece.width, piece.depth) < 1.2 * wall.thickness:
         return None
     found = arms_of(piece, wall.thickness)
@@ -140,12 +140,12 @@ def _as_corner(piece: Piece, wall: WallSize) -> Guess | None:
     return used("corner") if is_closed and not is_open else left_out("corner", "It is not closed")
 
 
-def _is_round(piece: Piece) -> bool:
+def _is_round(piece: TilePiece) -> bool:
     """As a pillar is, whose plan also reaches the middle of each side."""
     return bool(piece.top.covered.mean() > 0.7 and max(piece.width, piece.depth) < 0.6 * piece.height)
 
 
-def _as_pillar(piece: Piece, wall: WallSize) -> Guess | None:
+def _as_pillar(piece: TilePiece, wall: WallSize) -> Guess | None:
     short, long = sorted((piece.width, piece.depth))
     if long > 1.4 * short or piece.height < 1.5 * long or piece.words & vocabulary.DAMAGED:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..forms import dressed_side, is_slab, is_solid
-from ..piece import Piece, is_about
+from ..piece import TilePiece, is_about
 from . import vocabulary
 
 _THICKEST = 0.7
@@ -19,7 +19,7 @@ _FLOOR_BONUS = 3
 
 @dataclass(frozen=True)
 class WallSize:
-    plainest: Piece
+    plainest: TilePiece
     """Along X, with its dressed side in front."""
     turn: int
     """What made it stand so."""
@@ -37,34 +37,34 @@ class WallSize:
         return self.plainest.depth
 
 
-def turn_along_x(piece: Piece) -> int:
+def turn_along_x(piece: TilePiece) -> int:
     """And with its dressed side in front, if it has one."""
     turn = 90 if piece.depth > piece.width else 0
     return turn + (dressed_side(piece.turned(turn)) or 0)
 
 
-def plainness(piece: Piece) -> tuple[int, float, int, str]:
+def plainness(piece: TilePiece) -> tuple[int, float, int, str]:
     """The least has the shortest name, is the thinnest, and has the fewest triangles."""
     words = piece.words - {"empty", "plain", "basic", "straight"}
     return len(words), round(min(piece.width, piece.depth) / max(piece.width, piece.depth, 1e-12), 2), *_size(piece)
 
 
-def _size(piece: Piece) -> tuple[int, str]:
+def _size(piece: TilePiece) -> tuple[int, str]:
     return len(piece.surface.triangles), piece.name
 
 
-def wall_size_of(pieces: Sequence[Piece]) -> WallSize | None:
+def wall_size_of(pieces: Sequence[TilePiece]) -> WallSize | None:
     """The solid upright panels vote, the large ones most."""
     panels = [piece.turned(90 if piece.depth > piece.width else 0) for piece in pieces]
     panels = [one for one in panels if _is_panel(one)]
     floors = {min(piece.width, piece.depth) for piece in pieces if is_slab(piece)}
 
-    def alike(panel: Piece) -> list[Piece]:
+    def alike(panel: TilePiece) -> list[TilePiece]:
         return [
             one for one in panels if is_about(one.width, panel.width, 0.04) and is_about(one.height, panel.height, 0.13)
         ]
 
-    def votes(panel: Piece) -> float:
+    def votes(panel: TilePiece) -> float:
         family = alike(panel)
         count = panel.width * panel.height * math.sqrt(len(family))
         if any(one.words & vocabulary.WALL for one in family):
@@ -84,7 +84,7 @@ def wall_size_of(pieces: Sequence[Piece]) -> WallSize | None:
     return WallSize(plainest.turned(turn), turn)
 
 
-def _is_panel(piece: Piece) -> bool:
+def _is_panel(piece: TilePiece) -> bool:
     if not piece.width or piece.depth > _THICKEST * piece.width:
         return False
     return _LOWEST < piece.height / piece.width < _TALLEST and is_solid(piece, piece.height)
