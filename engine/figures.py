@@ -3,9 +3,11 @@
 import warnings
 from pathlib import Path
 
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.path import Path as Outline
 from PIL import Image
 
 from .colours import INK, MUTED, PAPER, SOLID
@@ -27,6 +29,12 @@ def new_axes(page: Figure, left: float, bottom: float, width: float, height: flo
     axes.tick_params(colors=MUTED, labelsize=9, length=3)
     axes.spines[:].set_color(SOLID)
     return axes
+
+
+def outline_of(areas: shapely.Geometry | list[shapely.Polygon]) -> Outline:
+    """Of polygons, with their holes."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(areas)))
+    return Outline.make_compound_path(*(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings))
 
 
 def save(page: Figure, path: Path) -> None:

@@ -1,22 +1,42 @@
 """A dungeon's plan, and a view from a corner, drawn from its convex parts."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import shapely
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.patches import Patch
+from matplotlib.path import Path as Outline
 
 from ..arrays import Floats
 from ..colours import INK
-from ..figures import new_axes, new_figure, save
+from ..figures import new_axes, new_figure, outline_of, save
 from ..model.layout import Layout
 
 _LABELLED_UP_TO = 150
+_SEAM = 0.002
+"""Metres by which outlines grow, so that those which touch become one."""
 # Rows: to the right, up the page, and toward the eye.
 _CORNER_VIEW = np.array([[0.819, 0.574, 0], [-0.369, 0.526, 0.766], [0.439, -0.628, 0.643]])
+
+
+@dataclass(frozen=True)
+class _Slab:
+    hulls: list[Floats]
+    colour: Floats
+
+    @property
+    def bottom(self) -> float:
+        return float(self.hulls[0][:, 2].min())
+
+    @property
+    def middle(self) -> Floats:
+        return np.concatenate(self.hulls).mean(axis=0)
 
 
 def draw_dungeon_preview(layout: Layout, title: str, caption: str, path: Path) -> None:
@@ -26,9 +46,9 @@ def draw_dungeon_preview(layout: Layout, title: str, caption: str, path: Path) -
     if len(tints) == 3:
         tints = np.array([[0.45, 0.65, 0.85], [0.95, 0.7, 0.36], [0.5, 0.75, 0.52]])
     parts = [
-        (hull, tints[floor] if placement.node is not None else 0.5 + 0.5 * tints[floor], placement.node is not None)
+        _Slab(hulls, tints[floor] if placement.node is not None else 0.5 + 0.5 * tints[floor])
         for placement, floor in zip(layout.placements, floors, strict=True)
-        for hull in placement.hulls
+        for hulls in _by_height(placement.hulls)
     ]
     plan, corner = new_axes(page, 0.7, 0.5, 7.5, 7.4), new_axes(page, 8.4, 0.5, 7.3, 7.4)
     line = float(np.clip(4 / np.sqrt(len(layout.design.rooms)), 0.1, 0.8))
@@ -44,14 +64,23 @@ def draw_dungeon_preview(layout: Layout, title: str, caption: str, path: Path) -
     save(page, path)
 
 
-def _outline(points: Floats) -> Floats:
-    return shapely.get_coordinates(shapely.multipoints(points[:, :2]).convex_hull)
+def _by_height(hulls: Iterable[Floats]) -> list[list[Floats]]:
+    """Hulls of one bottom and top are drawn as one shape, so that an L or a round room shows no seams."""
+    groups = defaultdict(list)
+    for hull in hulls:
+        groups[round(hull[:, 2].min(), 2), round(hull[:, 2].max(), 2)].append(hull)
+    return list(groups.values())
 
 
-def _draw_plan(axes: Axes, layout: Layout, parts: list[tuple[Floats, Floats, bool]], line: float) -> None:
-    parts = sorted(parts, key=lambda part: part[0][:, 2].min())
-    outlines, colours = [_outline(part[0]) for part in parts], [part[1] for part in parts]
-    axes.add_collection(PolyCollection(outlines, facecolors=colours, edgecolors=INK, linewidths=line, alpha=0.92))
+def _outline(hulls: Iterable[Floats]) -> Outline:
+    shapes = [shapely.multipoints(hull[:, :2]).convex_hull for hull in hulls]
+    return outline_of(shapely.union_all(shapely.buffer(shapes, _SEAM, join_style="mitre")))
+
+
+def _draw_plan(axes: Axes, layout: Layout, parts: list[_Slab], line: float) -> None:
+    parts = sorted(parts, key=lambda part: part.bottom)
+    outlines, colours = [_outline(part.hulls) for part in parts], [part.colour for part in parts]
+    axes.add_collection(PathCollection(outlines, facecolors=colours, edgecolors=INK, linewidths=line, alpha=0.92))
     doors = []
     for passage in layout.passages:
         for index, name in (layout.joints[passage[0]][:2], layout.joints[passage[-1]][2:]):
@@ -69,15 +98,17 @@ def _draw_plan(axes: Axes, layout: Layout, parts: list[tuple[Floats, Floats, boo
         )
 
 
-def _draw_corner_view(axes: Axes, parts: list[tuple[Floats, Floats, bool]], line: float) -> None:
+def _draw_corner_view(axes: Axes, parts: list[_Slab], line: float) -> None:
     """Each part is its dark silhouette under its lighter top, from the bottom up and from far to near."""
     outlines, colours = [], []
-    for hull, colour, _ in sorted(
-        parts, key=lambda part: (round(part[0][:, 2].min(), 1), part[0].mean(axis=0) @ _CORNER_VIEW[2])
-    ):
-        seen, highest = hull @ _CORNER_VIEW.T, {}
-        for point, place in sorted(zip(hull.tolist(), seen, strict=True), key=lambda pair: pair[0][2]):
-            highest[round(point[0], 4), round(point[1], 4)] = place
-        outlines += [_outline(seen), _outline(np.array(list(highest.values())))]
-        colours += [0.68 * colour, colour]
-    axes.add_collection(PolyCollection(outlines, facecolors=colours, edgecolors=INK, linewidths=line))
+    for part in sorted(parts, key=lambda part: (round(part.bottom, 1), part.middle @ _CORNER_VIEW[2])):
+        outlines.append(_outline(hull @ _CORNER_VIEW.T for hull in part.hulls))
+        outlines.append(_outline(_top(hull) @ _CORNER_VIEW.T for hull in part.hulls))
+        colours += [0.68 * part.colour, part.colour]
+    axes.add_collection(PathCollection(outlines, facecolors=colours, edgecolors=INK, linewidths=line))
+
+
+def _top(hull: Floats) -> Floats:
+    """The highest of the corners that lie above one another."""
+    upward = hull[np.argsort(hull[:, 2])].tolist()
+    return np.array(list({(round(x, 4), round(y, 4)): (x, y, z) for x, y, z in upward}.values()))

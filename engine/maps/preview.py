@@ -8,7 +8,6 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
-from matplotlib.path import Path as Outline
 
 from .. import figures
 from ..colours import BLUE, FLOOR, GREEN, INK, ORANGE, PAPER, RED, ROOM_TINTS, SOLID
@@ -38,9 +37,7 @@ def frame(axes: Axes, bounds: tuple[float, ...]) -> None:
 
 
 def draw_areas(axes: Axes, areas: list[shapely.Polygon], **style: Any) -> None:
-    rings = shapely.get_rings(shapely.orient_polygons(areas))
-    if len(rings):
-        outline = Outline.make_compound_path(*(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings))
+    if len(outline := figures.outline_of(areas)):
         axes.add_artist(PathPatch(outline, **style))
 
 
