@@ -60,6 +60,9 @@ def build_dungeon(
     """Join the kit's modules so that they match the design, and furnish them. Tiles are scaled to `fit` the player."""
     settings, density = settings or DungeonSettings(), (furnishing or FurnishingSettings()).density
     if graph.plan:
+        if settings.bounds:
+            text = "A plan is built at its own size, so the bounds are ignored."
+            graph = dataclasses.replace(graph, notes=(*graph.notes, Note("bounds-ignored", text)))
         return _from_plan(graph, kit, density, fit or Fit(), seed, progress)
     if kit.tiles:
         from .tiles.building import tiled_dungeon

@@ -74,7 +74,7 @@ class DungeonResult(Result):
             rooms=len(design.rooms),
             passages=len(design.doors),
             corridors=sum(len(passage) - 1 for passage in dungeon.passages),
-            floors=1 + max(placement.floor for placement in dungeon.placements),
+            floors=1 + int(np.ptp([placement.floor for placement in dungeon.placements])),
             width=round(width, 3),
             depth=round(depth, 3),
             height=round(height, 3),

@@ -18,6 +18,7 @@ from .reading import PlanSymbols, Reading, largest_first
 _WIDEST_DOOR = 0.35
 _NARROWEST_DOOR = 0.01
 _SMALLEST_INSIDE = 0.2
+_SMALLEST_ANNEX = 0.02
 _DOOR_COST = 0.15
 _WINDOW_COST = 0.01
 _SLANT_COST = 3
@@ -37,15 +38,14 @@ def inside_first(enclosed: list[shapely.Polygon], outside: list[shapely.Polygon]
     span = walls.convex_hull.area
     notes = []
     symbols = PlanSymbols()
-    if outside and max(shapely.area(enclosed), default=0) < span / 2:
-        room = _behind_doors(walls, span)
-        if room is not None:
-            enclosed = [*enclosed, room]
-            outside = [part for area in outside for part in polygons_of(area.difference(room))]
-            outside = [area for area in outside if area.area > 1e-6 * span]
-            if room is largest_first(enclosed)[0]:
-                notes.append(Note("closed-outer-wall", "Closed the openings in the outer wall."))
-                symbols = PlanSymbols(tuple(_open_sides(room, walls, span)))
+    is_open = outside and max(shapely.area(enclosed), default=0) < span / 2
+    if is_open and (indoors := _behind_doors(walls, span)):
+        room, enclosed = indoors[0], [*enclosed, *indoors]
+        outside = [part for area in outside for part in polygons_of(area.difference(shapely.union_all(indoors)))]
+        outside = [area for area in outside if area.area > 1e-6 * span]
+        if room is largest_first(enclosed)[0]:
+            notes.append(Note("closed-outer-wall", "Closed the openings in the outer wall."))
+            symbols = PlanSymbols(tuple(_open_sides(room, walls, span)))
     if not enclosed or sum(shapely.area(enclosed)) < _SMALLEST_INSIDE * span:
         return Reading(largest_first(enclosed + outside), notes)
     inside = unframed(enclosed, page)
@@ -85,18 +85,24 @@ def outer_openings(walls: shapely.Geometry, are_drawn: AreDrawn) -> list[tuple[c
     return openings if doorways < _MOST_WINDOW * walls.length / 2 else []
 
 
-def _behind_doors(walls: shapely.Geometry, span: float) -> shapely.Polygon | None:
-    """The largest part of the open air that can be reached only through gaps as narrow as doors."""
+def _behind_doors(walls: shapely.Geometry, span: float) -> list[shapely.Polygon]:
+    """The parts of the open air that can be reached only through gaps as narrow as doors, the largest first."""
     cut = _cut_at_doors(walls, span)
     if cut is None:
-        return None
-    inside = largest_first(polygons_of(shapely.union_all(cut.triangles[cut.indoors])))[0]
-    shapely.prepare(inside)
-    room = shapely.contains(inside, shapely.centroid(cut.triangles))
-    doorways = np.abs(np.diff(cut.sides[room[cut.pairs].sum(axis=1) == 1])).sum()
-    if inside.area < _SMALLEST_INSIDE * span or doorways > _MOST_DOORWAY * inside.exterior.length:
-        return None
-    return shapely.simplify(inside, 1e-9 * span**0.5)
+        return []
+
+    def is_walled(part: shapely.Polygon) -> bool:
+        shapely.prepare(part)
+        room = shapely.contains(part, shapely.centroid(cut.triangles))
+        doorways = np.abs(np.diff(cut.sides[room[cut.pairs].sum(axis=1) == 1])).sum()
+        return bool(doorways <= _MOST_DOORWAY * part.exterior.length)
+
+    inside, *others = largest_first(polygons_of(shapely.union_all(cut.triangles[cut.indoors])))
+    if inside.area < _SMALLEST_INSIDE * span or not is_walled(inside):
+        return []
+    # A garage or a shop may have no door but its own front door.
+    annexes = [part for part in others if part.area > _SMALLEST_ANNEX * span and is_walled(part)]
+    return [shapely.simplify(part, 1e-9 * span**0.5) for part in (inside, *annexes)]
 
 
 class _Cut(NamedTuple):

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import shapely
+from PIL import Image, ImageDraw
 
 from levelsmith import api
 from levelsmith.engine.commands.cli import main
@@ -219,3 +220,52 @@ def test_convex_parts_tile_an_area(seed):
     parts = shapely.polygons([shapely.linearrings(part) for part in convex_parts(area)])
     assert shapely.area(parts) == pytest.approx(shapely.area(shapely.convex_hull(parts)))
     assert shapely.area(parts).sum() == pytest.approx(area.area) == pytest.approx(shapely.union_all(parts).area)
+
+
+def drawn_plan(path, size, walls, doors, circles=()):
+    """In metres, at 0.02 m a pixel. A wall is the outline of a box, and a door is a place and a width."""
+    image = Image.new("L", [50 * side + 100 for side in size], 255)
+    draw = ImageDraw.Draw(image)
+    for shape, boxes in ((draw.rectangle, walls), (draw.ellipse, circles)):
+        for box in boxes:
+            shape((50 * np.add(box, [0.9, 0.9, 1.1, 1.1])).tolist(), outline=0, width=10)
+    for x, y, width in doors:
+        draw.rectangle([50 * (1 + at + side * width / 2) for side in (-1, 1) for at in (x, y)], 255)
+    image.save(path)
+    return path
+
+
+def test_the_outer_wall_of_a_courtyard_house_is_no_frame(tmp_path):
+    walls = [(0, 0, 18, 18), (5, 5, 13, 13), (0, 5, 18, 13)]
+    doors = [(2.5, 5, 1), (15.5, 5, 1), (2.5, 13, 1), (15.5, 13, 1), (9, 13, 1), (9, 18, 1)]
+    result = run(tmp_path / "out", "map", drawn_plan(tmp_path / "a.png", (18, 18), walls, doors), "--scale", 0.02)
+    assert (len(result["rooms"]), len(result["doors"])) == (5, 6)
+
+
+def test_a_round_wall_is_no_thin_line(tmp_path):
+    doors = [(2, 7, 1), (12, 7, 1), (7, 4, 1), (7, 14, 1)]
+    circles = [(0, 0, 14, 14), (4, 4, 10, 10)]
+    plan = drawn_plan(tmp_path / "a.png", (14, 14), [(0, 7, 4, 7), (10, 7, 14, 7)], doors, circles)
+    assert len(run(tmp_path / "out", "map", plan, "--scale", 0.02)["rooms"]) == 3
+
+
+def test_a_garage_with_only_its_own_front_door_is_named_as_left_out(tmp_path, capsys):
+    plan = drawn_plan(tmp_path / "a.png", (12, 5), [(0, 0, 12, 5), (4, 0, 8, 5)], [(4, 2.5, 1), (2, 5, 1), (10, 5, 1)])
+    run(tmp_path / "out", "map", plan, "--scale", 0.02)
+    assert "Left out 1 separate area" in "".join(capsys.readouterr())
+
+
+def test_the_player_walks_into_a_closet(tmp_path):
+    walls = [(0, 0, 8, 6), (0, 0, 1.4, 1.4), (0, 0, 5, 6), (6.6, 4.6, 8, 6)]
+    doors = [(0.7, 1.4, 0.7), (5, 3, 1), (7.3, 4.6, 0.7), (3, 6, 1)]
+    plan = drawn_plan(tmp_path / "a.png", (8, 6), walls, doors)
+    assert "4 rooms, 3 passages" in run(tmp_path / "out", "level", plan, "--scale", 0.02)["summary"]
+
+
+def test_what_a_plan_cannot_give_is_said(tmp_path):
+    rooms = [{"id": "in", "at": [1, 1], "label": "start"}, {"id": "out", "at": [7, 1]}]
+    openings = [{"kind": "window", "ends": [[4, 0], [4, 3]], "depth": 0.2}]
+    floor = [[[0, 0], [8, 0], [8, 3], [0, 3]]]
+    (tmp_path / "plan.json").write_text(json.dumps({"format": 1, "rooms": rooms, "openings": openings, "floor": floor}))
+    notes = str(run(tmp_path / "out", "dungeon", tmp_path / "plan.json", "--locks", 1, "--bounds", "2,2,2"))
+    assert all(words in notes for words in ("No door leads from the start", "no door to lock", "bounds are ignored"))

@@ -16,7 +16,7 @@ from levelsmith.engine.errors import InputError
 from levelsmith.engine.model.tile_kit import Fit
 from levelsmith.engine.templates import resolve
 from support.data import shared
-from support.tile_kits import TILE_KITS, block, house_pieces, joined, room_piece, write_pieces
+from support.tile_kits import TILE_KITS, block, cube_pieces, house_pieces, joined, pierced, room_piece, write_pieces
 
 HOUSE_ROLES = ["wall", "floor", "doorway", "window", "stairs", "pillar", "floor prop", "wall prop"]
 
@@ -209,3 +209,22 @@ def test_rooms_with_doors_or_walls_astride_their_edge_have_connectors(tmp_path, 
     layout = api.open_result(tmp_path / "level" / "dungeon").layout
     unused = sum(len(one.module.connectors) for one in layout.placements[:3]) - 4
     assert len(layout.placements) == 3 + (unused if habit.get("has_doors") else 0)
+
+
+def test_blocks_are_walls_and_floors_by_their_names_and_never_furniture(tmp_path):
+    kit = api.load_kit(write_pieces(tmp_path, cube_pieces()))
+    roles = {name: use.role for name, use in uses(kit).items() if use.weight}
+    assert roles == {"wall": "wall", "wall-opening": "doorway", "floor": "floor", "barrel": "floor prop"}
+    assert not {"floor", "doorway"} & set(" ".join(note.text for note in fitted(kit.tiles, Fit()).notes[1:]).split())
+
+
+def test_of_two_doorways_that_as_high_as_the_wall_is_the_usual_one(tmp_path):
+    pieces = {f"Wall_Door_{high}": pierced(4, high, 0.2, (1.4, 2.6), (0, 2.2)) for high in (3, 4)}
+    own = uses(api.load_kit(write_pieces(tmp_path, pieces | {"Wall": block((0, 4), (-0.1, 0.1), (0, 4))})))
+    assert own["Wall_Door_4"].weight > own["Wall_Door_3"].weight
+
+
+def test_a_note_says_why_the_kits_only_doorway_is_not_used(tmp_path):
+    pieces = house_pieces() | {"Wall_Door": pierced(3, 3, 0.2, (0.2, 1.4), (0, 2.2))}
+    notes = fitted(api.load_kit(write_pieces(tmp_path, pieces)).tiles, Fit()).notes
+    assert notes[-1].text == '"Wall_Door" is not used as a doorway. Its opening is too far from its middle.'

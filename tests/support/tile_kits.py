@@ -90,11 +90,24 @@ def miniature_pieces():
     }
 
 
+def cube_pieces():
+    """Walls as thick as they are long, with a doorway that runs along X, and a floor of thick oblongs."""
+    quarter_turn = trimesh.transformations.rotation_matrix(np.pi / 2, [0, 0, 1])
+    return {
+        "wall": block((-0.5, 0.5), (-0.5, 0.5), (0, 1)),
+        "wall-opening": pierced(1, 1, 1, (0.2, 0.8), (0, 0.8)).apply_transform(quarter_turn),
+        "floor": block((0, 1), (0, 0.5), (-0.5, 0)),
+        "dirt": block((-0.5, 0.5), (-0.5, 0.5), (0, 1)),
+        "barrel": block((0, 0.3), (0, 0.3), (0, 0.4)),
+    }
+
+
 TILE_KITS = {
     "house": (house_pieces, {}),
     "house in centimetres, along Y and unnamed": (house_pieces, {"scale": 100, "turn": 90, "is_named": False}),
     "sheets": (sheet_pieces, {}),
     "blocks": (block_pieces, {}),
+    "cubes": (cube_pieces, {}),
     "miniature": (miniature_pieces, {}),
 }
 

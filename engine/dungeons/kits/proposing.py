@@ -109,7 +109,11 @@ def propose_kit(meshes: Mapping[str, Floats], progress: Progress = silent) -> tu
     _drop_open_edges(pieces, storey)
     fitted = [piece for piece in pieces if piece.openings]
     if not fitted:
-        raise InputError("No piece has an opening; a doorway needs a floor that reaches its side, and walls beside it.")
+        raise InputError(
+            "No piece has an opening; a doorway needs a floor that reaches its side, and walls beside it. "
+            "A door in it must be an object of its own. If the pieces are tiles, set Pieces to Tiles "
+            "(levelsmith kit --pieces tiles)."
+        )
 
     cell = _cell_of(fitted)
     floor = float(np.median([min(opening.position[2] for opening in piece.openings) for piece in fitted]))

@@ -3,8 +3,9 @@
 import dataclasses
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import networkx as nx
 import numpy as np
 import shapely
 
@@ -44,7 +45,17 @@ def design_of_plan(plan: FloorPlan, notes: Sequence[Note] = (), locks: int = 0, 
             [door.ends for door in design.doors], design.start, design.goals[0], words, locks, random.Random(seed)
         )
         design = _assembled(plan, words, labels, [*notes, *scale_notes])
-    return design
+    if locks and not design.restricts:
+        design = dataclasses.replace(design, notes=(*design.notes, Note("no-locks", "The plan has no door to lock.")))
+    return dataclasses.replace(design, notes=(*design.notes, *_cut_off(design)))
+
+
+def _cut_off(design: Design) -> Iterator[Note]:
+    doors = nx.Graph([door.ends for door in design.doors])
+    doors.add_nodes_from(range(len(design.rooms)))
+    if rooms := sorted(doors.nodes - nx.node_connected_component(doors, design.start)):
+        text = f"No door leads from the start to {design.named(rooms)}; add one to the plan."
+        yield Note("rooms-cut-off", text, design.subjects(rooms))
 
 
 def _pair(opening: PlanOpening) -> list[int]:

@@ -155,12 +155,12 @@ def walking_height(piece: TilePiece) -> float:
     return float(np.median(places)) if len(places) else float(piece.box[1, 2])
 
 
-def is_slab(piece: TilePiece) -> bool:
+def is_slab(piece: TilePiece, may_be_block: bool = False) -> bool:
     """Whether it is a flat rectangle, whatever stands on it."""
     short, long = sorted((piece.width, piece.depth))
     if short <= 0.2 * long or piece.top.covered.mean() < 0.35:
         return False
-    if walking_height(piece) - piece.box[0, 2] > 0.27 * long:
+    if walking_height(piece) - piece.box[0, 2] > (1.05 if may_be_block else 0.27) * long:
         return False
     shares = (piece.surface.triangles[..., :2].reshape(-1, 2) - piece.box[0, :2]) / [piece.width, piece.depth]
     corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])

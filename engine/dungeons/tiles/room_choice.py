@@ -21,6 +21,8 @@ _SIZES_BY_DOORS = (("small", "small", "medium"), ("small", "medium", "medium"), 
 _USUAL_SHAPES = ("rectangle", "rectangle", "L", "T", "T", "cross", "hall")
 _SMALLEST_HALL = 16
 """In cells. A smaller room gets pillars or several wings only if it asks for them."""
+_HUB = 7
+"""With so many doors, corridors would crowd each other in the inner corners of an L or a cross."""
 _PLACES_A_DOOR = 1.6
 """With few places to spare, the corridors around a hub get in each other's way."""
 
@@ -71,6 +73,8 @@ def _sized(kind: str, sides: tuple[int, int]) -> RoomShape:
 def _with_doors(shape: RoomShape, doors: int, design: Design, number: int) -> RoomShape:
     """A size in metres is kept while its walls hold the doors at all. Otherwise the room grows."""
     is_exact = not isinstance(design.rooms[number].size, str)
+    if doors >= _HUB and shape.kind != "hall" and not design.rooms[number].shape:
+        shape = replace(shape, kind="rectangle")
     needed = doors if doors < 4 or is_exact else _PLACES_A_DOOR * doors
     if is_exact and len(shape.door_places) < needed:
         shape = replace(shape, is_open=True)

@@ -19,6 +19,8 @@ from .footprints import Footprints
 
 _SMALLEST_FLOOR = 0.25
 """In square eye heights. Less is only the end of a corridor's floor, in a doorway that is shut."""
+_CLOSETS_FLOOR = 0.08
+"""In a tiny room, this share of its footprint is enough."""
 _ENOUGH_ROOM = 1.3
 """In eye heights: the clearance past which the first spot is no better. The others need a third of it."""
 _APART = 0.9
@@ -99,7 +101,7 @@ def _room_floor(
         is_own = (pieces.group[near] == group) & (bands[:, 0] - eye / 2 <= height) & (height <= bands[:, 1] + eye / 2)
         walks = shapely.make_valid(shapely.clip_by_rect(pieces.shapes[near[is_own]], *footprint.bounds))
         area = shapely.MultiPolygon(polygons_of(shapely.union_all(shapely.intersection(walks, footprint))))
-        if area.area >= _SMALLEST_FLOOR * eye**2:
+        if area.area > min(_SMALLEST_FLOOR * eye**2, _CLOSETS_FLOOR * footprint.area):
             floors.append((group, height, area))
     if not floors:
         return RoomFloor(NO_PIECE, footprint, clear_spots(footprint, placement.centre, count, eye))

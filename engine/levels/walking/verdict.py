@@ -25,9 +25,8 @@ def proof_on_foot(planned: Proof, layout: Layout, survey: Survey, prove: Callabl
         except Unfinishable:
             first = next((arc.door for arc in planned.solution if arc.door in blocked), blocked[0])
             more = f" {plural(len(blocked) - 1, 'more doorway')} cannot be passed either." if blocked[1:] else ""
-            raise NoSolutionError(
-                f"The level cannot be finished on foot: {_blockage(layout, survey, first)}.{more} {_advice(survey)}"
-            ) from None
+            fault, advice = _blockage(layout, survey, first), _advice(layout, survey)
+            raise NoSolutionError(f"The level cannot be finished on foot: {fault}.{more} {advice}") from None
     if survey.rooms[design.start].group == NO_PIECE and not survey.doors("unchecked"):
         raise NoSolutionError(
             f"The level cannot be finished on foot: there is nowhere to stand in {design.name(design.start)}. "
@@ -42,7 +41,7 @@ def blocked_notes(layout: Layout, survey: Survey) -> Iterator[Note]:
     design, blocked = layout.design, survey.doors("blocked")
     for door in blocked[:_DOORWAYS_NOTED]:
         blockage = _blockage(layout, survey, door)
-        advice = f" {_advice(survey)}" if door == blocked[0] else ""
+        advice = f" {_advice(layout, survey)}" if door == blocked[0] else ""
         about = design.subjects(design.doors[door].ends, [door])
         about += [Subject("module", name) for name in _modules_at_fault(layout, survey, door)]
         yield Note("blocked-doorway", f"{blockage[0].upper()}{blockage[1:]}.{advice}", about)
@@ -88,10 +87,12 @@ def _modules_at_fault(layout: Layout, survey: Survey, door: int) -> list[str]:
     return list(dict.fromkeys(layout.placements[index].module.name for index in (joint.first, joint.second)))
 
 
-def _advice(survey: Survey) -> str:
+def _advice(layout: Layout, survey: Survey) -> str:
     settings = survey.settings
+    change = 'Change the module or those sizes, or tag the module "ladder" if it is climbed.'
+    if layout.tiles:
+        change = "Change those sizes, or the scale of the kit or the plan."
     return (
         f"The player needs a width of {figure(survey.narrowest_gap)} m and a headroom of {settings.headroom:g} m, "
-        f"and takes steps of {settings.step_height:g} m and slopes of {settings.slope:g}°. "
-        'Change the module or those sizes, or tag the module "ladder" if it is climbed.'
+        f"and takes steps of {settings.step_height:g} m and slopes of {settings.slope:g}°. {change}"
     )

@@ -78,8 +78,9 @@ def without_frame(floor: Mask) -> Mask | None:
         return None
     frame = ink.cells_of(is_round_it)
     rows, columns = (round(_FRAME_BAND * side) + 1 for side in floor.shape)
-    # A title block may hang on it.
-    if frame[rows:-rows, columns:-columns].sum() > 0.2 * frame.sum():
+    # A title block may hang on it. What reaches inward and encloses nothing is the inner walls of a building.
+    has_title_block = np.count_nonzero(~Parts(~frame).on_rim()[1:]) > 1
+    if frame[rows:-rows, columns:-columns].sum() > (0.2 if has_title_block else 0.02) * frame.sum():
         return None
     cleared = floor | frame
     return cleared if is_drawing(cleared) and enclosed_shares(~cleared, 0.1).sum() > _FRAMED_PLAN**2 else None

@@ -6,6 +6,8 @@ from ...arrays import Ints, Mask
 from .shapes import BROADEST_WALL, span_of
 
 _LINES_SAMPLED = 400
+_GRAZED = 0.003
+"""The share of crossings that may be short only because they graze a curved wall."""
 _THINNEST_SOLID_WALL = 0.005
 """As a share of the drawing's span. A finer line is an outline, whose width varies by a pixel for no reason."""
 
@@ -35,7 +37,7 @@ def line_weights(ink: Mask) -> tuple[int, int] | None:
     counts = crossings(ink)
     wall = wall_width(ink)
     fine = counts[: wall // 2 + 1]
-    if not fine.any() or wall < max(3, _THINNEST_SOLID_WALL * span_of(ink)):
+    if fine.sum() <= _GRAZED * counts.sum() or wall < max(3, _THINNEST_SOLID_WALL * span_of(ink)):
         return None
     usual = int(fine.argmax())
     return usual, min(2 * usual + 2, int(np.ceil(0.6 * wall)))

@@ -102,7 +102,9 @@ def _cleaned(mask: Mask, settings: MapSettings, notes: list[Note]) -> tuple[Mask
 def _without_symbols(mask: Mask, notes: list[Note]) -> tuple[Mask, Unfurnished | None]:
     if (bare := without_frame(mask)) is not None:
         mask = bare
-        notes.append(Note("ignored-border", "Ignored the frame around the sheet."))
+        notes.append(
+            Note("ignored-border", "Ignored the frame around the sheet; turn on Keep Symbols if it is a wall.")
+        )
     is_on_paper = is_drawing(mask)
     if is_tiled(mask) and (whole := without_grid_lines(mask)) is not None:
         mask = whole

@@ -19,6 +19,8 @@ _PLAIN_HEIGHT = 2.4
 _FRAME = 0.16
 _LEAST_INFILL = 0.06
 """As a share of the cell. A doorway is stretched over a narrower gap."""
+_MOST_OFFSET = 0.1
+"""From the middle of its bay, as a share of an opening's width."""
 _TUCK = 1.04
 """A door is this much larger than its opening, so that its edges are inside the jambs."""
 
@@ -46,6 +48,9 @@ def doorways_of(walls: Walls) -> Doorways:
         frame, leaf = parted(piece)
         if (way := way_through(frame)) is None:
             stock.refused[piece.name] = "It has no way through, from the side that it is turned to"
+            continue
+        if _is_off_centre(walls, frame, way):
+            stock.refused[piece.name] = "Its opening is too far from its middle"
             continue
         parts, own_size, leaves = (
             _arched(walls, frame, way, lintel) if _is_arch(walls, frame) else _walled(walls, frame, way, leaf)
@@ -81,16 +86,25 @@ def _is_arch(walls: Walls, frame: TilePiece) -> bool:
     return not has_shoulders or frame.depth < 0.5 * walls.sizes.wall.depth
 
 
+def _span(walls: Walls, frame: TilePiece, way: WayThrough) -> Span:
+    """Where a doorway's ends are, with its opening in the middle of the bay as far as it fits there."""
+    west, east = walls.whole
+    left, right = (frame.box[:, 0] - way.middle) * walls.sizes.scale
+    infill = _LEAST_INFILL * walls.sizes.cell
+    return west if left < west + infill else left, east if right > east - infill else right
+
+
+def _is_off_centre(walls: Walls, frame: TilePiece, way: WayThrough) -> bool:
+    left, right = _span(walls, frame, way)
+    stretch = (right - left) / frame.width
+    return bool(abs(left + (way.middle - frame.box[0, 0]) * stretch) > _MOST_OFFSET * way.width * stretch)
+
+
 def _walled(
     walls: Walls, frame: TilePiece, way: WayThrough, leaf: TilePiece | None
 ) -> tuple[list[Part], tuple[float, float], list[Part]]:
     """The kit's own wall with a way through, with more wall beside and above it if it is smaller than a bay."""
-    sizes, (west, east) = walls.sizes, walls.whole
-    left, right = (frame.box[:, 0] - way.middle) * sizes.scale
-    x = (
-        west if left < west + _LEAST_INFILL * sizes.cell else left,
-        east if right > east - _LEAST_INFILL * sizes.cell else right,
-    )
+    sizes, x = walls.sizes, _span(walls, frame, way)
     height = frame.height * sizes.scale
     z = walls.bottom, walls.top if height > 0.85 * sizes.storey else walls.bottom + height
     parts: list[Part] = [*walls.sides(frame, x, z), *_beside(walls, x)]

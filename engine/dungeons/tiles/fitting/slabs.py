@@ -1,6 +1,7 @@
 """Floors and ceilings, each a cell large and centred on its origin."""
 
 import itertools
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,9 @@ _MOST_SINK = 0.14
 _GAP = 0.015
 _SAME_STYLE = 0.25
 """How far apart the colours of two floors that mix may be, as a share of the brighter."""
+_THICKEST_FLOOR = 0.12
+_THICKEST_CEILING = 0.1
+"""As shares of a storey. A thicker one is squeezed, or it would show in the room below or above."""
 _MOST_ACROSS = 4
 _OTHER_FLOORS = 0.4
 _MOST_STONES = 80
@@ -81,7 +85,7 @@ def floors_of(stock: Stock, sizes: Proportions) -> FloorTiles:
     return FloorTiles(
         styles,
         colours[families[0][0]],
-        float(min(thickness, 0.12 * sizes.storey)),
+        float(min(thickness, _THICKEST_FLOOR * sizes.storey)),
         float(np.clip(sink, _LEAST_SINK, _MOST_SINK)),
     )
 
@@ -94,13 +98,14 @@ def ceilings_of(stock: Stock, sizes: Proportions, floors: FloorTiles) -> tuple[l
         stock.made.append("a ceiling")
         slab = plain(_slab(sizes.cell, top - _PLAIN_SLAB, top), sizes.wall.colour_in(sizes.wall.front), 0.55)
         return [Choice(prop_of(f"{CEILING} plain", [slab], [slab.triangles]), 1)], top - _PLAIN_SLAB
-    thickness = min(max(piece.height for piece in pieces) * sizes.scale, 0.1 * sizes.storey)
+    thickness = min(max(piece.height for piece in pieces) * sizes.scale, _THICKEST_CEILING * sizes.storey)
     plainest = min(pieces, key=lambda piece: len(piece.surface.triangles))
     choices = []
     for piece in pieces:
         parts: list[Part] = []
         for place, one in enumerate(_mixed(piece, plainest, sizes)):
-            parts.append(_laid(one, place, sizes, top - thickness - one.box[0, 2] * sizes.scale))
+            up = _within(thickness, one.height, sizes)
+            parts.append(_laid(one, place, sizes, up, top - thickness - one.box[0, 2] * up))
         if not piece.top.is_facing.all():
             # From above, a ceiling with no back would be a hole.
             parts.append(plain(_slab(sizes.cell, top + _GAP / 3, top + _GAP), piece.colour_in(piece.top), 0.8))
@@ -144,7 +149,8 @@ def _style(family: list[TilePiece], stock: Stock, sizes: Proportions) -> FloorSt
         filler = peers[0] if stock.weights[piece.name] < stock.weights[peers[0].name] else piece
         parts: list[Part] = []
         for place, one in enumerate(_mixed(piece, filler, sizes)):
-            parts.append(_laid(one, place, sizes, -walking_height(one) * sizes.scale))
+            up = _within(_THICKEST_FLOOR * sizes.storey, walking_height(one) - one.box[0, 2], sizes)
+            parts.append(_laid(one, place, sizes, up, -walking_height(one) * up))
         if min(piece.top.is_facing.mean(), filler.top.is_facing.mean()) < 0.97:
             # Some floors are loose stones, or have lost faces. One must not see through them, nor fall.
             depth = float(np.clip(_groove_depth(piece) * sizes.scale / 2, _GAP, _MOST_SINK / 2))
@@ -179,21 +185,30 @@ def _mended(piece: TilePiece, laid: Part) -> PlainMesh | None:
     return plain(transformed(np.concatenate(solids), matrix), piece.colour_in(piece.top)) if solids else None
 
 
-def _across(piece: TilePiece, sizes: Proportions) -> int:
-    return int(np.clip(round(sizes.cell / (max(piece.width, piece.depth) * sizes.scale)), 1, _MOST_ACROSS))
+def _within(room: float, height: float, sizes: Proportions) -> float:
+    """The scale at which this height takes no more room than that."""
+    return room / height if height * sizes.scale > room else sizes.scale
+
+
+def _across(piece: TilePiece, sizes: Proportions) -> tuple[int, ...]:
+    """How many fill a cell, along X and along Y."""
+    count = int(np.clip(round(sizes.cell / (max(piece.width, piece.depth) * sizes.scale)), 1, _MOST_ACROSS))
+    return tuple(
+        count * min(round(max(piece.width, piece.depth) / side), _MOST_ACROSS) for side in (piece.width, piece.depth)
+    )
 
 
 def _mixed(piece: TilePiece, filler: TilePiece, sizes: Proportions) -> list[TilePiece]:
     """For each place in a cell."""
-    count = _across(piece, sizes) ** 2
-    return [piece, *itertools.repeat(filler if _across(filler, sizes) ** 2 == count else piece, count - 1)]
-
-
-def _laid(piece: TilePiece, place: int, sizes: Proportions, lift: float) -> Component:
     across = _across(piece, sizes)
-    side = sizes.cell / across
-    scales = np.array([side / piece.width, side / piece.depth, sizes.scale])
-    x, y = np.array(divmod(place, across)) * side - sizes.cell / 2 - scales[:2] * piece.box[0, :2]
+    return [piece, *itertools.repeat(filler if _across(filler, sizes) == across else piece, math.prod(across) - 1)]
+
+
+def _laid(piece: TilePiece, place: int, sizes: Proportions, up: float, lift: float) -> Component:
+    across = _across(piece, sizes)
+    sides = sizes.cell / np.array(across)
+    scales = np.array([*sides / [piece.width, piece.depth], up])
+    x, y = np.array(divmod(place, across[1])) * sides - sizes.cell / 2 - scales[:2] * piece.box[0, :2]
     return placed(piece, scales, (x, y, lift))
 
 

@@ -99,9 +99,12 @@ def _notes(kit: TileKit, stock: Stock, scale: float) -> list[Note]:
         notes.append(
             Note("made-plainly", f"The kit lacks {listed(stock.made)}, so {verb} made plainly in its colours.")
         )
-    # The artist has asked for these, and must hear why they do not show.
+    # The artist has asked for these, or has been told that the kit lacks one, and must hear why they do not show.
+    lacking = {thing.removeprefix("a ") for thing in stock.made}
     for tile in kit.tiles:
-        if tile.name in stock.refused and tile.use != tile.guess:
-            text = f'"{tile.name}" is not used as a {tile.use.role}. {stock.refused[tile.name]}.'
+        if tile.name in stock.refused and (tile.use != tile.guess or tile.use.role in lacking):
+            lacking.discard(tile.use.role)
+            role = tile.use.role if tile.use.role == "stairs" else f"a {tile.use.role}"
+            text = f'"{tile.name}" is not used as {role}. {stock.refused[tile.name]}.'
             notes.append(Note("tile-refused", text, [Subject("prop", tile.name)]))
     return notes

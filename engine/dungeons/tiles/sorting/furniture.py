@@ -52,8 +52,10 @@ def _as_door(piece: TilePiece, wall: WallSize, ways: Sequence[WayThrough]) -> Gu
 
 
 def _is_building_block(piece: TilePiece, wall: WallSize) -> bool:
-    """As long as a wall to the centimetre, and too low or too open for one, as a fence or a parapet is."""
+    """As long as a wall to the centimetre, and too low or too open for one, as a fence or a platform is."""
     short, long = sorted((piece.width, piece.depth))
+    if is_about(short, wall.length, 0.01) and is_about(long, wall.length, 0.01) and piece.top.covered.mean() > 0.95:
+        return True
     stands = abs(piece.box[0, 2] - wall.plainest.box[0, 2]) < 0.02 * wall.height
     return (
         stands and is_about(long, wall.length, 0.01) and (short < 0.3 * long or is_about(short, wall.thickness, 0.02))

@@ -15,7 +15,7 @@ from ..forms import flight_of, is_hollow, is_lintel, parted, way_through
 from ..piece import TilePiece, is_about
 from . import vocabulary
 from .furniture import as_furniture, turn_on_wall
-from .structure import VARIANT, Guess, as_structure, left_out
+from .structure import OBLONG, VARIANT, Guess, as_structure, left_out
 from .wall_size import WallSize, plainness, wall_size_of
 
 _USUAL_OPENING = 0.45
@@ -44,7 +44,7 @@ def _sorted(files: dict[str, str], digests: list[str], is_certain: bool, *, prog
     pieces = [piece for piece in everything if len(piece.surface.triangles)]
     progress(0.3, "Finding the walls")
     hollow = [piece for piece in pieces if is_hollow(piece)]
-    wall = wall_size_of([piece for piece in pieces if piece not in hollow])
+    wall = wall_size_of([piece for piece in pieces if piece not in hollow], is_certain)
     if wall is None or (not is_certain and _are_modules(hollow, pieces, wall)):
         return None
 
@@ -60,7 +60,7 @@ def _sorted(files: dict[str, str], digests: list[str], is_certain: bool, *, prog
     guesses |= {piece: as_furniture(piece, wall, ways, usual_turn) for piece in rest}
 
     by_name = {piece.name: guess for piece, guess in guesses.items()}
-    for rank in (_ranked_doorways, _ranked_stairs, _ranked_pillars, _ranked_halves):
+    for rank in (_ranked_floors, _ranked_doorways, _ranked_stairs, _ranked_pillars, _ranked_halves):
         by_name |= {name: _weighted(by_name[name], *verdict) for name, verdict in rank(guesses, wall).items()}
     tiles = []
     for piece in everything:
@@ -88,6 +88,15 @@ def _of_role(guesses: Mapping[TilePiece, Guess], role: str) -> list[TilePiece]:
     return [piece.turned(use.turn) for piece, (use, _) in guesses.items() if use.role == role and use.weight]
 
 
+def _ranked_floors(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
+    """Where no floor is square, oblong ones lie side by side."""
+    if _of_role(guesses, "floor"):
+        return {}
+    return {
+        piece.name: (1.0, "") for piece, (use, remark) in guesses.items() if (use.role, remark) == ("floor", OBLONG)
+    }
+
+
 def _ranked_doorways(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verdicts:
     """One door must fit every doorway, so only those like the best one are used."""
     doorways = [piece for piece in _of_role(guesses, "doorway") if not is_lintel(piece, wall.plainest)]
@@ -98,9 +107,10 @@ def _ranked_doorways(guesses: Mapping[TilePiece, Guess], wall: WallSize) -> Verd
     def misfit(piece: TilePiece) -> float:
         depth = abs(np.log(max(piece.depth, 1e-9) / max(wall.thickness, 1e-9))) if wall.thickness else 0
         length = abs(np.log(piece.width / wall.length))
+        height = abs(np.log(piece.height / wall.height))
         width = abs(ways[piece].width / piece.width - _USUAL_OPENING)
         has_door = parted(piece)[1] is not None
-        return float(depth + 2 * length + width + 0.02 * len(piece.words) - 0.3 * has_door)
+        return float(depth + 2 * length + height / 2 + width + 0.02 * len(piece.words) - 0.3 * has_door)
 
     best = min(ways, key=misfit)
     verdicts: Verdicts = {}

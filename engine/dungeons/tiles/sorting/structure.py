@@ -13,6 +13,7 @@ from .wall_size import WallSize, turn_along_x
 
 VARIANT = 0.08
 """The weight of a piece that is there for variety."""
+OBLONG = "It is not square"
 _LEVEL = 0.025
 _LOW_RELIEF = 0.05
 """In heights of the wall: how far a floor may dip, and how high what lies on it may be."""
@@ -44,19 +45,29 @@ def as_structure(piece: TilePiece, wall: WallSize) -> Guess | None:
 
 
 def _as_slab(piece: TilePiece, wall: WallSize) -> Guess | None:
+    if piece.name == wall.plainest.name:
+        return None
     short, long = sorted((piece.width, piece.depth))
     is_named = bool(piece.words & (vocabulary.FLOOR | vocabulary.CEILING)) and not is_furniture(piece)
     is_on_grid = any(is_about(long, share * wall.length, 0.06) for share in (1 / 4, 1 / 3, 1 / 2, 1, 2, 3, 4))
     is_thin = piece.height < 0.2 * short
-    if not (is_on_grid or is_named) or not is_slab(piece) or not (is_thin or is_named or _is_mostly_level(piece, wall)):
+    may_be_block = (
+        is_named and is_on_grid and piece.words.isdisjoint(vocabulary.STRUCTURE - vocabulary.FLOOR - {"block"})
+    )
+    if (
+        not (is_on_grid or is_named)
+        or not is_slab(piece, may_be_block)
+        or not (is_thin or is_named or _is_mostly_level(piece, wall))
+    ):
         return None
     if not is_named and (long < 0.45 * wall.length or _stands_on_legs(piece)):
         return None
     underside = piece.moved(UPSIDE_DOWN).top
     looks_down = piece.top.is_facing.mean() < 0.3 and underside.is_facing.mean() > 0.9
     role = "ceiling" if piece.words & vocabulary.CEILING or looks_down else "floor"
-    if not is_about(short, long, 0.06):
-        return left_out(role, "It is not square")
+    is_square = is_about(short, long, 0.06)
+    if not is_square and (role == "ceiling" or not is_on_grid):
+        return left_out(role, "It does not fill a cell")
     if long > 1.1 * max(wall.length, 2 * wall.height):
         return left_out(role, "It is larger than a cell")
     if piece.words & vocabulary.TRIM:
@@ -68,6 +79,8 @@ def _as_slab(piece: TilePiece, wall: WallSize) -> Guess | None:
         return left_out(role, "It is a grate, a pit or a trap")
     if np.nanmax(relief) > _LOW_RELIEF * wall.height * 1.1:
         return left_out(role, "What stands on it would be in the way")
+    if not is_square:
+        return left_out(role, OBLONG)
     is_plain = np.nanmax(relief) < _LEVEL * wall.height and not piece.words & vocabulary.DAMAGED
     return used(role, weight=1.0 if is_plain else VARIANT)
 
@@ -96,11 +109,14 @@ def _as_bay(piece: TilePiece, wall: WallSize) -> Guess | None:
     turn = turn_along_x(piece)
     own = piece.turned(turn)
     # A doorway that lacks a door may be as open at the back as at the front, and then it faces as the wall does.
-    if turn % 180 == wall.turn % 180 and np.allclose(
-        piece.turned(wall.turn).box[0, 1], wall.plainest.box[0, 1], atol=0.1 * wall.thickness
+    if (
+        not wall.is_block
+        and turn % 180 == wall.turn % 180
+        and np.allclose(piece.turned(wall.turn).box[0, 1], wall.plainest.box[0, 1], atol=0.1 * wall.thickness)
     ):
         turn, own = wall.turn, piece.turned(wall.turn)
-    if own.depth > 0.7 * own.width or own.height < 0.5 * wall.height:
+    is_like_a_block = wall.is_block and own.depth < 1.2 * wall.thickness and not is_furniture(piece)
+    if (own.depth > 0.7 * own.width and not is_like_a_block) or own.height < 0.5 * wall.height:
         return None
     is_as_high = 0.93 * wall.height < own.height < 1.15 * wall.height
     is_as_long = is_about(own.width, wall.length, 0.05)
@@ -115,6 +131,9 @@ def _as_bay(piece: TilePiece, wall: WallSize) -> Guess | None:
             return left_out("window", "It is not the size of a wall", turn)
         return used("window", turn, 1.0 if piece.words & vocabulary.WINDOW else VARIANT)
     if not is_as_high or not is_as_thick or own.width < 0.45 * wall.length or not is_solid(own, wall.height):
+        return None
+    # Among blocks, one of earth or of water has the shape of a wall too.
+    if wall.is_block and piece.name != wall.plainest.name and not piece.words & vocabulary.WALL:
         return None
     if is_named and not piece.words & {"arch"}:
         return left_out("wall", "Its door is part of it, and cannot open", turn)

@@ -12,6 +12,7 @@ _THICKEST = 0.7
 _LOWEST = 0.4
 _TALLEST = 5
 """As shares of a wall's length."""
+_SQUARE = 0.1
 _NAMED_BONUS = 8
 _FLOOR_BONUS = 3
 """For a length that is a whole number of floors."""
@@ -36,11 +37,24 @@ class WallSize:
     def thickness(self) -> float:
         return self.plainest.depth
 
+    @property
+    def is_block(self) -> bool:
+        return self.thickness > _THICKEST * self.length
+
 
 def turn_along_x(piece: TilePiece) -> int:
     """And with its dressed side in front, if it has one."""
-    turn = 90 if piece.depth > piece.width else 0
+    turn = _lengthwise(piece)
     return turn + (dressed_side(piece.turned(turn)) or 0)
+
+
+def _lengthwise(piece: TilePiece) -> int:
+    """A block has no long side, so its front is that which shows its opening, if it has one."""
+    if is_about(piece.depth, piece.width, _SQUARE):
+        more_open = piece.front.covered.mean() - piece.turned(90).front.covered.mean()
+        if abs(more_open) > 0.05:
+            return 90 if more_open > 0 else 0
+    return 90 if piece.depth > piece.width else 0
 
 
 def plainness(piece: TilePiece) -> tuple[int, float, int, str]:
@@ -53,10 +67,15 @@ def _size(piece: TilePiece) -> tuple[int, str]:
     return len(piece.surface.triangles), piece.name
 
 
-def wall_size_of(pieces: Sequence[TilePiece]) -> WallSize | None:
-    """The solid upright panels vote, the large ones most."""
-    panels = [piece.turned(90 if piece.depth > piece.width else 0) for piece in pieces]
-    panels = [one for one in panels if _is_panel(one)]
+def wall_size_of(pieces: Sequence[TilePiece], is_certain: bool) -> WallSize | None:
+    """The solid upright panels vote, the large ones most.
+
+    A block as thick as it is long may be a crate. It votes if it is called a wall, or if it `is_certain` to be one.
+    """
+    upright = [piece.turned(90 if piece.depth > piece.width else 0) for piece in pieces]
+    upright = [one for one in upright if _is_upright(one)]
+    panels = [one for one in upright if one.depth <= _THICKEST * one.width or _is_wall_block(one)]
+    panels = panels or (upright if is_certain else [])
     floors = {min(piece.width, piece.depth) for piece in pieces if is_slab(piece)}
 
     def alike(panel: TilePiece) -> list[TilePiece]:
@@ -84,7 +103,10 @@ def wall_size_of(pieces: Sequence[TilePiece]) -> WallSize | None:
     return WallSize(plainest.turned(turn), turn)
 
 
-def _is_panel(piece: TilePiece) -> bool:
-    if not piece.width or piece.depth > _THICKEST * piece.width:
-        return False
-    return _LOWEST < piece.height / piece.width < _TALLEST and is_solid(piece, piece.height)
+def _is_upright(piece: TilePiece) -> bool:
+    return _LOWEST * piece.width < piece.height < _TALLEST * piece.width and is_solid(piece, piece.height)
+
+
+def _is_wall_block(piece: TilePiece) -> bool:
+    is_named = piece.words & vocabulary.WALL and piece.words.isdisjoint(vocabulary.CORNER | vocabulary.PILLAR)
+    return bool(is_named and piece.height < 1.5 * piece.width and piece.top.covered.mean() > 0.9)
