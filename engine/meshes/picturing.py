@@ -5,7 +5,7 @@ from PIL import Image
 
 from ..colours import srgb
 from .cutting import normals_of
-from .raster import NO_FACE, corner_weights, rasterised
+from .raster import NO_FACE, interpolated, rasterised
 from .surfaces import PaintedFaces
 
 _OVERSAMPLING = 2
@@ -16,6 +16,8 @@ _SUNLIGHT = 0.75
 _CREASE = 0.012
 """As a share of the picture's width: a jump in depth that gets a dark line, which sets a thing off from its ground."""
 _CREASE_SHADE = 0.55
+_AS_SHOWN = srgb(np.linspace(0, 1, 4096)).astype(np.uint8)
+"""A table is quicker than a power for each pixel."""
 
 
 def picture_of(surface: PaintedFaces, size: tuple[int, int], around: float = 30, above: float = 25) -> Image.Image:
@@ -42,8 +44,9 @@ def picture_of(surface: PaintedFaces, size: tuple[int, int], around: float = 30,
     nearest = np.min([np.roll(depths, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
     light[depths[y, x] - nearest[y, x] > _CREASE * width] *= _CREASE_SHADE
 
+    u, v = (interpolated(corners, surface.uvs[..., axis], seen, x, y) for axis in (0, 1))
+    levels = surface.colours_at(seen, u, v) * (light * (len(_AS_SHOWN) - 1))[:, None]
     pixels = np.zeros((height, width, 4), np.uint8)
-    colours = surface.colours_at(seen, corner_weights(corners[seen], x + 0.5, y + 0.5))
-    pixels[y, x, :3] = srgb(colours * light[:, None])
+    pixels[y, x, :3] = _AS_SHOWN.take(levels.astype(np.intp), mode="clip")
     pixels[y, x, 3] = 255
     return Image.fromarray(pixels[::-1]).convert("RGBa").reduce(_OVERSAMPLING).convert("RGBA")

@@ -38,11 +38,8 @@ def rasterised(corners: Floats, width: int, height: int, culls: bool = False) ->
     loads = np.cumsum(np.minimum(np.abs(areas[numbers]) / 2, width * height) + 4)
     for batch in np.split(numbers, np.flatnonzero(np.diff(loads // _PIXELS_A_BATCH)) + 1):
         face, x, y = _covered(corners[batch], width, height)
-        own = corners[batch]
-        along_x = signed_areas(own[..., [2, 1]]) / areas[batch]
-        along_y = signed_areas(own[..., [0, 2]]) / areas[batch]
-        offsets = own[:, 0, 2] - along_x * own[:, 0, 0] - along_y * own[:, 0, 1] - bias * (areas[batch] > 0)
-        depth = offsets[face] + along_x[face] * (x + 0.5) + along_y[face] * (y + 0.5)
+        depths_at_corners = corners[batch, :, 2] - bias * (areas[batch, None] > 0)
+        depth = interpolated(corners[batch], depths_at_corners, face, x, y)
         pixel = y * width + x
         np.minimum.at(depths, pixel, depth)
         is_nearest = depth == depths[pixel]
@@ -70,8 +67,14 @@ def _covered(corners: Floats, width: int, height: int) -> tuple[Ints, Ints, Ints
     return np.repeat(face, lengths), ranges(lefts, lengths), np.repeat(rows, lengths)
 
 
-def corner_weights(corners: Floats, x: Floats, y: Floats) -> Floats:
-    """(N, 3): the barycentric coordinates of a point in each of (N, 3, 2 or more) triangles."""
-    across, up = corners[..., 0] - x[:, None], corners[..., 1] - y[:, None]
-    weights = across[:, [1, 2, 0]] * up[:, [2, 0, 1]] - across[:, [2, 0, 1]] * up[:, [1, 2, 0]]
-    return weights / weights.sum(axis=1, keepdims=True)
+def interpolated(corners: Floats, values: Floats, face: Ints, x: Ints, y: Ints) -> Floats:
+    """(N, 3) values at the corners of (N, 3, 2 or more) triangles, in the middle of some pixels of each `face`."""
+    first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+    first_rise, second_rise = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
+    areas = signed_areas(corners)
+    # A triangle with no area covers no pixel.
+    areas[areas == 0] = 1
+    along_x = (first_rise * second[:, 1] - second_rise * first[:, 1]) / areas
+    along_y = (second_rise * first[:, 0] - first_rise * second[:, 0]) / areas
+    offsets = values[:, 0] + along_x * (0.5 - corners[:, 0, 0]) + along_y * (0.5 - corners[:, 0, 1])
+    return offsets[face] + along_x[face] * x + along_y[face] * y

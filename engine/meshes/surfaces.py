@@ -59,16 +59,18 @@ class PaintedFaces:
         """The matrix does not mirror."""
         return replace(self, triangles=self.triangles @ matrix[:3, :3].T + matrix[:3, 3])
 
-    def colours_at(self, faces: Ints, weights: Floats) -> Floats:
-        """(N, 3), linear: at these barycentric coordinates of these triangles."""
-        colours = self.tints[faces]
+    def colours_at(self, faces: Ints, u: Floats, v: Floats) -> Floats:
+        """(N, 3), linear: of these triangles at these texture coordinates."""
+        colours = self.tints.take(faces, axis=0)
+        painted = self.painted[faces]
         for number, picture in enumerate(self.pictures):
-            own = np.flatnonzero(self.painted[faces] == number)
+            # One picture for all is the usual case, and a slice is far quicker than a mask.
+            own = slice(None) if (painted == number).all() else painted == number
             pixels = _pixels_of(picture)
-            u, v = np.nan_to_num(np.einsum("ij,ijk->ki", weights[own], self.uvs[faces[own]])) % 1
             height, width, _ = pixels.shape
-            rows = ((1 - v) * height).astype(np.intp).clip(0, height - 1)
-            colours[own] *= pixels[rows, (u * width).astype(np.intp).clip(0, width - 1)]
+            rows = np.floor((1 - v[own]) * height).astype(np.intp) % height
+            columns = np.floor(u[own] * width).astype(np.intp) % width
+            colours[own] *= pixels.reshape(-1, 3).take(rows * width + columns, axis=0)
         return colours
 
 
@@ -81,7 +83,7 @@ def _rows(
     tints = np.tile(material.colour[:3], (count, 1)).astype(float)
     if primitive.colours is not None:
         tints *= primitive.colours[corners, :3].mean(axis=1)
-    uvs = np.zeros((count, 3, 2)) if primitive.uvs is None else primitive.uvs[corners]
+    uvs = np.zeros((count, 3, 2)) if primitive.uvs is None else np.nan_to_num(primitive.uvs).clip(-1e6, 1e6)[corners]
     picture = _NO_PICTURE
     if material.picture is not None and primitive.uvs is not None:
         picture = pictures.setdefault(material.picture, len(pictures))

@@ -118,7 +118,7 @@ class TilePiece:
         faces = view.faces[view.covered]
         if not len(faces):
             faces = np.arange(len(self.surface.triangles))
-        colours = self.surface.colours_at(faces, np.full((len(faces), 3), 1 / 3))
+        colours = self.surface.colours_at(faces, *self.surface.uvs[faces].mean(axis=1).T)
         middle = colours[np.argsort(colours.sum(axis=1), kind="stable")[len(colours) // 2]]
         red, green, blue = middle.round(4).tolist()
         return red, green, blue

@@ -28,6 +28,8 @@ _FLATTEST = 0.3
 _HEAP_STEP = 0.3
 _HEAP_REACH = 1.4
 """In cells, from its corner."""
+_MUCH_SMALLER = 0.75
+"""Once a heap has no space for a thing, only one of this share of its width is tried."""
 _TRIES_IN_THE_MIDDLE = 120
 _LITTLE_THINGS = ("dish", "book", "treasure")
 _NOT_FOR_FILLING = ("bed", "throne", "altar", "tomb", "chest", "treasure", "rug", "well", "seat", "table", "book")
@@ -164,16 +166,21 @@ class Furnisher:
             # The walls that meet there, and whether each ends or begins at it.
             walls = [(one, far) for one in room.runs for far in (0, 1) if one.at(far * len(one.edges)) == corner]
             heap = [self._one_of(items) for _ in range(min(4, count - start))]
+            too_wide = math.inf
             for item in sorted(heap, key=lambda one: -one.size[0]):
-                self._put_first(item, self._from_corner(item, walls))
+                if item.size[0] < too_wide and not self._put_first(item, self._from_corner(item, walls)):
+                    too_wide = _MUCH_SMALLER * item.size[0]
 
     def _from_corner(self, item: Furniture, walls: list[tuple[WallRun, int]]) -> Iterator[Pose | None]:
         room, cell = self._room, self._room.tiles.grid.cell
         away = room.tiles.half_thickness + 0.6 * item.size[0]
         while away < _HEAP_REACH * cell:
             for run, is_far in walls:
-                pose = room.along_wall(item, run, len(run.edges) * cell - away if is_far else away)
-                yield pose and self._loosely(item, pose)
+                distance = len(run.edges) * cell - away if is_far else away
+                # Most places are plainly taken, which is quicker to see than whether the item fits.
+                if room.is_bare_at(run, distance, item):
+                    pose = room.along_wall(item, run, distance)
+                    yield pose and self._loosely(item, pose)
             away += _HEAP_STEP * room.metre
 
     def _loosely(self, item: Furniture, pose: Pose) -> Pose:

@@ -96,6 +96,14 @@ class RoomInProgress:
         gap = self.tiles.half_thickness + (_DRESSING if is_dressed else 0) * self.metre + _FROM_WALL * self.metre
         return Pose(run.at(distance / cell) * cell + run.inward * (gap + item.high[1]), run.inward)
 
+    def is_bare_at(self, run: WallRun, distance: float, item: Furniture) -> bool:
+        """Whether the floor is free where the middle of this item would stand."""
+        at = run.at(distance / self.tiles.grid.cell) * self.tiles.grid.cell
+        at += run.inward * (self.tiles.half_thickness + item.size[1] / 2)
+        half = min(item.size[:2]) / 3
+        core = Block(at.real - half, at.imag - half, at.real + half, at.imag + half, item.low[2], item.high[2])
+        return not core.meets_any(self.space.things) and not core.meets_any(self.space.ways)
+
     def distances_along(self, run: WallRun, step: float = _STEP) -> list[float]:
         """From the middle of the wall to both its ends, so that what stands at them is even about the middle."""
         middle, spacing = len(run.edges) * self.tiles.grid.cell / 2, step * self.metre

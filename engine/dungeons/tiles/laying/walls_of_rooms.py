@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from .cells import ALONG_X, CellPlan, Edge, Spot, edges_around
 
@@ -16,12 +17,16 @@ class WallRun:
     edges: list[Edge]
     inward: complex
 
-    @property
+    @cached_property
+    def start(self) -> complex:
+        return complex(self.edges[0].x, self.edges[0].y)
+
+    @cached_property
     def along(self) -> complex:
         return 1 + 0j if self.edges[0].axis == ALONG_X else 1j
 
     def at(self, distance: float) -> complex:
-        return complex(self.edges[0].x, self.edges[0].y) + self.along * distance
+        return self.start + self.along * distance
 
     def edges_over(self, start: float, end: float) -> list[Edge]:
         return self.edges[max(int(start), 0) : int(end - 1e-9) + 1]
