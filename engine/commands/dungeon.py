@@ -9,11 +9,13 @@ from ..dungeons.result import DungeonResult
 from ..dungeons.scene_props import write_assembled
 from ..dungeons.settings import (
     RANDOM_GRAPH,
+    RECIPE,
     DungeonDisplaySettings,
     DungeonFiles,
     DungeonSettings,
     FurnishingSettings,
     RandomGraphSettings,
+    RecipeSettings,
 )
 from ..errors import InputError
 from ..games.player import Player
@@ -35,7 +37,7 @@ from .job import Command, Request
 if TYPE_CHECKING:
     from ..dungeons.pins import Pins
 
-A_GRAPH = f"a graph as Graphviz, GraphML or JSON, a plan, the name of a template, or `{RANDOM_GRAPH}`"
+A_GRAPH = f"a graph as Graphviz, GraphML or JSON, a plan, the name of a template, `{RANDOM_GRAPH}` or `{RECIPE}`"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> DungeonResult:
@@ -49,7 +51,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> DungeonResult:
 
 
 def title_of(request: Request) -> str:
-    return "Random level" if request.input == RANDOM_GRAPH else Path(request.input).stem
+    return {RANDOM_GRAPH: "Random level", RECIPE: "Recipe level"}.get(request.input) or Path(request.input).stem
 
 
 def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult:
@@ -63,12 +65,15 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     """And the seed that a random one has."""
     from ..dungeons.graphs.generating import random_graph
     from ..dungeons.graphs.reading import load_graph
+    from ..dungeons.graphs.recipes import graph_of_recipe
 
     settings, pins = RandomGraphSettings.among(request.settings), _pins(request)
     seeds = settings.graph_seed, pins.graph_seed if pins else None, request.seed
     seed = next(seed for seed in seeds if seed is not None)
     if request.input == RANDOM_GRAPH:
         return random_graph(settings, seed, is_locked), seed
+    if request.input == RECIPE:
+        return graph_of_recipe(RecipeSettings.among(request.settings), seed), seed
     path = resolve(request.input)
     scale = ScaleSettings.among(request.settings).scale
     if scale == 1 and (template := templates().get(request.input)) and template.path == path:
@@ -118,9 +123,12 @@ def _pins(request: Request) -> "Pins | None":
     from ..dungeons.pins import read_pins
 
     files = DungeonFiles.among(request.settings)
-    if files.pin and not files.keep:
-        raise InputError("--pin needs --keep, with the result.json that the rooms come from.")
-    return read_pins(Path(files.keep), names(files.pin, "")) if files.keep else None
+    if files.keep and files.follow:
+        raise InputError("Give --keep or --follow, not both. With --follow, --pin names the rooms that must stay.")
+    earlier = files.keep or files.follow
+    if files.pin and not earlier:
+        raise InputError("--pin needs --keep or --follow, with the result.json that the rooms come from.")
+    return read_pins(Path(earlier), names(files.pin, ""), bool(files.follow)) if earlier else None
 
 
 LAYOUT_SETTINGS = (
@@ -128,6 +136,7 @@ LAYOUT_SETTINGS = (
     DungeonSettings,
     FurnishingSettings,
     RandomGraphSettings,
+    RecipeSettings,
     ScaleSettings,
     DungeonDisplaySettings,
 )

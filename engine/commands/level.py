@@ -137,7 +137,7 @@ def _review(whole: "WholeLevel", has_preview: bool, folder: Path) -> LevelResult
         from ..levels.review.preview import draw_level_preview
 
         graph = [] if points is None else [graph_drawing(design, points, whole.proof.solution)]
-        draw_level_preview(design, graph + plans[:2], whole.title, result.summary, folder / PREVIEW_FILE)
+        draw_level_preview(design, graph + plans[:2], whole.title, result, folder / PREVIEW_FILE)
     return result
 
 

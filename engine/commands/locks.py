@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.graphs.node_link import graph_document
-from ..dungeons.settings import RandomGraphSettings
+from ..dungeons.settings import RandomGraphSettings, RecipeSettings
 from ..levels import stages
 from ..levels.result import ProofResult
 from ..levels.settings import ProofSettings
@@ -61,7 +61,7 @@ def write_proof(proof: "Proof", request: Request, folder: Path) -> ProofResult:
         points = graph_layout(design)
         trap = proof.traps[0].way if proof.traps else ()
         drawings = [] if points is None else [graph_drawing(design, points, proof.solution, trap)]
-        draw_level_preview(design, drawings, Path(request.input).name, result.summary, folder / PREVIEW_FILE)
+        draw_level_preview(design, drawings, Path(request.input).name, result, folder / PREVIEW_FILE)
     return result
 
 
@@ -69,7 +69,7 @@ LOCKS = Command(
     "locks",
     "Prove that a graph's locks and keys can be solved, and find its traps. A built dungeon is also walked",
     f"{A_GRAPH}; or a dungeon's result",
-    (ProofSettings, RandomGraphSettings, ScaleSettings, FloorSettings),
+    (ProofSettings, RandomGraphSettings, RecipeSettings, ScaleSettings, FloorSettings),
     _work,
     reads_results=True,
 )

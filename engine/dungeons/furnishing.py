@@ -23,7 +23,7 @@ def _in_sockets(layout: Layout, seed: int, density: float) -> Iterator[Furnishin
         if not placement.module.sockets:
             continue
         # Each module draws for itself, so that a change to one leaves the others' furniture alone.
-        rng = random.Random(seed * 10**6 + index)
+        rng = random.Random(f"{seed} {layout.placement_ids[index]}")
         for socket in placement.module.sockets:
             # What is always there, such as a light or a spawn point, is no matter of density.
             if rng.random() < (socket.chance * density if socket.chance < 1 else 1):
@@ -34,8 +34,8 @@ def _in_sockets(layout: Layout, seed: int, density: float) -> Iterator[Furnishin
 
 def doors_of(layout: Layout, seed: int) -> Iterator[Furnishing]:
     """A passage with a label, such as a lock, always has a door. It swings into the room, along its own X."""
-    rng = random.Random(seed)
     for number, door in enumerate(layout.design.doors):
+        rng = random.Random(f"{seed} {door.id}")
         if door.is_labelled or rng.random() < _DOOR_CHANCE:
             joint = layout.joints[layout.passages[number][-1]]
             room = layout.placements[joint.second]

@@ -13,10 +13,12 @@ from ..errors import InputError, NoSolutionError
 from ..files import MEGABYTE
 from ..formats import RESULT_FORMAT
 from ..json_files import numbers, read_json
+from ..model.design import Design
 from ..model.kit import Module, TileGrid
+from .graphs.node_link import parse_graph
 from .solving.poses import Piece, Poses, split_stretch
 from .solving.problem import Problem
-from .solving.space import Space
+from .solving.regridding import snapped_together
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,20 @@ class Pins:
     """Of the random graph that they were rooms of."""
     grid: TileGrid | None = None
     """Of the tiles that they were made of."""
+    loose: frozenset[str] = frozenset()
+    """The rooms that stay only while the design lets them."""
+    design: Design | None = None
+    """The one that they were built from, which shows what the artist has changed since."""
 
 
-def read_pins(path: Path, only: Collection[str] = ()) -> Pins:
-    return pins_from(read_json(path, 64 * MEGABYTE), only, path.name)
+def read_pins(path: Path, only: Collection[str] = (), is_followed: bool = False) -> Pins:
+    return pins_from(read_json(path, 64 * MEGABYTE), only, path.name, is_followed)
 
 
-def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlier result") -> Pins:
-    """All the rooms of a result, or `only` those with these ids."""
+def pins_from(
+    result: Any, only: Collection[str] = (), source: str = "The earlier result", is_followed: bool = False
+) -> Pins:
+    """All the rooms of a result, or `only` those with these ids. If it `is_followed`, the others are loose."""
     complaint = f"{source} is not the result of a dungeon."
     if isinstance(result, dict):
         result = RESULT_FORMAT.current(result, source)
@@ -57,72 +65,70 @@ def pins_from(result: Any, only: Collection[str] = (), source: str = "The earlie
         raise InputError(complaint) from None
     if missing := [node for node in only if node not in rooms]:
         raise InputError(f"{source} has no room {missing[0]} to pin.")
-    chosen, seed = {node: room for node, room in rooms.items() if node in only or not only}, result.get("graph_seed")
-    return Pins(chosen, chains, seed if isinstance(seed, int) else None, grid)
+    seed = result["graph_seed"] if isinstance(result.get("graph_seed"), int) else None
+    if is_followed:
+        design = parse_graph(result["graph"], Path(source)) if "graph" in result else None
+        return Pins(rooms, chains, seed, grid, frozenset(rooms).difference(only), design)
+    return Pins({node: room for node, room in rooms.items() if node in only or not only}, chains, seed, grid)
 
 
 def pin(problem: Problem, pins: Pins) -> None:
     """Fill `problem.pinned`. A room that cannot stay is an error; a corridor that cannot is routed anew."""
     space = problem.site.new_space()
-    modules = {module.name: module for module in problem.kit.modules}
-    _pin_rooms(problem, pins, modules, space)
-    _pin_chains(problem, pins, modules, space)
+    pinned = problem.pinned
+    for node, piece in snapped_together(problem, _pinned_rooms(problem, pins)).items():
+        if not space.add_if_free("pinned", [piece]):
+            subject = f"The pinned {problem.design.name(node)}"
+            raise NoSolutionError(f"{subject} overlaps another, or is out of bounds; move or unpin it.")
+        pinned.rooms[node] = piece
+    for edge, door in enumerate(problem.design.doors):
+        if joined := joined_chain(problem, pins, pinned.rooms, edge):
+            first_room, *chain, second_room = joined
+            if space.add_if_free("pinned", chain):
+                pinned.chains[edge] = chain
+                pinned.doors[edge, door.ends[0]] = first_room.exit
+                pinned.doors[edge, door.ends[1]] = second_room.entry
 
 
-def _pin_rooms(problem: Problem, pins: Pins, modules: dict[str, Module], space: Space) -> None:
+def _pinned_rooms(problem: Problem, pins: Pins) -> dict[int, Piece]:
+    modules = {module.name: module for module in problem.kit.of_role("room")}
+    rooms = {}
     for node, room in enumerate(problem.design.rooms):
-        if str(room.id) not in pins.rooms:
+        if str(room.id) not in pins.rooms or str(room.id) in pins.loose:
             continue
         name, matrix = pins.rooms[str(room.id)]
         subject = f"The pinned {problem.design.name(node)}"
-        if name not in modules or modules[name].role != "room":
+        if name not in modules:
             raise InputError(f'{subject} is a "{name}", which is not a room of this kit; unpin it.')
-        piece = _rigid_piece(problem.poses, modules[name], matrix)
+        piece = rigid_piece(problem.poses, modules[name], matrix)
         if piece is None:
             raise InputError(f"{subject} is scaled or mirrored; clear its scale.")
-        if not _add_if_free(space, [piece]):
-            raise NoSolutionError(f"{subject} overlaps another, or is out of bounds; move or unpin it.")
-        problem.pinned.rooms[node] = piece
+        rooms[node] = piece
+    return rooms
 
 
-def _pin_chains(problem: Problem, pins: Pins, modules: dict[str, Module], space: Space) -> None:
-    """A corridor stays if both its rooms do, and it still joins them."""
-    pinned = problem.pinned
-    for edge, door in enumerate(problem.design.doors):
-        first, second = door.ends
-        # A stored corridor is known by its two rooms, which does not tell twins apart.
-        if first not in pinned.rooms or second not in pinned.rooms or edge in problem.design.twin_doors:
-            continue
-        first_id, second_id = map(str, problem.design.ids(door.ends))
-        stored = pins.chains.get((first_id, second_id))
-        if (second_id, first_id) in pins.chains:
-            stored = list(reversed(pins.chains[second_id, first_id]))
-        if stored is None or len(stored) > problem.max_chain:
-            continue
-        pieces = [_rigid_piece(problem.poses, modules[name], matrix) for name, matrix in stored if name in modules]
-        joined = _joined_in_turn(problem.poses, [pinned.rooms[first], *filter(None, pieces), pinned.rooms[second]])
-        if joined is None:
-            continue
-        first_room, *chain, second_room = joined
-        if _add_if_free(space, chain):
-            pinned.chains[edge] = chain
-            pinned.doors[edge, first] = first_room.exit
-            pinned.doors[edge, second] = second_room.entry
+def joined_chain(problem: Problem, pins: Pins, rooms: dict[int, Piece], edge: int) -> list[Piece] | None:
+    """An edge's earlier corridor between its two rooms, if both are among these and it still joins them."""
+    first, second = problem.design.doors[edge].ends
+    # A stored corridor is known by its two rooms, which does not tell twins apart.
+    if first not in rooms or second not in rooms or edge in problem.design.twin_doors:
+        return None
+    first_id, second_id = map(str, problem.design.ids((first, second)))
+    stored = pins.chains.get((first_id, second_id))
+    if (second_id, first_id) in pins.chains:
+        stored = list(reversed(pins.chains[second_id, first_id]))
+    if stored is None or len(stored) > problem.max_chain:
+        return None
+    modules = {module.name: module for module in problem.kit.modules}
+    pieces = [rigid_piece(problem.poses, modules[name], matrix) for name, matrix in stored if name in modules]
+    return _joined_in_turn(problem.poses, [rooms[first], *filter(None, pieces), rooms[second]])
 
 
-def _rigid_piece(poses: Poses, module: Module, matrix: Floats) -> Piece | None:
+def rigid_piece(poses: Poses, module: Module, matrix: Floats) -> Piece | None:
     """None if the matrix mirrors the module, or scales it other than by its stretch."""
     basis, _ = split_stretch(module, matrix)
-    is_rotation = np.allclose(basis.T @ basis, np.eye(3), atol=1e-3) and np.linalg.det(basis) > 0
+    is_rotation = np.abs(basis.T @ basis - np.eye(3)).max() < 1e-3 and np.linalg.det(basis) > 0
     return poses.piece_at(module, matrix) if is_rotation else None
-
-
-def _add_if_free(space: Space, pieces: list[Piece]) -> bool:
-    if not all(space.is_free(piece.oriented.shape, piece.at) for piece in pieces):
-        return False
-    for piece in pieces:
-        space.add("pinned", piece.oriented.shape, piece.at)
-    return True
 
 
 def _joined_in_turn(poses: Poses, pieces: list[Piece]) -> list[Piece] | None:

@@ -6,6 +6,7 @@ from ..model.design import MAX_ROOMS
 from ..settings import Settings, setting
 
 RANDOM_GRAPH = "random"
+RECIPE = "recipe"
 GRAPH_SUFFIXES = (".dot", ".gv", ".graphml", ".json")
 
 
@@ -120,7 +121,7 @@ class RandomGraphSettings(Settings):
     graph_seed: int | None = setting(
         None,
         "Keep Graph",
-        "Keep the random graph of this seed while the main seed rolls the layout. Pinned rooms keep theirs",
+        "Keep the random graph or recipe of this seed while the main seed rolls the layout. Pinned rooms keep theirs",
         kind=int,
         minimum=0,
         maximum=2**63,
@@ -129,10 +130,41 @@ class RandomGraphSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class RecipeSettings(Settings):
+    main_path: int = setting(
+        9, "Main Path", "In a recipe, the rooms on the way from the start to the goal", minimum=2, maximum=500
+    )
+    lock_cycles: int = setting(
+        2,
+        "Lock and Key",
+        "In a recipe, how often a lock is met before its key",
+        minimum=0,
+        maximum=99,
+    )
+    two_ways: int = setting(
+        1, "Two Ways Round", "In a recipe, how often the way forks and joins again", minimum=0, maximum=99
+    )
+    shortcuts: int = setting(
+        1, "Shortcuts", "In a recipe, how many doors open from behind onto an earlier room", minimum=0, maximum=99
+    )
+    returns: int = setting(
+        1, "One-Way Returns", "In a recipe, how many one-way doors lead back to an earlier room", minimum=0, maximum=99
+    )
+    side_rooms: int = setting(3, "Side Rooms", "In a recipe, how many dead ends with a reward", minimum=0, maximum=500)
+    boss: str = setting(
+        "locked",
+        "Boss",
+        "In a recipe, what stands before the goal",
+        choices={"locked": "A boss, behind the boss key's lock", "open": "A boss", "none": "No boss"},
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class DungeonFiles(Settings):
     kit: str = setting("crypt", "Kit", "A kit's JSON file, a folder of its pieces, or the name of a template")
     keep: str = setting("", "Keep", "An earlier result.json whose rooms stay where they are")
-    pin: str = setting("", "Pin", "With --keep, the only rooms that stay, as ids with commas between")
+    follow: str = setting("", "Follow", "An earlier result.json whose rooms move only if the graph's changes need it")
+    pin: str = setting("", "Pin", "With --keep or --follow, the only rooms that must stay, as ids with commas between")
 
 
 @dataclass(frozen=True, kw_only=True)

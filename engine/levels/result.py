@@ -1,6 +1,7 @@
 """The results of a proof and of a whole level."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -8,6 +9,7 @@ from ..documents import optional
 from ..exports import LevelExport
 from ..model.design import Arc, Design, RoomId, door_ids
 from ..model.markers import Marker
+from ..notes import Note
 from ..results import Result
 from ..tours.output.result import ShutDoor
 
@@ -18,6 +20,7 @@ GRID_FOLDER = "grid"
 STORY_FOLDER = "story"
 """Each holds the result of that tool."""
 TRAP_NOTE = "trap"
+_MOST_PRINTED = 8
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,42 @@ class FootFigures:
     unchecked: list[list[RoomId]]
 
 
+@dataclass(frozen=True)
+class ChartedKey:
+    key: str
+    room: RoomId
+    behind: str | None
+    """The id of the last locked door on the way to it."""
+    opens: list[str]
+
+
+@dataclass(frozen=True)
+class ChartedLock:
+    door: str
+    rooms: list[RoomId]
+    keys: list[str]
+    behind: str | None
+
+
+@dataclass(frozen=True)
+class KeyChart:
+    keys: list[ChartedKey]
+    locks: list[ChartedLock]
+    goal_behind: str | None
+
+
+@dataclass(frozen=True)
+class PacingStep:
+    """One room of the solution. Its fight and its rewards count only the first time."""
+
+    room: RoomId
+    is_new: bool
+    opens: list[str]
+    """The keys that open the door into it."""
+    fight: str
+    rewards: list[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class ProofResult(Result):
     COMMANDS: ClassVar[tuple[str, ...]] = ("locks", "level")
@@ -54,9 +93,19 @@ class ProofResult(Result):
     warnings: list[str]
     figures: dict[str, float | None]
     """By name, for a batch to sort by."""
+    advice: list[Note] | None = optional()
+    key_chart: KeyChart | None = optional()
+    pacing: list[PacingStep] | None = optional()
+    """The first release stored none of these three."""
     on_foot: FootFigures | None = optional()
     graph: dict[str, Any] | None = optional()
     """As a graph's file has it, where no dungeon's result does."""
+
+    def printed_lines(self) -> Iterable[str]:
+        advice = self.advice or []
+        yield from (f"Advice: {note.text}" for note in advice[:_MOST_PRINTED])
+        if len(advice) > _MOST_PRINTED:
+            yield f"Advice: {len(advice) - _MOST_PRINTED:,} more in result.json."
 
     def way_through(self, design: Design) -> list[Arc]:
         """Its solution. The first release stored only the rooms, and had one door between any two."""

@@ -21,6 +21,7 @@ MAX_ROOMS = 3000
 MAX_DOORS = 4 * MAX_ROOMS
 ROOM_SIZES = ("small", "medium", "large", "huge")
 ROOM_SHAPES = ("rectangle", "L", "T", "cross", "hall")
+SIDES: dict[str, tuple[int, int]] = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
 _MOST_NAMED = 8
 """A sentence that lists more rooms than this is no longer read."""
 
@@ -50,8 +51,12 @@ class Room:
     """With tiles, one of ROOM_SHAPES."""
     purpose: str = ""
     """What it is furnished as. Otherwise its name and label say."""
+    entrance: str = ""
+    """The one of SIDES on which it is first entered."""
     look: str = ""
     """In a story, the bundled set that shows it."""
+    extras: str = field(default="", compare=False)
+    """What else its file had, as a JSON object, to be saved again."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +74,7 @@ class Door:
     plug: str | None = None
     modules: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    extras: tuple[str, str] = field(default=("", ""), compare=False)
 
     @property
     def is_one_way(self) -> bool:
@@ -110,6 +116,9 @@ class Design:
     """What was not understood or was assumed, which matters only once the level is played."""
     plan: FloorPlan | None = field(default=None, compare=False)
     """The one that it was made from. Its rooms are then built as they are drawn."""
+    scale: float | None = None
+    """Metres in a unit of its rooms' positions. With one, rooms are built where they were drawn."""
+    extras: str = field(default="", compare=False)
 
     @cached_property
     def links(self) -> list[list[tuple[int, int]]]:
@@ -150,19 +159,29 @@ class Design:
         return frozenset(number for number, door in enumerate(self.doors) if counts[frozenset(door.ends)] > 1)
 
     @cached_property
-    def ways_in(self) -> list[int | None]:
-        """For each room, the door by which a player is likely to come in first: past the fewest locks and rooms."""
-        doors: list[int | None] = [None] * len(self.rooms)
-        seen = set()
+    def order_of_discovery(self) -> dict[int, int | None]:
+        """The rooms as a player is likely to come to them, each with the door: past the fewest locks and rooms."""
+        found: dict[int, int | None] = {}
+        held: set[Key] = set()
         queue = [(0, 0, self.start, -1)]
-        while queue:
-            locks, steps, room, door = heapq.heappop(queue)
-            if room not in seen:
-                seen.add(room)
-                doors[room] = None if door < 0 else door
-                for arc in self.exits[room]:
-                    heapq.heappush(queue, (locks + len(arc.keys), steps + 1, arc.head, arc.door))
-        return doors
+        shut: list[tuple[tuple[int, int, int, int], frozenset[Key]]] = []
+        while queue or shut:
+            # A door whose key is nowhere to be found comes last.
+            locks, steps, room, door = heapq.heappop(queue) if queue else shut.pop(0)[0]
+            if room in found:
+                continue
+            found[room] = None if door < 0 else door
+            held.update(self.rooms[room].things)
+            shut += [((locks + len(arc.keys), steps + 1, arc.head, arc.door), arc.needs) for arc in self.exits[room]]
+            for step in (step for step, needs in shut if needs <= held):
+                heapq.heappush(queue, step)
+            shut = [(step, needs) for step, needs in shut if not needs <= held]
+        return found
+
+    @cached_property
+    def ways_in(self) -> list[int | None]:
+        """For each room, the door by which it is first entered."""
+        return [self.order_of_discovery.get(room) for room in range(len(self.rooms))]
 
     @cached_property
     def goals(self) -> list[int]:
@@ -176,6 +195,11 @@ class Design:
     @property
     def warnings(self) -> tuple[Note, ...]:
         return self.notes + self.label_notes
+
+    def entrance_door(self, room: int) -> int | None:
+        """The door by which the room is first entered. For the start, it is the first way out."""
+        door = self.ways_in[room]
+        return self.links[room][0][0] if door is None and self.links[room] else door
 
     def back(self, arc: Arc) -> Arc | None:
         return self.ways.get((arc.door, arc.head))
@@ -193,6 +217,13 @@ class Design:
             dataclasses.replace(door, locks=(None, None)) if number in shut else door
             for number, door in enumerate(self.doors)
         )
+        return dataclasses.replace(self, doors=tuple(doors))
+
+    def without_locked_ways(self, number: int) -> "Design":
+        """As if this door were never unlocked. A way through it that takes no key stays."""
+        forth, back = (None if lock is None or lock.keys else lock for lock in self.doors[number].locks)
+        doors = list(self.doors)
+        doors[number] = dataclasses.replace(doors[number], locks=(forth, back))
         return dataclasses.replace(self, doors=tuple(doors))
 
     def unlocked(self) -> "Design":

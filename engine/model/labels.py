@@ -4,9 +4,11 @@ Labels are parsed here, once, when a design is made. All other code reads the fi
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+TREASURE = "treasure"
 ROOM_WORDS = {
     "start": "s",
     "goal": "t",
@@ -17,8 +19,17 @@ ROOM_WORDS = {
     "boss key": "K",
     "item": "I",
     "switch": "S",
+    TREASURE: TREASURE,
 }
-LOCK_WORDS = {"lock": "k", "boss lock": "K", "item lock": "I", "switch lock": "S", "bombable": "b", "shutter": "l"}
+LOCK_WORDS = {
+    "lock": "k",
+    "boss lock": "K",
+    "item lock": "I",
+    "switch lock": "S",
+    "bombable": "b",
+    "secret": "b",
+    "shutter": "l",
+}
 """What may be written in place of the corpus's letters."""
 WINDOW = "s"
 """On a passage, in the corpus: the next room can be seen, but not entered."""
@@ -122,7 +133,7 @@ def _runs_on(line: str, following: str) -> bool:
 
 def parse_room_label(label: str) -> RoomLabel:
     typed = _words(label)
-    words = [ROOM_WORDS.get(word.lower(), word) for word in typed]
+    words = letters_in(label, is_door=False)
     foe: Foe = "boss" if "b" in words else "enemy" if "e" in words else ""
     return RoomLabel(
         is_start="s" in words,
@@ -135,7 +146,7 @@ def parse_room_label(label: str) -> RoomLabel:
 
 
 def parse_door_label(label: str) -> DoorLabel:
-    words = [(LOCK_WORDS | _KEY_WORDS).get(word.lower(), word) for word in _words(label)]
+    words = letters_in(label, is_door=True)
     keys = frozenset(Key(word) for word in words if _KEY.fullmatch(word))
     lock = Lock(
         is_locked=SMALL_KEY in keys, needs=keys - {SMALL_KEY}, is_walled="b" in words, is_shuttered="l" in words
@@ -146,3 +157,15 @@ def parse_door_label(label: str) -> DoorLabel:
 
 def _words(label: str) -> list[str]:
     return [word.strip() for word in label.split(",") if word.strip()]
+
+
+def letters_in(label: str, is_door: bool) -> list[str]:
+    """Each word as the corpus's letter, or as it was typed if it has none."""
+    known = LOCK_WORDS | _KEY_WORDS if is_door else ROOM_WORDS
+    return [known.get(word.lower(), word) for word in _words(label)]
+
+
+def relabelled(label: str, is_door: bool, without: Collection[str] = (), plus: Collection[str] = ()) -> str:
+    """With these letters taken out and put in. The other words stay as they were typed."""
+    pairs = zip(_words(label), letters_in(label, is_door), strict=True)
+    return ", ".join([*(word for word, letter in pairs if letter not in without), *plus])

@@ -138,6 +138,20 @@ class Layout:
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     @cached_property
+    def placement_ids(self) -> list[str]:
+        """They outlast changes elsewhere. A room goes by its id, a cap by its doorway, and a corridor by its place."""
+        ids = [
+            f"{one.module.name} at {(one.matrix[:3].round(2) + 0.0).ravel().tolist()}"
+            if one.node is None
+            else f"room {self.design.rooms[one.node].id}"
+            for one in self.placements
+        ]
+        for joint in self.joints:
+            if self.placements[joint.second].module.role == "cap":
+                ids[joint.second] = f"{joint.first_connector} of {ids[joint.first]}"
+        return ids
+
+    @cached_property
     def open_connectors(self) -> list[frozenset[str]]:
         """For each placement, the names of its connectors that lead somewhere."""
         names: list[set[str]] = [set() for _ in self.placements]
@@ -178,10 +192,7 @@ class Layout:
         return self.opening(self.joints[self.passages[door][-1]].reversed())
 
     def way_in(self, room: int) -> Doorway | None:
-        """The doorway by which the room is first entered. For the start, it is the first way out."""
-        door = self.design.ways_in[room]
-        if door is None and self.design.links[room]:
-            door = self.design.links[room][0][0]
+        door = self.design.entrance_door(room)
         return None if door is None else self.doorway(room, door)
 
     def opening(self, joint: Joint) -> Doorway:

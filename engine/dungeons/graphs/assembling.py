@@ -10,9 +10,10 @@ from ...json_files import count_range, names
 from ...model.design import MAX_DOORS, MAX_ROOMS, Design, Door, Room, RoomId, door_ids
 from ...model.labels import label_text, parse_room_label
 from ...notes import Note, Subject, distinct
+from .extras import OF_EDGES, OF_GRAPHS, OF_NODES, extras_of
 from .passages import Attributes, DrawnDoor, Edge, Way, passages_of
 from .slips import Unknown, slip_notes, unknown_notes
-from .wishes import wish_notes, wishes_of
+from .wishes import scale_in, wish_notes, wishes_of
 
 Pair = tuple[int, int]
 MAX_EDGES = 2 * MAX_DOORS
@@ -64,6 +65,11 @@ def assemble(
     return _with_goal(_with_start_noted(design, starts))
 
 
+def with_graph_keys(design: Design, keys: Attributes, file: str) -> Design:
+    """With what its file says of the whole graph."""
+    return dataclasses.replace(design, scale=scale_in(keys.get("metres"), file), extras=extras_of(keys, OF_GRAPHS))
+
+
 def check_size(rooms: int, edges: int) -> None:
     if rooms > MAX_ROOMS:
         raise InputError(f"The graph has {rooms:,} rooms or more, past the limit of {MAX_ROOMS:,}.")
@@ -93,6 +99,7 @@ def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[R
         label = label_text(attributes.get("label"))
         meaning = parse_room_label(label)
         modules, tags = _modules_and_tags(attributes, f"Room {id_}")
+        wishes = wishes_of(attributes)
         room = Room(
             id=id_,
             name=" ".join(str(attributes.get("name") or "").split()) or str(id_),
@@ -104,7 +111,8 @@ def _rooms(nodes: Mapping[RoomId, Attributes], unknown: Unknown) -> tuple[list[R
             modules=modules,
             tags=tags,
             position=attributes.get("position"),
-            **wishes_of(attributes),
+            extras=extras_of(attributes, OF_NODES | {key for key, wish in wishes.items() if wish not in (None, "")}),
+            **wishes,
         )
         if meaning.is_start:
             starts.append(len(rooms))
@@ -152,6 +160,10 @@ def _door(id_: str, ends: Pair, passage: DrawnDoor, rooms: list[Room], unknown: 
         plug=str(merged["plug"]) if merged.get("plug") else None,
         modules=modules,
         tags=tags,
+        extras=(
+            extras_of(forth.attributes if forth else {}, OF_EDGES),
+            extras_of(back.attributes if back else {}, OF_EDGES),
+        ),
     )
 
 

@@ -10,8 +10,9 @@ from ...model.design import Design, RoomId
 from ...model.labels import label_text, parse_room_label
 from ...notes import Note, Subject
 from ...xml_files import read_xml
-from .assembling import assemble, check_size, module_counts
+from .assembling import assemble, check_size, module_counts, with_graph_keys
 from .passages import Attributes, Edge
+from .wishes import typed
 from .yed import Graphics
 
 _LABEL_NAMES = ("label", "node label", "edge label", "edgelabel")
@@ -44,8 +45,9 @@ class _File:
             self._add_node(node)
         drawn = list(self._edges(self._graph, is_directed=False))
         edges = [(self._room(tail, drawn, False), self._room(head, drawn, True), keys) for tail, head, keys in drawn]
-        counts = module_counts(self._data(self._graph, "graph").get("counts", ""), self._name)
-        return assemble(self._rooms, edges, False, counts, self._notes)
+        own = {name: value for name, value in self._data(self._graph, "graph").items() if value}
+        design = assemble(self._rooms, edges, False, module_counts(own.get("counts", ""), self._name), self._notes)
+        return with_graph_keys(design, own, self._name)
 
     def _add_node(self, node: Element) -> None:
         id_ = node.get("id")
@@ -83,14 +85,14 @@ class _File:
         labels = self._graphics.labels(owner)
         for id_, text in texts.items():
             name = self._keys[id_].get("attr.name", id_) if id_ in self._keys else id_
-            if not text or not text.strip() or name == "position":
+            if not text or not text.strip():
                 continue
             if name.lower() not in _LABEL_NAMES:
                 keys[name] = text.strip().lower() in _TRUE if name == "one_way" else text.strip()
             # An editor may show as a label what it also keeps as an attribute.
             elif text.strip() not in labels:
                 labels.append(text)
-        return keys | {"label": "\n".join(labels)}
+        return typed(keys) | {"label": "\n".join(labels)}
 
     def _room(self, end: RoomId, edges: list[Edge], is_head: bool) -> RoomId:
         """The room at an edge's end. At a group, that is the only room by which its own edges can be begun or left."""

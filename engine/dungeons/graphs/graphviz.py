@@ -10,11 +10,12 @@ from ...files import read_text
 from ...model.design import Design, RoomId
 from ...model.labels import ROOM_WORDS
 from ...notes import Note, Subject
-from .assembling import assemble, module_counts
+from .assembling import assemble, module_counts, with_graph_keys
 from .dot_parser import DotGraph, Keys, parse_dot
 from .dot_tokens import DotSyntaxError, Markup
 from .markup_text import text_of_markup
 from .passages import Attributes, Edge, direction_of
+from .wishes import typed
 
 _LABELS = ("label", "xlabel", "taillabel", "headlabel")
 _ESCAPE = re.compile(r"\\(.)")
@@ -51,7 +52,8 @@ def read_graphviz(path: Path) -> Design:
         nodes |= {
             name: {**own, "label": word} for name, own in nodes.items() if (word := str(name).lower()) in ROOM_WORDS
         }
-    return assemble(nodes, edges, graph.is_directed, module_counts(graph.keys.get("counts", ""), path.name), notes)
+    design = assemble(nodes, edges, graph.is_directed, module_counts(graph.keys.get("counts", ""), path.name), notes)
+    return with_graph_keys(design, {name: _label(value, False) for name, value in graph.keys.items()}, path.name)
 
 
 def _wrong_edge_notes(graph: DotGraph) -> list[Note]:
@@ -65,10 +67,8 @@ def _wrong_edge_notes(graph: DotGraph) -> list[Note]:
 def _attributes(keys: Keys) -> dict[str, Any]:
     is_record = keys.get("shape", "").lower().endswith("record")
     label = "\n".join(_label(keys[name], is_record) for name in _LABELS if name in keys)
-    others = {
-        name: _label(value, False) for name, value in keys.items() if value and name not in (*_LABELS, "position")
-    }
-    return others | {"label": label, "one_way": keys.get("one_way", "").lower() == "true"}
+    others = {name: _label(value, False) for name, value in keys.items() if value and name not in (*_LABELS, "one_way")}
+    return typed(others) | {"label": label}
 
 
 def _label(text: str, is_record: bool) -> str:

@@ -10,40 +10,46 @@ from ...json_files import numbers
 from ...model.design import Design, Door, Room, RoomId
 from ...model.labels import WINDOW
 from ...notes import Note
-from .assembling import assemble, module_counts
+from .assembling import assemble, module_counts, with_graph_keys
+from .extras import keys_of
 from .passages import DOOR_KEY, Attributes, Edge
 
 
-def graph_document(design: Design) -> dict[str, Any]:
-    """The design as JSON that `parse_graph` reads."""
+def graph_document(design: Design, is_whole: bool = False) -> dict[str, Any]:
+    """The design as JSON that `parse_graph` reads. If it `is_whole`, it also has what meant nothing to us."""
     edges = []
     places = Counter[tuple[int, int]]()
     for number, door in enumerate(design.doors):
         places[door.ends] += 1
         place = places[door.ends] if number in design.twin_doors else 0
-        edges += _edges_of(door, design.ids(door.ends), place)
+        edges += _edges_of(door, design.ids(door.ends), place, is_whole)
     edges += [[*design.ids(pair), {"label": WINDOW}] for pair in design.windows]
-    return {"nodes": list(map(_node_of, design.rooms)), "edges": edges} | _given(counts=dict(design.counts))
+    document = {"nodes": [_node_of(room, is_whole) for room in design.rooms], "edges": edges}
+    return (
+        document | _given(counts=dict(design.counts), metres=design.scale) | keys_of(design.extras if is_whole else "")
+    )
 
 
-def _node_of(room: Room) -> Any:
+def _node_of(room: Room, is_whole: bool) -> Any:
     name = room.name if room.name != str(room.id) else ""
     keys = _given(name=name, label=room.label, modules=room.modules, tags=room.tags, position=room.position)
-    keys |= _given(size=room.size, shape=room.shape, purpose=room.purpose)
+    keys |= _given(size=room.size, shape=room.shape, purpose=room.purpose, entrance=room.entrance)
     if room.floor is not None:
         keys["floor"] = room.floor
+    if is_whole:
+        keys = keys | keys_of(room.extras) | keys
     return {"id": room.id} | keys if keys else room.id
 
 
-def _edges_of(door: Door, ids: list[RoomId], place: int) -> list[list[Any]]:
+def _edges_of(door: Door, ids: list[RoomId], place: int, is_whole: bool) -> list[list[Any]]:
     """One edge, or one for each way if their labels differ. `place` counts the doors between the same rooms."""
-    forth, back = door.labels
+    forth, back = zip(door.labels, door.extras if is_whole else ("", ""), strict=True)
     shared = _given(plug=door.plug, modules=door.modules, tags=door.tags, **{DOOR_KEY: place})
     ways = [(ids, forth)] if forth == back else [(ids, forth), (ids[::-1], back)]
     edges = []
-    for ends, label in ways:
+    for ends, (label, extras) in ways:
         if label is not None:
-            keys = shared | _given(label=label, one_way=None in door.labels)
+            keys = keys_of(extras) | shared | _given(label=label, one_way=None in door.labels)
             edges.append([*ends, keys] if keys else [*ends])
     return edges
 
@@ -60,7 +66,8 @@ def parse_graph(document: Any, path: Path) -> Design:
     nodes = _nodes(document["nodes"], path)
     edges, notes = _edges(document["edges"], list(nodes), path)
     counts = module_counts(document.get("counts", {}), path.name)
-    return assemble(nodes, edges, document.get("directed") is True, counts, notes, labels_each_way=True)
+    design = assemble(nodes, edges, document.get("directed") is True, counts, notes, labels_each_way=True)
+    return with_graph_keys(design, document, path.name)
 
 
 def _nodes(entries: list[Any], path: Path) -> dict[RoomId, Attributes]:

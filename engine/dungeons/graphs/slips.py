@@ -12,7 +12,7 @@ Unknown = dict[str, list[tuple[str, Subject]]]
 
 _MEANT = {"oneway": "one_way", "one-way": "one_way", "directed": "one_way", "labels": "label", "label": "label"}
 _OF_A_LOCK = re.compile(r"(?<![a-z])(?:lock(?:s|ed)?|keys|requires?|needs?|condition)(?![a-z])")
-_READ = ("label", "one_way", "plug", "module", "modules", "tag", "tags", "id")
+_READ = ("label", "one_way", "plug", "module", "modules", "tag", "tags", "id", "door")
 _MOST_UNKNOWN_WORDS = 8
 _MOST_LISTED = 30
 

@@ -1,4 +1,4 @@
-"""What a node asks of its room: a floor, a size, a shape and a purpose.
+"""What a node asks of its room: a floor, a size, a shape, a purpose and the side of its entrance.
 
 Drawing programs use `size` and `shape` for the node's own looks, so values that are not ours are passed over.
 """
@@ -7,15 +7,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...model.design import ROOM_SHAPES, ROOM_SIZES, RoomId
+from ...errors import InputError
+from ...model.design import ROOM_SHAPES, ROOM_SIZES, SIDES, RoomId
 from ...notes import Note, Subject
-from .passages import Attributes
+from .passages import DOOR_KEY, Attributes
 
 _HIGHEST_FLOOR = 99
 _LONGEST_SIDE = 200
 """In metres."""
 _NUMBER = r"(\d{1,9}(?:\.\d*)?)"
 _TWO_SIDES = re.compile(rf"\[?\s*{_NUMBER}\s*(?:m\s*)?[x×,]\s*{_NUMBER}\s*m?\s*\]?")
+_COORDINATE = r"(-?\d{1,12}(?:\.\d*)?(?:e-\d{1,3})?)"
+_POSITION = re.compile(rf"{_COORDINATE}\s*,\s*{_COORDINATE}")
 _SHAPES = {shape.lower(): shape for shape in ROOM_SHAPES}
 
 
@@ -26,6 +29,7 @@ def wishes_of(attributes: Attributes) -> dict[str, Any]:
         "size": _size(attributes.get("size")),
         "shape": _SHAPES.get(_word(attributes.get("shape")), ""),
         "purpose": _word(attributes.get("purpose")),
+        "entrance": side if (side := _word(attributes.get("entrance"))) in SIDES else "",
     }
 
 
@@ -38,6 +42,28 @@ def wish_notes(attributes: Attributes, room: RoomId) -> Iterator[Note]:
         sizes = f"{', '.join(ROOM_SIZES)}, or up to {_LONGEST_SIDE}x{_LONGEST_SIDE} in metres"
         text = f'The size of room {room}, "{size[:20]}", is ignored; write {sizes}.'
         yield Note("unknown-size", text, [Subject("room", room)])
+    if (side := _word(attributes.get("entrance"))) and side not in SIDES:
+        text = f'The entrance of room {room}, "{side[:20]}", is ignored; write north, east, south or west.'
+        yield Note("unknown-entrance", text, [Subject("room", room)])
+
+
+def typed(texts: dict[str, Any]) -> dict[str, Any]:
+    """From a format that has only text: a position is written `x, y`, and a door's number in digits."""
+    keys = {name: text for name, text in texts.items() if name != "position"}
+    if found := _POSITION.fullmatch(texts.get("position", "").strip()):
+        keys["position"] = float(found[1]), float(found[2])
+    if re.fullmatch(r"\d{1,6}", texts.get(DOOR_KEY, "")):
+        keys[DOOR_KEY] = int(texts[DOOR_KEY])
+    return keys
+
+
+def scale_in(value: Any, file: str) -> float | None:
+    """A graph's `metres`."""
+    if value is None:
+        return None
+    if not re.fullmatch(_COORDINATE, str(value)) or not 1e-6 <= float(value) <= 1e6:
+        raise InputError(f'{file}: "metres" must be a number above 0, the length of a unit of the positions.')
+    return float(value)
 
 
 def _word(value: Any) -> str:

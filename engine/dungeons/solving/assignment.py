@@ -15,6 +15,8 @@ class Assignment:
     """For each edge, its corridors from the first end to the second. Rooms that join directly have none."""
     caps: dict[int, dict[int, Piece]] = field(default_factory=dict)
     """For each node, the cap on each spare connector."""
+    reused: set[int] = field(default_factory=set)
+    """The edges whose corridors are those of an earlier layout, piece for piece."""
 
     def port(self, edge: int, node: int) -> Port:
         return self.rooms[node].port(self.doors[edge, node])

@@ -148,8 +148,8 @@ def _limits_to_lift(problem: Problem) -> list[str]:
         advice.append("enlarge the bounds")
     if settings.floors:
         advice.append("allow more floors")
-    if len(problem.pinned.rooms) > 1 and not problem.corridors.stretches:
-        advice.append("keep any pinned room that you moved on the kit's grid")
+    if any(room.entrance for room in problem.design.rooms):
+        advice.append("let rooms be entered from any side")
     if problem.pinned.rooms:
         advice.append("pin fewer rooms")
     return advice

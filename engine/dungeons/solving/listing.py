@@ -52,7 +52,8 @@ def list_pieces(
         passage = []
         open_end = first, solution.doors[edge, first]
         for piece in solution.chains[edge]:
-            index = place(piece, _lookalike(problem, edge, piece.oriented.module, rng))
+            module = piece.oriented.module
+            index = place(piece, module if edge in solution.reused else _lookalike(problem, edge, module, rng))
             passage.append(join(open_end, (index, piece.entry)))
             open_end = index, piece.exit
             for connector, port in enumerate(piece.ports()):
@@ -68,9 +69,7 @@ def list_pieces(
 
 
 def _lookalike(problem: Problem, edge: int, module: Module, rng: random.Random) -> Module:
-    """The search took corridors of one shape as one module. This draws among them, unless the chain is pinned."""
-    if edge in problem.pinned.chains:
-        return module
+    """The search took corridors of one shape as one module. This draws among them."""
     alike = problem.routers[edge].corridors.lookalikes[module]
     return rng.choices(alike, [one.weight or _LEAST_WEIGHT for one in alike])[0]
 

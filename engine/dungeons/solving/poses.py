@@ -132,6 +132,9 @@ class Poses:
 
     def nearest_rotation(self, basis: Floats) -> int:
         """For a basis from a file or a scene, which is only nearly a rotation."""
+        # Most are quarter turns, which need no more work.
+        if np.abs(basis - basis.round()).max() < _MATRIX_ERROR:
+            return self.rotation_number(basis.round() + 0.0)
         left, _, right = np.linalg.svd(basis)
         exact = _snap_yaw(left @ right, _MATRIX_ERROR)
         if np.allclose(exact, exact.round(), atol=_MATRIX_ERROR, rtol=0):

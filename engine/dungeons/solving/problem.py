@@ -8,8 +8,9 @@ import networkx as nx
 
 from ...errors import InputError, NoSolutionError
 from ...json_files import suggestion
-from ...model.design import Design, Room
+from ...model.design import SIDES, Design, Room
 from ...model.kit import Kit, Module
+from ...notes import Note
 from ...words import plural
 from ..settings import DungeonSettings
 from .assignment import Assignment
@@ -23,20 +24,23 @@ from .site import BuildingSite
 
 # Stands for "as many as it takes". It is also the most that the setting allows.
 _UNLIMITED_CHAIN = 1000
-_CHAIN_TO_GO_ROUND = 12
+CHAIN_TO_GO_ROUND = 12
+# A door is on a side if it faces within 45° of it.
+_FACING = 0.7
 
 
 class Problem:
     """All that the searches are given.
 
     corridors   the pieces for an edge that asks for none in particular
-    routers     for each edge, the router over the pieces that it may use
+    routers     for each edge, the router over the pieces that it may use; `plain_router` is over the `corridors`
     max_chain   the most pieces between two rooms; with 0, rooms join directly
     can_cross   whether the stairs and the floors let one corridor pass over another
     network     the design's graph
     loop_edges  the edges that lie on a loop
     counts      how often a module may appear, at least and at most, where that is limited
     pinned      what must stay where it is
+    notes       what had to be changed about that
     """
 
     def __init__(self, design: Design, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
@@ -45,6 +49,7 @@ class Problem:
         self.settings = settings
         self.effort = effort
         self.pinned = Assignment()
+        self.notes: list[Note] = []
         self.poses = Poses(kit, tilt)
         self.corridors = Corridors(self.poses, self._corridor_modules(names=(), tags=()))
         self.max_chain = self._max_chain()
@@ -52,6 +57,7 @@ class Problem:
         self.site = BuildingSite(self.poses, settings, self.corridors.stair_rise, asked)
         floors = self.site.floors or math.inf
         self.can_cross = bool(self.corridors.stair_rise) and floors > self.corridors.flights_to_cross
+        self.plain_router = Router(self.corridors, self.site, effort, self.max_chain)
         self.routers = self._routers()
 
         self.network: nx.Graph = nx.empty_graph(len(design.rooms))
@@ -75,6 +81,14 @@ class Problem:
         """An edge that names its modules or tags gets at least one of them."""
         door = self.design.doors[edge]
         return bool(self.max_chain and (door.modules or door.tags))
+
+    def faces_its_side(self, node: int, edge: int, rotation: int) -> bool:
+        """False for a way in that is not on the side which its room asks for."""
+        side = self.design.rooms[node].entrance
+        if not side or edge != self.design.entrance_door(node):
+            return True
+        x, y, _ = self.poses.forwards[rotation]
+        return x * SIDES[side][0] + y * SIDES[side][1] > _FACING
 
     def domains(self) -> Domains:
         """Already arc-consistent. Raises if some room can take no module."""
@@ -106,7 +120,7 @@ class Problem:
 
     def _routers(self) -> list[Router]:
         """Edges that ask for the same pieces share a router, and so its tables."""
-        shared: dict[tuple, Router] = {((), ()): Router(self.corridors, self.site, self.effort, self.max_chain)}
+        shared: dict[tuple, Router] = {((), ()): self.plain_router}
         for door in self.design.doors:
             if (door.modules, door.tags) not in shared:
                 corridors = Corridors(self.poses, self._corridor_modules(door.modules, door.tags))
@@ -138,7 +152,7 @@ class Problem:
 
     def _by_entrance(self, node: int, module: Module, masks: tuple[int, ...]) -> tuple[int, ...]:
         """With the way in kept to the module's entrance. That takes corridors, which can go round to it."""
-        if not module.entrance or self.max_chain < _CHAIN_TO_GO_ROUND or self.pinned.rooms:
+        if not module.entrance or self.max_chain < CHAIN_TO_GO_ROUND or node in self.pinned.rooms:
             return masks
         entrance = sum(1 << bit for bit, connector in enumerate(module.connectors) if connector.name == module.entrance)
         edges = (edge for edge, _ in self.design.links[node])

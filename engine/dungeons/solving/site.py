@@ -62,6 +62,12 @@ class BuildingSite:
         lowest = -0.01 if self.floors or self.asked else -math.inf
         return lowest < (height - self.ground) / self.storey < (self.floors or math.inf) - 0.99
 
+    def nearest_floor(self, height: float) -> float:
+        """The height itself, unless that is beyond the floors that are allowed."""
+        if self.has_floor_at(height):
+            return height
+        return self.ground + self.storey * (self.floors - 1) if self.floors and height > self.ground else self.ground
+
     def allows_room(self, node: int, room: Piece) -> bool:
         """A room is on the floor of its lowest door or, if it has only hatches, of its middle."""
         if not self.floors and not self.asked:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import networkx as nx
@@ -14,6 +15,7 @@ from ...notes import Note
 from ...progress import Progress
 from ..pins import Pins, pin
 from ..settings import DungeonSettings
+from .assignment import Assignment
 from .diagnosis import check_feasible, explain
 from .domains import Domains
 from .effort import Effort
@@ -21,6 +23,7 @@ from .listing import list_pieces, with_floors
 from .problem import Problem
 from .rooms.backtracking import backtrack
 from .rooms.growing import grow
+from .settling.strategies import settle
 
 # The iterations allowed unless the settings say otherwise. More would solve a few more graphs, and take longer to
 # report the impossible ones. A loop has to close exactly, which takes far more tries than placing a room.
@@ -57,7 +60,8 @@ def solve(
     search = grow if problem.max_chain else backtrack
     failures = Counter[int]()
     try:
-        solution = search(problem, domains, rng, failures, progress)
+        solution = settle(problem, domains, pins, rng, failures, progress)
+        solution = solution or search(problem, domains, rng, failures, progress)
     except OutOfBudget:
         raise explain(problem, failures, exhausted=False) from None
     if solution is None:
@@ -65,11 +69,25 @@ def solve(
 
     if (parts := nx.number_connected_components(problem.network)) > 1:
         notes.append(Note("separate-parts", f"The graph is in {parts} parts, with no passage between them."))
+    notes += [*problem.notes, *_side_notes(problem, solution)]
     with effort.phase("listing"):
         placements, joints, passages = list_pieces(problem, solution, rng)
     storey = problem.site.storey
     ground = problem.site.ground if problem.site.asked else None
     return Solved(with_floors(placements, storey, ground), joints, passages, storey, effort, notes)
+
+
+def _side_notes(problem: Problem, solution: Assignment) -> Iterator[Note]:
+    """Rooms that join directly, and pinned ones, cannot always be entered from the side that they ask for."""
+    design = problem.design
+    wrong = [
+        node
+        for edge, node in solution.doors
+        if not problem.faces_its_side(node, edge, solution.port(edge, node).rotation)
+    ]
+    if wrong:
+        text = f"The entrance of {design.named(wrong)} is not on the side that it asks for; allow corridors, and unpin."
+        yield Note("entrance-elsewhere", text, design.subjects(wrong))
 
 
 def _default_iterations(design: Design) -> int:

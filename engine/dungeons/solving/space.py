@@ -2,11 +2,12 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from math import floor
 
 from ...model.kit import Vector
 from .collision import Box, HullPart, Shape
+from .poses import Piece
 
 OUTSIDE = ("outside",)
 """The owner of everything beyond the bounds."""
@@ -50,6 +51,27 @@ class Space:
             self.conflicts[owner] += 1
             self.collisions += 1
         return owner is None
+
+    def add_if_free(self, owner: Hashable, pieces: Sequence[Piece]) -> bool:
+        """All of them, or none."""
+        if not all(self.is_free(piece.oriented.shape, piece.at) for piece in pieces):
+            return False
+        for piece in pieces:
+            self.add(owner, piece.oriented.shape, piece.at)
+        return True
+
+    def obstacles(
+        self, shape: Shape, at: Vector, ignored: Iterable[Hashable], goes_on: Callable[[Hashable], bool] = bool
+    ) -> list[Hashable]:
+        """The owners of all that the shape would overlap, up to the first for which `goes_on` is false."""
+        found: list[Hashable] = []
+        passed = set(ignored)
+        while (owner := self.obstacle(shape, at, passed)) is not None:
+            found.append(owner)
+            passed.add(owner)
+            if owner == OUTSIDE or not goes_on(owner):
+                break
+        return found
 
     def obstacle(self, shape: Shape, at: Vector, ignored: Container[Hashable] = ()) -> Hashable | None:
         """The owner of something that the shape would overlap."""

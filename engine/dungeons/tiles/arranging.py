@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError
-from ...model.design import Design
+from ...model.design import Design, Room
 from ...model.kit import Kit, Module, TileGrid
 from ...model.layout import Placement
 from ...model.transforms import heading_of, yawed
@@ -49,14 +49,21 @@ def arrangement_of(
     joins_directly = settings.method == "paper" or (settings.corridors is not None and settings.corridors < 2)
     pins = pins and _pins_on_grid(pins, design, tiles.grid)
     rooms, shapes = [], dict[str, RoomShape]()
+    before = {str(room.id): room for room in pins.design.rooms} if pins and pins.design else {}
     for number, room in enumerate(design.rooms):
         own = shapes_for(design, number, purpose_of(design, number, purposes), tiles.grid.cell, seed, joins_directly)
-        if pins and str(room.id) in pins.rooms:
-            own = [shape for shape in [RoomShape.named(pins.rooms[str(room.id)][0])] if shape]
+        earlier = pins and str(room.id) in pins.rooms and RoomShape.named(pins.rooms[str(room.id)][0])
+        if pins and earlier and str(room.id) not in pins.loose:
+            own = [earlier]
+        elif pins and earlier and _wishes(room) == _wishes(before.get(str(room.id), room)):
+            # With doors in its corners too, it can take more passages and keep its size.
+            opened = dataclasses.replace(earlier, is_open=True)
+            own = [earlier, opened] if len(opened.door_places) >= 2 * len(design.links[number]) else [earlier, *own]
         shapes |= {shape.name: shape for shape in own}
         rooms.append(dataclasses.replace(room, modules=tuple(shape.name for shape in own), tags=()))
     doors = (dataclasses.replace(door, plug=None, modules=(), tags=()) for door in design.doors)
-    bare = dataclasses.replace(design, rooms=tuple(rooms), doors=tuple(doors), counts={})
+    scale = design.scale and design.scale * _SOLVERS_GRID.cell / tiles.grid.cell
+    bare = dataclasses.replace(design, rooms=tuple(rooms), doors=tuple(doors), counts={}, scale=scale)
 
     bounds = settings.bounds
     if bounds:
@@ -68,6 +75,11 @@ def arrangement_of(
     return Arrangement(
         bare, kit, dataclasses.replace(settings, tilt=False, bounds=bounds), pins, list(_ignored(design))
     )
+
+
+def _wishes(room: Room) -> tuple[object, ...]:
+    """What decides a room's shape. A new name only furnishes it anew."""
+    return room.size, room.shape, room.purpose, room.modules, room.foe == "boss"
 
 
 def in_metres(placements: list[Placement], tiles: TileSet) -> list[Placement]:
@@ -94,7 +106,7 @@ def _pins_on_grid(pins: Pins, design: Design, grid: TileGrid) -> Pins:
     source = pins.grid or grid
     ids = {str(room.id) for room in design.rooms}
     for node, (name, _) in pins.rooms.items():
-        if node in ids and not RoomShape.named(name):
+        if node in ids and node not in pins.loose and not RoomShape.named(name):
             raise InputError(f'The pinned room {node} is a "{name}", which tiles cannot make; unpin it.')
 
     def snapped(entry: tuple[str, Floats]) -> tuple[str, Floats]:
@@ -104,7 +116,8 @@ def _pins_on_grid(pins: Pins, design: Design, grid: TileGrid) -> Pins:
         return name, yawed(90 * round(heading_of(matrix) / 90), at).round() + 0.0
 
     rooms = {node: snapped(entry) for node, entry in pins.rooms.items()}
-    return Pins(rooms, {pair: list(map(snapped, chain)) for pair, chain in pins.chains.items()}, pins.graph_seed)
+    chains = {pair: list(map(snapped, chain)) for pair, chain in pins.chains.items()}
+    return dataclasses.replace(pins, rooms=rooms, chains=chains, grid=None)
 
 
 def _ignored(design: Design) -> Iterator[Note]:

@@ -10,14 +10,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...model.design import ROOM_SHAPES
+from ...model.design import ROOM_SHAPES, SIDES
 from ...model.kit import Connector, Module, TileGrid
 from .fitting.doorways import PLUG
 
 Cell = tuple[int, int]
 Rectangle = tuple[int, int, int, int]
 """Its west, south, east and north sides, in cells."""
-SIDES: dict[str, Cell] = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
 SMALLEST = {"rectangle": (1, 1), "L": (3, 3), "T": (4, 3), "cross": (4, 4), "hall": (3, 3)}
 LONGEST_SIDE = 64
 _NAME = re.compile(rf"({'|'.join(ROOM_SHAPES)}) ([1-9]\d?)x([1-9]\d?)( open)?")

@@ -1,5 +1,6 @@
 """A proof as a result."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ...model.design import Arc, Design, RoomId
@@ -7,6 +8,8 @@ from ...model.labels import SMALL_KEY
 from ...notes import Note
 from ...words import plural
 from ..result import TRAP_NOTE, FootFigures, ProofResult, TrapFigures
+from .advice import COUNTED_AS, advise, backtracks
+from .charting import key_chart, pacing
 from .play import Play
 from .proving import Proof
 from .searching import Trap
@@ -20,6 +23,8 @@ def describe(proof: Proof) -> ProofResult:
     design = proof.design
     traps = [_trap(design, trap) for trap in proof.traps]
     entered = {arc.head for arc in proof.solution} - {design.start}
+    advice, beats = advise(design, proof.solution), pacing(design, proof.solution)
+    codes = Counter(note.code for note in advice)
     return ProofResult(
         summary=headline(proof),
         notes=[*(proof.on_foot.notes if proof.on_foot else ()), *_notes(proof, traps), *design.warnings],
@@ -35,7 +40,15 @@ def describe(proof: Proof) -> ProofResult:
             "moves": len(proof.solution),
             "backtracking": len(proof.solution) - len(entered),
             "traps": len(traps),
+            "fights": sum(bool(beat.fight) for beat in beats),
+            "rewards": sum(len(beat.rewards) for beat in beats),
+            "longest_backtrack": max(map(len, backtracks(design, proof.solution)), default=0),
+            "advice": len(advice),
+            **{name: codes[code] for code, name in COUNTED_AS.items()},
         },
+        advice=advice,
+        key_chart=key_chart(design, proof.solution),
+        pacing=beats,
         on_foot=_foot_figures(proof),
     )
 

@@ -1,16 +1,23 @@
 """Searches through a level's situations: for a way to win, the shortest one, and the ways to be stranded."""
 
+import heapq
+import itertools
+import math
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-
-import networkx as nx
 
 from ...errors import OutOfBudget
 from ...model.design import Arc, Design
 from ...progress import Progress
+from .estimating import MovesLeft
 from .play import Play, Situation, Sweep
+from .reaching import free_zones, has_key_for_each_lock, possible_rooms
 
+_BLIND_SITUATIONS = 3000
+"""Most levels are solved within so many, which is sooner than a heuristic could be made."""
 _ROOMS_A_SITUATION = 5
 """Sweeping this many rooms costs about as much as one step from room to room."""
 
@@ -52,18 +59,32 @@ class LockSearch:
 
     def shortest_solution(self) -> list[Arc]:
         """Through the fewest doors, in a level that can be finished."""
-        self._left, waiting = self._budget, deque([self._play.start])
-        parents: dict[Situation, Any] = {waiting[0]: None}
-        while not self._play.design.rooms[waiting[0].room].is_goal:
+        self._left = min(self._budget, _BLIND_SITUATIONS)
+        with suppress(OutOfBudget):
+            return self._shortest(lambda now: 0)
+        self._left = self._budget - _BLIND_SITUATIONS
+        return self._shortest(MovesLeft(self._play))
+
+    def _shortest(self, moves_left: Callable[[Situation], float]) -> list[Arc]:
+        """By A*. Of situations that promise as much, the one that has come farthest is first."""
+        play, age = self._play, itertools.count()
+        waiting = [(0.0, 0, next(age), play.start)]
+        parents: dict[Situation, Any] = {play.start: None}
+        moves = {play.start: 0}
+        while not play.design.rooms[(now := heapq.heappop(waiting)[-1]).room].is_goal:
             self._spend(1)
-            for arc, after in self._play.steps(now := waiting.popleft()):
-                if after not in parents:
+            count = moves[now] + 1
+            for arc, after in play.steps(now):
+                if count < moves.get(after, math.inf):
+                    moves[after] = count
                     parents[after] = now, arc
-                    waiting.append(after)
-        return _way_to(waiting[0], parents)
+                    heapq.heappush(waiting, (count + moves_left(after), -count, next(age), after))
+        return _way_to(now, parents)
 
     def traps(self) -> tuple[list[Trap], bool]:
         """One for each arc that can strand the player, and whether there are surely no more."""
+        if not _has_drops(self._play.design) and has_key_for_each_lock(self._play.design):
+            return [], True
         found: dict[Arc, Trap] = {}
         for search in (self._traps_between_regions, self._traps_between_rooms):
             self._left = self._budget
@@ -143,13 +164,14 @@ class LockSearch:
 
 
 def _has_drops(design: Design) -> bool:
-    """Whether some arc may have no way back, by its own door or by doors that are always open."""
-    free = nx.DiGraph([(arc.tail, arc.head) for arc in design.arcs if not arc.is_locked and not arc.needs])
-    free.add_nodes_from(range(len(design.rooms)))
-    part = {room: number for number, rooms in enumerate(nx.strongly_connected_components(free)) for room in rooms}
+    """Whether some arc may have no way back: by its own door, or by doors that are open by the time it is taken."""
+    zone_of = {room: zone for zone in free_zones(design) for room in zone}
     for arc in design.arcs:
         back = design.back(arc)
         returns = back is not None and back.needs <= arc.needs and back.is_locked <= arc.is_locked
-        if not returns and part[arc.tail] != part[arc.head]:
+        if returns or arc.head in zone_of[arc.tail]:
+            continue
+        # If the player must have passed the zone where it lands, the way from there is open, and can be gone again.
+        if arc.tail in possible_rooms(design, avoided=zone_of[arc.head]):
             return True
     return False

@@ -14,9 +14,9 @@ from ...model.design import Arc, Design
 from ...model.layout import Layout
 from ...model.markers import Marker, marks_at_door, marks_in_room
 from ...tours.output.result import TourResult
-from ..looks import LOOKS
+from ..looks import LOOKS, colour_of_mark
 from ..walking.footprints import Footprints
-from .drawing import Drawing, DrawnShape, Text
+from .drawing import Drawing, DrawnShape, Text, shortened
 
 _MOST_ROOMS_DRAWN = 400
 _EDGE, _PLAN_SIDE, _ROOM_SIDE, _TWINS_APART = 92, 900, 70, 36
@@ -75,14 +75,16 @@ def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap:
             if kind == "one-way":
                 drawing.arrow(at, (second - first) * (1 if door.locks[0] else -1), INK)
             else:
-                drawing.badge(at, label, LOOKS[kind].colour, 8, is_square=True)
+                drawing.badge(at, label, colour_of_mark(kind, label), 8, is_square=True)
     for room, at in enumerate(points):
-        drawing.badge(at, _short(design.rooms[room].name), INK, 13 if len(design.rooms[room].name) < 4 else 10)
+        drawing.badge(at, shortened(design.rooms[room].name), INK, 13 if len(design.rooms[room].name) < 4 else 10)
         # Above the room, unless a passage leaves more steeply upward than any does downward.
         slopes = [np.sin(np.arctan2(*(points[other] - at)[::-1])) for _, other in design.links[room]] or [0]
         marks, rise = marks_in_room(design, room), 20 if max(slopes) <= -min(slopes) + 0.1 else -20
         for place, (kind, label, _) in enumerate(marks):
-            drawing.badge(at + np.array([17 * place - 8.5 * (len(marks) - 1), rise]), label, LOOKS[kind].colour, 8)
+            drawing.badge(
+                at + np.array([17 * place - 8.5 * (len(marks) - 1), rise]), label, colour_of_mark(kind, label), 8
+            )
     return drawing
 
 
@@ -150,8 +152,8 @@ def plan_drawings(layout: Layout, tour: TourResult) -> list[Drawing]:
         for number, room in enumerate(layout.design.rooms):
             if storey(centres[number, 2]) in shown and footprints[number].area:
                 corners = shapely.get_coordinates(footprints[number]) @ turn
-                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(_short(room.name)), -10)
-                drawing.items.append(Text(at, _short(room.name), 12, INK, has_halo=True))
+                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(shortened(room.name)), -10)
+                drawing.items.append(Text(at, shortened(room.name), 12, INK, has_halo=True))
         _add_pieces(drawing, [one for one in pieces if storey(one.position[2]) in shown], turn)
         drawings.append(drawing)
     return drawings
@@ -167,7 +169,9 @@ def _add_pieces(drawing: Drawing, pieces: list[Marker], turn: Floats) -> None:
         if piece.kind == "one-way":
             drawing.arrow(at, np.array([np.cos(heading), np.sin(heading)]) @ turn, RED)
         else:
-            drawing.badge(at, piece.label, LOOKS[piece.kind].colour, 7.5, is_square=piece.door is not None)
+            drawing.badge(
+                at, piece.label, colour_of_mark(piece.kind, piece.label), 7.5, is_square=piece.door is not None
+            )
 
 
 def legend(design: Design) -> Drawing:
@@ -181,10 +185,8 @@ def legend(design: Design) -> Drawing:
         if kind == "one-way":
             drawing.arrow(at, np.array([1.0, 0]), INK)
         else:
-            drawing.badge(at, labels[kind][:1], look.colour, 8, is_square=list(LOOKS).index(kind) > 7)
+            drawing.badge(
+                at, labels[kind], colour_of_mark(kind, labels[kind]), 8, is_square=list(LOOKS).index(kind) > 7
+            )
         drawing.items.append(Text(at + np.array([16 + 3.5 * len(look.title), 0]), look.title, 12, MUTED))
     return drawing
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 12 else f"{name[:11]}…"

@@ -94,6 +94,10 @@ class Drawing:
                 axes.add_artist(PathPatch(Path.make_compound_path(*rings), **keys))
 
 
+def shortened(name: str, most: int = 12) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 def _svg_of(item: DrawnShape | Text) -> Element:
     if isinstance(item, Text):
         x, y = item.at

@@ -19,8 +19,9 @@ from ...words import figure, listed, plural, sentence
 from ..level import WholeLevel
 from ..locks.describing import headline
 from ..locks.proving import Proof
-from ..looks import LOOKS
+from ..looks import colour_of_mark
 from ..result import REPORT_FILE, STORY_FOLDER, TRAP_NOTE, LevelResult
+from .charts import key_chart_drawing, pacing_drawing
 from .diagrams import graph_drawing, legend
 from .drawing import Drawing, DrawnShape, Text
 
@@ -39,6 +40,7 @@ def write_report(
     is_blocked = proof.on_foot and proof.on_foot.blocked
     colours = "the solution is in blue" + (", and passages that cannot be walked in red" if is_blocked else "")
     sections = {
+        "Advice": _advice(level, design),
         "Plan": [
             _line(whole.dungeon.summary, "the tour is in blue, and floor out of reach in purple"),
             tag("div", figures, class_="wide"),
@@ -93,6 +95,16 @@ def _line(summary: list[str], *more: str) -> Element:
     return tag("p", " · ".join([*summary, *more]), class_="muted")
 
 
+def _advice(level: LevelResult, design: Design) -> list[Element]:
+    assert level.advice is not None and level.key_chart is not None and level.pacing is not None
+    items = [tag("ul", (tag("li", note.text) for note in level.advice)) if level.advice else tag("p", "None.")]
+    if level.key_chart.locks:
+        about = "Keys are round and locks are square. A coloured line goes from a key to the lock that it opens."
+        items += [tag("h3", "Keys and locks"), _line([about]), key_chart_drawing(design, level.key_chart).svg()]
+    about = "Each bar is a room of the solution, as high as its fight, and pale if it has been seen. Rewards are below."
+    return [*items, tag("h3", "Pacing"), _line([about]), pacing_drawing(design, level.pacing).svg()]
+
+
 def _traps(proof: Proof, level: LevelResult, points: Floats | None) -> list[Element]:
     scope = "Every order of play was searched." if proof.is_exhaustive else "The search was not exhaustive."
     found = (
@@ -128,7 +140,7 @@ def _reveal(tour: TourResult, locks: LockFigures) -> Drawing:
         x = event.distance / length * size[0]
         at = np.array([x, np.interp(x, *curve.T)])
         label, kind = (event.keys[0], event.keys[0].kind) if event.keys else (event.label, "goal")
-        drawing.badge(at, label, LOOKS[kind].colour, 8, is_square=event.does == "open")
+        drawing.badge(at, label, colour_of_mark(kind, label), 8, is_square=event.does == "open")
     return drawing
 
 

@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....model.kit import Module, Vector
+from ....model.transforms import yawed
 from ..masks import Masks, supported
-from ..poses import UNROTATED, Piece, Port, mate
+from ..poses import UNROTATED, OrientedModule, Piece, Port, mate
 from ..vectors import ZERO, minus, plus
 from .moves import Corridors, State
 
@@ -27,6 +28,7 @@ _MOST_STEPS_A_UNIT = 40
 _LEAST_STEP_FITS = 8
 # Just under a half, so that a port that is exactly half a step off always leaves the same remainder.
 _ROUNDING = 0.49
+_QUARTER_TURNS = [yawed(angle)[:3, :3].round() + 0.0 for angle in (0, 90, 180, 270)]
 
 _Basis = list[tuple[int, Vector | None]]
 """In echelon form: each axis with the vector that steps along it, or None. An axis that is left out is free."""
@@ -51,6 +53,46 @@ class Lattice:
         last_exit = Port(self._poses.flipped(end.rotation), end.plug, end.at)
         remainder = self._remainder(start, last_exit)
         return remainder is not None and all(abs(part) <= _TOLERANCE * self._fit for part in remainder)
+
+    def shift_to_join(self, start: Port, end: Port) -> Vector | None:
+        """The least move of `end` after which they may join. None if no chain ends facing it."""
+        remainder = self._remainder(start, Port(self._poses.flipped(end.rotation), end.plug, end.at))
+        if remainder is None:
+            return None
+        reach = self._reach(start)
+        off = dict(zip((axis for axis, _ in (reach.basis if reach else ())), remainder, strict=True))
+        return -off.get(0, 0.0), -off.get(1, 0.0), -off.get(_Z, 0.0)
+
+    def level_steps(self, start: Port) -> list[Vector]:
+        """Up to two moves that keep a port in reach, and on its floor. Along a free axis, one is a unit long."""
+        reach = self._reach(start)
+        unit = self._corridors.unit
+        steps: dict[int, Vector | None] = {0: (unit, 0.0, 0.0), 1: (0.0, unit, 0.0)}
+        steps |= {axis: step for axis, step in (reach.basis if reach else ()) if axis != _Z}
+        along_x, along_y = steps[0], steps[1]
+        if along_x and along_y:
+            along_x = _reduced(along_x, along_y, 1)
+        found = [step for step in (along_x, along_y) if step]
+        # A fine lattice is taken in strides, or a search would never get far.
+        strides = [max(math.floor(unit / math.hypot(*step)), 1) for step in found]
+        return [(x * stride, y * stride, 0.0) for (x, y, _), stride in zip(found, strides, strict=True)]
+
+    def orientations(self, module: Module, start: Port | None) -> list[OrientedModule]:
+        """The turns of a room in which a chain from this port may end at one of its doors; or else quarter turns."""
+        poses = self._poses
+        reach = self._reach(start) if start else None
+        states = list(reach.offsets) if reach else []
+        if start and not reach:
+            states = [
+                (poses.rotation_number(turn @ poses.bases[start.rotation]), start.plug) for turn in _QUARTER_TURNS
+            ]
+        found = {
+            poses.facing(module, entry, rotation): None
+            for rotation, plug in states
+            for entry, kind in enumerate(poses.kinds[module])
+            if kind == mate(poses.kind_of(rotation, plug))
+        }
+        return list(found) or [poses.oriented(module, poses.rotation_number(turn)) for turn in _QUARTER_TURNS]
 
     def may_host(self, module: Module, targets: list[Port]) -> bool:
         """Whether the room could stand anywhere such that each of these ports can reach a door of its own."""

@@ -168,6 +168,8 @@ class CandidateSearch:
         """They serve for every port with this rotation and plug, so their doors are judged as if at the goal."""
         attempt = self._attempt
         poses = attempt.problem.poses
+        if not attempt.problem.faces_its_side(attempt.node, self._edge, poses.flipped(port.rotation)):
+            return
         wanted = mate(poses.kind_of(port.rotation, port.plug))
         noise = _NOISE + min(attempt.failures, _MOST_EXTRA_NOISE)
         for module, module_cost in self._modules.items():

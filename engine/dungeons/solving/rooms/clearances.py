@@ -63,7 +63,7 @@ class DoorClearances:
                 continue
             port = self._assignment.port(edge, node)
             way_out = None
-            if not doorstep_only and router.max_chain > _SHORT_CHAIN:
+            if self._places and not doorstep_only and router.max_chain > _SHORT_CHAIN:
                 way_out = self._way_out(edge, port, other, self._space)
                 if way_out is None and self._is_possible(edge, port, other):
                     is_open = False

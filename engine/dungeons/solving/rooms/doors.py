@@ -16,7 +16,7 @@ from ..vectors import minus, plus
 from .attempt import ROUTING_TRIES, RoomAttempt
 
 # Finite, since the assignment solver raises if it cannot avoid an infinite cost.
-_IMPOSSIBLE = 1e15
+IMPOSSIBLE = 1e15
 # In units of the kit: a waiting door at right angles to its neighbour's goal. Facing away costs twice this.
 _FACING_COST = 1.6
 # In units of the kit: a loop that leaves by a door off the lattice of the one it entered by. A later room has to
@@ -66,7 +66,7 @@ def choose_doors(attempt: RoomAttempt, room: Piece, entry_edge: int | None) -> d
             needs_doorstep = True
         own += attempt.rng.random() * attempt.unit * failures * _NOISE
         if needs_doorstep and not attempt.partial.clearances.doorstep_is_free(edge, port, attempt.own_clearances):
-            return _IMPOSSIBLE
+            return IMPOSSIBLE
         return own
 
     choice = _assign(attempt, room, entry_edge, cost)
@@ -87,7 +87,7 @@ def _assign(
     ports = room.ports()
     pinned = {edge: problem.pinned.doors[edge, node] for edge, _ in attempt.links if edge in problem.pinned.chains}
     taken = {room.entry, *pinned.values()}
-    costs = [[_IMPOSSIBLE] * len(ports) for _ in links]
+    costs = [[IMPOSSIBLE] * len(ports) for _ in links]
     for row, (edge, other) in zip(costs, links, strict=True):
         if edge in pinned:
             row[pinned[edge]] = 0
@@ -95,19 +95,26 @@ def _assign(
         lattice = problem.routers[edge].lattice
         target = attempt.targets.get(edge)
         for door in attempt.domains.connectors(node, room.oriented.module, edge):
-            if door not in taken and (target is None or lattice.may_join(ports[door], target)):
+            is_open = door not in taken and problem.faces_its_side(node, edge, ports[door].rotation)
+            if is_open and (target is None or lattice.may_join(ports[door], target)):
                 row[door] = cost(edge, other, ports[door])
 
-    # One edge alone is common, and not worth the solver's overhead.
-    chosen = [costs[0].index(min(costs[0]))] if len(links) == 1 else linear_sum_assignment(costs)[1].tolist()
+    chosen = cheapest_doors(costs)
+    if chosen is None:
+        return None
     waiting_costs = []
     for row, (edge, _), door in zip(costs, links, chosen, strict=True):
-        if row[door] >= _IMPOSSIBLE:
-            return None
         connectors[edge] = door
         if edge not in attempt.targets:
             waiting_costs.append(row[door])
     return DoorChoice(connectors, sum(waiting_costs))
+
+
+def cheapest_doors(costs: list[list[float]]) -> list[int] | None:
+    """A different column for each row. None if one of them is IMPOSSIBLE."""
+    # One edge alone is common, and not worth the solver's overhead.
+    chosen = linear_sum_assignment(costs)[1].tolist() if len(costs) > 1 else [row.index(min(row)) for row in costs]
+    return None if any(row[door] >= IMPOSSIBLE for row, door in zip(costs, chosen, strict=True)) else chosen
 
 
 def _waiting_cost(

@@ -4,12 +4,14 @@ import itertools
 import math
 import random
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from ....errors import NoSolutionError
+from ....model.design import Room
 from ....model.kit import Module
 from ....words import plural
 from ..domains import Domains
@@ -20,14 +22,22 @@ _RESERVED_TAGS = ("start", "goal", "boss")
 _ROLE_BONUS = 1000
 # and other rooms seldom get one with a reserved tag.
 _RESERVED_PENALTY = 20
+# A design that is being drawn will get more passages, and a room with no door to spare would have to be replaced.
+_FULL_PENALTY = 100
 # A module of weight 0 is in a domain only when it was asked for, and must still be possible to draw.
 _LEAST_WEIGHT = 1e-6
+
+
+def has_role(room: Room, module: Module) -> bool:
+    return not room.roles.isdisjoint(tag.lower() for tag in module.tags)
 
 
 def preference(problem: Problem, node: int, module: Module) -> float:
     """The weight, except that a module tagged `start`, `goal` or `boss` goes to the room with that label."""
     weight = module.weight or _LEAST_WEIGHT
-    if problem.design.rooms[node].roles.intersection(tag.lower() for tag in module.tags):
+    if problem.design.scale and len(module.connectors) <= len(problem.design.links[node]):
+        weight /= _FULL_PENALTY
+    if has_role(problem.design.rooms[node], module):
         return _ROLE_BONUS * weight
     if set(module.tags).intersection(_RESERVED_TAGS):
         return weight / _RESERVED_PENALTY
@@ -39,8 +49,13 @@ def weighted_shuffle(problem: Problem, node: int, modules: list[Module], rng: ra
     return sorted(modules, key=lambda module: -math.log(1 - rng.random()) / preference(problem, node, module))
 
 
-def choose_modules(problem: Problem, domains: Domains, rng: random.Random) -> list[Module]:
+def choose_modules(
+    problem: Problem, domains: Domains, rng: random.Random, settled: Mapping[int, Module] | None = None
+) -> list[Module]:
+    """The `settled` rooms have theirs already."""
     choices = [weighted_shuffle(problem, node, list(domain), rng) for node, domain in enumerate(domains.of)]
+    for node, module in (settled or {}).items():
+        choices[node] = [module]
     if not problem.counts:
         return [modules[0] for modules in choices]
     chosen = _meet_min_counts(problem, choices, rng)

@@ -85,7 +85,9 @@ class PartialLayout:
             if connector in used:
                 continue
             caps = {cap.oriented.module: cap for cap in self.problem.poses.caps_for(room.port(connector))}
-            shuffled = (caps[module] for module in weighted_shuffle(self.problem, node, list(caps), self.rng))
+            # Each doorway draws for itself, so that it keeps its cap through changes elsewhere.
+            rng = random.Random(f"{self.problem.design.rooms[node].id} {room.oriented.module.name} {connector}")
+            shuffled = (caps[module] for module in weighted_shuffle(self.problem, node, list(caps), rng))
             cap = next((cap for cap in shuffled if self.space.is_free(cap.oriented.shape, cap.at, own)), None)
             if cap:
                 self.assignment.caps[node][connector] = cap
@@ -105,7 +107,14 @@ class PartialLayout:
 
     def add_pinned_chain(self, edge: int) -> None:
         self.assignment.chains[edge] = self.problem.pinned.chains[edge]
+        self.assignment.reused.add(edge)
         self.clearances.release(edge)
+
+    def remove_chain(self, edge: int) -> None:
+        """Its doors wait again."""
+        self.assignment.chains.pop(edge, None)
+        self.space.remove(("chain", edge))
+        self.clearances.reserve(edge)
 
     def remove_caps(self, node: int) -> None:
         self.assignment.caps.pop(node, None)
@@ -118,6 +127,4 @@ class PartialLayout:
         self.remove_caps(node)
         for edge, _ in self.problem.design.links[node]:
             self.assignment.doors.pop((edge, node), None)
-            self.assignment.chains.pop(edge, None)
-            self.space.remove(("chain", edge))
-            self.clearances.reserve(edge)
+            self.remove_chain(edge)

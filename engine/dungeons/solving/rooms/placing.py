@@ -1,7 +1,7 @@
 """Placing one room: at the end of a corridor from one neighbour, and joined to every other placed one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ..vectors import minus
 from .attempt import RoomAttempt
 from .candidates import CandidateSearch
 from .doors import choose_doors
+from .partial_layout import PartialLayout
 
 # A pinned room cannot move, but its doors are drawn at random, so another try may work.
 _PINNED_TRIES = 4
@@ -107,7 +108,7 @@ def _close_loops(attempt: RoomAttempt) -> bool:
         if edge in problem.pinned.chains:
             partial.add_pinned_chain(edge)
             continue
-        chain = _route(attempt, edge, ports[edge])
+        chain = route(partial, edge, ports[edge], attempt.targets[edge], attempt.failures, set())
         if chain is None or (not chain and problem.wants_corridor(edge)):
             attempt.routing_tries -= 1 if problem.max_chain > _SHORT_CHAIN else _SHORT_CHAIN_TRY
             return False
@@ -115,14 +116,16 @@ def _close_loops(attempt: RoomAttempt) -> bool:
     return True
 
 
-def _route(attempt: RoomAttempt, edge: int, start: Port) -> Chain | None:
-    router = attempt.problem.routers[edge]
-    end = attempt.targets[edge]
-    space = attempt.partial.space
-    ignored = attempt.partial.clearances.of_edge(edge)
-    base_budget = _ROUTING_BUDGET + _ROUTING_BUDGET_A_UNIT * router.estimate(start, end) / attempt.unit
-    budget = int(base_budget * (1 + min(attempt.failures, _MOST_EXTRA_BUDGETS)))
-    with attempt.problem.effort.phase("closing loops"):
+def route(
+    partial: PartialLayout, edge: int, start: Port, end: Port, failures: int, ignored: set[Hashable]
+) -> Chain | None:
+    """The edge's chain between two ports, as if the `ignored` owners were not there."""
+    router = partial.problem.routers[edge]
+    space = partial.space
+    ignored = ignored | partial.clearances.of_edge(edge)
+    base_budget = _ROUTING_BUDGET + _ROUTING_BUDGET_A_UNIT * router.estimate(start, end) / router.corridors.unit
+    budget = int(base_budget * (1 + min(failures, _MOST_EXTRA_BUDGETS)))
+    with partial.problem.effort.phase("closing loops"):
         chain = find_chain(router, ChainStep(start), ChainStep(end), space, ignored, budget)
         if chain is None:
             chain = fly_over(router, start, end, space, ignored, budget)

@@ -62,9 +62,9 @@ def pack(
             near = tree.query_pairs(_NEIGHBOUR_RANGE * diameter, output_type="ndarray")
             touching = radii[near].sum(axis=1)
         progress = done / rounds
-        springs = _on_rooms(pairs, _springs(_offsets(points, pairs), lengths, diameter, is_square), count)
-        between = _offsets(points, near)
-        repulsion = _on_rooms(near, between / np.abs(between) * np.maximum(touching - np.abs(between), 0), count)
+        springs = on_rooms(pairs, springs_of(offsets_of(points, pairs), lengths, diameter, is_square), count)
+        between = offsets_of(points, near)
+        repulsion = on_rooms(near, between / np.abs(between) * np.maximum(touching - np.abs(between), 0), count)
         inward = points.mean() - points
         gravity = inward / (np.abs(inward) + diameter) * _GRAVITY * diameter * (1 - progress)
         stiffness = _SPRING - _SPRING_FADE * progress
@@ -72,6 +72,23 @@ def pack(
         if size:
             x, y = (np.maximum(side / 2 - radii, 0) for side in size[:2])
             points += mobility * (np.clip(points.real, -x, x) + 1j * np.clip(points.imag, -y, y) - points)
+
+
+def spread_apart(points: Points, radii: Floats, layers: Ints) -> None:
+    """Moves the points only as far as it takes for their discs not to overlap. A crowded drawing keeps its shape."""
+    if len(points) < 2:
+        return
+    diameter = 2 * radii.max()
+    # Rooms in one place part along a spiral.
+    points += 1e-3 * diameter * np.exp(2.4j * np.arange(len(points)))
+    apart = _layers_apart(points, layers, 3 * diameter)
+    usual = np.median(KDTree(apart).query(apart, 2)[0][:, 1])
+    points += (points - points.mean()) * max(2 * np.median(radii) / usual - 1, 0)
+    for _ in range(_ROUNDS):
+        near = KDTree(_layers_apart(points, layers, 3 * diameter)).query_pairs(diameter, output_type="ndarray")
+        between = offsets_of(points, near)
+        overlaps = np.maximum(radii[near].sum(axis=1) - np.abs(between), 0)
+        points += _REPULSION * on_rooms(near, between / np.abs(between) * overlaps, len(points))
 
 
 def traffic(points: Points, radii: Floats, layers: Ints, pairs: Ints) -> Floats:
@@ -94,12 +111,12 @@ def _layers_apart(points: Points, layers: Ints, distance: float) -> Floats:
     return np.column_stack([as_pairs(points), distance * layers])
 
 
-def _offsets(points: Points, pairs: Ints) -> Points:
+def offsets_of(points: Points, pairs: Ints) -> Points:
     """From the second of each pair to the first. Nudged, so that two in one place still have a direction."""
     return points[pairs[:, 0]] - points[pairs[:, 1]] + 1e-9
 
 
-def _springs(along: Points, lengths: Floats, diameter: float, is_square: bool) -> Points:
+def springs_of(along: Points, lengths: Floats, diameter: float, is_square: bool) -> Points:
     """The force on the first of each pair. It is clipped, so that a long edge cannot drag a room through others."""
     distances = np.abs(along)
     forces = along / distances * np.clip(lengths - distances, -diameter / 2, diameter)
@@ -111,7 +128,7 @@ def _springs(along: Points, lengths: Floats, diameter: float, is_square: bool) -
     return forces
 
 
-def _on_rooms(pairs: Ints, forces: Points, count: int) -> Points:
+def on_rooms(pairs: Ints, forces: Points, count: int) -> Points:
     """(rooms,): the sum of each pair's force on its first room, and of the opposite on its second."""
     rooms = pairs.T.ravel()
     both = np.concatenate([forces, -forces])

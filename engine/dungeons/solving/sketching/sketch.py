@@ -31,8 +31,8 @@ _TRAFFIC_ROUNDS = 2
 
 def sketch(problem: Problem, modules: list[Module], gap: float, rng: np.random.Generator) -> Floats:
     """(rooms, 3): the middle of each at door height. `gap` is the space to leave between rooms."""
-    radii = np.array([module.radius for module in modules]) * _CORNER_ALLOWANCE + gap / 2
-    pairs = _connected_pairs(problem)
+    radii = disc_radii(modules, gap)
+    pairs = connected_pairs(problem)
     pinned = np.array(list(problem.pinned.rooms), int)
     if problem.can_cross or not problem.loop_edges or len(radii) > _MOST_ROOMS_UNCROSSED:
         return _lay_out(problem, radii, pairs, pinned, gap, rng)
@@ -50,6 +50,10 @@ def sketch(problem: Problem, modules: list[Module], gap: float, rng: np.random.G
     return best
 
 
+def disc_radii(modules: list[Module], gap: float) -> Floats:
+    return np.array([module.radius for module in modules]) * _CORNER_ALLOWANCE + gap / 2
+
+
 def crossing_edges(problem: Problem, places: Floats) -> set[int]:
     """The edges of loops that cross another edge on their floor of the sketch."""
     ends = places[np.array([door.ends for door in problem.design.doors], int).reshape(-1, 2)]  # (edges, 2, 3)
@@ -60,7 +64,7 @@ def crossing_edges(problem: Problem, places: Floats) -> set[int]:
     return problem.loop_edges.intersection(one[on_one_floor].tolist())
 
 
-def _connected_pairs(problem: Problem) -> Ints:
+def connected_pairs(problem: Problem) -> Ints:
     """(pairs, 2): the edges, and then enough windows or made-up ties to hold the parts of the graph together."""
     design = problem.design
     pairs = [door.ends for door in design.doors]

@@ -5,6 +5,7 @@ from ..problem import Problem
 # All gaps are in units of the kit. These two are at a spread of 0, and what a spread of 1 adds.
 _LEAST_GAP = 0.2
 _SPREAD_GAP = 5
+_FLAT_GAP = 1.0
 # A graph with up to this many edges to a room is nearly a tree. Beyond it, corridors have to pass between rooms.
 _SPARSE = 1.15
 _GAP_A_DENSITY = 2.5
@@ -22,6 +23,11 @@ _LOOSER_STEP = 0.8
 _TIGHTER_STEP = 0.3
 # The gap is at most this share of the longest chain, which must also bend and make up for the sketch's errors.
 _MOST_CHAIN_SHARE = 0.4
+
+
+def flat_gap(problem: Problem, restarts: int) -> float:
+    """In metres, for a flat sketch, which makes space for its corridors by itself."""
+    return (_FLAT_GAP + _SPREAD_GAP * problem.settings.spread + _LOOSER_STEP * restarts) * problem.kit.unit
 
 
 def room_gap(problem: Problem, restarts: int) -> float:

@@ -33,17 +33,27 @@ def draw_graph(problem: Problem, pairs: Ints, rng: np.random.Generator) -> tuple
     count = len(problem.design.rooms)
     if count == 1:
         return np.zeros(1, complex), np.zeros(1)
-    tails, heads = pairs.T.astype(np.int32)
-    lengths = coo_array((rng.uniform(*_EDGE_LENGTHS, len(pairs)), (tails, heads)), (count, count))
-    distances = (shortest_path(lengths.tocsr(), directed=False) ** _CURL).astype(np.float32)
-    axes = _pivot_mds(distances, rng)
+    points, third_axis = stress_drawing(count, pairs, rng)
 
     # A graph that the artist has drawn keeps its shape.
     drawn = [room.position for room in problem.design.rooms if room.position]
     if len(set(drawn)) == count:
         points = np.array([complex(*position) for position in drawn])
-        return (points - points.mean()) / np.median(np.abs(points[tails] - points[heads])), axes[:, 2]
+        return (points - points.mean()) / np.median(np.abs(points[pairs[:, 0]] - points[pairs[:, 1]])), third_axis
 
+    size = problem.site.size
+    if size and (np.ptp(points.real) - np.ptp(points.imag)) * (size[0] - size[1]) < 0:
+        # Its long side goes along that of the bounds.
+        points *= 1j
+    return points, third_axis
+
+
+def stress_drawing(count: int, pairs: Ints, rng: np.random.Generator) -> tuple[Points, Floats]:
+    """The same, for any connected graph of two points or more."""
+    tails, heads = pairs.T.astype(np.int32)
+    lengths = coo_array((rng.uniform(*_EDGE_LENGTHS, len(pairs)), (tails, heads)), (count, count))
+    distances = (shortest_path(lengths.tocsr(), directed=False) ** _CURL).astype(np.float32)
+    axes = _pivot_mds(distances, rng)
     start = axes[:, :2] * distances.mean() * math.sqrt(count) / 2
     start += rng.normal(0, _START_NOISE + _START_NOISE_A_DISTANCE * distances.mean(), start.shape)
     points = _majorize(start.astype(np.float32), distances)
@@ -51,10 +61,6 @@ def draw_graph(problem: Problem, pairs: Ints, rng: np.random.Generator) -> tuple
     # Turn the edges to lie along X and Y as well as they can. Four times an angle is the same for all four ways.
     slant = np.angle(np.exp(4j * np.angle(points[tails] - points[heads])).sum())
     points *= np.exp(-1j * slant / 4) * 1j ** rng.integers(4)
-    size = problem.site.size
-    if size and (np.ptp(points.real) - np.ptp(points.imag)) * (size[0] - size[1]) < 0:
-        # Its long side goes along that of the bounds.
-        points *= 1j
     return points - points.mean(), axes[:, 2]
 
 

@@ -1,6 +1,7 @@
 """Takes the crossings out of a sketch that has no floor to cross on: a local search that moves one room at a time."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ....arrays import Floats, Ints, Mask, Points
 
@@ -20,12 +21,12 @@ _GRAZE_COST = 2.5
 _LENGTH_COST = 0.5
 
 
-def uncross(points: Points, radii: Floats, pairs: Ints, pinned: Ints, rng: np.random.Generator) -> int:
+def uncross(points: Points, radii: Floats, pairs: Ints, pinned: ArrayLike, rng: np.random.Generator) -> int:
     """Moves the points, (rooms,), and returns how many of the edges, (edges, 2), still cross."""
     width = 2 * radii.mean()
-    crossed = _crossed(points, pairs)
+    is_crossed = crossed(points, pairs)
     for move in range(1, 1 + _MOVES_A_ROOM * min(len(points), _MOST_ROOMS_COUNTED)):
-        movable = np.setdiff1d(pairs[crossed], pinned)
+        movable = np.setdiff1d(pairs[is_crossed], pinned)
         if not len(movable):
             break
         room = rng.choice(movable)
@@ -37,8 +38,8 @@ def uncross(points: Points, radii: Floats, pairs: Ints, pinned: Ints, rng: np.ra
         if move % _FORCED_MOVE_INTERVAL:
             places = np.append(places, points[room])
         points[room] = places[_costs(places, room, neighbours, points, radii, pairs[~is_own]).argmin()]
-        crossed = _crossed(points, pairs)
-    return int(crossed.sum())
+        is_crossed = crossed(points, pairs)
+    return int(is_crossed.sum())
 
 
 def _costs(places: Points, room: int, neighbours: Ints, points: Points, radii: Floats, other_edges: Ints) -> Floats:
@@ -62,7 +63,7 @@ def _costs(places: Points, room: int, neighbours: Ints, points: Points, radii: F
     return _CROSSING_COST * width * crossings + _OVERLAP_COST * overlaps + _GRAZE_COST * grazes + _LENGTH_COST * lengths
 
 
-def _crossed(points: Points, pairs: Ints) -> Mask:
+def crossed(points: Points, pairs: Ints) -> Mask:
     """(edges,): whether each crosses another."""
     starts, ends = points[pairs.T]
     return np.asarray(_cross(starts[:, None], ends[:, None], starts, ends).any(axis=1))

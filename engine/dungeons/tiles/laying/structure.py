@@ -62,8 +62,10 @@ class Structure:
             else:
                 self._add("pillar", junctions.post, *corner, 0, owner)
                 self.posts.add(corner)
+        # The pillars of a hall are all alike.
+        firsts: dict[int, Spot] = {}
         for corner, owner in plan.pillars.items():
-            self._add("pillar", self._drawn(junctions.pillars, (owner, 0, 0)), *corner, 0, owner)
+            self._add("pillar", self._drawn(junctions.pillars, firsts.setdefault(owner, corner)), *corner, 0, owner)
 
     def lay_walls(self, kept_plain: Collection[Edge]) -> None:
         plan, tiles = self._plan, self._tiles
