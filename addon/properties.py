@@ -15,11 +15,12 @@ from ..engine.dungeons.settings import (
     FurnishingSettings,
     KitSettings,
     RandomGraphSettings,
+    RecipeSettings,
 )
 from ..engine.errors import InputError
 from ..engine.games.settings import EngineSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
-from ..engine.levels.settings import LockedTourSettings, ProofSettings
+from ..engine.levels.settings import LiveSettings, LockedTourSettings, ProofSettings
 from ..engine.maps.geometry.settings import FloorSettings
 from ..engine.maps.robot_maps import robot_map_of
 from ..engine.maps.settings import MapSettings, WallSettings
@@ -27,6 +28,7 @@ from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
 from .batches.properties import LEVELSMITH_PG_batch
 from .declared import group_for
+from .designs import properties as design_properties
 from .dungeons import tile_properties
 from .dungeons.kit_parts import LEVELSMITH_PG_part
 from .maps.marks import LEVELSMITH_PG_mark
@@ -58,6 +60,8 @@ GROUPS: dict[str, Any] = {
     "furnishing": group_for(FurnishingSettings),
     "kit_reading": group_for(KitSettings),
     "random_graph": group_for(RandomGraphSettings),
+    "recipe": group_for(RecipeSettings),
+    "following": group_for(LiveSettings),
     "dungeon_display": group_for(DungeonDisplaySettings),
     "proof": group_for(ProofSettings),
     "batch": LEVELSMITH_PG_batch,
@@ -115,7 +119,15 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
             ("FILE", "File", "A graph from a file"),
             ("MESH", "Mesh", "A mesh whose vertices are rooms and whose edges are passages"),
             ("PLAN", "Plan", "The map that was traced, with its rooms and doors where they are drawn"),
+            ("RECIPE", "Recipe", "A main path with locks, cycles, side rooms and a boss"),
+            ("DRAWN", "Design", "The design that you draw in the viewport"),
         ],
+    )
+    design: PointerProperty(
+        name="Design",
+        description="The rooms and passages that the editor shows",
+        type=bpy.types.Object,
+        poll=lambda settings, candidate: candidate.levelsmith_design.is_design,
     )
     graph_file: StringProperty(
         name="Graph",
@@ -217,7 +229,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
 LEVELSMITH_PG_scene.__annotations__.update({name: PointerProperty(type=group) for name, group in GROUPS.items()})
 
 
-_ON_OTHER_DATA = (LEVELSMITH_PG_part, LEVELSMITH_PG_mark, *tile_properties.CLASSES)
+_ON_OTHER_DATA = (LEVELSMITH_PG_part, LEVELSMITH_PG_mark, *tile_properties.CLASSES, *design_properties.CLASSES)
 
 
 def settings_of(scene: bpy.types.Scene) -> Any:
@@ -232,6 +244,7 @@ def register() -> None:
     types.Scene.levelsmith = PointerProperty(type=LEVELSMITH_PG_scene)
     types.Object.levelsmith_part = PointerProperty(type=LEVELSMITH_PG_part)
     types.Object.levelsmith_mark = PointerProperty(type=LEVELSMITH_PG_mark)
+    types.Object.levelsmith_design = PointerProperty(type=design_properties.LEVELSMITH_PG_design)
     types.Collection.levelsmith_tiles = PointerProperty(type=tile_properties.LEVELSMITH_PG_tiles)
     types.Object.levelsmith_door = bpy.props.BoolProperty(
         name="Door",
@@ -253,6 +266,7 @@ def unregister() -> None:
         types.Collection.levelsmith_keep,
         types.Object.levelsmith_part,
         types.Object.levelsmith_mark,
+        types.Object.levelsmith_design,
         types.Collection.levelsmith_tiles,
         types.Object.levelsmith_door,
     )

@@ -8,6 +8,9 @@ from ..operators import (
     build_level,
     build_walls,
     correct_view,
+    design_files,
+    draw_design,
+    edit_design,
     edit_dungeon,
     edit_kit,
     edit_plan,
@@ -43,6 +46,8 @@ from ..operators import (
     world_files,
 )
 from ..panels import (
+    design_advice,
+    designs,
     dungeons,
     games,
     grids,
@@ -61,6 +66,7 @@ from ..panels import (
 )
 from . import properties
 from .batches.variants import forget_thumbnails
+from .designs import live, tool
 from .dungeons import sampling, thumbnails
 from .jobs.child_blender import run_command_line
 from .jobs.running import runner
@@ -83,6 +89,9 @@ _CLASSES = (
     edit_dungeon.LEVELSMITH_OT_make_dungeon_real,
     edit_dungeon.LEVELSMITH_OT_show_ceilings,
     edit_dungeon.LEVELSMITH_OT_draw_graph,
+    *design_files.CLASSES,
+    *draw_design.CLASSES,
+    *edit_design.CLASSES,
     *build_level.CLASSES,
     export_level.LEVELSMITH_OT_export_level,
     play_level.LEVELSMITH_OT_play_level,
@@ -118,6 +127,8 @@ _CLASSES = (
     *show_tour.CLASSES,
     tour_map.LEVELSMITH_OT_tour_map,
     restore_settings.LEVELSMITH_OT_restore_settings,
+    *designs.CLASSES,
+    *design_advice.CLASSES,
     levels.LEVELSMITH_PT_level,
     levels.LEVELSMITH_PT_level_options,
     *games.CLASSES,
@@ -159,11 +170,15 @@ def register() -> None:
     bpy.types.TOPBAR_MT_file_export.append(menus.draw_export)
     bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
     watching.start()
+    tool.register()
+    live.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
+    live.stop()
+    tool.unregister()
     watching.stop()
     sampling.stop()
     thumbnails.forget()

@@ -4,13 +4,12 @@ from typing import Any
 
 import bpy
 
-from ..addon.dungeons.job import DungeonJobOperator
+from ..addon.dungeons.job import KIT_FOLDER, DungeonJobOperator
 from ..addon.dungeons.state import current_level
 from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.job_operator import allowed
 from ..addon.paths import is_homeless, level_folder
 from ..addon.properties import settings_of
-from ..addon.scene.kit_writing import write_kit
 from ..addon.scene.placing import place_level
 from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.walks import show_overlay
@@ -19,15 +18,13 @@ from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.dungeons.kits.stored import write_kit_location
 from ..engine.dungeons.result import DungeonResult
-from ..engine.dungeons.settings import DungeonFiles
 from ..engine.edits import spare_edits
 from ..engine.levels.result import DUNGEON_FOLDER, GRID_FOLDER, REPORT_FILE, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..engine.notes import Note
 from ..engine.publishing import copy_published, publishing
 from ..engine.results import RESULT_FILE, read_result, write_result
 
-_KIT_FOLDER = "kit"
-_KEPT = (DUNGEON_FOLDER, TOUR_FOLDER, GRID_FOLDER, STORY_FOLDER, _KIT_FOLDER, RESULT_FILE, REPORT_FILE)
+_KEPT = (DUNGEON_FOLDER, TOUR_FOLDER, GRID_FOLDER, STORY_FOLDER, KIT_FOLDER, RESULT_FILE, REPORT_FILE)
 
 
 class LEVELSMITH_OT_build_level(DungeonJobOperator):
@@ -37,14 +34,9 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
     bl_label = "Build Level"
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
-        (inputs := folder / "scene-inputs").mkdir()
-        settings, request = settings_of(context.scene), super().request(context, inputs)
-        values = {**request.settings, "kit": DungeonFiles.kit} | settings.proof.read() | settings.floors.read()
-        values |= story_of(context.scene).pictures.read() | {"mp4": False, "walk": settings.level_walk}
-        if settings.kit:
-            path = folder / _KIT_FOLDER / f"{bpy.path.clean_name(settings.kit.name)}.json"
-            write_kit(context.scene, settings.kit, path, is_copy=True)
-            values["kit"] = str(path)
+        settings, request = settings_of(context.scene), self.request_with_meshes(context, folder)
+        values = {**request.settings, **story_of(context.scene).pictures.read()}
+        values |= {"mp4": False, "walk": settings.level_walk}
         self._is_temporary = is_homeless(settings.level_folder)
         self._kept_in = level_folder(settings.level_folder, Path(request.input).stem)
         self._target, blender = Path(bpy.path.abspath(self._kept_in)), find_blender()
@@ -56,7 +48,7 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:
             copy_published(folder, staging, _KEPT)
-            if self._kit:
+            if self.order.kit:
                 self._point_to_kept_kit(staging)
             kept = spare_edits(staging, self._target)
         super().place(scene, folder / DUNGEON_FOLDER)
@@ -66,7 +58,9 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
             level.notes.append(
                 Note("unsaved", "Save the .blend and build again to keep the report and the story's files.")
             )
-        place_level(scene, folder, level, *self.kit_and_models(scene, dungeon, folder / DUNGEON_FOLDER), self._kept_in)
+        place_level(
+            scene, folder, level, *self.order.kit_and_models(scene, dungeon, folder / DUNGEON_FOLDER), self._kept_in
+        )
         show_overlay(scene, settings_of(scene).overlay)
         return "; ".join(level.summary)
 
@@ -74,12 +68,12 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
         """The job read the kit from a folder of its own, which is gone once it ends."""
         for holder in (staging, staging / DUNGEON_FOLDER):
             kept = read_result(holder)
-            kept["settings"]["kit"] = str(self._target / _KIT_FOLDER / Path(kept["settings"]["kit"]).name)
+            kept["settings"]["kit"] = str(self._target / KIT_FOLDER / Path(kept["settings"]["kit"]).name)
             write_result(holder, kept)
-        if tiles_of(self.kit_collection()):
+        if tiles_of(self.order.kit_collection()):
             # Tiles stay in their own folder, which the result names already.
             return
-        kit_folder = (self._target / _KIT_FOLDER).resolve()
+        kit_folder = (self._target / KIT_FOLDER).resolve()
         write_kit_location(kit_folder, staging / DUNGEON_FOLDER, self._target / DUNGEON_FOLDER)
 
 
@@ -91,7 +85,8 @@ class LEVELSMITH_OT_open_report(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return allowed(cls, None if current_level(context.scene) else "Build a level first")
+        level = current_level(context.scene)
+        return allowed(cls, None if level and "folder" in level[1].details else "Build a level first")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         path = Path(bpy.path.abspath(current_level(context.scene)[1].details["folder"])) / REPORT_FILE

@@ -6,7 +6,7 @@ import numpy as np
 from ..addon.dungeons.state import current_dungeon
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.dungeon import PINNED, WAS_INSTANCE_OF, set_pinned
+from ..addon.scene.dungeon_objects import PINNED, WAS_INSTANCE_OF, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
 from ..addon.scene.objects import MODULE, add_object, has, new_mesh
 from ..addon.scene.results import results_in

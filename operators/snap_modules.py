@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ..addon.dungeons.state import current_kit
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.dungeon import add_piece, in_metres, to_scene
+from ..addon.scene.dungeon_objects import add_piece, in_metres, to_scene
 from ..addon.scene.objects import MODULE, add_object, has
 from ..addon.scene.viewport import select_only
 from ..engine.errors import InputError, LevelsmithError

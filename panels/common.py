@@ -68,9 +68,18 @@ def draw_figures(layout: bpy.types.UILayout, context: bpy.types.Context, record:
         draw_note(column, context, note)
 
 
-def draw_note(layout: bpy.types.UILayout, context: bpy.types.Context, note: str, dim: bool = True) -> None:
-    letters = int((context.region.width / context.preferences.system.ui_scale - 60) / _PIXELS_PER_LETTER)
-    layout.separator()
+def draw_note(
+    layout: bpy.types.UILayout,
+    context: bpy.types.Context,
+    note: str,
+    dim: bool = True,
+    indent: int = 0,
+    is_spaced: bool = True,
+) -> None:
+    """`indent` is the pixels that something beside it takes."""
+    letters = int((context.region.width / context.preferences.system.ui_scale - 60 - indent) / _PIXELS_PER_LETTER)
+    if is_spaced:
+        layout.separator()
     paragraph = layout.column(align=True)
     paragraph.active, paragraph.scale_y = not dim, 0.8
     for line in textwrap.wrap(note, max(letters, 10)):

@@ -9,17 +9,35 @@ from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_set
 
 def draw_graph_and_kit(layout: bpy.types.UILayout, settings: Any, can_roll: bool) -> None:
     column = layout.column(align=True)
-    column.row(align=True).prop(settings, "graph_kind", expand=True)
+    column.grid_flow(row_major=True, columns=3, even_columns=True, align=True).prop(settings, "graph_kind", expand=True)
+    row = column.row(align=True)
     if settings.graph_kind == "RANDOM":
-        column.prop(settings.random_graph, "rooms")
+        row.prop(settings.random_graph, "rooms")
+    elif settings.graph_kind == "RECIPE":
+        row.prop(settings.recipe, "main_path")
     elif settings.graph_kind == "FILE":
-        column.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
+        row.prop(settings, "graph_file", text="", placeholder="Graphviz, GraphML, JSON")
     elif settings.graph_kind == "PLAN":
-        column.prop(settings, "map_object", text="", placeholder="The last traced map")
-    else:
-        row = column.row(align=True)
+        row.prop(settings, "map_object", text="", placeholder="The last traced map")
+    elif settings.graph_kind == "MESH":
         row.prop(settings, "graph_object", text="", placeholder="Graph")
         row.operator("levelsmith.draw_graph", text="", icon="ADD")
+    if settings.graph_kind == "DRAWN":
+        row.prop(settings, "design", text="", placeholder="Design")
+        row.operator("levelsmith.new_design", text="", icon="ADD")
+    else:
+        row.operator("levelsmith.open_design", text="", icon="GREASEPENCIL").source = "CHOSEN"
+    draw_kit_and_seed(layout, settings, can_roll)
+
+
+def draw_recipe(layout: bpy.types.UILayout, settings: Any) -> None:
+    column = layout.column(align=True)
+    for name in ("main_path", "lock_cycles", "two_ways", "shortcuts", "returns", "side_rooms"):
+        column.prop(settings.recipe, name)
+    draw_setting(layout, settings.recipe, "boss")
+
+
+def draw_kit_and_seed(layout: bpy.types.UILayout, settings: Any, can_roll: bool) -> None:
     row = layout.row(align=True)
     row.prop(settings, "kit", text="", placeholder="crypt")
     row.operator_menu_enum("levelsmith.new_kit", "template", text="", icon="ADD")
@@ -55,7 +73,9 @@ class LEVELSMITH_PT_dungeon_options(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
-        own = {"RANDOM": ("loops", "branches", "locks", "graph_seed"), "PLAN": ("locks",)}
+        own = {"RANDOM": ("loops", "branches", "locks", "graph_seed"), "PLAN": ("locks",), "RECIPE": ("graph_seed",)}
+        if settings.graph_kind == "RECIPE":
+            draw_recipe(self.layout, settings)
         for name in own.get(settings.graph_kind, ()):
             draw_setting(self.layout, settings.random_graph, name)
         for name in ("spread", "corridors", "floors", "bounds", "tilt", "iterations", "method"):

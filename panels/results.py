@@ -14,7 +14,10 @@ class LEVELSMITH_PT_results(ToolPanel):
             self.layout.label(text="Nothing made yet")
         for collection, record in reversed(results):
             column = self.layout.box().column(align=True)
-            column.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
+            row = column.row()
+            row.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
+            for name in ("hide_viewport", "hide_render") if collection.hide_viewport or collection.hide_render else ():
+                row.prop(collection, name, text="", emboss=False)
             row = column.row()
             row.prop(collection, "levelsmith_keep")
             if record.settings:

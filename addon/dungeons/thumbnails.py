@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from functools import cache
 from typing import Any
 
 import bpy.utils.previews
@@ -26,9 +27,22 @@ def icon_of(thumbnail: str) -> int:
             _previews[0].clear()
         pixels = np.frombuffer(zlib.decompress(base64.b85decode(thumbnail)), np.int32)
         preview = _previews[0].new(key)
-        preview.image_size = (round(len(pixels) ** 0.5),) * 2
+        preview.image_size = preview.icon_size = (round(len(pixels) ** 0.5),) * 2
         preview.image_pixels.foreach_set(pixels)
+        preview.icon_pixels.foreach_set(pixels)
     return int(_previews[0][key].icon_id)
+
+
+@cache
+def _packed_mark(kind: str, colour: str) -> str:
+    from ...engine.levels.icons import icon
+
+    return packed((255 * icon(kind, colour)[::-1]).round().astype(np.uint8))
+
+
+def icon_of_mark(kind: str, colour: str) -> int:
+    """As the design editor draws it."""
+    return icon_of(_packed_mark(kind, colour))
 
 
 def forget() -> None:

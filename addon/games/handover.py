@@ -62,5 +62,10 @@ def write_nodes(level: ChosenLevel, nodes: list[FileNode], folder: Path) -> Path
 
 def notes_about(level: ChosenLevel, nodes: list[FileNode]) -> list[Note]:
     if has_locks(level.result) and not any(kind_of(node.extras) in (*KEY_KINDS, "goal") for node in nodes):
-        return [Note("no-pieces", "This dungeon has no keys, locks or goal in the scene; Build Level puts them in.")]
+        return [
+            Note(
+                "no-pieces",
+                "This dungeon has no keys, locks or goal in the scene; Build Level puts them in.",
+            )
+        ]
     return []

@@ -10,7 +10,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ...engine.arrays import Floats
 from ...engine.games.play.game import Game
-from ...engine.levels.looks import LOOKS
+from ...engine.levels.looks import colour_of
 
 _CONTROLS = "W A S D  walk      Mouse, arrows  look      Shift  run      H  show the way      Esc  stop"
 _MESSAGE_SECONDS = 2.5
@@ -64,7 +64,7 @@ class HeadsUp:
         _label(_CONTROLS, width / 2, line, 0.6 * line)
         _fill(_rectangle(width / 2 - 2, height / 2 - 2, 4, 4), _WHITE)
         held = [f"{key.noun.capitalize()}{f' × {count}' * (count > 1)}" for key, count in game.inventory.keys.items()]
-        colours = [LOOKS[key.kind].colour for key in game.inventory.keys]
+        colours = [colour_of(key) for key in game.inventory.keys]
         for place, (text, colour) in enumerate(zip(held, colours, strict=True)):
             tint = (*(byte / 255 for byte in bytes.fromhex(colour[1:])), 0.95)
             _label(text, width / 2 + (place - (len(held) - 1) / 2) * 6.5 * line, 2.8 * line, 0.85 * line, tint)

@@ -19,7 +19,8 @@ from ...engine.meshes.model import FileMesh, FileNode, Primitive
 from ...engine.model.layout import DOOR_TAG
 from ...engine.model.markers import FOE_KINDS
 from ...engine.model.node_names import is_ceiling, unseen_kind
-from ..scene.dungeon import START, WAS_INSTANCE_OF
+from ..scene.dungeon_entries import START
+from ..scene.dungeon_objects import WAS_INSTANCE_OF
 from ..scene.floors import mesh_arrays
 from ..scene.kit_geometry import matrix_of
 from ..scene.levels import DOOR_MARK, GUIDE_MARK, SOLID_TYPES, cutters_in_use, is_wire_guide

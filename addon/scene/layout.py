@@ -18,19 +18,24 @@ from .objects import MODULE, has
 from .results import results_in
 
 _LAYOUT = "levelsmith_layout"
+_GRAPH = "levelsmith_graph"
 _ARRANGEMENT = "levelsmith_arrangement"
 _IS_OPEN = "levelsmith_has_no_locks"
 _SEPARATE_KIT = "levelsmith_layout_kit"
 """The first release kept the kit beside the result, and kept both only for a dungeon with locks."""
 
 
-def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, result: DungeonResult) -> None:
+def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, result: DungeonResult, is_whole: bool) -> None:
     document = result.to_json()
+    dungeon[_GRAPH] = json.dumps(document["graph"])
     # A tour takes the meshes from the scene, as the artist has left them.
-    document["kit"]["meshes"] = {}
-    dungeon[_LAYOUT] = json.dumps(document)
-    dungeon[_ARRANGEMENT] = _arrangement(scene, dungeon)
+    dungeon[_LAYOUT] = json.dumps(document | {"kit": document["kit"] | {"meshes": {}}})
+    dungeon[_ARRANGEMENT] = _arrangement(scene, dungeon) if is_whole else ""
     dungeon[_IS_OPEN] = not result.layout.design.restricts
+
+
+def stored_graph(dungeon: bpy.types.Collection) -> dict[str, Any]:
+    return dict(json.loads(dungeon[_GRAPH]))
 
 
 def has_locks(source: Any) -> bool:

@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 
 from ...engine.levels.appearances import Appearance, appearance_of, shown_doors
-from ...engine.levels.looks import LOOKS
+from ...engine.levels.looks import LOOKS, colour_of_mark
 from ...engine.levels.result import LevelResult
 from ...engine.model.kit import Kit
 from ...engine.model.layout import DOOR_TAG
 from ...engine.model.markers import CLOSING_KINDS, Marker
 from ..stories.models import model_of
-from .dungeon import to_scene
+from .dungeon_objects import to_scene
 from .kit_geometry import Models
 from .levels import GUIDE_MARK
 from .objects import add_object, from_hex, paint, pins
@@ -71,7 +71,7 @@ def _add_marker(
 def _add_pin(collection: bpy.types.Collection, member: bpy.types.Object, marker: Marker, unit: float) -> None:
     look = LOOKS[marker.kind]
     mesh = pins(look.title, np.array([[0, 0, 0.9 * unit]]), 0.16 * unit, 0.6 * unit)
-    paint(mesh, look.title, from_hex(look.colour))
+    paint(mesh, f"{look.title} {marker.label[1:]}".strip(), from_hex(colour_of_mark(marker.kind, marker.label)))
     pin = add_object(collection, f"{member.name} Pin", mesh)
     pin.location = member.location
     pin.hide_render = pin.hide_select = True

@@ -21,7 +21,7 @@ Source = str | bpy.types.ID
 
 # Plain custom properties, so that a file keeps them without the extension.
 _RECORD = "levelsmith_record"
-_OWNER = "levelsmith_result"
+OWNER = "levelsmith_result"
 _MADE_FROM = "levelsmith_made_from"
 _DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Image, bpy.types.Light)
 
@@ -70,6 +70,9 @@ def results_of(scene: bpy.types.Scene, kind: str, source: Source) -> list[tuple[
     def matches(collection: bpy.types.Collection, record: Record) -> bool:
         if not isinstance(source, str):
             return made_from(collection) == source
+        # A design that was opened from a template has the template's name.
+        if kind == "dungeon" and made_from(collection):
+            return False
         return source in (record.source, plan_path(record.details.get("typed", record.source)))
 
     return [pair for pair in results_in(scene, kind) if matches(*pair)]
@@ -83,10 +86,10 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
     """Not marked Keep, edited, duplicated, or used by anything of the artist's."""
     if getattr(collection, "levelsmith_keep", False) or collection.library or collection.override_library:
         return False
-    if fingerprint(collection) != record.fingerprint:
+    if not record.fingerprint or fingerprint(collection) != record.fingerprint:
         return False
     members = set(collection.all_objects)
-    if any(other.get(_OWNER) == record.identity and other not in members for other in bpy.data.objects):
+    if any(other.get(OWNER) == record.identity and other not in members for other in bpy.data.objects):
         return False
     collections = {collection, *collection.children_recursive}
     own = collections | members | {member.data for member in members if member.data}
@@ -123,7 +126,7 @@ def new_result(
     scene: bpy.types.Scene, name: str, record: Record, block: bpy.types.ID | None = None
 ) -> Iterator[bpy.types.Collection]:
     """A collection to fill, in place of the untouched results of its kind from the same file or `block`."""
-    serial = 1 + max((earlier.serial for _, earlier in results_in(scene)), default=0)
+    serial = next_serial(scene)
     parent, hidden = scene.collection, []
     for earlier in replaceable(scene, record.kind, block or record.source):
         holders = scene.collection.children_recursive
@@ -145,10 +148,14 @@ def new_result(
     seal(collection, dataclasses.replace(record, serial=serial, identity=uuid.uuid4().hex))
 
 
+def next_serial(scene: bpy.types.Scene) -> int:
+    return 1 + max((earlier.serial for _, earlier in results_in(scene)), default=0)
+
+
 def seal(collection: bpy.types.Collection, record: Record) -> None:
     """Store the record, and take the collection as it stands to be untouched."""
     for member in list(collection.all_objects):
-        member[_OWNER] = record.identity
+        member[OWNER] = record.identity
     rewrite(collection, dataclasses.replace(record, fingerprint=fingerprint(collection)))
 
 

@@ -62,7 +62,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult
 
 
 def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
-    """And the seed that a random one has."""
+    """And the seed that a random one has. A further input is the plan that a drawn design was opened from."""
     from ..dungeons.graphs.generating import random_graph
     from ..dungeons.graphs.reading import load_graph
     from ..dungeons.graphs.recipes import graph_of_recipe
@@ -78,7 +78,12 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     scale = ScaleSettings.among(request.settings).scale
     if scale == 1 and (template := templates().get(request.input)) and template.path == path:
         scale = template.settings.get("scale", scale)
-    return load_graph(path, scale, settings.locks or 0, seed), seed
+    design = load_graph(path, scale, settings.locks or 0, seed)
+    for plan in request.further_inputs:
+        from ..dungeons.plans.designing import on_its_plan
+
+        design = on_its_plan(design, load_graph(plan))
+    return design, seed
 
 
 def build(

@@ -11,6 +11,7 @@ from ..progress import Progress, portion, silent
 from ..results import Result, read_result
 from ..studio import NO_BLENDER, Studio
 from .dungeon import DUNGEON
+from .editing import EDITOR_JOBS
 from .export import EXPORT
 from .film import FILM
 from .grid import GRID_COMMANDS
@@ -49,7 +50,7 @@ COMMANDS = {
         GRID_STUDY,
     )
 }
-_PANEL_JOBS = {RETELL.name: RETELL}
+_PANEL_JOBS = {job.name: job for job in (RETELL, *EDITOR_JOBS)}
 """Their input is of Blender's making, so the command line does not offer them."""
 
 

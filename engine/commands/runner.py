@@ -14,7 +14,7 @@ from ..errors import DiskFull, InputError, LevelsmithError, NoSolutionError
 from ..processes import PYTHON, command, start, with_our_libraries
 from ..scratch import new_scratch
 from .job import Request
-from .worker import DISK_FULL_STATUS, EVENTS_FILE, REQUEST_FILE
+from .worker import DISK_FULL_STATUS, DROP_FILE, EVENTS_FILE, REQUEST_FILE
 from .worker_log import drop_if_empty, new_log, where_to_look
 
 _ERRORS = {kind.exit_status: kind for kind in (LevelsmithError, InputError, NoSolutionError)}
@@ -38,6 +38,7 @@ class Runner:
         self.worker: subprocess.Popen | None = None
         self._working, self._environment = False, dict(environment or {})
         self._log: Path | None = None
+        self._dropped: list[Path] = []
 
     @property
     def busy(self) -> bool:
@@ -88,9 +89,22 @@ class Runner:
         """Clear the job away, cancelling it if it still runs."""
         if self._working:
             self._stop_worker()
-        if self.folder is not None:
-            shutil.rmtree(self.folder, ignore_errors=True)
+        # Jobs run in turn, so the worker has left those that were dropped before this one.
+        if self.folder is not None or self.worker is None:
+            for folder in filter(None, [self.folder, *self._dropped]):
+                shutil.rmtree(folder, ignore_errors=True)
+            self._dropped.clear()
         self.folder, self._working = None, False
+
+    def drop(self) -> None:
+        """Give the job up, and keep the worker warm. It leaves that job within moments, and takes the next."""
+        if self.folder is not None and self._working:
+            with suppress(OSError):
+                (self.folder / DROP_FILE).touch()
+            self._dropped.append(self.folder)
+            self.folder, self._working = None, False
+        else:
+            self.end()
 
     def shut_down(self) -> None:
         self._stop_worker()

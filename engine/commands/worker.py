@@ -3,7 +3,8 @@
 Each line on standard input names a folder that holds REQUEST_FILE, and says whether to load every library first.
 The worker appends events to EVENTS_FILE there, a JSON object to the line: `share` and `step`, and last either
 `done`, or `error` and `status`.
-A file, unlike a pipe, can be polled without blocking on every system.
+A file, unlike a pipe, can be polled without blocking on every system. A job ends at its next report of progress
+once DROP_FILE is in its folder.
 """
 
 import contextlib
@@ -25,7 +26,9 @@ from .registry import execute
 
 REQUEST_FILE = "request.json"
 EVENTS_FILE = "events.jsonl"
+DROP_FILE = "drop"
 DISK_FULL_STATUS = 28
+_SECONDS_BETWEEN_LOOKS = 0.005
 _SECONDS_BETWEEN_EVENTS = 0.05
 _SLOW_TO_LOAD = (
     "scipy.optimize",
@@ -35,6 +38,10 @@ _SLOW_TO_LOAD = (
     "networkx",
     "matplotlib.figure",
 )
+
+
+class _Dropped(BaseException):
+    """No handler of a job's own errors may catch it."""
 
 
 def serve() -> None:
@@ -52,6 +59,7 @@ def serve() -> None:
 
 def _run(folder: Path) -> None:
     last_event = 0.0
+    last_look = 0.0
 
     def send(**event: Any) -> None:
         try:
@@ -62,16 +70,22 @@ def _run(folder: Path) -> None:
             os._exit(DISK_FULL_STATUS if isinstance(file_error(error), DiskFull) else 1)
 
     def progress(share: float, step: str) -> None:
-        nonlocal last_event
+        nonlocal last_event, last_look
+        if time.monotonic() - last_look > _SECONDS_BETWEEN_LOOKS:
+            last_look = time.monotonic()
+            if (folder / DROP_FILE).exists():
+                raise _Dropped
         if time.monotonic() - last_event > _SECONDS_BETWEEN_EVENTS:
             last_event = time.monotonic()
             send(share=share, step=step)
 
     try:
-        send(share=0.0)
+        progress(0.0, "Starting")
         request = Request(**json.loads((folder / REQUEST_FILE).read_text(encoding="utf-8")))
         with contextlib.chdir(request.directory) if request.directory else contextlib.nullcontext():
             execute(request, folder, progress)
+    except _Dropped:
+        send(done=True)
     except LevelsmithError as error:
         send(error=str(error), status=error.exit_status, is_disk_full=isinstance(error, DiskFull))
     except Exception as error:

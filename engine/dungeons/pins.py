@@ -13,7 +13,7 @@ from ..errors import InputError, NoSolutionError
 from ..files import MEGABYTE
 from ..formats import RESULT_FORMAT
 from ..json_files import numbers, read_json
-from ..model.design import Design
+from ..model.design import Design, Room
 from ..model.kit import Module, TileGrid
 from .graphs.node_link import parse_graph
 from .solving.poses import Piece, Poses, split_stretch
@@ -33,8 +33,13 @@ class Pins:
     """Of the tiles that they were made of."""
     loose: frozenset[str] = frozenset()
     """The rooms that stay only while the design lets them."""
+    rolled: frozenset[str] = frozenset()
+    """The loose rooms that go anywhere, and keep only their modules, which the artist's own props were made to fit."""
     design: Design | None = None
     """The one that they were built from, which shows what the artist has changed since."""
+
+    def has_place_for(self, room: Room) -> bool:
+        return str(room.id) in self.rooms and str(room.id) not in self.rolled
 
 
 def read_pins(path: Path, only: Collection[str] = (), is_followed: bool = False) -> Pins:
@@ -59,6 +64,8 @@ def pins_from(
             (str(edge["nodes"][0]), str(edge["nodes"][1])): [placed[index] for index in edge["placements"]]
             for edge in result.get("edges", [])
         }
+        # Blender says which rooms are which in the file, since an id may have a comma.
+        pinned, rolled = (list(map(str, result.get(key, ()))) for key in ("pinned", "rolled"))
         sizes = result.get("kit", {}).get("grid")
         grid = TileGrid(*numbers(sizes, (2,), complaint).clip(1e-6).tolist()) if sizes else None
     except (KeyError, TypeError, IndexError, AttributeError):
@@ -68,7 +75,8 @@ def pins_from(
     seed = result["graph_seed"] if isinstance(result.get("graph_seed"), int) else None
     if is_followed:
         design = parse_graph(result["graph"], Path(source)) if "graph" in result else None
-        return Pins(rooms, chains, seed, grid, frozenset(rooms).difference(only), design)
+        loose = frozenset(rooms).difference(only, pinned)
+        return Pins(rooms, chains, seed, grid, loose, loose.intersection(rolled), design)
     return Pins({node: room for node, room in rooms.items() if node in only or not only}, chains, seed, grid)
 
 
@@ -76,6 +84,9 @@ def pin(problem: Problem, pins: Pins) -> None:
     """Fill `problem.pinned`. A room that cannot stay is an error; a corridor that cannot is routed anew."""
     space = problem.site.new_space()
     pinned = problem.pinned
+    for node, room in enumerate(problem.design.rooms):
+        if str(room.id) in pins.rolled:
+            problem.wished[node] = pins.rooms[str(room.id)][0]
     for node, piece in snapped_together(problem, _pinned_rooms(problem, pins)).items():
         if not space.add_if_free("pinned", [piece]):
             subject = f"The pinned {problem.design.name(node)}"

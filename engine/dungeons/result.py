@@ -52,7 +52,7 @@ class SearchStatistics:
 
 @dataclass(frozen=True, kw_only=True)
 class DungeonResult(Result):
-    COMMANDS = ("dungeon",)
+    COMMANDS = ("dungeon", "follow")
 
     figures: DungeonFigures
     statistics: SearchStatistics

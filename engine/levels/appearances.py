@@ -12,7 +12,7 @@ from ..model.transforms import yawed
 from ..stories.pictures.figures import outfits
 from ..stories.pictures.shot import StagePiece
 from ..stories.pictures.solids import bounds
-from .looks import LOOKS
+from .looks import LOOKS, colour_of_mark
 
 _SIZES = {"key": 3.0, "boss-key": 3.0, "goal": 3.0, "item": 1.5, "one-way": 1.5}
 _USUAL_EYE = 1.6
@@ -55,7 +55,8 @@ def appearance_of(marker: Marker, kit: Kit, eye_height: float) -> Appearance:
         return Appearance()
     is_figure = look.model in outfits()
     is_at_door = marker.door is not None
-    model = StagePiece("figure" if is_figure else "prop", look.model, look.colour if is_at_door else "")
+    colour = colour_of_mark(marker.kind, marker.label)
+    model = StagePiece("figure" if is_figure else "prop", look.model, colour if is_at_door or marker.label[1:] else "")
     size = _SIZES.get(marker.kind, 1) * (kit.unit / _USUAL_UNIT if is_at_door else eye_height / _USUAL_EYE)
     scale = size, size, size
     if marker.kind in CLOSING_KINDS and marker.width and marker.height:

@@ -19,6 +19,9 @@ TOUR_FOLDER = "tour"
 GRID_FOLDER = "grid"
 STORY_FOLDER = "story"
 """Each holds the result of that tool."""
+REVIEW_FILE = "review.json"
+DESIGN_FILE = "design.json"
+"""What the editor's jobs hand to it: the proof of an edit, and a graph that is opened."""
 TRAP_NOTE = "trap"
 _MOST_PRINTED = 8
 
@@ -30,6 +33,7 @@ class TrapFigures:
     way: list[RoomId]
     shortest: bool
     message: str
+    door_id: str | None = optional()
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class ProofResult(Result):
     COMMANDS: ClassVar[tuple[str, ...]] = ("locks", "level")
 
     solvable: bool = True
-    """A level that is not gets no result."""
+    """A level that is not gets no result, but for the editor's review."""
     solution: list[RoomId]
     solution_doors: list[str] | None = optional()
     """The id of each door on the way, since two rooms may have several."""
@@ -116,7 +120,7 @@ class ProofResult(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class LevelResult(ProofResult):
-    COMMANDS = ("level",)
+    COMMANDS = ("level", "playable")
 
     title: str
     export: LevelExport | None = optional()

@@ -19,3 +19,8 @@ class ProofSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class LockedTourSettings(Settings):
     ignore_locks: bool = setting(False, "Ignore Locks", "Tour a dungeon as if all of its doors were open both ways")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiveSettings(Settings):
+    live: bool = setting(True, "Live", "Build the dungeon again after each edit, and move only what must move")

@@ -6,6 +6,8 @@ from typing import Any
 
 from .passages import DOOR_KEY, Attributes
 
+PLAN_MARK = "plan_mark"
+"""Of a door that came from a plan: where it is there, as x and y."""
 OF_NODES = frozenset({"id", "name", "label", "module", "modules", "tag", "tags", "position"})
 OF_EDGES = frozenset({"label", "one_way", "dir", "plug", "module", "modules", "tag", "tags"})
 OF_GRAPHS = frozenset({"nodes", "edges", "links", "directed", "counts", "metres"})

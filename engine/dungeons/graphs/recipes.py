@@ -11,12 +11,12 @@ from collections import Counter
 import networkx as nx
 
 from ...errors import NoSolutionError
-from ...model.design import Design
+from ...model.design import Design, RoomId
 from ...model.labels import TREASURE
 from ...words import plural
 from ..settings import RecipeSettings
 from .assembling import assemble
-from .passages import Edge
+from .passages import Attributes, Edge
 
 _MOST_DOORS = 4
 _TRIES = 60
@@ -162,7 +162,7 @@ class _Draft:
 
     def _assembled(self) -> Design:
         rng, used = self._rng, Counter[str]()
-        nodes = {}
+        nodes: dict[RoomId, Attributes] = {}
         for room, words in enumerate(self._words):
             if not words and rng.random() < _ENEMY_CHANCE:
                 words.append("e")

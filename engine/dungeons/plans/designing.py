@@ -10,12 +10,13 @@ import numpy as np
 import shapely
 
 from ...errors import InputError
-from ...model.design import Design, RoomId
+from ...model.design import Design, Door, RoomId
 from ...model.labels import WINDOW, parse_room_label
 from ...model.plan import FloorPlan, PlanOpening, PlanRoom
 from ...notes import Note
 from ...words import figure
 from ..graphs.assembling import assemble, check_size
+from ..graphs.extras import PLAN_MARK
 from ..graphs.locking import add_locks
 from ..graphs.passages import DOOR_KEY, Attributes, Edge
 
@@ -50,6 +51,32 @@ def design_of_plan(plan: FloorPlan, notes: Sequence[Note] = (), locks: int = 0, 
     return dataclasses.replace(design, notes=(*design.notes, *_cut_off(design)))
 
 
+def on_its_plan(drawn: Design, of_plan: Design) -> Design:
+    """With the names and locks that were drawn, and the plan's walls, while it has the plan's rooms and doors."""
+    rooms = {room.id: room for room in drawn.rooms}
+    doors = {door.id: door for door in drawn.doors}
+    if rooms.keys() != {room.id for room in of_plan.rooms} or doors.keys() != {door.id for door in of_plan.doors}:
+        text = (
+            "The design has other rooms or passages than its plan, so it is built as a graph, without the plan's walls."
+        )
+        return dataclasses.replace(drawn, notes=(*drawn.notes, Note("plan-left", text)))
+
+    def redrawn(door: Door) -> Door:
+        own = doors[door.id]
+        if drawn.ids(own.ends) != of_plan.ids(door.ends):
+            own = dataclasses.replace(own, locks=own.locks[::-1], labels=own.labels[::-1])
+        return dataclasses.replace(own, ends=door.ends)
+
+    return dataclasses.replace(
+        of_plan,
+        rooms=tuple(rooms[room.id] for room in of_plan.rooms),
+        doors=tuple(map(redrawn, of_plan.doors)),
+        start=[room.id for room in of_plan.rooms].index(drawn.rooms[drawn.start].id),
+        label_notes=drawn.label_notes,
+        scale=drawn.scale,
+    )
+
+
 def _cut_off(design: Design) -> Iterator[Note]:
     doors = nx.Graph([door.ends for door in design.doors])
     doors.add_nodes_from(range(len(design.rooms)))
@@ -74,7 +101,8 @@ def _assembled(plan: FloorPlan, words: list[list[str]], locks: dict[frozenset[in
         first, second = _pair(door)
         places[first, second] += 1
         label = door.gap.label or locks.get(frozenset((first, second)), "")
-        edges.append((ids[first], ids[second], {"label": label, DOOR_KEY: places[first, second]}))
+        middle = [round(door.gap.middle.real, 3), round(door.gap.middle.imag, 3)]
+        edges.append((ids[first], ids[second], {"label": label, DOOR_KEY: places[first, second], PLAN_MARK: middle}))
     seen = dict.fromkeys(tuple(_pair(one)) for one in plan.of_kind("window") if not one.is_outer)
     edges += [(ids[first], ids[second], {"label": WINDOW}) for first, second in seen if (first, second) not in places]
     design = assemble(nodes, edges, False, notes=notes, labels_each_way=True)

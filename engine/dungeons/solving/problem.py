@@ -40,7 +40,8 @@ class Problem:
     loop_edges  the edges that lie on a loop
     counts      how often a module may appear, at least and at most, where that is limited
     pinned      what must stay where it is
-    notes       what had to be changed about that
+    wished      the module that a room takes if it can
+    notes       what had to be changed about the pins
     """
 
     def __init__(self, design: Design, kit: Kit, settings: DungeonSettings, effort: Effort, tilt: bool) -> None:
@@ -49,6 +50,7 @@ class Problem:
         self.settings = settings
         self.effort = effort
         self.pinned = Assignment()
+        self.wished: dict[int, str] = {}
         self.notes: list[Note] = []
         self.poses = Poses(kit, tilt)
         self.corridors = Corridors(self.poses, self._corridor_modules(names=(), tags=()))
@@ -148,7 +150,7 @@ class Problem:
             raise NoSolutionError(
                 f"No module for {self.design.name(node)} has the plugs that its passages ask for ({listed}); add one."
             )
-        return domain
+        return {module: masks for module, masks in domain.items() if module.name == self.wished.get(node)} or domain
 
     def _by_entrance(self, node: int, module: Module, masks: tuple[int, ...]) -> tuple[int, ...]:
         """With the way in kept to the module's entrance. That takes corridors, which can go round to it."""

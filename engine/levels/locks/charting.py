@@ -46,7 +46,7 @@ def pacing(design: Design, solution: Sequence[Arc]) -> list[PacingStep]:
     for arc in (None, *solution):
         number = arc.head if arc else design.start
         room = design.rooms[number]
-        opens = list(arc.keys) if arc and arc.door not in opened else []
+        opens: list[str] = list(arc.keys) if arc and arc.door not in opened else []
         if number in seen:
             beats.append(PacingStep(room.id, False, opens, "", []))
         else:

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ...errors import NoSolutionError
 from ...model.design import Arc, Design, RoomId
 from ...model.labels import SMALL_KEY
 from ...notes import Note
-from ...words import plural
+from ...words import plural, sentence
 from ..result import TRAP_NOTE, FootFigures, ProofResult, TrapFigures
 from .advice import COUNTED_AS, advise, backtracks
 from .charting import key_chart, pacing
 from .play import Play
-from .proving import Proof
+from .proving import Proof, Unfinishable
 from .searching import Trap
 
 _TRAPS_NOTED = 3
@@ -50,6 +51,26 @@ def describe(proof: Proof) -> ProofResult:
         key_chart=key_chart(design, proof.solution),
         pacing=beats,
         on_foot=_foot_figures(proof),
+    )
+
+
+def describe_failure(design: Design, error: NoSolutionError) -> ProofResult:
+    """For the editor, which shows what there is to say of any design."""
+    door = error.fault.door if isinstance(error, Unfinishable) else None
+    text = sentence(error.fault.message) if isinstance(error, Unfinishable) else str(error)
+    about = [] if door is None else design.subjects(design.doors[door].ends, [door])
+    return ProofResult(
+        summary=["Cannot be finished" if isinstance(error, Unfinishable) else "No way to finish was found"],
+        notes=[Note("unfinishable", text, about), *design.warnings],
+        solvable=False,
+        solution=[],
+        shortest=False,
+        traps=[],
+        exhaustive=False,
+        warnings=[note.text for note in design.warnings],
+        figures={},
+        advice=advise(design),
+        key_chart=key_chart(design, ()),
     )
 
 
@@ -108,4 +129,6 @@ def _trap(design: Design, trap: Trap) -> TrapFigures:
         names = [*names[: _ROOMS_NOTED // 2], "…", *names[-_ROOMS_NOTED // 2 :]]
     message = f"{cause}. {'The shortest' if trap.is_shortest else 'One'} way in: {' → '.join(names)}."
     ids = _ids(design, trap.way)
-    return TrapFigures("keys" if is_key_wasted else "one-way", ids[-2:], ids, trap.is_shortest, message)
+    return TrapFigures(
+        "keys" if is_key_wasted else "one-way", ids[-2:], ids, trap.is_shortest, message, design.doors[last.door].id
+    )

@@ -70,14 +70,14 @@ def outset_of(problem: Problem, domains: Domains, pins: Pins | None) -> Outset:
     before = {str(room.id): room for room in pins.design.rooms} if pins and pins.design else {}
     modules = {module.name: module for module in problem.kit.modules}
     space = problem.site.new_space()
-    for piece in outset.kept.rooms.values():
-        space.add("kept", piece.oriented.shape, piece.at)
+    for pinned in outset.kept.rooms.values():
+        space.add("kept", pinned.oriented.shape, pinned.at)
 
     for node, room in enumerate(design.rooms):
         if node in outset.kept.rooms:
             continue
         drawn = complex(*room.position) * design.scale if design.scale and room.position else None
-        if not pins or str(room.id) not in pins.rooms:
+        if not pins or not pins.has_place_for(room):
             if drawn is not None:
                 outset.anchors[node] = Anchor(drawn, pull=DRAWN_PULL)
             continue

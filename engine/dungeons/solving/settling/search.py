@@ -203,7 +203,8 @@ class Settling:
             self.failures.update(self._design.doors[edge].ends)
             if self._edge_failures[edge] > _MOST_FAILURES:
                 return False
-            chain = self._route(edge, {("chain", one) for one in self._assignment.chains} - self._rivals_of(edge))
+            movable = self._assignment.chains.keys() - self._ripped_by[edge]
+            chain = self._route(edge, {("chain", other) for other in movable})
         if chain is None:
             return self._loosen(edge)
         crossed = [owner for piece, shape in chain for owner in partial.space.obstacles(shape, piece.at, ())]
@@ -211,9 +212,6 @@ class Settling:
             self._ripped_by[ripped].add(edge)
         partial.add_chain(edge, self._design.doors[edge].ends[0], chain)
         return True
-
-    def _rivals_of(self, edge: int) -> set[Hashable]:
-        return {("chain", other) for other in self._ripped_by[edge]}
 
     def _route(self, edge: int, ignored: set[Hashable]) -> Chain | None:
         start, end = (self._assignment.port(edge, node) for node in self._design.doors[edge].ends)

@@ -80,7 +80,7 @@ class Stands:
         assert anchor.height is not None
         edge, reference = self._reference(node, anchor.at)
         lattice = self._problem.routers[edge].lattice if edge is not None else self._problem.plain_router.lattice
-        steps = lattice.level_steps(reference) if reference else [(self._unit, 0, 0), (0, self._unit, 0)]
+        steps = lattice.level_steps(reference) if reference else [(self._unit, 0.0, 0.0), (0.0, self._unit, 0.0)]
         for rank, module in enumerate(self._modules(node, failures)):
             for oriented in lattice.orientations(module, reference):
                 room = Piece(oriented, minus((anchor.at.real, anchor.at.imag, anchor.height), oriented.centre))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....errors import NoSolutionError
+from ....model.design import Design
 from ....model.kit import Module
 from ....progress import Progress
 from ...pins import Pins
@@ -59,8 +60,8 @@ def _outsets(
     if pins or design.scale:
         outset = outset_of(problem, domains, pins)
         known = {room.id for room in design.rooms if design.scale and room.position}
-        known |= {room.id for room in design.rooms if pins and str(room.id) in pins.rooms}
-        if len(known) >= _LEAST_KNOWN * len(design.rooms):
+        known |= {room.id for room in design.rooms if pins and pins.has_place_for(room)}
+        if _is_akin(design, pins) and len(known) >= _LEAST_KNOWN * len(design.rooms):
             modules = _modules_from(problem, domains, outset, rng)
             yield (outset if outset.kept.rooms else _with_space(problem, outset, modules)), modules
 
@@ -73,6 +74,14 @@ def _outsets(
         if places is None:
             return
         yield Outset.sketched(places), modules
+
+
+def _is_akin(design: Design, pins: Pins | None) -> bool:
+    """Another graph may happen to use the same ids. Its rooms would then only be joined by long corridors."""
+    if design.scale or not pins or not pins.design:
+        return True
+    earlier = {door.id for door in pins.design.doors}
+    return sum(door.id in earlier for door in design.doors) >= _LEAST_KNOWN * min(len(earlier), len(design.doors))
 
 
 def _modules_from(problem: Problem, domains: Domains, outset: Outset, rng: random.Random) -> list[Module]:

@@ -29,7 +29,7 @@ _SHARE_TAKEN = 0.45
 
 def flat_sketch(problem: Problem, modules: list[Module], gap: float, rng: np.random.Generator) -> Floats | None:
     """(rooms, 3). None for a graph that is not planar, or is too large."""
-    network = nx.Graph(connected_pairs(problem).tolist())
+    network = nx.Graph(connected_pairs(problem.design).tolist())
     if len(network) > _MOST_ROOMS or not nx.is_planar(network):
         return None
     pairs = np.array(network.edges)

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from ....arrays import Floats, Ints, Points, as_pairs
+from ....model.design import Design
 from ....model.kit import Module
 from ..problem import Problem
 from .packing import pack, traffic
@@ -32,7 +33,7 @@ _TRAFFIC_ROUNDS = 2
 def sketch(problem: Problem, modules: list[Module], gap: float, rng: np.random.Generator) -> Floats:
     """(rooms, 3): the middle of each at door height. `gap` is the space to leave between rooms."""
     radii = disc_radii(modules, gap)
-    pairs = connected_pairs(problem)
+    pairs = connected_pairs(problem.design)
     pinned = np.array(list(problem.pinned.rooms), int)
     if problem.can_cross or not problem.loop_edges or len(radii) > _MOST_ROOMS_UNCROSSED:
         return _lay_out(problem, radii, pairs, pinned, gap, rng)
@@ -64,9 +65,8 @@ def crossing_edges(problem: Problem, places: Floats) -> set[int]:
     return problem.loop_edges.intersection(one[on_one_floor].tolist())
 
 
-def connected_pairs(problem: Problem) -> Ints:
+def connected_pairs(design: Design) -> Ints:
     """(pairs, 2): the edges, and then enough windows or made-up ties to hold the parts of the graph together."""
-    design = problem.design
     pairs = [door.ends for door in design.doors]
     parts = nx.utils.UnionFind()
     for pair in pairs:

@@ -1,0 +1,228 @@
+"""The proof and the dungeon follow each edit of a design, in a worker of their own. No button waits for them."""
+
+import atexit
+import dataclasses
+import shutil
+import tempfile
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...engine.commands.job import Request
+from ...engine.commands.runner import Runner
+from ...engine.errors import LevelsmithError
+from ...engine.levels.result import REVIEW_FILE, ProofResult
+from ..dungeons.order import BUILT_FROM, DungeonOrder, build_digest
+from ..dungeons.state import drawn_design_of, kit_name
+from ..jobs.job_operator import artist_is_busy
+from ..jobs.running import runner as buttons_runner
+from ..properties import settings_of
+from ..scene.results import results_of
+from . import changes
+from .documents import drawing_of
+
+# In seconds: between looks at a job, between looks at the settings, and the work that one look may do.
+_WORKING = 0.008
+_IDLE = 0.25
+_SLICE = 0.02
+
+
+class Live:
+    """
+    review   the proof of the design as it was last sent, which is `review_of` by its session id
+    failure  why the dungeon could not follow
+    """
+
+    def __init__(self) -> None:
+        self.runner = Runner()
+        self.review: ProofResult | None = None
+        self.review_of = 0
+        self.failure = ""
+        self._sent: tuple[Any, ...] | None = None
+        self._order: DungeonOrder | None = None
+        self._awaits_review = False
+        self._steps: Iterator[None] | None = None
+        self._props: Path | None = None
+        # A file that has just been opened is left as it is.
+        self.may_build = False
+
+    @property
+    def is_working(self) -> bool:
+        return self.runner.busy
+
+    @property
+    def is_building(self) -> bool:
+        return self.runner.busy and self._order is not None
+
+    def tick(self) -> float:
+        """Do a little, and say when to be called again."""
+        scene = bpy.context.scene
+        design = scene and drawn_design_of(scene)
+        if not design or not drawing_of(design).rooms:
+            self.forget()
+            return _IDLE
+        try:
+            wanted = design.session_uid, build_digest(scene, design), settings_of(scene).following.live
+            if wanted != self._sent and not buttons_runner.busy:
+                self.may_build |= self._sent is not None
+                self._send(scene, design, wanted)
+            elif self.runner.busy:
+                self._advance(scene)
+        except LevelsmithError as error:
+            self.failure = str(error)
+            self._end()
+        return _WORKING if self.runner.busy else _IDLE
+
+    def forget(self) -> None:
+        """What is being worked on is out of date, and the design is looked at afresh."""
+        self._end()
+        self._sent = None
+
+    def _end(self) -> None:
+        if self.runner.busy:
+            self.runner.drop()
+            _redraw()
+        self._order = self._steps = None
+
+    def _send(self, scene: bpy.types.Scene, design: bpy.types.Object, wanted: tuple[Any, ...]) -> None:
+        self._end()
+        self._sent, self.failure = wanted, ""
+        if design.session_uid != self.review_of:
+            self.review, self.review_of = None, design.session_uid
+        built = [record.details.get(BUILT_FROM) for _, record in results_of(scene, "dungeon", design)[-1:]]
+        builds = settings_of(scene).following.live and self.may_build and built != [wanted[1]]
+
+        def request(folder: Path) -> Request:
+            order = DungeonOrder(bpy.context, design, folder)
+            self._order = order if builds else None
+            values = {**order.request.settings, **settings_of(scene).proof.read(), "live": builds}
+            return dataclasses.replace(
+                order.request, command="follow", settings=values, earlier=str(self._props_of(order))
+            )
+
+        self._awaits_review = True
+        self.runner.begin("live", request, is_warmed=True)
+        _redraw()
+
+    def _props_of(self, order: DungeonOrder) -> Path:
+        """The worker writes each prop of a kit of tiles once, and not for each edit."""
+        self._props = self._props or Path(tempfile.mkdtemp(prefix="levelsmith-"))
+        return self._props / order.models_digest
+
+    def _advance(self, scene: bpy.types.Scene) -> None:
+        folder = self.runner.folder
+        assert folder is not None
+        if self._awaits_review and (folder / REVIEW_FILE).is_file():
+            self.review, self._awaits_review = ProofResult.read(folder / REVIEW_FILE), False
+            _redraw()
+        elif (
+            self._steps is None
+            and self.runner.finished()
+            and not (self._awaits_review and (folder / REVIEW_FILE).is_file())
+        ):
+            self._steps = self._placing(scene.session_uid, kit_name(scene), folder)
+        if self._steps is None or _is_in_use():
+            return
+        until = time.perf_counter() + _SLICE
+        for _ in self._steps:
+            if time.perf_counter() > until:
+                return
+        self._end()
+
+    def _placing(self, scene: int, kit: str, folder: Path) -> Iterator[None]:
+        if order := self._order:
+            result = order.result_in(folder, kit)
+            yield
+            yield from order.placing(scene, result, self._props_of(order), is_live=True)
+
+    def shut_down(self) -> None:
+        self.forget()
+        self.runner.shut_down()
+        if self._props:
+            shutil.rmtree(self._props, ignore_errors=True)
+        self._props = self.review = None
+
+
+def _is_in_use() -> bool:
+    """Whether a change to the dungeon would now pull it from under the artist."""
+    windows = bpy.context.window_manager.windows
+    is_played = any(one.bl_idname == "LEVELSMITH_OT_play_level" for window in windows for one in window.modal_operators)
+    return is_played or artist_is_busy(bpy.context)
+
+
+def _redraw() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+session = Live()
+atexit.register(session.shut_down)
+
+
+def give_way() -> None:
+    """To a button that builds the dungeon itself."""
+    session.forget()
+
+
+def review_of(design: bpy.types.Object) -> ProofResult | None:
+    return session.review if session.review_of == design.session_uid else None
+
+
+def _tick() -> float:
+    try:
+        return session.tick()
+    except Exception as error:
+        # Blender would drop the timer, and Live with it.
+        traceback.print_exc()
+        session.failure = f"Levelsmith has a fault ({type(error).__name__})."
+        session.runner.drop()
+        return _IDLE
+
+
+def _wake() -> None:
+    session.may_build = True
+    _start_timer()
+
+
+def _start_timer() -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    if not bpy.app.background:
+        bpy.app.timers.register(_tick, persistent=True)
+
+
+@bpy.app.handlers.persistent
+def _after_undo(*_: Any) -> None:
+    session.forget()
+    changes.changed()
+
+
+@bpy.app.handlers.persistent
+def _after_load(*_: Any) -> None:
+    _after_undo()
+    session.review, session.may_build = None, False
+
+
+_HANDLERS = (("undo_post", _after_undo), ("redo_post", _after_undo), ("load_post", _after_load))
+
+
+def start() -> None:
+    changes.listeners.append(_wake)
+    for name, handler in _HANDLERS:
+        getattr(bpy.app.handlers, name).append(handler)
+    _start_timer()
+
+
+def stop() -> None:
+    changes.listeners.remove(_wake)
+    for name, handler in _HANDLERS:
+        getattr(bpy.app.handlers, name).remove(handler)
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    session.shut_down()

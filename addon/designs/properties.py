@@ -1,0 +1,176 @@
+"""A design as Blender properties, in the one group `Object.levelsmith_design`.
+
+A label is kept as it was typed, and the buttons for contents and locks only put words in it and take them out.
+"""
+
+# mypy: disable-error-code="valid-type, arg-type, misc"
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...engine.model.design import ROOM_SHAPES, ROOM_SIZES, SIDES
+from ...engine.model.labels import TREASURE, letters_in, relabelled
+from .changes import changed
+
+AUTOMATIC = "auto"
+EXACT = "exact"
+_FOES = ("e", "b")
+_EDITED: dict[str, Any] = {"update": changed, "options": set()}
+
+
+def _has_word(letter: str, name: str, description: str) -> Any:
+    def put(room: Any, is_there: bool) -> None:
+        # A level has one start, and a room one foe.
+        for other in room.id_data.levelsmith_design.rooms if is_there and letter == "s" else ():
+            if "s" in letters_in(other.label, False):
+                other.label = relabelled(other.label, False, without=["s"])
+        without = _FOES if letter in _FOES and is_there else [letter]
+        room.label = relabelled(room.label, False, without, [letter] if is_there else [])
+
+    return BoolProperty(
+        name=name,
+        description=description,
+        get=lambda room: letter in letters_in(room.label, False),
+        set=put,
+        options=set(),
+    )
+
+
+def _choice(name: str, description: str, usual: str, choices: dict[str, str]) -> Any:
+    items = [(AUTOMATIC, "Any", usual), *((key, key.title(), about) for key, about in choices.items())]
+    return EnumProperty(name=name, description=description, items=items, **_EDITED)
+
+
+def _modules(room: Any, context: bpy.types.Context, text: str) -> list[str]:
+    from ..dungeons.state import room_modules
+
+    return room_modules(context.scene)
+
+
+def _purposes(room: Any, context: bpy.types.Context, text: str) -> list[str]:
+    from ..dungeons.state import room_purposes
+
+    return room_purposes(context.scene)
+
+
+class LEVELSMITH_PG_drawn_room(bpy.types.PropertyGroup):
+    id: StringProperty(options={"HIDDEN"})
+    is_numbered: BoolProperty(options={"HIDDEN"}, description="Whether its id is a number in its file")
+    extras: StringProperty(options={"HIDDEN"}, description="What else its file had, as JSON")
+    position: FloatVectorProperty(size=2, update=changed, options={"HIDDEN"})
+    name: StringProperty(
+        name="Name", description="What it is called. With tiles, it is furnished by its name", **_EDITED
+    )
+    label: StringProperty(name="Label", description="All that it has, in the words of a graph's file", **_EDITED)
+    is_start: _has_word("s", "Start", "The player begins here")
+    is_goal: _has_word("t", "Goal", "The player wins here")
+    has_enemy: _has_word("e", "Enemy", "There is a fight here")
+    has_boss: _has_word("b", "Boss", "The boss is here")
+    has_treasure: _has_word(TREASURE, "Treasure", "There is a reward here")
+    use_floor: BoolProperty(
+        name="Floor", description="Choose its floor. Otherwise it is on that of its neighbours", **_EDITED
+    )
+    floor: IntProperty(
+        name="Floor", description="From 0 at the bottom, each a flight of stairs up", min=0, max=99, **_EDITED
+    )
+    size: _choice(
+        "Size",
+        "How large it is, with tiles",
+        "What suits its purpose and its doors",
+        {size: f"A {size} room" for size in ROOM_SIZES} | {EXACT: "A width and a depth"},
+    )
+    metres: FloatVectorProperty(
+        name="Metres", description="Its width and depth", size=2, default=(12, 12), min=0.1, max=200, **_EDITED
+    )
+    shape: _choice(
+        "Shape",
+        "Its outline, with tiles",
+        "What suits its purpose",
+        {one: f"A room that is a {one}" for one in ROOM_SHAPES},
+    )
+    purpose: StringProperty(
+        name="Purpose", description="What tiles furnish it as. Otherwise its name says", search=_purposes, **_EDITED
+    )
+    modules: StringProperty(
+        name="Module",
+        description="The kit's room that it is, or several with commas between",
+        search=_modules,
+        **_EDITED,
+    )
+    tags: StringProperty(name="Tags", description="Its module must have all of these", **_EDITED)
+    entrance: _choice(
+        "Entrance",
+        "The side on which it is first entered",
+        "The side that suits",
+        {side: f"It is entered from the {side}" for side in SIDES},
+    )
+
+
+def _has_way_word(letter: str, name: str, description: str) -> Any:
+    def put(passage: Any, is_there: bool) -> None:
+        plus = [letter] if is_there else []
+        passage.label, passage.label_back = (
+            relabelled(one, True, [letter], plus) for one in (passage.label, passage.label_back)
+        )
+
+    def get(passage: Any) -> bool:
+        return letter in letters_in(f"{passage.label},{passage.label_back}", True)
+
+    return BoolProperty(name=name, description=description, get=get, set=put, options=set())
+
+
+class LEVELSMITH_PG_drawn_passage(bpy.types.PropertyGroup):
+    first: StringProperty(options={"HIDDEN"})
+    second: StringProperty(options={"HIDDEN"})
+    extras: StringProperty(options={"HIDDEN"})
+    extras_back: StringProperty(options={"HIDDEN"})
+    direction: EnumProperty(
+        name="Direction",
+        description="Which ways it can be taken",
+        items=[
+            ("BOTH", "Both Ways", "There and back", "ARROW_LEFTRIGHT", 0),
+            ("FORTH", "One Way", "Only from the first room to the second", "FORWARD", 1),
+            ("BACK", "One Way Back", "Only from the second room to the first", "BACK", 2),
+            ("WINDOW", "Window", "The rooms see each other, with no way between", "HIDE_OFF", 3),
+        ],
+        **_EDITED,
+    )
+    label: StringProperty(
+        name="There", description="All that it takes on the way there, in the words of a graph's file", **_EDITED
+    )
+    label_back: StringProperty(name="Back", description="All that it takes on the way back", **_EDITED)
+    is_secret: _has_way_word("b", "Secret", "It is hidden behind a cracked wall")
+    is_shuttered: _has_way_word("l", "Shutter", "It opens once the room is cleared")
+    modules: StringProperty(
+        name="Modules", description="The kit's corridors that it may use, with commas between", **_EDITED
+    )
+    tags: StringProperty(name="Tags", description="Its corridors must have all of these", **_EDITED)
+    plug: StringProperty(name="Plug", description="The plug of the doors at its two ends", **_EDITED)
+
+
+class LEVELSMITH_PG_design(bpy.types.PropertyGroup):
+    is_design: BoolProperty(options={"HIDDEN"})
+    rooms: CollectionProperty(type=LEVELSMITH_PG_drawn_room)
+    passages: CollectionProperty(type=LEVELSMITH_PG_drawn_passage)
+    scale: FloatProperty(default=1, options={"HIDDEN"}, description="Metres in a unit of its rooms' positions")
+    extras: StringProperty(options={"HIDDEN"}, description="Its counts, and what else its file had, as JSON")
+    last_id: IntProperty(options={"HIDDEN"}, description="No id is used twice, so a new room takes over nothing")
+    room: IntProperty(default=-1, options={"HIDDEN"}, description="The selected one")
+    passage: IntProperty(default=-1, options={"HIDDEN"}, description="The selected one")
+    awaited_key: StringProperty(options={"HIDDEN"}, description="The key that goes in the next room to be clicked")
+    file: StringProperty(options={"HIDDEN"}, description="The graph's file that it saves to")
+    plan: PointerProperty(type=bpy.types.Object, options={"HIDDEN"}, description="The traced map that it came from")
+    is_of_story: BoolProperty(options={"HIDDEN"}, description="Whether it came from the rooms under Storyboard")
+
+
+CLASSES = (LEVELSMITH_PG_drawn_room, LEVELSMITH_PG_drawn_passage, LEVELSMITH_PG_design)
