@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+import designs
 import dungeons
 import games
 import grids
@@ -42,6 +43,10 @@ GROUPS = {
     "dungeons": dungeons.public,
     "kits": dungeons.random_kits,
     "tiles": tiles.speed,
+    "following": designs.following,
+    "dead-ends": designs.dead_ends,
+    "one-floor": designs.one_floor,
+    "proof": designs.proof,
     "large-dungeon": dungeons.large,
     "growth": dungeons.growth,
     "two-phases": two_phases.compare,

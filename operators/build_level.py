@@ -59,7 +59,11 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
                 Note("unsaved", "Save the .blend and build again to keep the report and the story's files.")
             )
         place_level(
-            scene, folder, level, *self.order.kit_and_models(scene, dungeon, folder / DUNGEON_FOLDER), self._kept_in
+            scene,
+            folder,
+            level,
+            *self.order.kit_and_models(scene, dungeon.layout.kit, folder / DUNGEON_FOLDER),
+            self._kept_in,
         )
         show_overlay(scene, settings_of(scene).overlay)
         return "; ".join(level.summary)

@@ -248,7 +248,9 @@ class LEVELSMITH_OT_play_design(DungeonJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         built, level = self.order.place(scene, folder / DUNGEON_FOLDER), LevelResult.read(folder)
         dungeon, _ = results_in(scene, "dungeon")[-1]
-        place_pieces(scene, level, dungeon, *self.order.kit_and_models(scene, built, folder / DUNGEON_FOLDER))
+        place_pieces(
+            scene, level, dungeon, *self.order.kit_and_models(scene, built.layout.kit, folder / DUNGEON_FOLDER)
+        )
         if self.options.is_invoke and not bpy.app.background:
             # Play cannot begin until this job has ended.
             bpy.app.timers.register(_play, first_interval=0.1)

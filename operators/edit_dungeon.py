@@ -8,9 +8,10 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon_objects import PINNED, WAS_INSTANCE_OF, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
-from ..addon.scene.objects import MODULE, add_object, has, new_mesh
+from ..addon.scene.objects import add_object, has, new_mesh
 from ..addon.scene.results import results_in
 from ..addon.scene.viewport import look_down_on, select_only
+from ..engine.dungeons.scene_entries import MODULE
 
 
 def _selected_rooms(context: bpy.types.Context) -> list[bpy.types.Object]:

@@ -10,8 +10,9 @@ from ..addon.dungeons.state import current_kit
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon_objects import add_piece, in_metres, to_scene
-from ..addon.scene.objects import MODULE, add_object, has
+from ..addon.scene.objects import add_object, has
 from ..addon.scene.viewport import select_only
+from ..engine.dungeons.scene_entries import MODULE
 from ..engine.errors import InputError, LevelsmithError
 
 _BY_HAND, _PLUG = "levelsmith_by_hand", "levelsmith_free_plug"
@@ -44,7 +45,7 @@ class _Bench:
         return found
 
     def add(self, module: Any, matrix: Any) -> bpy.types.Object:
-        piece = add_piece(self.collection(), module.name, self._geometry(module), matrix, self.kit, self.scale)
+        piece = add_piece(self.collection(), module.name, self._geometry(module), matrix, self.kit.unit, self.scale)
         piece[MODULE] = module.name
         self.pieces.append(piece)
         return piece

@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / ".venvs"
 WINDOWS_PYTHON = ROOT.parent / "shared/tools/windows-python"
+REAL_BLENDER = ROOT.parent / "shared/tools/real-blender"
 PYTHON_FOR_BLENDER = {"4.5": "3.11", "5.2": "3.13"}
 PYTEST = "-m", "pytest", "--numprocesses=auto"
 # Tests start many processes, which must not each compile every library; and spinning BLAS threads rob other tests.
@@ -31,8 +32,8 @@ SYSTEM_LIBRARIES = {
 }
 
 
-def call(*command, **options):
-    status = subprocess.run([str(part) for part in command], cwd=ROOT, **options).returncode
+def call(*command, folder=ROOT, **options):
+    status = subprocess.run([str(part) for part in command], cwd=folder, **options).returncode
     if status:
         sys.exit(status)
 
@@ -143,12 +144,24 @@ def windows(python, arguments):
     call(WINDOWS_PYTHON, "tests/packaging/try_zip.py", folder, *arguments, env=os.environ | {"WINE_SECONDS": "1800"})
 
 
+def window(python, arguments):
+    """Simulated clicks in Blender's real window, on Linux. Its Blender sees only the folder that it runs in."""
+    folder = ROOT / "build/window"
+    shutil.rmtree(folder, ignore_errors=True)
+    build(python, ["--platform", "linux-x64", "--python", "3.13", "--out", folder])
+    for script in (ROOT / "tests/packaging").glob("*window*.py"):
+        shutil.copy(script, folder)
+    for name in arguments or ["draw"]:
+        line = REAL_BLENDER, next(folder.glob("*.zip")), "--gui", f"{name}_in_window.py"
+        call(*line, folder=folder, env=os.environ | {"GUI_SECONDS": "1500"})
+
+
 def benchmark(python, arguments):
     call(with_blender(python, "--group", "benchmark"), "benchmarks/run.py", *arguments)
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, test, lowest, lint, build, windows, benchmark)}
+    tasks = {task.__name__: task for task in (demo, test, lowest, lint, build, window, windows, benchmark)}
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Further arguments go to the task.", allow_abbrev=False
     )

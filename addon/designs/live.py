@@ -14,13 +14,16 @@ import bpy
 
 from ...engine.commands.job import Request
 from ...engine.commands.runner import Runner
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.errors import LevelsmithError
+from ...engine.garbage import no_collecting
 from ...engine.levels.result import REVIEW_FILE, ProofResult
-from ..dungeons.order import BUILT_FROM, DungeonOrder, build_digest
-from ..dungeons.state import drawn_design_of, kit_name
+from ..dungeons.order import BUILT_FROM, DungeonOrder, KitText, build_digest
+from ..dungeons.state import drawn_design_of
 from ..jobs.job_operator import artist_is_busy
 from ..jobs.running import runner as buttons_runner
 from ..properties import settings_of
+from ..scene.dungeon_objects import remove_unused
 from ..scene.results import results_of
 from . import changes
 from .documents import drawing_of
@@ -28,7 +31,7 @@ from .documents import drawing_of
 # In seconds: between looks at a job, between looks at the settings, and the work that one look may do.
 _WORKING = 0.008
 _IDLE = 0.25
-_SLICE = 0.02
+_SLICE = 0.004
 
 
 class Live:
@@ -47,6 +50,7 @@ class Live:
         self._awaits_review = False
         self._steps: Iterator[None] | None = None
         self._props: Path | None = None
+        self._kits: dict[int, KitText] = {}
         # A file that has just been opened is left as it is.
         self.may_build = False
 
@@ -65,6 +69,8 @@ class Live:
         if not design or not drawing_of(design).rooms:
             self.forget()
             return _IDLE
+        if buttons_runner.busy:
+            self._kits.clear()
         try:
             wanted = design.session_uid, build_digest(scene, design), settings_of(scene).following.live
             if wanted != self._sent and not buttons_runner.busy:
@@ -81,6 +87,7 @@ class Live:
         """What is being worked on is out of date, and the design is looked at afresh."""
         self._end()
         self._sent = None
+        self._kits.clear()
 
     def _end(self) -> None:
         if self.runner.busy:
@@ -97,7 +104,7 @@ class Live:
         builds = settings_of(scene).following.live and self.may_build and built != [wanted[1]]
 
         def request(folder: Path) -> Request:
-            order = DungeonOrder(bpy.context, design, folder)
+            order = DungeonOrder(bpy.context, design, folder, self._kit_of(scene))
             self._order = order if builds else None
             values = {**order.request.settings, **settings_of(scene).proof.read(), "live": builds}
             return dataclasses.replace(
@@ -107,6 +114,14 @@ class Live:
         self._awaits_review = True
         self.runner.begin("live", request, is_warmed=True)
         _redraw()
+
+    def _kit_of(self, scene: bpy.types.Scene) -> KitText:
+        """A kit of rooms in the scene may change at any time. The crypt never does, and tiles only through a job."""
+        collection = settings_of(scene).kit
+        key = collection.session_uid if collection else 0
+        if key not in self._kits or (collection and not self._kits[key].is_tiles):
+            self._kits[key] = KitText.of(scene, collection)
+        return self._kits[key]
 
     def _props_of(self, order: DungeonOrder) -> Path:
         """The worker writes each prop of a kit of tiles once, and not for each edit."""
@@ -124,20 +139,21 @@ class Live:
             and self.runner.finished()
             and not (self._awaits_review and (folder / REVIEW_FILE).is_file())
         ):
-            self._steps = self._placing(scene.session_uid, kit_name(scene), folder)
+            self._steps = self._placing(scene.session_uid, folder)
         if self._steps is None or _is_in_use():
             return
         until = time.perf_counter() + _SLICE
-        for _ in self._steps:
-            if time.perf_counter() > until:
+        with no_collecting():
+            # The last step is the longest, so it gets a turn of its own after any other that took time.
+            if any(time.perf_counter() > until for _ in self._steps):
                 return
         self._end()
 
-    def _placing(self, scene: int, kit: str, folder: Path) -> Iterator[None]:
+    def _placing(self, scene: int, folder: Path) -> Iterator[None]:
         if order := self._order:
-            result = order.result_in(folder, kit)
+            listing = DungeonListing.read(folder)
             yield
-            yield from order.placing(scene, result, self._props_of(order), is_live=True)
+            yield from order.following(scene, listing, self._props_of(order))
 
     def shut_down(self) -> None:
         self.forget()
@@ -209,19 +225,24 @@ def _after_load(*_: Any) -> None:
     session.review, session.may_build = None, False
 
 
-_HANDLERS = (("undo_post", _after_undo), ("redo_post", _after_undo), ("load_post", _after_load))
+@bpy.app.handlers.persistent
+def _before_save(*_: Any) -> None:
+    remove_unused()
+
+
+_HANDLERS = {"undo_post": _after_undo, "redo_post": _after_undo, "load_post": _after_load, "save_pre": _before_save}
 
 
 def start() -> None:
     changes.listeners.append(_wake)
-    for name, handler in _HANDLERS:
+    for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).append(handler)
     _start_timer()
 
 
 def stop() -> None:
     changes.listeners.remove(_wake)
-    for name, handler in _HANDLERS:
+    for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)

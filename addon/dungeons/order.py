@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -13,18 +13,19 @@ from ...engine.commands.job import Request
 from ...engine.dungeons.graphs.node_link import graph_document
 from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
 from ...engine.dungeons.result import DungeonResult
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.dungeons.settings import RANDOM_GRAPH, RECIPE
 from ...engine.errors import InputError
 from ...engine.model.kit import Kit
 from ..designs.documents import design_text, is_design
+from ..games.state import player_values
 from ..jobs.job_operator import still_there
 from ..maps.job import write_plan
 from ..properties import settings_of
-from ..scene.as_built import AsBuilt, built_rooms
+from ..scene.as_built import built_rooms
 from ..scene.dungeon import earlier_work, pinned_rooms, place_dungeon, update_dungeon
-from ..scene.dungeon_entries import entries_of
-from ..scene.dungeon_objects import PLACED_AT, DungeonObjects, items_in
-from ..scene.kit_geometry import Models, models_in
+from ..scene.dungeon_objects import PLACED_AT, ModelFinder, ModelKey, finder_of, models_needed
+from ..scene.kit_geometry import Models, geometry_digest, model_named, models_in
 from ..scene.results import Record, Source, is_untouched, results_of
 from ..scene.tile_kit import own_materials
 from ..scene.viewport import look_down_on, screens_of, show_colours
@@ -34,6 +35,8 @@ from .state import current_kit, graph_values, kit_name, kit_to_build_with, tile_
 
 BUILT_FROM = "built_from"
 """Among a record's details: `build_digest`."""
+_found_models: dict[tuple[str, ModelKey], tuple[str, str]] = {}
+"""The name and the digest of each model that Live has used, so that it need not read the kit's files for each edit."""
 
 
 def build_digest(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
@@ -51,19 +54,31 @@ def _digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
+class KitText(NamedTuple):
+    """A kit as a job is given it."""
+
+    text: str
+    is_tiles: bool
+
+    @classmethod
+    def of(cls, scene: bpy.types.Scene, collection: bpy.types.Collection | None) -> "KitText":
+        kit = kit_to_build_with(scene, collection)
+        return cls(kit_text(kit, with_geometry=False), kit.tiles is not None)
+
+
 class DungeonOrder:
     """It keeps names, never Blender data, between its steps: the artist may undo meanwhile."""
 
-    def __init__(self, context: bpy.types.Context, source: Source, folder: Path) -> None:
+    def __init__(self, context: bpy.types.Context, source: Source, folder: Path, kit: KitText | None = None) -> None:
+        """`kit` is the panel's, if it has been read already."""
         scene, settings = context.scene, settings_of(context.scene)
-        values = (
-            settings.dungeon.read() | graph_values(scene, source) | tile_values(scene) | {"kit": str(folder / KIT_FILE)}
-        )
-        self._kit_text = kit_text(kit_to_build_with(scene, settings.kit), with_geometry=False)
-        (folder / KIT_FILE).write_text(self._kit_text, encoding="utf-8")
+        values = settings.dungeon.read() | graph_values(scene, source) | tile_values(scene)
+        values["kit"] = str(folder / KIT_FILE)
+        self.kit_text = kit or KitText.of(scene, settings.kit)
+        (folder / KIT_FILE).write_text(self.kit_text.text, encoding="utf-8")
         self.kit = settings.kit and settings.kit.session_uid
         self._source = source if isinstance(source, str) else source.session_uid
-        self.models_digest = _digest(self._kit_text, tile_values(scene) | {"density": 0})
+        self.models_digest = _digest(self.kit_text.text, player_values(scene), scene.unit_settings.scale_length)
         self._details: dict[str, Any] = {"kit": settings.kit.name if settings.kit else "", "models": self.models_digest}
         path, plans = self._write_graph(context, source, folder)
         self._is_same_graph = False
@@ -146,57 +161,61 @@ class DungeonOrder:
         return self._is_same_graph
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> DungeonResult:
-        chosen = kit_to_build_with(scene, self.kit_collection())
-        if not chosen.tiles and kit_text(chosen, with_geometry=False) != self._kit_text:
+        if not self.kit_text.is_tiles and KitText.of(scene, self.kit_collection()) != self.kit_text:
             raise InputError("The kit was changed while the job ran; generate again.")
-        result = self.result_in(folder, kit_name(scene))
-        for _ in self.placing(scene.session_uid, result, folder, is_live=False):
-            pass
-        return result
-
-    def result_in(self, folder: Path, kit: str) -> DungeonResult:
         result = DungeonResult.read(folder)
         # The job's own files are gone once it ends.
-        settings = result.settings | {"kit": kit, "follow": ""}
-        return dataclasses.replace(result, layout=result.layout.without_doors_at(result.under_locks), settings=settings)
+        result = dataclasses.replace(result, settings=result.settings | {"kit": kit_name(scene), "follow": ""})
+        finder = finder_of(*self.kit_and_models(scene, result.layout.kit, folder))
+        self._put(scene, DungeonListing.of(result), finder, is_live=False)
+        return result
 
-    def placing(self, scene_uid: int, result: DungeonResult, folder: Path, is_live: bool) -> Iterator[None]:
+    def following(self, scene_uid: int, listing: DungeonListing, props: Path) -> Iterator[None]:
         """In steps, between which Blender may do anything. Only the last changes the scene."""
-        entries = entries_of(result.layout)
-        yield
-        scene = still_there(bpy.data.scenes, scene_uid, "The scene")
-        earlier = results_of(scene, "dungeon", self.source())[-1:]
-        renews = not (is_live and earlier and earlier[0][1].details.get("models") == self.models_digest)
-        if is_live:
-            built = None if renews else AsBuilt.stored_in(earlier[0][0])
-            shown = {one.looks for one in built.objects.values()} if built else set()
-            for item in items_in([entry for entry in entries if entry.looks not in shown]):
-                scene = still_there(bpy.data.scenes, scene_uid, "The scene")
-                DungeonObjects(scene, *self.kit_and_models(scene, result, folder)).load(*item)
-                yield
 
-        scene, source = still_there(bpy.data.scenes, scene_uid, "The scene"), self.source()
-        kit, models = self.kit_and_models(scene, result, folder)
+        def scene() -> bpy.types.Scene:
+            found: bpy.types.Scene = still_there(bpy.data.scenes, scene_uid, "The scene")
+            return found
+
+        def find(key: ModelKey) -> bpy.types.Collection | None:
+            known = _found_models.get((self.models_digest, key))
+            if model := known and model_named(*known, settings_of(scene()).dungeon_display.ceilings):
+                return model
+            kit = listing.kit if listing.grid else None
+            if model := finder_of(*self.kit_and_models(scene(), kit, props))(key):
+                _found_models[self.models_digest, key] = model.name, geometry_digest(model)
+            return model
+
+        for key in models_needed(listing.entries, listing.tiles):
+            if (self.models_digest, key) not in _found_models:
+                find(key)
+                yield
+        listing.header.settings.update(kit=kit_name(scene()), follow="")
+        self._put(scene(), listing, find, is_live=True)
+
+    def _put(self, scene: bpy.types.Scene, listing: DungeonListing, finder: ModelFinder, is_live: bool) -> None:
+        source = self.source()
         earlier = results_of(scene, "dungeon", source)[-1:]
         for dungeon, record in earlier:
             work = earlier_work(scene, dungeon) if self._is_same_graph else None
             if work and (is_live or work.added or not is_untouched(dungeon, record)):
-                objects = DungeonObjects(scene, kit, models)
-                update_dungeon(scene, dungeon, work, result, entries, objects, renews, self._details)
+                # A button also takes in any change to the kit's meshes.
+                renews = not is_live or record.details.get("models") != self.models_digest
+                update_dungeon(scene, dungeon, work, listing, finder, self._details, renews)
                 return
             _forgive_moved_pins(dungeon, record)
-        corners = place_dungeon(scene, result, kit, models, source, **self._details)
+        corners = place_dungeon(scene, listing, finder, source, **self._details)
         if not earlier:
             show_colours(screens_of(scene), "TEXTURE")
         if not earlier and not is_live:
             look_down_on(screens_of(scene), corners, tilt=0 if BUILT_FROM in self._details else 0.6)
 
-    def kit_and_models(self, scene: bpy.types.Scene, result: DungeonResult, folder: Path) -> tuple[Kit, Models]:
-        """What was made to measure comes with the result. Other modules are the scene's own."""
-        if not result.layout.kit.grid:
+    def kit_and_models(self, scene: bpy.types.Scene, built: Kit | None, folder: Path) -> tuple[Kit, Models]:
+        """What was made to measure comes with the result, as its kit. Other modules are the scene's own."""
+        if built is None or not built.grid:
             return current_kit(scene, self.kit_collection())
         ceilings = settings_of(scene).dungeon_display.ceilings
-        return result.layout.kit, models_in(scene, folder, ceilings, own_materials(self.kit_collection()))
+        return built, models_in(scene, folder, ceilings, own_materials(self.kit_collection()))
 
     def kit_collection(self) -> bpy.types.Collection | None:
         return self.kit and still_there(bpy.data.collections, self.kit, "The kit")

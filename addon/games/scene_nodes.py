@@ -10,6 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.dungeons.scene_entries import START
 from ...engine.games.from_nodes import START_KEY
 from ...engine.games.vocabulary import MODULE_KEY, kind_of
 from ...engine.meshes.gltf.lights import point_light, spot_light, sun_light
@@ -19,7 +20,6 @@ from ...engine.meshes.model import FileMesh, FileNode, Primitive
 from ...engine.model.layout import DOOR_TAG
 from ...engine.model.markers import FOE_KINDS
 from ...engine.model.node_names import is_ceiling, unseen_kind
-from ..scene.dungeon_entries import START
 from ..scene.dungeon_objects import WAS_INSTANCE_OF
 from ..scene.floors import mesh_arrays
 from ..scene.kit_geometry import matrix_of

@@ -5,107 +5,113 @@ from collections.abc import Collection
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.dungeons.result import DungeonResult
-from ...engine.model.kit import Kit
+from ...engine.dungeons.scene_entries import MODULE, PASSAGE, SceneEntry, entries_of
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.model.layout import Layout
-from .as_built import AsBuilt
-from .dungeon_entries import PASSAGE, SceneEntry, entries_of
-from .dungeon_objects import PINNED, DungeonObjects, in_metres, items_in, set_pinned
+from ...engine.notes import Note
+from .as_built import AsBuilt, keep_as_built
+from .dungeon_objects import (
+    PINNED,
+    DungeonObjects,
+    ModelFinder,
+    finder_of,
+    in_metres,
+    models_needed,
+    remove_unused,
+    set_pinned,
+)
 from .dungeon_update import DungeonUpdate
-from .hand_work import HandWork, location_of
+from .hand_work import HandWork
 from .kit_geometry import Models
 from .layout import keep_layout
-from .objects import MODULE, has
+from .objects import has
 from .results import (
     OWNER,
-    Record,
     Source,
-    is_untouched,
     new_result,
     next_serial,
     record_for,
     record_of,
-    results_of,
+    replaceable,
     rewrite,
 )
 from .setting_aside import bring_back, clear_dependants, is_set_aside, set_aside_others
-from .tiles import remove_unused
 
 _GRID = "levelsmith_tile_grid"
+_MOST_DISCARDED = 5000
+"""About so many objects may wait to be deleted, which also happens when the file is saved."""
 
 
 def place_dungeon(
-    scene: bpy.types.Scene, result: DungeonResult, kit: Kit, models: Models, source: Source, /, **details: Any
+    scene: bpy.types.Scene, listing: DungeonListing, finder: ModelFinder, source: Source, /, **details: Any
 ) -> Floats:
-    """As a new result. Returns two opposite corners of it. `models` knows this `kit`."""
+    """As a new result. Returns two opposite corners of it."""
     name = source if isinstance(source, str) else source.name
-    layout, scale = result.layout, scene.unit_settings.scale_length
-    entries, objects = entries_of(layout), DungeonObjects(scene, kit, models)
+    objects = DungeonObjects(scene, listing.tiles, listing.unit, finder)
     # The models come first, since an import may fail.
-    for item in items_in(entries):
-        objects.load(*item)
-    earlier = [
-        collection for collection, record in results_of(scene, "dungeon", source) if is_untouched(collection, record)
-    ]
+    for key in models_needed(listing.entries, listing.tiles):
+        objects.load(key)
+    earlier = replaceable(scene, "dungeon", source)
     was_set_aside = any(map(is_set_aside, earlier))
     notes = [note for collection in earlier for note in clear_dependants(scene, collection)]
 
     title = f"{bpy.path.display_name_from_filepath(name) if isinstance(source, str) else name} Dungeon"
-    record = record_for("dungeon", name, result, graph_seed=result.graph_seed, **details)
-    built = AsBuilt.of(entries, scale)
-    built.bystanders = {one.name: location_of(one) for one in scene.collection.all_objects if not one.get(OWNER)}
+    record = record_for("dungeon", name, listing.header, graph_seed=listing.graph_seed, **details)
+    bystanders = [one for one in scene.objects if not one.get(OWNER)]
     with new_result(scene, title, record, None if isinstance(source, str) else source) as collection:
-        _fill(collection, entries, objects, details.get("pinned", ()))
-        _keep(scene, collection, result)
-        built.store(collection, layout)
+        _fill(collection, listing.entries, objects, details.get("pinned", ()))
+        _keep(scene, collection, listing)
+        keep_as_built(collection, listing, scene.unit_settings.scale_length, bystanders)
+    remove_unused()
     if was_set_aside:
         bring_back(collection)
-    return _finish(scene, collection, layout, notes)
+    return _finish(scene, collection, listing, notes)
 
 
 def earlier_work(scene: bpy.types.Scene, dungeon: Any) -> HandWork | None:
     """None for a dungeon that may not or cannot be changed in place."""
     built = AsBuilt.stored_in(dungeon)
-    is_ours = not (dungeon.levelsmith_keep or dungeon.library or dungeon.override_library)
-    return (
-        HandWork(scene, dungeon, built)
-        if built and is_ours and built.scale == scene.unit_settings.scale_length
-        else None
-    )
+    if dungeon.levelsmith_keep or dungeon.library or dungeon.override_library:
+        return None
+    return HandWork(scene, dungeon, built) if built and built.scale == scene.unit_settings.scale_length else None
 
 
 def update_dungeon(
     scene: bpy.types.Scene,
     dungeon: bpy.types.Collection,
     work: HandWork,
-    result: DungeonResult,
-    entries: list[SceneEntry],
-    objects: DungeonObjects,
-    renews_models: bool,
+    listing: DungeonListing,
+    finder: ModelFinder,
     details: dict[str, Any],
-) -> Floats:
-    """In place, with the artist's work. Returns two opposite corners of it."""
+    renews_models: bool,
+) -> None:
+    """In place, with the artist's work."""
     earlier = record_of(dungeon)
     assert earlier is not None
-    for item in items_in(entries) if renews_models else ():
-        objects.load(*item)
+    objects = DungeonObjects(scene, listing.tiles, listing.unit, finder)
+    for key in models_needed(listing.entries, listing.tiles) if renews_models else ():
+        objects.load(key)
     notes = clear_dependants(scene, dungeon)
-    update = DungeonUpdate(dungeon, earlier.identity, work, entries, objects, renews_models)
-    notes += update.apply(result.layout)
-    _keep(scene, dungeon, result, update.is_whole)
+    update = DungeonUpdate(dungeon, earlier.identity, work, listing, objects, renews_models)
+    notes += update.apply()
+    _keep(scene, dungeon, listing, update.is_whole)
+    if renews_models or len(bpy.data.objects) > _MOST_DISCARDED + 4 * len(listing.entries):
+        remove_unused()
     if is_set_aside(dungeon):
         bring_back(dungeon)
-    record = record_for("dungeon", earlier.source, result, graph_seed=result.graph_seed, **details)
+    record = record_for("dungeon", earlier.source, listing.header, graph_seed=listing.graph_seed, **details)
     # With no fingerprint, it is never again taken for untouched, and so never replaced as a whole.
     rewrite(dungeon, dataclasses.replace(record, serial=next_serial(scene), identity=earlier.identity))
-    return _finish(scene, dungeon, result.layout, notes)
+    _finish(scene, dungeon, listing, notes)
 
 
 def add_dungeon(scene: bpy.types.Scene, collection: bpy.types.Collection, layout: Layout, models: Models) -> None:
     """As a part of another result."""
-    _fill(collection, entries_of(layout), DungeonObjects(scene, layout.kit, models), ())
+    entries, tiles = entries_of(layout)
+    _fill(collection, entries, DungeonObjects(scene, tiles, layout.kit.unit, finder_of(layout.kit, models)), ())
 
 
 def _fill(
@@ -117,18 +123,19 @@ def _fill(
             set_pinned(member, True)
 
 
-def _keep(scene: bpy.types.Scene, dungeon: Any, result: DungeonResult, is_whole: bool = True) -> None:
-    keep_layout(scene, dungeon, result, is_whole)
+def _keep(scene: bpy.types.Scene, dungeon: Any, listing: DungeonListing, is_whole: bool = True) -> None:
+    keep_layout(scene, dungeon, listing, is_whole)
     dungeon.pop(_GRID, None)
-    if grid := result.layout.kit.grid:
-        dungeon[_GRID] = list(grid)
+    if listing.grid:
+        dungeon[_GRID] = listing.grid
 
 
-def _finish(scene: bpy.types.Scene, dungeon: bpy.types.Collection, layout: Layout, notes: list[Any]) -> Floats:
-    remove_unused()
-    corners = layout.bounds / scene.unit_settings.scale_length
+def _finish(
+    scene: bpy.types.Scene, dungeon: bpy.types.Collection, listing: DungeonListing, notes: list[Note]
+) -> Floats:
+    corners = np.array(listing.bounds) / scene.unit_settings.scale_length
     notes = [*notes, *set_aside_others(scene, dungeon, corners)]
-    record: Record | None = record_of(dungeon)
+    record = record_of(dungeon)
     if record and notes:
         rewrite(dungeon, dataclasses.replace(record, notes=[*map(str, notes), *record.notes]))
     return corners

@@ -1,5 +1,7 @@
 """Making the objects of a dungeon, and reading their places back."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import bpy
@@ -8,11 +10,11 @@ from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.dungeons.lights import LAMP_REACH, LAMPLIGHT, watts_of
-from ...engine.model.kit import Kit, Module, Prop
-from .dungeon_entries import SceneEntry
+from ...engine.dungeons.scene_entries import MODULE_GROUPS, PlacedTiles, SceneEntry
+from ...engine.model.kit import Kit, Module
 from .kit_geometry import Models, matrix_of
 from .objects import add_object
-from .tiles import PlacedTiles, new_holder
+from .tiles import new_holder, unused_holders
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 KEY = "levelsmith_key"
@@ -20,36 +22,47 @@ KEY = "levelsmith_key"
 WAS_INSTANCE_OF = "levelsmith_was_instance_of"
 """On what Make Real has turned into meshes, which an export still takes as one thing."""
 _GROUP = "levelsmith_group"
+ModelKey = tuple[bool, str]
+"""Whether it is a module's and not a prop's, and that one's name."""
+ModelFinder = Callable[[ModelKey], bpy.types.Collection | None]
+
+
+def finder_of(kit: Kit, models: Models) -> ModelFinder:
+    items = {(isinstance(item, Module), item.name): item for item in kit.items}
+    return lambda key: models(items[key])
+
+
+def models_needed(entries: list[SceneEntry], tiles: dict[str, PlacedTiles]) -> list[ModelKey]:
+    own = [(entry.group in MODULE_GROUPS, entry.model) for entry in entries if entry.model and entry.looks not in tiles]
+    of_tiles = [(False, prop) for looks in {entry.looks: None for entry in entries} for prop, _ in tiles.get(looks, ())]
+    return list(dict.fromkeys(own + of_tiles))
 
 
 class DungeonObjects:
-    """`models` knows this `kit`, of which the entries may have a copy. Each model is asked for once."""
+    """Each model is asked for once. `unit` is the kit's."""
 
-    def __init__(self, scene: bpy.types.Scene, kit: Kit, models: Models) -> None:
-        self._kit = kit
+    def __init__(self, scene: bpy.types.Scene, tiles: dict[str, PlacedTiles], unit: float, finder: ModelFinder) -> None:
+        self.load = cache(finder)
+        self._tiles = tiles
+        self._unit = unit
         self._scale = scene.unit_settings.scale_length
-        self._items = {(type(item), item.name): item for item in kit.items}
-        self._models = models
-        self._made: dict[tuple[type, str], Any] = {}
-        self._holders: dict[PlacedTiles, bpy.types.Collection] = {}
+        self._holders: dict[str, bpy.types.Collection] = {}
         self._groups: dict[str, bpy.types.Collection] = {}
         self._lamp: Any = None
 
-    def load(self, kind: type, name: str) -> Any:
-        """The model of a module or a prop."""
-        if (kind, name) not in self._made:
-            self._made[kind, name] = self._models(self._items[kind, name])
-        return self._made[kind, name]
+    def share(self, looks: str, holder: bpy.types.Collection) -> None:
+        """These tiles are in the scene already."""
+        self._holders[looks] = holder
 
     def model_of(self, entry: SceneEntry) -> Any:
-        if entry.tiles and entry.tiles not in self._holders:
-            name = f"{entry.properties['module']} {len(self._holders) + 1}"
-            self._holders[entry.tiles] = new_holder(
-                name, entry.tiles, lambda prop: self.load(Prop, prop), self._kit.unit, self._scale
+        if entry.looks not in self._tiles:
+            return self.load((entry.group in MODULE_GROUPS, entry.model)) if entry.model else None
+        if entry.looks not in self._holders:
+            name, tiles = f"{entry.model} {len(self._holders) + 1}", self._tiles[entry.looks]
+            self._holders[entry.looks] = new_holder(
+                name, tiles, lambda prop: self.load((False, prop)), self._unit, self._scale
             )
-        if entry.tiles:
-            return self._holders[entry.tiles]
-        return entry.item and self.load(type(entry.item), entry.item.name)
+        return self._holders[entry.looks]
 
     def group(self, dungeon: bpy.types.Collection, kind: str) -> bpy.types.Collection:
         if kind not in self._groups:
@@ -62,7 +75,7 @@ class DungeonObjects:
         return self._groups[kind]
 
     def add(self, dungeon: bpy.types.Collection, entry: SceneEntry) -> bpy.types.Object:
-        group, unit = self.group(dungeon, entry.group), self._kit.unit / self._scale
+        group, unit = self.group(dungeon, entry.group), self._unit / self._scale
         if entry.group == "light":
             self._lamp = (
                 self._lamp or next((one.data for one in group.objects if one.get(KEY)), None) or _new_lamp(unit)
@@ -70,7 +83,7 @@ class DungeonObjects:
             member = add_object(group, entry.name, self._lamp)
             member.matrix_basis = to_scene(entry.matrix, self._scale)
         else:
-            member = add_piece(group, entry.name, self.model_of(entry), entry.matrix, self._kit, self._scale)
+            member = add_piece(group, entry.name, self.model_of(entry), entry.matrix, self._unit, self._scale)
         if entry.group == "marker":
             member.empty_display_type, member.empty_display_size = "SINGLE_ARROW", 0.4 * unit
         if entry.group == "room":
@@ -78,13 +91,6 @@ class DungeonObjects:
         member[KEY] = entry.key
         describe(member, entry)
         return member
-
-
-def items_in(entries: list[SceneEntry]) -> list[tuple[type, str]]:
-    """The modules and props whose models these need."""
-    items: list[tuple[type, str]] = [(Prop, prop) for entry in entries for prop, _ in entry.tiles]
-    own: list[Module | Prop] = [entry.item for entry in entries if entry.item and not entry.tiles]
-    return list(dict.fromkeys([*items, *((type(item), item.name) for item in own)]))
 
 
 def describe(member: Any, entry: SceneEntry) -> None:
@@ -99,11 +105,11 @@ def describe(member: Any, entry: SceneEntry) -> None:
 
 
 def add_piece(
-    collection: bpy.types.Collection, name: str, geometry: Any, matrix: Any, kit: Kit, scale: float
+    collection: bpy.types.Collection, name: str, geometry: Any, matrix: Any, unit: float, scale: float
 ) -> bpy.types.Object:
     piece = add_object(collection, name, None)
     piece.instance_type, piece.instance_collection = "COLLECTION" if geometry else "NONE", geometry
-    piece.matrix_basis, piece.empty_display_size = to_scene(matrix, scale), 0.01 * kit.unit / scale
+    piece.matrix_basis, piece.empty_display_size = to_scene(matrix, scale), 0.01 * unit / scale
     return piece
 
 
@@ -123,6 +129,30 @@ def move_to(member: bpy.types.Object, matrix: Floats, scale: float) -> None:
     """In the world, whatever its parent."""
     above = matrix_of(member.parent) @ member.matrix_parent_inverse if member.parent else Matrix()
     member.matrix_basis = above.inverted_safe() @ to_scene(matrix, scale)
+
+
+def all_in_metres(members: Any, scale: float) -> dict[Any, Floats]:
+    """The same for all of a scene's or a collection's objects, far sooner."""
+    values = np.empty(16 * len(members), np.float32)
+    members.foreach_get("matrix_basis", values)
+    matrices = values.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
+    matrices[:, :3, 3] *= scale
+    return {one: in_metres(one, scale) if one.parent else matrix for one, matrix in zip(members, matrices, strict=True)}
+
+
+def discard(member: bpy.types.Object, likely: bpy.types.Collection) -> None:
+    """Out of the scene, for `remove_unused` to delete. Each deletion is slow, since it looks through the whole file."""
+    # Asking which collections have it is slow too.
+    for holder in [likely] if member.users == 1 and member.name in likely.objects else member.users_collection:
+        holder.objects.unlink(member)
+    if member.instance_collection:
+        member.instance_collection = None
+
+
+def remove_unused() -> None:
+    """The objects and tiles that dungeons have discarded."""
+    if unused := [*(one for one in bpy.data.objects if not one.users and one.get(KEY)), *unused_holders()]:
+        bpy.data.batch_remove(unused)
 
 
 def set_pinned(room: bpy.types.Object, pinned: bool) -> None:

@@ -8,17 +8,16 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.model.layout import Layout
+from ...engine.dungeons.scene_entries import MODULE, MODULE_GROUPS, SceneEntry
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.notes import Note
 from ...engine.words import listed, plural
-from .as_built import AsBuilt, rooms_of
-from .dungeon_entries import STRUCTURE, SceneEntry
-from .dungeon_objects import KEY, PINNED, WAS_INSTANCE_OF, DungeonObjects, describe, in_metres, move_to
-from .hand_work import HandWork, holds, is_same_place, location_of
-from .objects import MODULE, has
+from .as_built import keep_as_built
+from .dungeon_objects import KEY, PINNED, WAS_INSTANCE_OF, DungeonObjects, describe, discard, in_metres, move_to
+from .hand_work import HandWork, displaced, holds, is_same_place
+from .objects import has
 from .results import OWNER
 
-_MODULES = (*STRUCTURE, "cap")
 _LEFT_OVER = "leftover"
 _MOST_NAMED = 3
 
@@ -31,31 +30,33 @@ class DungeonUpdate:
         dungeon: bpy.types.Collection,
         identity: str,
         work: HandWork,
-        entries: list[SceneEntry],
+        listing: DungeonListing,
         objects: DungeonObjects,
         renews_models: bool,
     ) -> None:
         self._dungeon = dungeon
         self._identity = identity
         self._work = work
-        self._entries = {entry.key: entry for entry in entries}
+        self._entries = {entry.key: entry for entry in listing.entries}
+        self._listing = listing
+        self._rooms = {room.key: room for room in listing.rooms.values()}
         self._objects = objects
         self._renews_models = renews_models
         self._scale = work.built.scale
-        self._after = AsBuilt.of(entries, self._scale)
+        there = [key for key in self._entries if key in work.matrices]
+        self._displaced = displaced(there, [self._entries[key].matrix for key in there], work.matrices)
         self._moves: dict[Any, Floats] = {}
         self._homeless: list[str] = []
         self._outside: list[str] = []
         self._replaced: list[str] = []
 
-    def apply(self, layout: Layout) -> list[Note]:
+    def apply(self) -> list[Note]:
         work, before = self._work, self._work.built.objects
-        self._rooms = {room.key: room for room in rooms_of(layout).values()}
         gone = {
             key: member for key, member in work.objects.items() if key not in self._entries or self._is_outgrown(key)
         }
         # A moved prop whose place is no longer generated is the artist's own from now on.
-        adopted = {key: gone.pop(key) for key in work.moved & gone.keys() if before[key].group not in _MODULES}
+        adopted = {key: gone.pop(key) for key in work.moved & gone.keys() if before[key].group not in MODULE_GROUPS}
         skipped = (work.deleted & self._entries.keys()) | self._successors(
             (work.deleted | adopted.keys()) - self._entries.keys()
         )
@@ -66,6 +67,9 @@ class DungeonUpdate:
         for member, room in work.added.items():
             self._carry(member, room)
             member.pop(KEY, None)
+        for key, member in work.objects.items() if not self._renews_models else ():
+            if before[key].looks in self._listing.tiles and member.instance_collection:
+                self._objects.share(before[key].looks, member.instance_collection)
         self._remove(gone)
         for key, entry in self._entries.items():
             if key in work.objects and key not in gone:
@@ -76,11 +80,15 @@ class DungeonUpdate:
         for member in sorted(self._moves, key=_depth):
             move_to(member, self._moves[member], self._scale)
         for entry in self._entries.values():
-            if entry.key in work.objects and entry.key not in gone and (entry.group == "room" or entry.properties):
+            # The properties of a prop follow from its key, but for a door's.
+            if (
+                entry.key in work.objects
+                and entry.key not in gone
+                and (entry.group in MODULE_GROUPS or "from" in entry.properties)
+            ):
                 describe(work.objects[entry.key], entry)
 
-        self._after.bystanders = {one.name: location_of(one) for one in work.loose if one not in work.added}
-        self._after.store(self._dungeon, layout)
+        keep_as_built(self._dungeon, self._listing, self._scale, (one for one in work.loose if one not in work.added))
         return list(self._notes())
 
     @property
@@ -93,17 +101,17 @@ class DungeonUpdate:
     def _is_outgrown(self, key: str) -> bool:
         """Meshes that the artist may have edited cannot be given another shape."""
         is_real = has(self._work.objects[key], WAS_INSTANCE_OF)
-        return is_real and self._after.objects[key].looks != self._work.built.objects[key].looks
+        return is_real and self._entries[key].looks != self._work.built.objects[key].looks
 
     def _successors(self, keys: set[str]) -> set[str]:
         """Where a room is furnished anew, the new things that stand for those which the artist moved or deleted."""
         before, fresh = self._work.built.objects, defaultdict(list)
-        for key, one in self._after.objects.items() if keys else ():
-            if key not in before and one.group not in _MODULES:
-                fresh[one.owner, one.kind].append(key)
+        for key, one in self._entries.items() if keys else ():
+            if key not in before and one.group not in MODULE_GROUPS:
+                fresh[one.owner, one.group, one.model].append(key)
         found = set()
         for old in (before[key] for key in sorted(keys)):
-            if options := fresh[old.owner, old.kind]:
+            if options := fresh[old.owner, old.group, old.model]:
                 at = (self._shift(old.owner, before[old.owner].matrix) @ old.matrix)[:3, 3]
                 nearest = min(options, key=lambda key: float(np.linalg.norm(self._entries[key].matrix[:3, 3] - at)))
                 options.remove(nearest)
@@ -136,9 +144,9 @@ class DungeonUpdate:
         is_moved = key in work.moved and entry.group != "room"
         if is_moved:
             self._carry(member, work.room_at(work.matrices[key][:3, 3]) or entry.owner)
-        elif not is_same_place(entry.matrix, work.matrices[key]):
+        elif key in self._displaced:
             self._moves[member] = entry.matrix
-        is_changed = self._after.objects[key].looks != work.built.objects[key].looks
+        is_changed = self._entries[key].looks != work.built.objects[key].looks
         # A prop that was moved was also chosen, whatever its socket gets now.
         if (
             (is_changed or self._renews_models)
@@ -146,31 +154,17 @@ class DungeonUpdate:
             and member.instance_type == "COLLECTION"
         ):
             member.instance_collection = self._objects.model_of(entry)
-        elif is_changed and not is_moved and entry.item:
+        elif is_changed and not is_moved and entry.model:
             member.instance_type, member.instance_collection = "COLLECTION", self._objects.model_of(entry)
 
     def _remove(self, gone: dict[str, Any]) -> None:
         """What the artist has built on is kept, and hidden if it would stand in the way."""
-        if not gone:
-            return
-        holders = (
-            bpy.types.Collection,
-            bpy.types.Scene,
-            bpy.types.Screen,
-            bpy.types.WorkSpace,
-            bpy.types.WindowManager,
-        )
-        users: Any = bpy.data.user_map(subset=list(gone.values()))  # type: ignore[call-arg]
-        plain = []
         for key, member in gone.items():
-            is_used = not all(isinstance(user, holders) for user in users[member])
-            if is_used or member.modifiers or member.constraints or member.animation_data:
-                self._leave_over(
-                    member, self._work.built.objects[key].group in _MODULES or has(member, WAS_INSTANCE_OF)
-                )
+            group = self._work.built.objects[key].group
+            if member in self._work.relied_on or member.modifiers or member.constraints or member.animation_data:
+                self._leave_over(member, group in MODULE_GROUPS or has(member, WAS_INSTANCE_OF))
             else:
-                plain.append(member)
-        bpy.data.batch_remove(plain)
+                discard(member, self._objects.group(self._dungeon, group))
 
     def _leave_over(self, member: Any, is_hidden: bool) -> None:
         group = self._objects.group(self._dungeon, _LEFT_OVER)

@@ -7,11 +7,12 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
-from .as_built import AsBuilt, BuiltRoom, built_rooms
-from .dungeon_entries import STRUCTURE
-from .dungeon_objects import KEY, in_metres
+from ...engine.dungeons.scene_entries import MODULE, STRUCTURE
+from ...engine.dungeons.scene_listing import BuiltRoom
+from .as_built import AsBuilt, built_rooms, location_of
+from .dungeon_objects import KEY, all_in_metres
 from .kit_layout import KIT
-from .objects import MODULE, has
+from .objects import has
 from .results import OWNER, record_of, results_in
 
 _SAME_PLACE = 2e-3
@@ -27,6 +28,7 @@ class HandWork:
     moved     those that stand elsewhere than they were put, other than by going with their room
     deleted   those that are gone from a room or corridor which is still there
     added     the artist's own objects that stand in rooms, each with the key of its room
+    relied_on  the objects that others hang from or point to
     """
 
     def __init__(self, scene: bpy.types.Scene, dungeon: bpy.types.Collection, built: AsBuilt) -> None:
@@ -34,8 +36,10 @@ class HandWork:
         self.rooms = {room.key: room for room in built_rooms(dungeon).values()}
         self._scale = scene.unit_settings.scale_length
         self.objects: dict[str, Any] = {}
-        others = self._find_objects(scene, dungeon)
-        self.matrices = {key: in_metres(member, self._scale) for key, member in self.objects.items()}
+        everything = all_in_metres(scene.objects, self._scale)
+        others = self._find_objects(scene, dungeon, set(everything))
+        self.matrices = {key: everything[member] for key, member in self.objects.items()}
+        self.relied_on = {one.parent for one in everything} | {target for one in others for target in _targets(one)}
         self.moved = self._find_moved()
         self.deleted = {
             key
@@ -62,14 +66,14 @@ class HandWork:
             None,
         )
 
-    def _find_objects(self, scene: bpy.types.Scene, dungeon: bpy.types.Collection) -> list[Any]:
+    def _find_objects(self, scene: bpy.types.Scene, dungeon: bpy.types.Collection, everything: set[Any]) -> list[Any]:
         """Fills `objects`, and returns those that are of no result."""
         record = record_of(dungeon)
         assert record is not None
         foreign = [one for one, _ in results_in(scene) if one != dungeon]
         foreign += [one for one in scene.collection.children_recursive if has(one, KIT)]
         copies, others = defaultdict(list), []
-        for member in set(scene.objects).difference(*(one.all_objects for one in foreign)):
+        for member in everything.difference(*(one.all_objects for one in foreign)):
             if member.get(OWNER) == record.identity and member.get(KEY) in self.built.objects:
                 copies[member[KEY]].append(member)
             else:
@@ -83,12 +87,7 @@ class HandWork:
 
     def _find_moved(self) -> set[str]:
         keys, built = list(self.matrices), self.built.objects
-        offsets = np.reshape([self.matrices[key] - built[key].matrix for key in keys], (-1, 16))
-        moved = {
-            key
-            for key, offset in zip(keys, np.abs(offsets).max(axis=1, initial=0), strict=True)
-            if offset > _SAME_PLACE
-        }
+        moved = displaced(keys, [built[key].matrix for key in keys], self.matrices)
 
         def went_along(key: str) -> bool:
             owner = built[key].owner
@@ -109,6 +108,11 @@ class HandWork:
         )
 
 
+def _targets(member: Any) -> list[Any]:
+    constrained = [getattr(one, "target", None) for one in member.constraints]
+    return constrained + [getattr(one, "object", None) for one in member.modifiers]
+
+
 def _is_loose(member: Any) -> bool:
     """Whether nothing else decides where it stands."""
     is_steered = member.parent or member.constraints or member.animation_data
@@ -117,13 +121,15 @@ def _is_loose(member: Any) -> bool:
     )
 
 
-def location_of(member: Any) -> list[float]:
-    return [round(part, 3) for part in member.location]
-
-
 def holds(room: BuiltRoom, matrix: Floats, point: Floats) -> bool:
     local = (point - matrix[:3, 3]) @ matrix[:3, :3]
     return bool((np.abs(local - np.mean(room.box, axis=0)) <= np.ptp(room.box, axis=0) / 2 + _MARGIN).all())
+
+
+def displaced(keys: list[str], wanted: list[Floats], matrices: dict[str, Floats]) -> set[str]:
+    """Those whose matrices are not the wanted ones."""
+    offsets = np.reshape(wanted, (-1, 16)) - np.reshape([matrices[key] for key in keys], (-1, 16))
+    return {keys[number] for number in np.flatnonzero(np.abs(offsets).max(axis=1, initial=0) > _SAME_PLACE).tolist()}
 
 
 def is_same_place(first: Floats, second: Floats) -> bool:

@@ -79,6 +79,20 @@ def geometry_of(
     return collection
 
 
+def geometry_digest(model: bpy.types.Collection) -> str:
+    """Empty for a collection of the artist's."""
+    return str(model.get(_DIGEST, ""))
+
+
+def model_named(name: str, digest: str, ceilings: bool) -> bpy.types.Collection | None:
+    """One that `geometry_of` has made, if it is still there."""
+    model = bpy.data.collections.get(name)
+    if model is None or not digest or geometry_digest(model) != digest or not model.all_objects:
+        return None
+    show_ceilings([model], ceilings)
+    return model
+
+
 def show_ceilings(collections: Iterable[bpy.types.Collection], shown: bool) -> None:
     """Also in what those show instances of, as a room does of its tiles."""
     waiting, seen = set(collections), set()

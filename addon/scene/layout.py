@@ -10,11 +10,13 @@ import bpy
 import numpy as np
 
 from ...engine.dungeons.result import DungeonResult
+from ...engine.dungeons.scene_entries import MODULE
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.levels.result import DUNGEON_FOLDER
 from ...engine.model.layout import Layout
 from ...engine.results import write_result
 from .kit_geometry import matrix_of
-from .objects import MODULE, has
+from .objects import has
 from .results import results_in
 
 _LAYOUT = "levelsmith_layout"
@@ -25,13 +27,11 @@ _SEPARATE_KIT = "levelsmith_layout_kit"
 """The first release kept the kit beside the result, and kept both only for a dungeon with locks."""
 
 
-def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, result: DungeonResult, is_whole: bool) -> None:
-    document = result.to_json()
-    dungeon[_GRAPH] = json.dumps(document["graph"])
-    # A tour takes the meshes from the scene, as the artist has left them.
-    dungeon[_LAYOUT] = json.dumps(document | {"kit": document["kit"] | {"meshes": {}}})
+def keep_layout(scene: bpy.types.Scene, dungeon: bpy.types.Collection, listing: DungeonListing, is_whole: bool) -> None:
+    dungeon[_LAYOUT] = listing.stored
+    dungeon[_GRAPH] = listing.graph
     dungeon[_ARRANGEMENT] = _arrangement(scene, dungeon) if is_whole else ""
-    dungeon[_IS_OPEN] = not result.layout.design.restricts
+    dungeon[_IS_OPEN] = not listing.has_locks
 
 
 def stored_graph(dungeon: bpy.types.Collection) -> dict[str, Any]:
@@ -81,8 +81,7 @@ def _modules(dungeon: bpy.types.Collection) -> list[bpy.types.Object]:
 
 
 def _arrangement(scene: bpy.types.Scene, dungeon: bpy.types.Collection) -> str:
-    places = sorted(
-        repr((module[MODULE], module.get("node"), (np.array(matrix_of(module)).round(3) + 0.0).tolist()))
-        for module in _modules(dungeon)
-    )
+    modules = _modules(dungeon)
+    matrices = (np.reshape([matrix_of(module) for module in modules], (-1, 4, 4)).round(3) + 0.0).tolist()
+    places = sorted(repr((one[MODULE], one.get("node"), matrix)) for one, matrix in zip(modules, matrices, strict=True))
     return hashlib.sha256(repr([scene.unit_settings.scale_length, places]).encode()).hexdigest()

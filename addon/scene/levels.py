@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...engine.dungeons.scene_entries import START
 from ...engine.errors import InputError
 from ...engine.meshes.limits import check_count
 from ...engine.model.labels import parse_room_label
 from ...engine.model.layout import DOOR_TAG
-from .dungeon_entries import START
 from .floors import mesh_arrays
 from .results import results_in
 

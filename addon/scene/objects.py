@@ -13,8 +13,6 @@ from ...engine.results import HEAT_SHADES
 from ..versions import with_nodes
 
 Colour = tuple[float, float, float, float]
-MODULE = "module"
-"""The custom property that names the module of a dungeon's piece."""
 _HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
 
 

@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ...engine.dungeons.result import DungeonResult
+from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.grids.result import GridResult
 from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ...engine.maps.result import MapResult
@@ -25,6 +26,7 @@ from ..properties import settings_of
 from ..stories.board import place_board, take_settings
 from ..stories.state import source_of, story_of
 from .dungeon import place_dungeon
+from .dungeon_objects import finder_of
 from .frame import Frame
 from .grids import ground_corners, place_grid
 from .kit_geometry import Models, imported, models_in
@@ -90,9 +92,9 @@ def _source(result: Result) -> str:
 
 def _level(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
     level, dungeon = LevelResult.read(folder), DungeonResult.read(folder / DUNGEON_FOLDER)
-    dungeon = dataclasses.replace(dungeon, layout=dungeon.layout.without_doors_at(closed_doorways(level.pieces)))
+    dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.pieces))
     models = models_in(scene, folder / DUNGEON_FOLDER, dungeon.settings["ceilings"])
-    corners = place_dungeon(scene, dungeon, dungeon.layout.kit, models, _source(dungeon))
+    corners = place_dungeon(scene, DungeonListing.of(dungeon), finder_of(dungeon.layout.kit, models), _source(dungeon))
     place_level(scene, folder, level, dungeon.layout.kit, models, kept_in)
     return Shown(corners, "TEXTURE")
 
@@ -156,7 +158,8 @@ def _terrain(scene: bpy.types.Scene, folder: Path) -> Shown:
 def _dungeon(scene: bpy.types.Scene, folder: Path) -> Shown:
     result = DungeonResult.read(folder)
     models = models_in(scene, folder, result.settings["ceilings"])
-    return Shown(place_dungeon(scene, result, result.layout.kit, models, _source(result)), "TEXTURE")
+    finder = finder_of(result.layout.kit, models)
+    return Shown(place_dungeon(scene, DungeonListing.of(result), finder, _source(result)), "TEXTURE")
 
 
 def _kit(scene: bpy.types.Scene, folder: Path) -> Shown:

@@ -23,6 +23,8 @@ Source = str | bpy.types.ID
 _RECORD = "levelsmith_record"
 OWNER = "levelsmith_result"
 _MADE_FROM = "levelsmith_made_from"
+VIEWERS = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
+"""These use an object only by showing it."""
 _DATA_KINDS = (bpy.types.Mesh, bpy.types.Curve, bpy.types.Camera, bpy.types.Image, bpy.types.Light)
 
 
@@ -97,12 +99,11 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
     parents = [holder for holder in holders if collection in holder.children.values()]
     if len(parents) > 1 or any(members.intersection(scene.collection.objects) for scene in bpy.data.scenes):
         return False
-    viewers = (bpy.types.Scene, bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
     users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
     offspring = {user for user in users if record_of(user) and made_from(user) in own}
     # What is drawn on a result, such as a grid's path, is parented to it.
     offspring |= {member for result in offspring for member in getattr(result, "all_objects", ())}
-    return all(isinstance(user, viewers) for user in users - offspring) and not members & _cameras_in_use()
+    return all(isinstance(user, VIEWERS) for user in users - offspring) and not members & _cameras_in_use()
 
 
 def _cameras_in_use() -> set[bpy.types.Object]:

@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...engine.dungeons.scene_entries import MODULE
 from ...engine.notes import Note
 from .kit_geometry import matrix_of
-from .objects import MODULE, has
+from .objects import has
 from .results import is_untouched, made_from, remove, results_in
 
 _SET_ASIDE = "levelsmith_set_aside"

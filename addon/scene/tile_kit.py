@@ -18,10 +18,11 @@ from ...engine.results import SCENE_FOLDER, Result
 from ...engine.templates import FOLDER
 from ..dungeons.thumbnails import packed
 from .dungeon import add_dungeon
+from .dungeon_objects import remove_unused
 from .kit_geometry import models_in
 from .kit_layout import DISTANCE, KIT
 from .objects import add_object, has
-from .tiles import OWN_TILES, remove_unused
+from .tiles import OWN_TILES
 
 _BUNDLED = (FOLDER / "kits").resolve()
 _SAMPLE = "levelsmith_sample"

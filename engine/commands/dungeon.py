@@ -87,9 +87,15 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
 
 
 def build(
-    design: Design, graph_seed: int, request: Request, progress: Progress, kit: Kit | None = None
+    design: Design,
+    graph_seed: int,
+    request: Request,
+    progress: Progress,
+    kit: Kit | None = None,
+    is_cached: bool = True,
 ) -> DungeonResult:
-    """With the kit that the request names, unless one is given."""
+    """With the kit that the request names, unless one is given. A small edit is sooner built than looked up."""
+    from ..dungeons.dungeon import build_dungeon
     from ..dungeons.kits.loading import load_kit
 
     kit_notes: list[Note] = []
@@ -98,8 +104,16 @@ def build(
         kit, kit_notes = load_kit(path, portion(progress, 0, 0.2), studio=Studio(request.renderer))
     settings = DungeonSettings.among(request.settings)
     furnishing, stage = FurnishingSettings.among(request.settings), portion(progress, 0.2, 1)
-    dungeon = stages.lay_out(
-        design, kit, settings, request.seed, _pins(request), furnishing, fit_of(request), progress=stage
+    lay_out = stages.lay_out if is_cached else build_dungeon
+    dungeon = lay_out(
+        design,
+        kit,
+        settings,
+        request.seed,
+        pins=_pins(request),
+        furnishing=furnishing,
+        fit=fit_of(request),
+        progress=stage,
     )
     result = DungeonResult.of(dungeon, graph_seed)
     return dataclasses.replace(result, notes=result.notes + kit_notes)

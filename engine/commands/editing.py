@@ -2,18 +2,24 @@
 
 import dataclasses
 import json
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from ..dungeons.graphs.node_link import graph_document
+from ..dungeons.kits.kit_file import parse_kit
+from ..dungeons.scene_listing import DungeonListing
 from ..dungeons.scene_props import write_assembled
+from ..dungeons.settings import DungeonFiles
 from ..errors import NoSolutionError
+from ..garbage import no_collecting
 from ..levels import stages
 from ..levels.result import DESIGN_FILE, DUNGEON_FOLDER, REVIEW_FILE, LevelResult, ProofResult
 from ..levels.settings import LiveSettings, ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
 from ..model.design import Design
+from ..model.kit import Kit
 from ..model.layout import Layout
 from ..model.markers import closed_doorways
 from ..notes import Note
@@ -29,6 +35,7 @@ _USUAL_PASSAGE = 24.0
 """In metres, from the middle of a room to that of the next."""
 
 
+@no_collecting()
 def _follow(request: Request, folder: Path, progress: Progress) -> Result:
     """The review is there to be shown before the dungeon is built. Props go in the `earlier` folder, each once."""
     design, graph_seed = design_of(request)
@@ -40,9 +47,19 @@ def _follow(request: Request, folder: Path, progress: Progress) -> Result:
     unfinished.replace(folder / REVIEW_FILE)
     if not LiveSettings.among(request.settings).live:
         return Result(summary=review.summary)
-    result = build(design, graph_seed, request, portion(progress, 0.2, 1))
+    path = Path(DungeonFiles.among(request.settings).kit)
+    kit = _kit_in(path.read_text(encoding="utf-8"), str(Path(request.earlier) / path.name))
+    result = build(design, graph_seed, request, portion(progress, 0.2, 0.9), kit, is_cached=False)
+    progress(0.9, "Writing the result")
     write_assembled(result.layout.kit, Path(request.earlier), is_kept=True)
-    return result
+    DungeonListing.of(DUNGEON.headed(result, request)).write(folder)
+    return Result(summary=result.summary)
+
+
+@lru_cache(1)
+def _kit_in(text: str, path: str) -> Kit:
+    """One edit after another comes with the same kit."""
+    return parse_kit(json.loads(text), Path(path))
 
 
 def _reviewed(design: Design, request: Request, progress: Progress) -> ProofResult:

@@ -120,7 +120,7 @@ class Command:
 
     def save(self, result: AnyResult, request: Request, folder: Path) -> AnyResult:
         """Write the result, with how it was made."""
-        result = self._headed(result, request)
+        result = self.headed(result, request)
         result.write(folder, request.destination(folder))
         return result
 
@@ -134,7 +134,7 @@ class Command:
             values |= settings.values()
         return values
 
-    def _headed(self, result: AnyResult, request: Request) -> AnyResult:
+    def headed(self, result: AnyResult, request: Request) -> AnyResult:
         seed = SeedSettings(seed=request.seed).seed
         return dataclasses.replace(
             result, command=self.name, input=request.input, settings=self.values(request), seed=seed
@@ -148,6 +148,6 @@ class Command:
             if file.name != BLEND_FILE:
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(as_written(stored / file) if file.name in EDITABLE else stored / file, folder / file)
-        result = self._headed(self.reopen(request, folder, progress), request)
+        result = self.headed(self.reopen(request, folder, progress), request)
         result.write(folder)
         return result

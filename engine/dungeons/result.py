@@ -52,7 +52,7 @@ class SearchStatistics:
 
 @dataclass(frozen=True, kw_only=True)
 class DungeonResult(Result):
-    COMMANDS = ("dungeon", "follow")
+    COMMANDS = ("dungeon",)
 
     figures: DungeonFigures
     statistics: SearchStatistics

@@ -1,6 +1,4 @@
 import json
-import random
-from pathlib import Path
 
 import pytest
 from unified_planning.engines import SequentialPlanValidator
@@ -9,7 +7,7 @@ from unified_planning.io import PDDLReader
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.dungeons.graphs.generating import random_graph
 from levelsmith.engine.dungeons.graphs.node_link import graph_document
-from levelsmith.engine.dungeons.graphs.reading import load_graph, parse_graph
+from levelsmith.engine.dungeons.graphs.reading import load_graph
 from levelsmith.engine.dungeons.settings import RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
 from levelsmith.engine.levels.locks.describing import describe
@@ -22,33 +20,8 @@ from levelsmith.engine.results import read_result
 from levelsmith.engine.stories.rooms.problem import LOCK_RULES, problem_text
 from levelsmith.engine.stories.rooms.quest import Quest
 from support.data import shared
+from support.lock_graphs import line, locks_of, tangle
 from support.player import Player
-
-
-def locks_of(document):
-    return parse_graph(document, Path("graph"))
-
-
-def line(rooms, *edges):
-    """Rooms are numbered by their place. An edge is two of them and a label, which ends in > if it is one-way."""
-    return {
-        "nodes": [{"id": number, "label": label} for number, label in enumerate(rooms.split("|"))],
-        "edges": [[a, b, {"label": label.rstrip(">"), "one_way": label.endswith(">")}] for a, b, label in edges],
-    }
-
-
-def tangle(seed):
-    chance = random.Random(seed)
-    count = chance.randint(3, 9)
-    rooms = ["s", *chance.choices(["", "k", "k", "k,k", "K,e", "I", "S1", "S2,k", "b", "e"], k=count - 2), "t"]
-    pairs = {(chance.randrange(room), room) for room in range(1, count)}
-    pairs |= {tuple(sorted(chance.sample(range(count), 2))) for _ in range(3)}
-    labels, edges = ["", "", "", "", "k", "k", "k", "K", "I", "S1", "S1,S2", "k,K", "b", "l"], []
-    for pair in sorted(pairs):
-        (tail, head), label, kind = chance.sample(pair, 2), chance.choice(labels), chance.random()
-        edges.append((tail, head, label + ">" * (kind < 0.3)))
-        edges += [(head, tail, chance.choice([*labels, "s"]) + ">")] * (kind < 0.15)
-    return line("|".join(rooms), *edges)
 
 
 def check(document):

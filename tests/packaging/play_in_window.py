@@ -1,31 +1,18 @@
 """Builds `stronghold` in Blender's real window, and plays it to its end with simulated keys and mouse.
 
-    GUI_SECONDS=1200 real-blender ZIP --gui tests/packaging/play_in_window.py
+    python3 scripts/run.py window play
 
-The player follows the arrows that H shows. Screenshots go in the current folder.
+Screenshots go in the current folder.
 """
 
-import math
+import sys
 from pathlib import Path
 
 import bpy
 import gui_probe
 
-DEGREES_A_PIXEL = 0.15
-HOME = 500, 400
-
-
-def press(key, value="PRESS"):
-    gui_probe.window().event_simulate(key, value, x=mouse[0], y=mouse[1])
-
-
-def turn(degrees):
-    mouse[0] -= round(degrees / DEGREES_A_PIXEL)
-    press("MOUSEMOVE", "NOTHING")
-
-
-def running():
-    return next((one for one in gui_probe.window().modal_operators if one.bl_idname.startswith("LEVELSMITH")), None)
+sys.path.insert(0, str(Path(__file__).parent))
+from window_player import follow_the_way, press, running
 
 
 def job(name):
@@ -46,35 +33,6 @@ def state():
         [*view.view_location, *view.view_rotation, view.view_distance, space.lens],
         space.overlay.show_overlays,
     )
-
-
-def follow_the_way(play):
-    game, shots = play.game, 0
-    press("H")
-    while play.guiding.path is None:
-        yield 0.3
-    yield from gui_probe.screenshot("play-start.png")
-    press("W")
-    path, ahead = None, []
-    while not game.recording.is_finished:
-        assert game.seconds < 400, f"stuck at {game.body.feet}"
-        if play.guiding.path is not path:
-            path = play.guiding.path
-            ahead = list(path[1:])
-        while len(ahead) > 1 and math.dist(ahead[0][:2], game.body.feet[:2]) < 0.45:
-            ahead.pop(0)
-        x, y = ahead[0][:2] - game.body.feet[:2]
-        turn((math.degrees(math.atan2(y, x)) - game.heading + 180) % 360 - 180)
-        if round(game.seconds, 1) % 5 == 0:
-            print(f"{game.seconds:.0f} s: at {game.body.feet.round(1)}", flush=True)
-        if len(game.taken) + len(game.opened) > shots:
-            shots += 1
-            press("W", "RELEASE")
-            yield from gui_probe.screenshot(f"play-{shots}.png")
-            press("W")
-        yield 0.01
-    press("W", "RELEASE")
-    yield from gui_probe.screenshot("play-goal.png")
 
 
 def steps():
@@ -105,5 +63,4 @@ def steps():
     assert any(scene.name.startswith("A run of stronghold") for scene in bpy.data.scenes)
 
 
-mouse = list(HOME)
 gui_probe.run(steps())

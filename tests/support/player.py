@@ -40,6 +40,15 @@ class Player:
             assert state, f"The way {way} is barred before {room}"
         return state
 
+    def reachable(self):
+        """The rooms that any way of playing comes to, past a goal too."""
+        states, seen = [self.start], {self.start}
+        for state in states:
+            onward = {self.step(state, head) for tail, head in self.arcs if tail == state[0]} - seen - {None}
+            states += onward
+            seen |= onward
+        return {room for room, _, _ in states}
+
     def solve(self):
         """The fewest moves that win, or None; the states that can still win; and the shortest way through each trap."""
         network, waiting = nx.DiGraph(), [self.start]

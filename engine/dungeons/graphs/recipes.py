@@ -18,8 +18,9 @@ from ..settings import RecipeSettings
 from .assembling import assemble
 from .passages import Attributes, Edge
 
-_MOST_DOORS = 4
-_TRIES = 60
+_MOST_DOORS = (4, 6)
+"""Any kit has rooms with the first. The second is for a short path with many cycles."""
+_TRIES = 40
 _ENEMY_CHANCE = 0.35
 _BACK_SPANS = (3, 4, 5, 2)
 """How many rooms back a shortcut or a return leads. The last is taken only where no other fits."""
@@ -36,9 +37,9 @@ class _NoSpace(Exception):
 
 def graph_of_recipe(recipe: RecipeSettings, seed: int) -> Design:
     rng = random.Random(seed)
-    for _ in range(_TRIES):
+    for most_doors, _ in itertools.product(_MOST_DOORS, range(_TRIES)):
         try:
-            return _Draft(recipe, rng).design()
+            return _Draft(recipe, most_doors, rng).design()
         except _NoSpace:
             continue
     cycles = recipe.lock_cycles + recipe.two_ways + recipe.shortcuts + recipe.returns
@@ -51,7 +52,8 @@ def graph_of_recipe(recipe: RecipeSettings, seed: int) -> Design:
 class _Draft:
     """The rooms of the main path are numbered first, in order."""
 
-    def __init__(self, recipe: RecipeSettings, rng: random.Random) -> None:
+    def __init__(self, recipe: RecipeSettings, most_doors: int, rng: random.Random) -> None:
+        self._most_doors = most_doors
         self._recipe = recipe
         self._rng = rng
         self._words: list[list[str]] = [[] for _ in range(recipe.main_path)]
@@ -97,7 +99,7 @@ class _Draft:
         return [self._rng.randrange(rooms * one // count, rooms * (one + 1) // count) for one in range(count)]
 
     def _has_door(self, room: int) -> bool:
-        return len(self._network[room]) < _MOST_DOORS
+        return len(self._network[room]) < self._most_doors
 
     def _is_open(self, first: int, last: int) -> bool:
         """Whether the main path has no lock between these rooms."""
@@ -108,7 +110,7 @@ class _Draft:
         rooms = list(range(len(self._words), len(self._words) + len(contents)))
         self._words += contents
         nx.add_path(self._network, [start, *rooms, *([] if end is None else [end])])
-        if any(len(self._network[room]) > _MOST_DOORS for room in (start, end) if room is not None):
+        if any(len(self._network[room]) > self._most_doors for room in (start, end) if room is not None):
             raise _NoSpace
         return rooms[-1]
 

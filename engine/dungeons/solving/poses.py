@@ -7,6 +7,7 @@ columns are forward, left and up.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -106,7 +107,6 @@ class Poses:
         self._flipped: dict[int, int] = {}
         self._oriented: dict[tuple[Module, int, float], OrientedModule] = {}
         self._facing: dict[tuple[Module, int, int], int] = {}
-        self._hulls: dict[Module, list[Hull]] = {}
         self._frames: dict[Module, list[Floats]] = {}
         self.kinds: dict[Module, list[Kind]] = {}
         for module in kit.modules:
@@ -190,13 +190,11 @@ class Poses:
         return Piece(oriented, tuple(matrix[:3, 3].tolist()))
 
     def _orient(self, module: Module, rotation: int, stretch: float) -> OrientedModule:
-        if module not in self._hulls:
-            self._hulls[module] = [hull for hull in map(Hull.around, module.hulls) if hull]
         basis = self.bases[rotation]
         matrix = basis * [stretch, 1, 1]
         # Only a rotation by right angles has nothing but three entries of ±1.
         is_square = bool(np.abs(basis).sum() < 3 + 1e-6)
-        shape = Shape([HullPart(hull, matrix, is_square, self.slack) for hull in self._hulls[module]])
+        shape = Shape([HullPart(hull, matrix, is_square, self.slack) for hull in _hulls_of(module)])
 
         if stretch == 1:
             rotations = [self.rotation_number(basis @ frame) for frame in self._frames[module]]
@@ -225,6 +223,11 @@ class Poses:
             for hull in module.hulls
         ]
         return max([0, *(depth for depth in depths if depth <= self.kit.fit)])
+
+
+@lru_cache(512)
+def _hulls_of(module: Module) -> list[Hull]:
+    return [hull for hull in map(Hull.around, module.hulls) if hull]
 
 
 def split_stretch(module: Module, matrix: Floats) -> tuple[Floats, float]:

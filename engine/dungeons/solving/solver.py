@@ -1,13 +1,15 @@
 """From a design and a kit to modules in their places, by the search that suits the settings."""
 
+import dataclasses
 import random
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import networkx as nx
 
-from ...errors import NoSolutionError, OutOfBudget
+from ...errors import InputError, NoSolutionError, OutOfBudget
 from ...model.design import Design
 from ...model.kit import Kit
 from ...model.layout import Joint, Placement
@@ -19,8 +21,9 @@ from .assignment import Assignment
 from .diagnosis import check_feasible, explain
 from .domains import Domains
 from .effort import Effort
+from .holding import ever_fewer_pins, moving_notes
 from .listing import list_pieces, with_floors
-from .problem import Problem
+from .problem import CHAIN_TO_GO_ROUND, Problem
 from .rooms.backtracking import backtrack
 from .rooms.growing import grow
 from .settling.strategies import settle
@@ -30,6 +33,8 @@ from .settling.strategies import settle
 _BASE_ITERATIONS = 200_000
 _ITERATIONS_A_ROOM = 2000
 _ITERATIONS_A_LOOP = 20_000
+# For each try at keeping the rooms of an earlier layout, after which more of them are set free.
+_ITERATIONS_A_RING = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,25 @@ class Solved:
 
 
 def solve(
+    design: Design, kit: Kit, settings: DungeonSettings, rng: random.Random, progress: Progress, pins: Pins | None
+) -> Solved:
+    is_cramped = settings.method == "paper" or not kit.of_role("corridor")
+    is_cramped |= settings.corridors is not None and settings.corridors < CHAIN_TO_GO_ROUND
+    brief = dataclasses.replace(settings, iterations=_ITERATIONS_A_RING)
+    solved = None
+    for held in ever_fewer_pins(design, pins) if pins and pins.loose and (is_cramped or settings.tilt) else ():
+        with suppress(InputError, NoSolutionError):
+            solved = _searched(design, kit, brief, rng, progress, held)
+            break
+    solved = solved or _searched(design, kit, settings, rng, progress, pins)
+    return (
+        dataclasses.replace(solved, notes=solved.notes + moving_notes(design, pins, solved.placements))
+        if pins
+        else solved
+    )
+
+
+def _searched(
     design: Design, kit: Kit, settings: DungeonSettings, rng: random.Random, progress: Progress, pins: Pins | None
 ) -> Solved:
     effort = Effort(settings.iterations or _default_iterations(design))

@@ -6,7 +6,7 @@ A module's name says all about it, so a stored or a pinned one can be made again
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -96,6 +96,7 @@ class RoomShape:
         return run[1:-1] if len(run) > 2 or max(self.width, self.depth) > 2 else run
 
 
+@lru_cache(512)
 def room_module(shape: RoomShape, grid: TileGrid) -> Module:
     counts = dict.fromkeys(SIDES, 0)
     connectors = []

@@ -31,6 +31,8 @@ _ALIGNMENT = 0.5
 # A corridor is sampled at these shares of its way, and each sample is shared among so many of the nearest rooms.
 _SAMPLES = np.linspace(0.1, 0.9, 8)
 _ROOMS_A_SAMPLE = 3
+# A crowded drawing is enlarged by at most so many times. Rooms that all but coincide say nothing of its scale.
+_MOST_SPREAD = 20
 
 
 def pack(
@@ -79,11 +81,11 @@ def spread_apart(points: Points, radii: Floats, layers: Ints) -> None:
     if len(points) < 2:
         return
     diameter = 2 * radii.max()
+    distinct = np.unique(_layers_apart(points, layers, 3 * diameter), axis=0)
+    usual = np.median(KDTree(distinct).query(distinct, 2)[0][:, 1])
+    points += (points - points.mean()) * np.clip(2 * np.median(radii) / usual - 1, 0, _MOST_SPREAD)
     # Rooms in one place part along a spiral.
     points += 1e-3 * diameter * np.exp(2.4j * np.arange(len(points)))
-    apart = _layers_apart(points, layers, 3 * diameter)
-    usual = np.median(KDTree(apart).query(apart, 2)[0][:, 1])
-    points += (points - points.mean()) * max(2 * np.median(radii) / usual - 1, 0)
     for _ in range(_ROUNDS):
         near = KDTree(_layers_apart(points, layers, 3 * diameter)).query_pairs(diameter, output_type="ndarray")
         between = offsets_of(points, near)

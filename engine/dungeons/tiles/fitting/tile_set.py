@@ -1,12 +1,13 @@
 """A kit's pieces, fitted to one grid and to the player."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from ....cache import cached
 from ....errors import InputError
 from ....model.kit import Prop, TileGrid
-from ....model.tile_kit import Fit, TileKit
+from ....model.tile_kit import Fit, Tile, TileKit
 from ....notes import Note, Subject
 from ....words import figure, listed
 from ...kits.stored import mesh_digest
@@ -20,7 +21,7 @@ from .stairs import Stairs, stairs_of
 from .walls import Walls
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class TileSet:
     """Lengths are metres."""
 
@@ -54,7 +55,13 @@ def fitted(kit: TileKit, fit: Fit) -> TileSet:
     files = [Path(tile.geometry) for tile in kit.tiles if tile.is_used]
     if missing := [file for file in files if not file.is_file()]:
         raise InputError(f"The kit lacks its piece {missing[0]}; put it back, or read the kit's folder again.")
-    return _fitted(TileKit(kit.tiles, kit.scale), fit, list(map(mesh_digest, files)))
+    return _last_fitted(kit.tiles, kit.scale, fit, tuple(map(mesh_digest, files)))
+
+
+@lru_cache(1)
+def _last_fitted(tiles: tuple[Tile, ...], scale: float | None, fit: Fit, digests: tuple[str, ...]) -> TileSet:
+    """A worker builds with one kit many times over."""
+    return _fitted(TileKit(tiles, scale), fit, list(digests))
 
 
 @cached

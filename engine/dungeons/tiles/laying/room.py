@@ -3,7 +3,7 @@
 import cmath
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,12 @@ class RoomInProgress:
     def area(self) -> float:
         """In square metres to a person."""
         return len(self._cells) * ((self.tiles.grid.cell - self.tiles.half_thickness) / self.metre) ** 2
+
+    @property
+    def surroundings(self) -> Hashable:
+        """Equal for rooms that would be furnished alike."""
+        edges = [(edge, self._plan.bays[edge], edge in self._dressed) for run in self.runs for edge in run.edges]
+        return tuple(self._cells), tuple(edges), tuple(self.space.things)
 
     def keep_ways_clear(self, has_boss: bool) -> None:
         cell, headroom = self.tiles.grid.cell, self.tiles.fit.way_height

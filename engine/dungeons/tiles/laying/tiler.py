@@ -2,7 +2,8 @@
 
 import dataclasses
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from ....model.layout import Furnishing, Layout
@@ -20,6 +21,7 @@ from .structure import Structure
 from .walls_of_rooms import runs_of
 
 AnyLayout = TypeVar("AnyLayout", bound=Layout)
+_ROOMS_REMEMBERED = 256
 _LAMP_OFFSET = 0.35
 """In metres to a person: a lamp is this far in front of its fixture, which would otherwise hide it."""
 
@@ -55,24 +57,48 @@ def tiled(
         (one for one in tiles.lights if one.mount == "wall"), key=lambda one: (one.prop.weight, not one.thing)
     )
     props = [one for place in in_corridors for one in _lit(place, fixture, tiles)]
-    catalogue = Catalogue(tiles)
     for number, room in enumerate(design.rooms):
         progress(number / len(design.rooms), "Furnishing rooms")
         site = RoomInProgress(number, cells[number], runs[number], plan, structure, tiles)
-        site.keep_ways_clear(room.foe == "boss")
         for place in lights[number]:
             site.space.things.append(site.block_of(fixture, Pose(place.at * tiles.grid.cell, place.inward)))
             props += _lit(place, fixture, tiles)
-        Furnisher(site, catalogue, random.Random(f"{seed} {room.id}")).furnish(
-            own[number], density, _way_in(layout, site)
-        )
-        props += site.furnishings
+        wishes = own[number], density, room.foe == "boss", _way_in(layout, site), f"{seed} {room.id}"
+        furniture = _furniture(_Commission(site, tiles, site.surroundings, *wishes))
+        props += [Furnishing(one.tag, one.prop, number, one.matrix) for one in furniture]
 
     with_doors = dataclasses.replace(layout, kit=dataclasses.replace(layout.kit, props=tuple(tiles.doorways.doors)))
     dressed = dataclasses.replace(layout, props=[*props, *doors_of(with_doors, seed)], tiles=structure.tilings())
     modules = tuple(dict.fromkeys(placement.module for placement in layout.placements))
     kit = dataclasses.replace(layout.kit, modules=modules, props=tuple(dressed.used_props), grid=tiles.grid)
     return dataclasses.replace(dressed, kit=kit)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Commission:
+    """All that a room's furniture depends on."""
+
+    site: RoomInProgress = dataclasses.field(compare=False)
+    tiles: TileSet
+    surroundings: Hashable
+    purpose: Purpose
+    density: float
+    has_boss: bool
+    way_in: Pose | None
+    seed: str
+
+
+@lru_cache(_ROOMS_REMEMBERED)
+def _furniture(room: _Commission) -> list[Furnishing]:
+    """After an edit most rooms are as they were, and furnishing is the slowest step."""
+    room.site.keep_ways_clear(room.has_boss)
+    Furnisher(room.site, _catalogue(room.tiles), random.Random(room.seed)).furnish(
+        room.purpose, room.density, room.way_in
+    )
+    return room.site.furnishings
+
+
+_catalogue = lru_cache(1)(Catalogue)
 
 
 def _floor_style(tiles: TileSet, purposes: Mapping[str, Purpose], word: str) -> FloorStyle:

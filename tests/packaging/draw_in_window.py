@@ -1,0 +1,251 @@
+"""Draws a level of twenty rooms in Blender's real window, with simulated clicks and keys; changes it; and plays it.
+
+    python3 scripts/run.py window
+
+Only the rooms' names are typed. Screenshots go in the current folder.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import bpy
+import gui_probe
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+sys.path.insert(0, str(Path(__file__).parent))
+from window_player import follow_the_way, press, running
+
+# Each room's name, the room that it is drawn from, and its place in steps of 24 m.
+ROOMS = [
+    ("gate", None, -3, 0),
+    ("guardroom", "gate", -2, 0),
+    ("barracks", "guardroom", -2, 1),
+    ("armoury", "barracks", -3, 1),
+    ("well", "guardroom", -2, -1),
+    ("cellar", "well", -3, -1),
+    ("great hall", "guardroom", -1, 0),
+    ("kitchen", "great hall", -1, -1),
+    ("chapel", "great hall", -1, 1),
+    ("tombs", "chapel", -1, 2),
+    ("library", "great hall", 0, 0),
+    ("study", "library", 0, 1),
+    ("prison", "library", 0, -1),
+    ("cistern", "prison", 0, -2),
+    ("gallery", "library", 1, 0),
+    ("shrine", "gallery", 1, 1),
+    ("crypt", "gallery", 1, -1),
+    ("reliquary", "crypt", 1, -2),
+    ("throne room", "gallery", 2, 0),
+    ("vault", "throne room", 3, 0),
+]
+LOCKS = [
+    ("guardroom", "great hall", "K", "armoury"),
+    ("great hall", "library", "I", "tombs"),
+    ("library", "gallery", "W", "cistern"),
+    ("gallery", "throne room", "L", "reliquary"),
+]
+STEP = 24
+addon = next(name for name in sys.modules if name.endswith(".addon.designs.live")).removesuffix(".live")
+live, view = sys.modules[f"{addon}.live"], sys.modules[f"{addon}.view"]
+ops = bpy.ops.levelsmith
+
+
+def drawing():
+    return bpy.context.scene.levelsmith.design.levelsmith_design
+
+
+def number_of(name):
+    return next(number for number, room in enumerate(drawing().rooms) if room.name == name)
+
+
+def pixel_at(point):
+    with gui_probe.viewport():
+        region = bpy.context.region
+        x, y = location_3d_to_region_2d(region, bpy.context.region_data, point)
+        return round(x + region.x), round(y + region.y)
+
+
+def pixel_of(*rooms):
+    """Of a room, or of the passage between two. A room is given by its name or its number."""
+    numbers = [number_of(room) if isinstance(room, str) else room for room in rooms]
+    return pixel_at(view.room_places(bpy.context.scene, drawing().id_data)[numbers].mean(axis=0))
+
+
+def send(kind, value, at, **more):
+    gui_probe.window().event_simulate(kind, value, x=at[0], y=at[1], **more)
+    yield 0.01
+
+
+def key(kind, at, **more):
+    yield from send("MOUSEMOVE", "NOTHING", at)
+    yield from send(kind, "PRESS", at, **more)
+    yield from send(kind, "RELEASE", at)
+
+
+def drag(start, end):
+    yield from send("MOUSEMOVE", "NOTHING", start)
+    yield from send("LEFTMOUSE", "PRESS", start)
+    yield from send("MOUSEMOVE", "NOTHING", end)
+    yield from send("LEFTMOUSE", "RELEASE", end)
+
+
+def ring_of(room):
+    x, y = pixel_of(room)
+    with gui_probe.viewport():
+        radius = view.DesignView(bpy.context, drawing().id_data).radius
+    return round(x + radius), round(y + radius)
+
+
+def settled():
+    deadline = time.monotonic() + 120
+    yield 0.4
+    while live.session.is_working or running():
+        assert time.monotonic() < deadline
+        yield 0.1
+    assert not live.session.failure, live.session.failure
+
+
+def built():
+    rooms = (one for one in bpy.context.scene.objects if "node" in one)
+    return {one["name"]: (one["module"], *(round(part, 2) for part in one.location)) for one in rooms}
+
+
+def draw_rooms():
+    names = [name for name, *_ in ROOMS]
+    for _, parent, x, y in ROOMS:
+        place = pixel_at((STEP * x, STEP * y, 0))
+        yield from drag(ring_of(names.index(parent)), place) if parent else key("LEFTMOUSE", place)
+    assert (len(drawing().rooms), len(drawing().passages)) == (20, 19)
+    yield from key("F2", pixel_of(0))
+    for name in names:
+        for letter in name:
+            gui_probe.window().event_simulate("A", "PRESS", unicode=letter)
+        yield from send("TAB", "PRESS", pixel_of(0))
+    yield from settled()
+    assert [room.name for room in drawing().rooms] == names and set(built()) == set(names)
+
+
+def add_locks():
+    for room, letter in (("vault", "G"), ("throne room", "B"), ("barracks", "E"), ("crypt", "E"), ("study", "T")):
+        yield from key(letter, pixel_of(room))
+    for first, second, letter, holder in LOCKS:
+        yield from key(letter, pixel_of(first, second))
+        if letter == "K":
+            yield from settled()
+            assert not live.session.review.solvable
+            yield from gui_probe.screenshot("draw-locked-out.png")
+        yield from key("LEFTMOUSE", pixel_of(holder))
+    yield from drag(ring_of("kitchen"), pixel_of("well"))
+    yield from settled()
+    assert "bypassed-lock" in [note.code for note in live.session.review.advice]
+    yield from key("O", pixel_of("kitchen", "well"))
+    yield from settled()
+    review = live.session.review
+    assert (
+        review.solvable and not review.traps and review.figures["locks"] == 4 and not review.figures["bypassed_locks"]
+    )
+    yield from gui_probe.screenshot("draw-passage.png")
+
+
+def change():
+    before = built()
+    prop = next(
+        one
+        for one in bpy.context.scene.objects
+        if one.get("room") == drawing().rooms[number_of("shrine")].id and one.instance_collection
+    )
+    prop.location.x += 0.5
+    name, offset = prop.name, prop.location - bpy.data.objects[f"Room {prop['room']}"].location
+    bpy.ops.ed.undo_push(message="Move")
+    yield from drag(pixel_of("shrine"), pixel_at((1.6 * STEP, 1.7 * STEP, 0)))
+    yield from settled()
+    after, prop = built(), bpy.data.objects[name]
+    assert {room for room in before if before[room] != after[room]} == {"shrine"}
+    assert abs((prop.location - bpy.data.objects[f"Room {prop['room']}"].location).length - offset.length) < 1e-3
+    yield from gui_probe.screenshot("draw-room.png")
+
+    yield from key("X", pixel_of("cellar"))
+    yield from settled()
+    assert "cellar" not in built() and len(drawing().rooms) == 19
+    yield from key("Z", pixel_of("well"), ctrl=True)
+    yield from settled()
+    assert built() == after
+    yield from key("Z", pixel_of("well"), ctrl=True)
+    yield from settled()
+    assert built() == before
+
+    advice = next(note for note in live.session.review.advice if note.code == "empty-dead-end")
+    with gui_probe.viewport():
+        ops.show_place(about=json.dumps([[str(one.id) for one in advice.about], []]))
+    yield from gui_probe.screenshot("draw-advice.png")
+    assert drawing().rooms[drawing().room].name == "cellar"
+
+
+def draw_every_panel():
+    """Blender only prints what goes wrong in a panel, so each is made to count its drawings and its faults."""
+    panels = [one for one in bpy.types.Panel.__subclasses__() for one in (one, *family_of(one))]
+    panels = [
+        one
+        for one in dict.fromkeys(panels)
+        if one.__name__.startswith("LEVELSMITH_PT") and one.bl_space_type == "VIEW_3D"
+    ]
+    drawn, faults = set(), []
+    for panel in panels:
+
+        def draw(self, context, panel=panel):
+            try:
+                if not hasattr(panel, "poll") or panel.poll(context):
+                    panel.draw(self, context)
+                drawn.add(panel)
+            except Exception as error:
+                faults.append(f"{panel.__name__}: {error!r}")
+
+        keys = {"bl_space_type": "VIEW_3D", "bl_region_type": "UI", "bl_category": "Every", "bl_label": panel.bl_label}
+        bpy.utils.register_class(
+            type(
+                panel.__name__.replace("LEVELSMITH", "EVERY"),
+                (bpy.types.Panel,),
+                keys | {"draw": lambda self, context, draw=draw: draw(self, context)},
+            )
+        )
+    yield from gui_probe.open_sidebar("Every")
+    for kind in ("RANDOM", "FILE", "MESH", "PLAN", "RECIPE", "DRAWN"):
+        bpy.context.scene.levelsmith.graph_kind = kind
+        with gui_probe.viewport():
+            bpy.context.area.tag_redraw()
+        yield 0.3
+    assert not faults and drawn == set(panels) and len(panels) > 30, faults
+    yield from gui_probe.open_sidebar("Levelsmith")
+
+
+def family_of(kind):
+    return [one for child in kind.__subclasses__() for one in (child, *family_of(child))]
+
+
+def steps():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    yield from gui_probe.open_sidebar("Levelsmith")
+    yield from gui_probe.screenshot("draw-first.png")
+    with gui_probe.viewport():
+        ops.new_design("INVOKE_DEFAULT", True)
+    yield from gui_probe.screenshot("draw-empty.png")
+    yield from draw_rooms()
+    yield from add_locks()
+    yield from change()
+    yield from draw_every_panel()
+
+    with gui_probe.viewport():
+        ops.play_design("INVOKE_DEFAULT")
+    while not running() or running().bl_idname != "LEVELSMITH_OT_play_level":
+        yield 0.5
+    play = running()
+    yield from follow_the_way(play)
+    print(f"Reached the goal in {play.game.seconds:.0f} s, through {len(play.game.opened)} doors")
+    press("ESC")
+    yield 0.5
+    assert not running()
+
+
+gui_probe.run(steps())
