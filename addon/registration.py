@@ -66,7 +66,8 @@ from ..panels import (
 )
 from . import properties
 from .batches.variants import forget_thumbnails
-from .designs import live, tool
+from .designs import tool, undoing
+from .designs import watching as design_watching
 from .dungeons import sampling, thumbnails
 from .jobs.child_blender import run_command_line
 from .jobs.running import runner
@@ -91,6 +92,7 @@ _CLASSES = (
     edit_dungeon.LEVELSMITH_OT_draw_graph,
     *design_files.CLASSES,
     *draw_design.CLASSES,
+    undoing.LEVELSMITH_OT_store_dungeon,
     *edit_design.CLASSES,
     *build_level.CLASSES,
     export_level.LEVELSMITH_OT_export_level,
@@ -171,13 +173,13 @@ def register() -> None:
     bpy.types.NODE_MT_add.append(world_editor.draw_add_menu)
     watching.start()
     tool.register()
-    live.start()
+    design_watching.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
-    live.stop()
+    design_watching.stop()
     tool.unregister()
     watching.stop()
     sampling.stop()

@@ -61,6 +61,9 @@ def _followed():
     while True:
         began = time.perf_counter()
         pause = live.session.tick()
+        if not live.session.is_working:
+            # As Live does itself where there is a window.
+            bpy.ops.ed.undo_push()
         bpy.context.view_layer.update()
         now = time.perf_counter()
         stall = max(stall, now - began)

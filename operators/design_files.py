@@ -23,6 +23,7 @@ from ..addon.jobs.job_operator import JobOperator, allowed, run_job
 from ..addon.maps.state import current_map
 from ..addon.properties import settings_of
 from ..addon.scene.pieces import place_pieces
+from ..addon.scene.plan_marks import marks_collection
 from ..addon.scene.results import made_from, results_in, results_of, set_made_from
 from ..addon.scene.setting_aside import is_set_aside
 from ..addon.scene.viewport import look_down_on, screens_of
@@ -202,11 +203,26 @@ class LEVELSMITH_OT_save_design(_Saving):
         drawing = drawing_of(design)
         if drawing.is_of_story:
             return save_to_story(scene, design)
+        if drawing.plan and not marks_collection(scene, drawing.plan):
+            _split_into_rooms(scene, drawing.plan)
         if drawing.plan:
             return save_to_plan(scene, design)
         if not drawing.file:
             raise InputError("This design came from no file; use Save As.")
         return save_to_file(design, Path(bpy.path.abspath(drawing.file)))
+
+
+def _split_into_rooms(scene: bpy.types.Scene, floor: bpy.types.Object) -> None:
+    """A plan keeps its names and locks on the marks that this makes."""
+    settings = settings_of(scene)
+    operators: Any = bpy.ops
+    settings.map_object = floor
+    try:
+        operators.levelsmith.find_rooms()
+    except RuntimeError as error:
+        raise InputError(str(error).removeprefix("Error: ").strip()) from None
+    finally:
+        settings.graph_kind = "DRAWN"
 
 
 class LEVELSMITH_OT_save_design_as(_Saving):

@@ -9,6 +9,7 @@ from bpy.props import BoolProperty
 from ..addon.designs import edits
 from ..addon.designs.documents import drawing_of, new_design
 from ..addon.designs.tool import redraw
+from ..addon.designs.undoing import UNDO_STEP
 from ..addon.designs.view import DesignView, Target, pointing
 from ..addon.dungeons.state import drawn_design_of, unpin
 from ..addon.properties import settings_of
@@ -53,7 +54,7 @@ class LEVELSMITH_OT_draw_design(_InViewport):
     """Click to add a room. Drag a room to move it, or drag from its ring to add a passage"""
 
     bl_idname = "levelsmith.draw_design"
-    bl_label = "Draw Level"
+    bl_label = UNDO_STEP
     bl_options = {"UNDO", "INTERNAL"}
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
@@ -205,7 +206,7 @@ class LEVELSMITH_OT_name_room(_InViewport):
         room = edits.selected_room(drawing)
         if not self._is_fresh and room.name != pointing.typed:
             room.name = pointing.typed
-            bpy.ops.ed.undo_push(message=self.bl_label)
+            bpy.ops.ed.undo_push(message=UNDO_STEP)
 
 
 CLASSES = (LEVELSMITH_OT_point_at_design, LEVELSMITH_OT_draw_design, LEVELSMITH_OT_name_room)

@@ -11,6 +11,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..addon.designs import edits
 from ..addon.designs.documents import doors_of_passages, drawing_of
 from ..addon.designs.tool import redraw, use_tool
+from ..addon.designs.undoing import UNDO_STEP
 from ..addon.designs.view import DesignView, Target, pointing, room_places
 from ..addon.dungeons.state import drawn_design_of
 from ..addon.scene.viewport import look_down_on
@@ -61,7 +62,7 @@ class LEVELSMITH_OT_delete_drawn(_DesignEdit):
     """Delete the room, with its passages, or the passage"""
 
     bl_idname = "levelsmith.delete_drawn"
-    bl_label = "Delete"
+    bl_label = UNDO_STEP
 
     def edit(self, context: bpy.types.Context, drawing: Any) -> str | None:
         if edits.selected_room(drawing):
@@ -78,7 +79,7 @@ class LEVELSMITH_OT_toggle_drawn(_DesignEdit):
     """Switch something that the room has, or the passage's direction or secret"""
 
     bl_idname = "levelsmith.toggle_drawn"
-    bl_label = "Toggle"
+    bl_label = UNDO_STEP
     bl_options = {"UNDO", "INTERNAL"}
 
     setting: StringProperty(name="Setting", description="The name of its property")
@@ -97,7 +98,7 @@ class LEVELSMITH_OT_lock_passage(_DesignEdit):
     """Lock the passage, and then click the room for its key"""
 
     bl_idname = "levelsmith.lock_passage"
-    bl_label = "Lock"
+    bl_label = UNDO_STEP
 
     kind: EnumProperty(name="Lock", description="What opens it", items=_LOCKS, default="key")
     key: StringProperty(name="Key", description="The label of a key that is there already", options={"SKIP_SAVE"})
@@ -123,7 +124,7 @@ class LEVELSMITH_OT_put_key(_DesignEdit):
     """Put this key in the room, or take it out"""
 
     bl_idname = "levelsmith.put_key"
-    bl_label = "Key"
+    bl_label = UNDO_STEP
 
     key: StringProperty(name="Key", description="Its label, such as k or S2", default="k")
     remove: BoolProperty(name="Remove", description="Take it out instead", options={"SKIP_SAVE"})

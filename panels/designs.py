@@ -66,7 +66,8 @@ class LEVELSMITH_PT_design(ToolPanel):
         if not design:
             return
         draw_kit_and_seed(layout.column(align=True), settings, can_roll=True)
-        if not settings.following.live:
+        is_behind = drawing.rooms and not live.session.is_working and live.standing_of(context.scene, design).is_behind
+        if is_behind or not settings.following.live:
             draw_button(layout, "levelsmith.generate_dungeon", "MOD_BUILD")
         draw_button(layout, "levelsmith.play_design", "PLAY")
         notes = [note for _, record in results_of(context.scene, "dungeon", design)[-1:] for note in record.notes]

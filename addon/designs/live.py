@@ -5,7 +5,6 @@ import dataclasses
 import shutil
 import tempfile
 import time
-import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,14 +22,13 @@ from ..dungeons.state import drawn_design_of
 from ..jobs.job_operator import artist_is_busy
 from ..jobs.running import runner as buttons_runner
 from ..properties import settings_of
-from ..scene.dungeon_objects import remove_unused
 from ..scene.results import results_of
-from . import changes
+from . import undoing
 from .documents import drawing_of
 
 # In seconds: between looks at a job, between looks at the settings, and the work that one look may do.
 _WORKING = 0.008
-_IDLE = 0.25
+IDLE = 0.25
 _SLICE = 0.004
 
 
@@ -51,7 +49,7 @@ class Live:
         self._steps: Iterator[None] | None = None
         self._props: Path | None = None
         self._kits: dict[int, KitText] = {}
-        # A file that has just been opened is left as it is.
+        # What undo or a file has just brought back is left as it is. To build would end the way to redo.
         self.may_build = False
 
     @property
@@ -68,7 +66,7 @@ class Live:
         design = scene and drawn_design_of(scene)
         if not design or not drawing_of(design).rooms:
             self.forget()
-            return _IDLE
+            return IDLE
         if buttons_runner.busy:
             self._kits.clear()
         try:
@@ -81,7 +79,7 @@ class Live:
         except LevelsmithError as error:
             self.failure = str(error)
             self._end()
-        return _WORKING if self.runner.busy else _IDLE
+        return _WORKING if self.runner.busy else IDLE
 
     def forget(self) -> None:
         """What is being worked on is out of date, and the design is looked at afresh."""
@@ -100,8 +98,7 @@ class Live:
         self._sent, self.failure = wanted, ""
         if design.session_uid != self.review_of:
             self.review, self.review_of = None, design.session_uid
-        built = [record.details.get(BUILT_FROM) for _, record in results_of(scene, "dungeon", design)[-1:]]
-        builds = settings_of(scene).following.live and self.may_build and built != [wanted[1]]
+        builds = settings_of(scene).following.live and self.may_build and standing_of(scene, design).is_behind
 
         def request(folder: Path) -> Request:
             order = DungeonOrder(bpy.context, design, folder, self._kit_of(scene))
@@ -154,6 +151,7 @@ class Live:
             listing = DungeonListing.read(folder)
             yield
             yield from order.following(scene, listing, self._props_of(order))
+            undoing.store_dungeon()
 
     def shut_down(self) -> None:
         self.forget()
@@ -161,6 +159,11 @@ class Live:
         if self._props:
             shutil.rmtree(self._props, ignore_errors=True)
         self._props = self.review = None
+
+
+def standing_of(scene: bpy.types.Scene, design: bpy.types.Object) -> undoing.Standing:
+    built = (record.details.get(BUILT_FROM) for _, record in results_of(scene, "dungeon", design)[-1:])
+    return undoing.Standing(build_digest(scene, design), next(built, None))
 
 
 def _is_in_use() -> bool:
@@ -188,62 +191,3 @@ def give_way() -> None:
 
 def review_of(design: bpy.types.Object) -> ProofResult | None:
     return session.review if session.review_of == design.session_uid else None
-
-
-def _tick() -> float:
-    try:
-        return session.tick()
-    except Exception as error:
-        # Blender would drop the timer, and Live with it.
-        traceback.print_exc()
-        session.failure = f"Levelsmith has a fault ({type(error).__name__})."
-        session.runner.drop()
-        return _IDLE
-
-
-def _wake() -> None:
-    session.may_build = True
-    _start_timer()
-
-
-def _start_timer() -> None:
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
-    if not bpy.app.background:
-        bpy.app.timers.register(_tick, persistent=True)
-
-
-@bpy.app.handlers.persistent
-def _after_undo(*_: Any) -> None:
-    session.forget()
-    changes.changed()
-
-
-@bpy.app.handlers.persistent
-def _after_load(*_: Any) -> None:
-    _after_undo()
-    session.review, session.may_build = None, False
-
-
-@bpy.app.handlers.persistent
-def _before_save(*_: Any) -> None:
-    remove_unused()
-
-
-_HANDLERS = {"undo_post": _after_undo, "redo_post": _after_undo, "load_post": _after_load, "save_pre": _before_save}
-
-
-def start() -> None:
-    changes.listeners.append(_wake)
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).append(handler)
-    _start_timer()
-
-
-def stop() -> None:
-    changes.listeners.remove(_wake)
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).remove(handler)
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
-    session.shut_down()

@@ -10,6 +10,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import ArrayLike
 
+from ...engine.colours import linear
 from ...engine.levels.icons import SIDE, icon
 
 PLATE = "#14171cd9"
@@ -70,7 +71,9 @@ def _draw(shader: Any, kind: Any, **content: Any) -> None:
 
 @lru_cache(256)
 def _texture(kind: str, colour: str) -> Any:
-    pixels: Any = icon(kind, colour).ravel()
+    shown = icon(kind, colour)
+    # The viewport takes a texture's colours to be linear.
+    pixels: Any = np.dstack([linear(255 * shown[..., :3]), shown[..., 3]]).astype(np.float32).ravel()
     return gpu.types.GPUTexture((SIDE, SIDE), format="RGBA16F", data=gpu.types.Buffer("FLOAT", len(pixels), pixels))
 
 

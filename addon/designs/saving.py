@@ -15,6 +15,7 @@ from ...engine.publishing import publish_text
 from ...engine.stories.boards.tables import record
 from ...engine.stories.rooms.as_graph import STORY_NAME, story_redrawn
 from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
+from ..scene.kit_geometry import matrix_of
 from ..scene.plan_marks import ROOM, mark_of, marks_collection
 from ..stories.quest import fill_quest, quest_table
 from ..stories.state import story_of
@@ -83,6 +84,6 @@ def save_to_plan(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     doors = [one for one in marks.all_objects if mark_of(one).kind == "door"]
     scale = scene.unit_settings.scale_length
     for door, place in zip(parsed.doors, places, strict=True):
-        nearest = min(doors, key=lambda one: abs(complex(*one.matrix_world.translation.xy) * scale - complex(*place)))
+        nearest = min(doors, key=lambda one: abs(complex(*matrix_of(one).translation.xy) * scale - complex(*place)))
         mark_of(nearest).label = door.labels[0] or ""
     return f"Saved to the marks of {drawing_of(design).plan.name}"

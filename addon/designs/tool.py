@@ -33,6 +33,7 @@ _HINTS = {
     "typing": (("EVENT_RETURN", "Done"), ("EVENT_TAB", "Next Room"), ("EVENT_ESC", "Cancel")),
     "dragging": (("EVENT_ESC", "Cancel"),),
 }
+_WIDE_KEYS = ("EVENT_ESC", "EVENT_TAB")
 _handlers: list[Any] = []
 
 
@@ -71,6 +72,8 @@ def use_tool(context: bpy.types.Context) -> None:
         with context.temp_override(area=area):
             if context.mode == "OBJECT":
                 bpy.ops.wm.tool_set_by_id(name=TOOL)
+                # The rings of hundreds of lamps would hide the rooms.
+                context.space_data.overlay.show_extras = False  # type: ignore[attr-defined]
 
 
 def redraw(context: bpy.types.Context) -> None:
@@ -101,7 +104,7 @@ def _draw_status(header: Any, context: bpy.types.Context) -> None:
     if is_drawing(context) and not is_played:
         row = header.layout.row(align=True)
         for icon, text in hints(context.scene):
-            row.label(text=text, icon=icon)
+            row.label(text=f"  {text}" if icon in _WIDE_KEYS else text, icon=icon)
             row.separator(factor=1.5)
 
 

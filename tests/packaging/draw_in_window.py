@@ -100,7 +100,8 @@ def ring_of(room):
 
 def settled():
     deadline = time.monotonic() + 120
-    yield 0.4
+    # Each wait lets Blender draw once, however long that takes.
+    yield from [0.05] * 4
     while live.session.is_working or running():
         assert time.monotonic() < deadline
         yield 0.1
@@ -117,6 +118,8 @@ def draw_rooms():
     for _, parent, x, y in ROOMS:
         place = pixel_at((STEP * x, STEP * y, 0))
         yield from drag(ring_of(names.index(parent)), place) if parent else key("LEFTMOUSE", place)
+        # The room snaps to the kit's grid, and its ring with it.
+        yield from settled()
     assert (len(drawing().rooms), len(drawing().passages)) == (20, 19)
     yield from key("F2", pixel_of(0))
     for name in names:
@@ -175,6 +178,21 @@ def change():
     yield from key("Z", pixel_of("well"), ctrl=True)
     yield from settled()
     assert built() == before
+    yield from key("Z", pixel_of("well"), ctrl=True, shift=True)
+    yield from settled()
+    assert built() == after
+
+    # As a field in the sidebar does it.
+    drawing().rooms[number_of("study")].modules = "rotunda" if after["study"][0] != "rotunda" else "cistern"
+    bpy.ops.ed.undo_push(message="Module")
+    yield from settled()
+    changed = built()
+    for is_redo, expected in ((False, after), (True, changed)):
+        yield from key("Z", pixel_of("well"), ctrl=True, shift=is_redo)
+        yield from settled()
+        assert built() == expected
+        assert changed != after
+        assert bool(drawing().rooms[number_of("study")].modules) == is_redo
 
     advice = next(note for note in live.session.review.advice if note.code == "empty-dead-end")
     with gui_probe.viewport():
@@ -185,16 +203,16 @@ def change():
 
 def draw_every_panel():
     """Blender only prints what goes wrong in a panel, so each is made to count its drawings and its faults."""
-    panels = [one for one in bpy.types.Panel.__subclasses__() for one in (one, *family_of(one))]
+    panels = family_of(bpy.types.Panel)
     panels = [
         one
         for one in dict.fromkeys(panels)
         if one.__name__.startswith("LEVELSMITH_PT") and one.bl_space_type == "VIEW_3D"
     ]
     drawn, faults = set(), []
-    for panel in panels:
 
-        def draw(self, context, panel=panel):
+    def add_copy(panel):
+        def draw(self, context):
             try:
                 if not hasattr(panel, "poll") or panel.poll(context):
                     panel.draw(self, context)
@@ -203,13 +221,11 @@ def draw_every_panel():
                 faults.append(f"{panel.__name__}: {error!r}")
 
         keys = {"bl_space_type": "VIEW_3D", "bl_region_type": "UI", "bl_category": "Every", "bl_label": panel.bl_label}
-        bpy.utils.register_class(
-            type(
-                panel.__name__.replace("LEVELSMITH", "EVERY"),
-                (bpy.types.Panel,),
-                keys | {"draw": lambda self, context, draw=draw: draw(self, context)},
-            )
-        )
+        name = panel.__name__.replace("LEVELSMITH", "EVERY")
+        bpy.utils.register_class(type(name, (bpy.types.Panel,), keys | {"draw": draw}))
+
+    for panel in panels:
+        add_copy(panel)
     yield from gui_probe.open_sidebar("Every")
     for kind in ("RANDOM", "FILE", "MESH", "PLAN", "RECIPE", "DRAWN"):
         bpy.context.scene.levelsmith.graph_kind = kind
