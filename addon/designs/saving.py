@@ -84,6 +84,6 @@ def save_to_plan(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     doors = [one for one in marks.all_objects if mark_of(one).kind == "door"]
     scale = scene.unit_settings.scale_length
     for door, place in zip(parsed.doors, places, strict=True):
-        nearest = min(doors, key=lambda one: abs(complex(*matrix_of(one).translation.xy) * scale - complex(*place)))
+        nearest = min(doors, key=lambda one: abs(complex(*matrix_of(one).translation[:2]) * scale - complex(*place)))
         mark_of(nearest).label = door.labels[0] or ""
     return f"Saved to the marks of {drawing_of(design).plan.name}"

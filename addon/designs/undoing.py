@@ -12,6 +12,7 @@ import bpy
 
 UNDO_STEP = "Edit Design"
 """The label of each of the editor's operators, and so the name of its step."""
+_HISTORY: Any = bpy.ops.ed
 
 
 class LEVELSMITH_OT_store_dungeon(bpy.types.Operator):
@@ -45,16 +46,16 @@ def store_dungeon() -> None:
 
 def after_undo(before: Standing | None, now: Standing | None) -> None:
     if before and now and now.is_behind and not before.is_behind and now.drawn == before.drawn:
-        _soon(lambda: bpy.ops.ed.undo.poll() and bpy.ops.ed.undo())  # type: ignore[attr-defined]
+        _soon(lambda: _HISTORY.undo.poll() and _HISTORY.undo())
 
 
 def after_redo(before: Standing | None, now: Standing | None, standing: Callable[[], Standing | None]) -> None:
     def redo_dungeon() -> None:
-        if bpy.ops.ed.redo.poll():  # type: ignore[attr-defined]
-            bpy.ops.ed.redo()
+        if _HISTORY.redo.poll():
+            _HISTORY.redo()
             # That was another edit, which was made before the dungeon had followed this one.
             if (after := standing()) and now and after.drawn != now.drawn:
-                bpy.ops.ed.undo()
+                _HISTORY.undo()
 
     if before and now and now.is_behind and not before.is_behind:
         _soon(redo_dungeon)

@@ -86,7 +86,7 @@ def geometry_digest(model: bpy.types.Collection) -> str:
 
 def model_named(name: str, digest: str, ceilings: bool) -> bpy.types.Collection | None:
     """One that `geometry_of` has made, if it is still there."""
-    model = bpy.data.collections.get(name)
+    model: bpy.types.Collection | None = bpy.data.collections.get(name)
     if model is None or not digest or geometry_digest(model) != digest or not model.all_objects:
         return None
     show_ceilings([model], ceilings)
