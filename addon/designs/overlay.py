@@ -17,7 +17,8 @@ from .documents import design_in, doors_of_passages, drawing_of
 from .painting import PLATE, draw_box, draw_icon, draw_lines, draw_text, text_width
 from .view import RING, DesignView, Target, pointing
 
-_ROOM = "#46505e"
+_ROOM = "#cfd6df"
+_WINDOW = "#46505e"
 _PASSAGE = "#f2f4f7"
 _OUTLINE = "#101318e0"
 _SOLUTION = "#2f8cffc0"
@@ -117,7 +118,7 @@ class _Overlay:
         first, middle, second = self._view.lines[number]
         along = complex(*(second - first)) / max(float(np.linalg.norm(second - first)), 1e-6)
         if door is None:
-            draw_icon("window", _ROOM, middle, 0.7 * self._view.radius)
+            draw_icon("window", _WINDOW, middle, 0.7 * self._view.radius)
             return
         icons: list[_Badge] = [
             (mark.kind, colour_of_mark(mark.kind, mark.label), mark.label[1:]) for mark in marks_at_door(door)

@@ -2,6 +2,7 @@
 
 import math
 
+import bpy
 import gui_probe
 
 DEGREES_A_PIXEL = 0.15
@@ -21,12 +22,21 @@ def running():
     return next((one for one in gui_probe.window().modal_operators if one.bl_idname.startswith("LEVELSMITH")), None)
 
 
+def screenshot(name):
+    """Between pictures the viewport leaves out the meshes, which software rendering would take minutes over."""
+    with gui_probe.viewport():
+        space = bpy.context.space_data
+    space.show_object_viewport_mesh = True
+    yield from gui_probe.screenshot(name)
+    space.show_object_viewport_mesh = name == "play-goal.png"
+
+
 def follow_the_way(play):
     game, shots = play.game, 0
     press("H")
     while play.guiding.path is None:
         yield 0.3
-    yield from gui_probe.screenshot("play-start.png")
+    yield from screenshot("play-start.png")
     press("W")
     path, ahead = None, []
     while not game.recording.is_finished:
@@ -43,8 +53,8 @@ def follow_the_way(play):
         if len(game.taken) + len(game.opened) > shots:
             shots += 1
             press("W", "RELEASE")
-            yield from gui_probe.screenshot(f"play-{shots}.png")
+            yield from screenshot(f"play-{shots}.png")
             press("W")
         yield 0.01
     press("W", "RELEASE")
-    yield from gui_probe.screenshot("play-goal.png")
+    yield from screenshot("play-goal.png")
