@@ -34,6 +34,7 @@ from .dungeons.kit_parts import LEVELSMITH_PG_part
 from .maps.marks import LEVELSMITH_PG_mark
 from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
+from .scene.setting_aside import show_dungeon_of
 from .scene.walks import OVERLAYS, show_overlay
 from .stories import properties as stories
 from .versions import RELATIVE_PATHS
@@ -128,6 +129,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         description="The rooms and passages that the editor shows",
         type=bpy.types.Object,
         poll=lambda settings, candidate: candidate.levelsmith_design.is_design,
+        update=lambda settings, context: show_dungeon_of(settings.id_data, settings.design),
     )
     graph_file: StringProperty(
         name="Graph",

@@ -89,6 +89,7 @@ _CLASSES = (
     edit_dungeon.LEVELSMITH_OT_pin_rooms,
     edit_dungeon.LEVELSMITH_OT_make_dungeon_real,
     edit_dungeon.LEVELSMITH_OT_show_ceilings,
+    edit_dungeon.LEVELSMITH_OT_show_result,
     edit_dungeon.LEVELSMITH_OT_draw_graph,
     *design_files.CLASSES,
     *draw_design.CLASSES,

@@ -11,8 +11,8 @@ import numpy as np
 from bpy.props import EnumProperty, StringProperty
 
 from ..addon.designs import live
-from ..addon.designs.documents import drawing_of, fill_design, new_design
-from ..addon.designs.saving import save_to_file, save_to_plan, save_to_story, story_in
+from ..addon.designs.documents import design_in, drawing_of, fill_design, new_design
+from ..addon.designs.saving import origin_digest, save_to_file, save_to_plan, save_to_story, story_in
 from ..addon.designs.tool import use_tool
 from ..addon.designs.view import room_places
 from ..addon.dungeons.job import DungeonJobOperator
@@ -25,14 +25,14 @@ from ..addon.properties import settings_of
 from ..addon.scene.pieces import place_pieces
 from ..addon.scene.plan_marks import marks_collection
 from ..addon.scene.results import made_from, results_in, results_of, set_made_from
-from ..addon.scene.setting_aside import is_set_aside
+from ..addon.scene.setting_aside import is_set_aside, show_dungeon_of
 from ..addon.scene.viewport import look_down_on, screens_of
 from ..addon.stories.state import story_of
 from ..engine.commands.job import Request
 from ..engine.dungeons.graphs.node_link import parse_graph
 from ..engine.dungeons.settings import GRAPH_SUFFIXES, RECIPE
 from ..engine.errors import InputError, LevelsmithError
-from ..engine.levels.result import DESIGN_FILE, DUNGEON_FOLDER, LevelResult
+from ..engine.levels.result import DESIGN_FILE, DUNGEON_FOLDER, FROM_PLAN_FILE, LevelResult
 from ..engine.results import Result
 from ..engine.stories.rooms.as_graph import graph_of_story
 
@@ -85,6 +85,7 @@ class LEVELSMITH_OT_use_design_tool(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         settings = settings_of(context.scene)
         settings.graph_kind = "DRAWN"
+        show_dungeon_of(context.scene, settings.design)
         _show(context, context.scene, settings.design)
         return {"FINISHED"}
 
@@ -144,8 +145,13 @@ class LEVELSMITH_OT_open_design(JobOperator):
             design, parse_graph(json.loads((folder / DESIGN_FILE).read_text(encoding="utf-8")), Path(self._name))
         )
         drawing = drawing_of(design)
-        drawing.file = settings.graph_file if Path(self._file).is_file() else ""
+        result = Result.read(folder)
+        if self._file and (folder / FROM_PLAN_FILE).exists():
+            drawing.plan_file = settings.graph_file
+        elif self._file and Path(self._file).is_file():
+            drawing.file = settings.graph_file
         drawing.plan, drawing.is_of_story = source if self._is_plan else None, self.source == "STORY"
+        drawing.origin, drawing.origin_doors = origin_digest(scene, design), len(design_in(design).doors)
         settings.design, settings.graph_kind = design, "DRAWN"
         if (folder / DUNGEON_FOLDER).is_dir():
             for dungeon, _ in results_of(scene, "dungeon", source)[-1:]:
@@ -154,7 +160,7 @@ class LEVELSMITH_OT_open_design(JobOperator):
             self.order.hand_to(scene, design)
             self.order.place(scene, folder / DUNGEON_FOLDER)
         _show(bpy.context, scene, design)
-        for note in Result.read(folder).notes:
+        for note in result.notes:
             self.report({"WARNING"}, note.text)
         return f"Opened {design.name}"
 
@@ -209,7 +215,7 @@ class LEVELSMITH_OT_save_design(_Saving):
             return save_to_plan(scene, design)
         if not drawing.file:
             raise InputError("This design came from no file; use Save As.")
-        return save_to_file(design, Path(bpy.path.abspath(drawing.file)))
+        return save_to_file(scene, design, Path(bpy.path.abspath(drawing.file)))
 
 
 def _split_into_rooms(scene: bpy.types.Scene, floor: bpy.types.Object) -> None:
@@ -243,7 +249,7 @@ class LEVELSMITH_OT_save_design_as(_Saving):
 
     def save(self, scene: bpy.types.Scene, design: bpy.types.Object) -> str:
         path = Path(bpy.path.abspath(self.filepath))
-        return save_to_file(design, path if path.suffix else path.with_suffix(".json"))
+        return save_to_file(scene, design, path if path.suffix else path.with_suffix(".json"))
 
 
 class LEVELSMITH_OT_play_design(DungeonJobOperator):

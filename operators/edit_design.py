@@ -14,6 +14,7 @@ from ..addon.designs.tool import redraw, use_tool
 from ..addon.designs.undoing import UNDO_STEP
 from ..addon.designs.view import DesignView, Target, pointing, room_places
 from ..addon.dungeons.state import drawn_design_of
+from ..addon.scene.setting_aside import hide_dungeon_of
 from ..addon.scene.viewport import look_down_on
 from ..engine.model.labels import Key
 
@@ -71,6 +72,8 @@ class LEVELSMITH_OT_delete_drawn(_DesignEdit):
             edits.delete_passage(drawing, drawing.passage)
         else:
             return "a room or a passage"
+        if not drawing.rooms:
+            hide_dungeon_of(context.scene, drawing.id_data)
         pointing.hovered = Target("ground")
         return None
 

@@ -1,7 +1,9 @@
+# mypy: disable-error-code="valid-type"
 from typing import Any
 
 import bpy
 import numpy as np
+from bpy.props import StringProperty
 
 from ..addon.dungeons.state import current_dungeon
 from ..addon.jobs.job_operator import allowed
@@ -10,6 +12,7 @@ from ..addon.scene.dungeon_objects import PINNED, WAS_INSTANCE_OF, set_pinned
 from ..addon.scene.kit_geometry import real_copies, show_ceilings
 from ..addon.scene.objects import add_object, has, new_mesh
 from ..addon.scene.results import results_in
+from ..addon.scene.setting_aside import bring_back, show_instead
 from ..addon.scene.viewport import look_down_on, select_only
 from ..engine.dungeons.scene_entries import MODULE
 
@@ -84,6 +87,22 @@ class LEVELSMITH_OT_show_ceilings(bpy.types.Operator):
         shown = {piece.instance_collection for piece in pieces} | {dungeon and dungeon[0]}
         shown.update(collection for collection, _ in results_in(context.scene, "walls"))
         show_ceilings(shown - {None}, display.ceilings)
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_show_result(bpy.types.Operator):
+    """Show this again. A dungeon takes the place of the one that shows there"""
+
+    bl_idname = "levelsmith.show_result"
+    bl_label = "Show"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    collection: StringProperty(name="Result", description="The name of the result's collection")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        for collection, record in results_in(context.scene):
+            if collection.name == self.collection:
+                (show_instead if record.kind == "dungeon" else bring_back)(context.scene, collection)
         return {"FINISHED"}
 
 

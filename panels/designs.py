@@ -38,6 +38,19 @@ class LEVELSMITH_MT_open_design(bpy.types.Menu):
             layout.operator("levelsmith.open_design", text=text).source = source
 
 
+class LEVELSMITH_MT_save_design(bpy.types.Menu):
+    """The design is kept in the .blend. This also writes it elsewhere"""
+
+    bl_label = "Save"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        drawing = drawing_of(settings_of(context.scene).design)
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        if drawing.file or drawing.plan or drawing.is_of_story:
+            self.layout.operator("levelsmith.save_design", icon="FILE_TICK")
+        self.layout.operator("levelsmith.save_design_as", text="Save As…", icon="EXPORT")
+
+
 class LEVELSMITH_PT_design(ToolPanel):
     bl_label = "Design"
     bl_options = set()
@@ -54,11 +67,9 @@ class LEVELSMITH_PT_design(ToolPanel):
             row.menu("LEVELSMITH_MT_open_design")
         if not settings.design:
             return
-        drawing, row = drawing_of(settings.design), layout.row(align=True)
+        drawing, row = drawing_of(settings.design), layout.split(factor=2 / 3, align=True)
         row.prop(settings, "design", text="")
-        if drawing.file or drawing.plan or drawing.is_of_story:
-            row.operator("levelsmith.save_design", text="", icon="FILE_TICK")
-        row.operator("levelsmith.save_design_as", text="", icon="EXPORT")
+        row.menu("LEVELSMITH_MT_save_design", text="Save")
         row = layout.row(align=True)
         row.scale_y = 1.3
         row.operator("levelsmith.use_design_tool", icon="GREASEPENCIL", depress=bool(design) and is_drawing(context))
@@ -187,6 +198,7 @@ class LEVELSMITH_PT_recipe(DesignPanel):
 
 CLASSES = (
     LEVELSMITH_MT_open_design,
+    LEVELSMITH_MT_save_design,
     LEVELSMITH_PT_design,
     LEVELSMITH_PT_drawn_room,
     LEVELSMITH_PT_drawn_passage,

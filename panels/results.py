@@ -1,6 +1,7 @@
 import bpy
 
 from ..addon.scene.results import results_in
+from ..addon.scene.setting_aside import is_set_aside
 from .common import ToolPanel
 
 
@@ -16,8 +17,8 @@ class LEVELSMITH_PT_results(ToolPanel):
             column = self.layout.box().column(align=True)
             row = column.row()
             row.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)
-            for name in ("hide_viewport", "hide_render") if collection.hide_viewport or collection.hide_render else ():
-                row.prop(collection, name, text="", emboss=False)
+            if is_set_aside(collection):
+                row.operator("levelsmith.show_result", text="", icon="HIDE_ON").collection = collection.name
             row = column.row()
             row.prop(collection, "levelsmith_keep")
             if record.settings:

@@ -109,7 +109,12 @@ class Live:
             )
 
         self._awaits_review = True
-        self.runner.begin("live", request, is_warmed=True)
+        try:
+            self.runner.begin("live", request, is_warmed=True)
+        except LevelsmithError:
+            # No newer proof will come, and the last must not pass for this design's.
+            self.review = None
+            raise
         _redraw()
 
     def _kit_of(self, scene: bpy.types.Scene) -> KitText:

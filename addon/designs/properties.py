@@ -170,6 +170,9 @@ class LEVELSMITH_PG_design(bpy.types.PropertyGroup):
     awaited_key: StringProperty(options={"HIDDEN"}, description="The key that goes in the next room to be clicked")
     file: StringProperty(options={"HIDDEN"}, description="The graph's file that it saves to")
     plan: PointerProperty(type=bpy.types.Object, options={"HIDDEN"}, description="The traced map that it came from")
+    plan_file: StringProperty(options={"HIDDEN"}, description="The plan's file that it came from")
+    origin: StringProperty(options={"HIDDEN"}, description="A digest of what it came from, as last read or written")
+    origin_doors: IntProperty(options={"HIDDEN"}, description="How many doors that had")
     is_of_story: BoolProperty(options={"HIDDEN"}, description="Whether it came from the rooms under Storyboard")
 
 

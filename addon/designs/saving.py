@@ -8,35 +8,59 @@ from typing import Any
 
 import bpy
 
+from ...engine.digests import digest
 from ...engine.disk import file_error
 from ...engine.dungeons.graphs.extras import PLAN_MARK, keys_of
 from ...engine.errors import InputError
+from ...engine.files import file_digest
 from ...engine.publishing import publish_text
 from ...engine.stories.boards.tables import record
-from ...engine.stories.rooms.as_graph import STORY_NAME, story_redrawn
+from ...engine.stories.rooms.as_graph import STORY_NAME, graph_of_story, story_redrawn
 from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
+from ...engine.words import listed
 from ..scene.kit_geometry import matrix_of
-from ..scene.plan_marks import ROOM, mark_of, marks_collection
+from ..scene.plan_marks import ROOM, mark_of, marks_collection, read_marks
 from ..stories.quest import fill_quest, quest_table
 from ..stories.state import story_of
 from .changes import changed
 from .documents import design_in, drawing_of
 
 
-def save_to_file(design: bpy.types.Object, path: Path) -> str:
-    """Returns what to tell the artist."""
-    from ...engine.dungeons.graphs.writing import graph_text, has_own_drawing
+def origin_digest(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
+    """Of what it saves back to, by which a change that was made there is noticed."""
+    drawing = drawing_of(design)
+    if drawing.is_of_story:
+        return digest(json.dumps(graph_of_story(story_in(scene))))
+    if drawing.plan:
+        marks = marks_collection(scene, drawing.plan)
+        return digest(json.dumps(read_marks(scene, marks))) if marks else ""
+    path = Path(bpy.path.abspath(drawing.file))
+    return file_digest(path) if drawing.file and path.is_file() else ""
 
-    text, kept = graph_text(design_in(design), path.suffix), ""
+
+def _check_unchanged(scene: bpy.types.Scene, design: bpy.types.Object, what: str) -> None:
+    if drawing_of(design).origin not in ("", origin_digest(scene, design)):
+        raise InputError(
+            f"{what} changed since this design was opened, and would lose that; open it again, or use Save As."
+        )
+
+
+def save_to_file(scene: bpy.types.Scene, design: bpy.types.Object, path: Path) -> str:
+    """Returns what to tell the artist. If anything in the file would be lost, that is kept beside the new one."""
+    from ...engine.dungeons.graphs.writing import comes_back_the_same, graph_text
+
+    drawing, text, kept = drawing_of(design), graph_text(design_in(design), path.suffix), ""
     try:
-        if has_own_drawing(path):
+        if path.is_file() and not (file_digest(path) == drawing.origin and comes_back_the_same(path)):
             copies = (path.with_stem(f"{path.stem}-before{number or ''}") for number in itertools.count())
             copy = Path(shutil.copyfile(path, next(one for one in copies if not one.exists())))
-            kept = f". Its comments, groups and shapes are in {copy.name}"
+            kept = f". What was there is kept as {copy.name}"
     except OSError as error:
         raise file_error(error) from None
     publish_text(path, text)
-    drawing_of(design).file = bpy.path.relpath(str(path)) if _is_beside_blend(path) else str(path)
+    if not (drawing.plan or drawing.is_of_story):
+        drawing.file = bpy.path.relpath(str(path)) if _is_beside_blend(path) else str(path)
+        drawing.origin = origin_digest(scene, design)
     return f"Saved {path.name}{kept}"
 
 
@@ -51,6 +75,7 @@ def story_in(scene: bpy.types.Scene) -> QuestFile:
 
 def save_to_story(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     quest, drawing = story_of(scene).quest, drawing_of(design)
+    _check_unchanged(scene, design, "The story's rooms have")
     parsed = design_in(design)
     story = story_redrawn(story_in(scene), parsed)
     # Renaming a room in the story's own list also renames it in the board and the art.
@@ -62,17 +87,21 @@ def save_to_story(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     for drawn, room in zip(drawing.rooms, parsed.rooms, strict=True):
         drawn.extras = json.dumps(keys_of(room.extras) | {STORY_NAME: room.name})
     changed()
-    return "Saved to the rooms under Storyboard"
+    drawing.origin = origin_digest(scene, design)
+    return "Saved to the rooms under Storyboard. Places, sizes, secrets and treasure are in the design alone"
 
 
 def save_to_plan(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     """Names, contents and locks go to the plan's marks. Its walls are the artist's to change."""
-    marks = marks_collection(scene, drawing_of(design).plan)
+    drawing = drawing_of(design)
+    _check_unchanged(scene, design, "The plan's marks have")
+    marks = marks_collection(scene, drawing.plan)
     parsed = design_in(design)
     rooms = {mark_of(one).id: one for one in marks.all_objects if mark_of(one).kind == ROOM} if marks else {}
     places: list[Any] = [keys_of(door.extras[0] or door.extras[1]).get(PLAN_MARK) for door in parsed.doors]
     is_lopsided = any(door.labels[0] != door.labels[1] for door in parsed.doors)
-    if not marks or rooms.keys() != {str(room.id) for room in parsed.rooms} or None in places or is_lopsided:
+    has_other_doors = None in places or len(places) != drawing.origin_doors or is_lopsided
+    if not marks or rooms.keys() != {str(room.id) for room in parsed.rooms} or has_other_doors:
         raise InputError(
             "A plan takes names, contents and locks, but no other rooms, passages or one-way doors; use Save As."
         )
@@ -86,4 +115,9 @@ def save_to_plan(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     for door, place in zip(parsed.doors, places, strict=True):
         nearest = min(doors, key=lambda one: abs(complex(*matrix_of(one).translation[:2]) * scale - complex(*place)))
         mark_of(nearest).label = door.labels[0] or ""
-    return f"Saved to the marks of {drawing_of(design).plan.name}"
+    drawing.origin = origin_digest(scene, design)
+    numbered = [
+        rooms[str(room.id)].name for room in parsed.rooms if room.name not in (str(room.id), rooms[str(room.id)].name)
+    ]
+    renamed = f". Blender has each name once, so there is now {listed(numbered)}" if numbered else ""
+    return f"Saved to the marks of {drawing.plan.name}{renamed}"

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...engine.dungeons.settings import DungeonSettings
 from ..scene.as_built import built_rooms
-from ..scene.dungeon import earlier_work, pinned_rooms, pins_of
+from ..scene.dungeon import pinned_rooms, pins_of
 from ..scene.dungeon_objects import KEY
+from ..scene.hand_work import earlier_work
 from ..scene.layout import stored_graph
 from ..scene.results import Record
 from .drawing import renumbered

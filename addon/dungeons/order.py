@@ -21,10 +21,12 @@ from ..designs.documents import design_text, is_design
 from ..games.state import player_values
 from ..jobs.job_operator import still_there
 from ..maps.job import write_plan
+from ..paths import plan_path
 from ..properties import settings_of
 from ..scene.as_built import built_rooms
-from ..scene.dungeon import earlier_work, pinned_rooms, place_dungeon, update_dungeon
+from ..scene.dungeon import pinned_rooms, place_dungeon, update_dungeon
 from ..scene.dungeon_objects import PLACED_AT, ModelFinder, ModelKey, finder_of, models_needed
+from ..scene.hand_work import earlier_work
 from ..scene.kit_geometry import Models, geometry_digest, model_named, models_in
 from ..scene.results import Record, Source, is_untouched, results_of
 from ..scene.tile_kit import own_materials
@@ -103,6 +105,8 @@ class DungeonOrder:
             if (floor := source.levelsmith_design.plan) and floor.name in context.scene.objects:
                 write_plan(context, floor, path.with_suffix(".npz"))
                 plans.append(str(path.with_suffix(".npz")))
+            elif source.levelsmith_design.plan_file:
+                plans.append(plan_path(source.levelsmith_design.plan_file))
         elif settings.graph_kind == "MESH" and source == settings.graph_object:
             path.write_text(json.dumps(graph_document(drawn_design(source))), encoding="utf-8")
             self._details["vertices"] = vertex_places(source)
@@ -190,7 +194,7 @@ class DungeonOrder:
             if (self.models_digest, key) not in _found_models:
                 find(key)
                 yield
-        listing.header.settings.update(kit=kit_name(scene()), follow="")
+        listing.header.settings["kit"] = kit_name(scene())
         self._put(scene(), listing, find, is_live=True)
 
     def _put(self, scene: bpy.types.Scene, listing: DungeonListing, finder: ModelFinder, is_live: bool) -> None:

@@ -12,6 +12,8 @@ import numpy as np
 from ...engine.dungeons.scene_entries import SceneEntry
 from ...engine.dungeons.scene_listing import BuiltRoom, DungeonListing
 
+SET_ASIDE = "levelsmith_set_aside"
+"""On a result that was hidden for another. A dungeon has the names of the artist's objects in it, as JSON."""
 _OBJECTS = "levelsmith_as_built"
 _ROOMS = "levelsmith_rooms_as_built"
 
@@ -50,6 +52,11 @@ def keep_as_built(
     }
     dungeon[_OBJECTS] = json.dumps(stored)
     dungeon[_ROOMS] = json.dumps(listing.rooms)
+
+
+def keep_bystanders(dungeon: bpy.types.Collection, bystanders: Iterable[Any]) -> None:
+    places = {one.name: location_of(one) for one in bystanders}
+    dungeon[_OBJECTS] = json.dumps(json.loads(dungeon[_OBJECTS]) | {"bystanders": places})
 
 
 def location_of(member: Any) -> list[float]:

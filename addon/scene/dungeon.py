@@ -12,7 +12,7 @@ from ...engine.dungeons.scene_entries import MODULE, PASSAGE, SceneEntry, entrie
 from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.model.layout import Layout
 from ...engine.notes import Note
-from .as_built import AsBuilt, keep_as_built
+from .as_built import keep_as_built
 from .dungeon_objects import (
     PINNED,
     DungeonObjects,
@@ -67,16 +67,8 @@ def place_dungeon(
         keep_as_built(collection, listing, scene.unit_settings.scale_length, bystanders)
     remove_unused()
     if was_set_aside:
-        bring_back(collection)
+        bring_back(scene, collection)
     return _finish(scene, collection, listing, notes)
-
-
-def earlier_work(scene: bpy.types.Scene, dungeon: Any) -> HandWork | None:
-    """None for a dungeon that may not or cannot be changed in place."""
-    built = AsBuilt.stored_in(dungeon)
-    if dungeon.levelsmith_keep or dungeon.library or dungeon.override_library:
-        return None
-    return HandWork(scene, dungeon, built) if built and built.scale == scene.unit_settings.scale_length else None
 
 
 def update_dungeon(
@@ -101,7 +93,7 @@ def update_dungeon(
     if renews_models or len(bpy.data.objects) > _MOST_DISCARDED + 4 * len(listing.entries):
         remove_unused()
     if is_set_aside(dungeon):
-        bring_back(dungeon)
+        bring_back(scene, dungeon)
     record = record_for("dungeon", earlier.source, listing.header, graph_seed=listing.graph_seed, **details)
     # With no fingerprint, it is never again taken for untouched, and so never replaced as a whole.
     rewrite(dungeon, dataclasses.replace(record, serial=next_serial(scene), identity=earlier.identity))

@@ -1,5 +1,6 @@
 """Making the objects of a dungeon, and reading their places back."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -22,6 +23,8 @@ KEY = "levelsmith_key"
 WAS_INSTANCE_OF = "levelsmith_was_instance_of"
 """On what Make Real has turned into meshes, which an export still takes as one thing."""
 _GROUP = "levelsmith_group"
+_GIVEN = "levelsmith_given_model"
+_OUR_PROPERTIES = {"tag", "room", "from", "to", "label", "label_back", "turn"}
 ModelKey = tuple[bool, str]
 """Whether it is a module's and not a prop's, and that one's name."""
 ModelFinder = Callable[[ModelKey], bpy.types.Collection | None]
@@ -74,16 +77,35 @@ class DungeonObjects:
             self._groups[kind] = found
         return self._groups[kind]
 
+    def lamp(self, dungeon: bpy.types.Collection) -> Any:
+        """The data that its lamps share. A few may have been given their own."""
+        if self._lamp is None:
+            lamps = Counter(one.data for one in self.group(dungeon, "light").objects if one.get(KEY))
+            self._lamp = max(lamps, key=lamps.__getitem__, default=None)
+        return self._lamp
+
+    def give_model(self, member: Any, entry: SceneEntry) -> None:
+        member.instance_collection = model = self.model_of(entry)
+        member.instance_type = "COLLECTION" if model else "NONE"
+        if entry.group == "prop":
+            member[_GIVEN] = model.name if model else ""
+
+    def is_altered(self, dungeon: bpy.types.Collection, member: Any) -> bool:
+        """Whether the artist has given a prop or a lamp a model, data or a custom property of their own."""
+        if member.type == "LIGHT" and member.data != self.lamp(dungeon):
+            return True
+        keys = set(member.keys()) - _OUR_PROPERTIES
+        return has_own_model(member) or any(not key.startswith(("levelsmith", "cycles")) for key in keys)
+
     def add(self, dungeon: bpy.types.Collection, entry: SceneEntry) -> bpy.types.Object:
         group, unit = self.group(dungeon, entry.group), self._unit / self._scale
         if entry.group == "light":
-            self._lamp = (
-                self._lamp or next((one.data for one in group.objects if one.get(KEY)), None) or _new_lamp(unit)
-            )
+            self._lamp = self.lamp(dungeon) or _new_lamp(unit)
             member = add_object(group, entry.name, self._lamp)
             member.matrix_basis = to_scene(entry.matrix, self._scale)
         else:
-            member = add_piece(group, entry.name, self.model_of(entry), entry.matrix, self._unit, self._scale)
+            member = add_piece(group, entry.name, None, entry.matrix, self._unit, self._scale)
+            self.give_model(member, entry)
         if entry.group == "marker":
             member.empty_display_type, member.empty_display_size = "SINGLE_ARROW", 0.4 * unit
         if entry.group == "room":
@@ -91,6 +113,14 @@ class DungeonObjects:
         member[KEY] = entry.key
         describe(member, entry)
         return member
+
+
+def has_own_model(member: Any) -> bool:
+    return (
+        _GIVEN in member
+        and member.instance_collection is not None
+        and member.instance_collection.name != member[_GIVEN]
+    )
 
 
 def describe(member: Any, entry: SceneEntry) -> None:

@@ -13,7 +13,17 @@ from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.notes import Note
 from ...engine.words import listed, plural
 from .as_built import keep_as_built
-from .dungeon_objects import KEY, PINNED, WAS_INSTANCE_OF, DungeonObjects, describe, discard, in_metres, move_to
+from .dungeon_objects import (
+    KEY,
+    PINNED,
+    WAS_INSTANCE_OF,
+    DungeonObjects,
+    describe,
+    discard,
+    has_own_model,
+    in_metres,
+    move_to,
+)
 from .hand_work import HandWork, displaced, holds, is_same_place
 from .objects import has
 from .results import OWNER
@@ -55,8 +65,13 @@ class DungeonUpdate:
         gone = {
             key: member for key, member in work.objects.items() if key not in self._entries or self._is_outgrown(key)
         }
-        # A moved prop whose place is no longer generated is the artist's own from now on.
-        adopted = {key: gone.pop(key) for key in work.moved & gone.keys() if before[key].group not in MODULE_GROUPS}
+        # A prop that was moved or altered, and whose place is no longer generated, is the artist's own from now on.
+        props = [key for key in gone if before[key].group not in MODULE_GROUPS]
+        adopted = {
+            key: gone.pop(key)
+            for key in props
+            if key in work.moved or self._objects.is_altered(self._dungeon, gone[key])
+        }
         skipped = (work.deleted & self._entries.keys()) | self._successors(
             (work.deleted | adopted.keys()) - self._entries.keys()
         )
@@ -148,14 +163,9 @@ class DungeonUpdate:
             self._moves[member] = entry.matrix
         is_changed = self._entries[key].looks != work.built.objects[key].looks
         # A prop that was moved was also chosen, whatever its socket gets now.
-        if (
-            (is_changed or self._renews_models)
-            and not (is_moved and is_changed)
-            and member.instance_type == "COLLECTION"
-        ):
-            member.instance_collection = self._objects.model_of(entry)
-        elif is_changed and not is_moved and entry.model:
-            member.instance_type, member.instance_collection = "COLLECTION", self._objects.model_of(entry)
+        is_chosen = (is_moved and is_changed) or has(member, WAS_INSTANCE_OF)
+        if (is_changed or self._renews_models) and entry.group != "light" and not (is_chosen or has_own_model(member)):
+            self._objects.give_model(member, entry)
 
     def _remove(self, gone: dict[str, Any]) -> None:
         """What the artist has built on is kept, and hidden if it would stand in the way."""

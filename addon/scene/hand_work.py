@@ -1,5 +1,6 @@
 """What the artist has moved, deleted and added in a dungeon since it was built."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.dungeons.scene_entries import MODULE, STRUCTURE
 from ...engine.dungeons.scene_listing import BuiltRoom
-from .as_built import AsBuilt, built_rooms, location_of
+from .as_built import SET_ASIDE, AsBuilt, built_rooms, location_of
 from .dungeon_objects import KEY, all_in_metres
 from .kit_layout import KIT
 from .objects import has
@@ -47,7 +48,10 @@ class HandWork:
             if key not in self.objects and one.group not in STRUCTURE and one.owner in self.objects
         }
         self.loose = [one for one in others if _is_loose(one)]
-        self.added = {one: room for one in self.loose if (room := self._room_of(one))}
+        # While it is hidden, what is put in its place belongs to the dungeon that shows there.
+        own = json.loads(dungeon[SET_ASIDE]) if has(dungeon, SET_ASIDE) else None
+        placed = (one for one in self.loose if own is None or one.name in own)
+        self.added = {one: room for one in placed if (room := self._room_of(one))}
 
     @property
     def worked_rooms(self) -> set[str]:
@@ -106,6 +110,14 @@ class HandWork:
         return (
             key if key and max(member.dimensions) * self._scale <= np.ptp(self.rooms[key].box, axis=0).max() else None
         )
+
+
+def earlier_work(scene: bpy.types.Scene, dungeon: Any) -> HandWork | None:
+    """None for a dungeon that may not or cannot be changed in place."""
+    built = AsBuilt.stored_in(dungeon)
+    if dungeon.levelsmith_keep or dungeon.library or dungeon.override_library:
+        return None
+    return HandWork(scene, dungeon, built) if built and built.scale == scene.unit_settings.scale_length else None
 
 
 def _targets(member: Any) -> list[Any]:

@@ -64,7 +64,6 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> DungeonResult
 def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
     """And the seed that a random one has. A further input is the plan that a drawn design was opened from."""
     from ..dungeons.graphs.generating import random_graph
-    from ..dungeons.graphs.reading import load_graph
     from ..dungeons.graphs.recipes import graph_of_recipe
 
     settings, pins = RandomGraphSettings.among(request.settings), _pins(request)
@@ -74,16 +73,22 @@ def design_of(request: Request, is_locked: bool = False) -> tuple[Design, int]:
         return random_graph(settings, seed, is_locked), seed
     if request.input == RECIPE:
         return graph_of_recipe(RecipeSettings.among(request.settings), seed), seed
-    path = resolve(request.input)
-    scale = ScaleSettings.among(request.settings).scale
-    if scale == 1 and (template := templates().get(request.input)) and template.path == path:
-        scale = template.settings.get("scale", scale)
-    design = load_graph(path, scale, settings.locks or 0, seed)
+    design = _read(request.input, request, settings.locks or 0, seed)
     for plan in request.further_inputs:
         from ..dungeons.plans.designing import on_its_plan
 
-        design = on_its_plan(design, load_graph(plan))
+        design = on_its_plan(design, _read(plan, request, 0, seed))
     return design, seed
+
+
+def _read(name: str, request: Request, locks: int, seed: int) -> Design:
+    from ..dungeons.graphs.reading import load_graph
+
+    path = resolve(name)
+    scale = ScaleSettings.among(request.settings).scale
+    if scale == 1 and (template := templates().get(name)) and template.path == path:
+        scale = template.settings.get("scale", scale)
+    return load_graph(path, scale, locks, seed)
 
 
 def build(

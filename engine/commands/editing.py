@@ -15,7 +15,7 @@ from ..dungeons.settings import DungeonFiles
 from ..errors import NoSolutionError
 from ..garbage import no_collecting
 from ..levels import stages
-from ..levels.result import DESIGN_FILE, DUNGEON_FOLDER, REVIEW_FILE, LevelResult, ProofResult
+from ..levels.result import DESIGN_FILE, DUNGEON_FOLDER, FROM_PLAN_FILE, REVIEW_FILE, LevelResult, ProofResult
 from ..levels.settings import LiveSettings, ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
 from ..model.design import Design
@@ -52,7 +52,11 @@ def _follow(request: Request, folder: Path, progress: Progress) -> Result:
     result = build(design, graph_seed, request, portion(progress, 0.2, 0.9), kit, is_cached=False)
     progress(0.9, "Writing the result")
     write_assembled(result.layout.kit, Path(request.earlier), is_kept=True)
-    DungeonListing.of(DUNGEON.headed(result, request)).write(folder)
+    # The job's own files are gone once it ends.
+    lasting = dataclasses.replace(
+        request, input=title_of(request), settings={**request.settings, "kit": "", "follow": ""}
+    )
+    DungeonListing.of(DUNGEON.headed(result, lasting)).write(folder)
     return Result(summary=result.summary)
 
 
@@ -76,6 +80,8 @@ def _reviewed(design: Design, request: Request, progress: Progress) -> ProofResu
 def _open(request: Request, folder: Path, progress: Progress) -> Result:
     """Each room gets a position: its own, or else where it is built. A design that cannot be built opens too."""
     design, graph_seed = design_of(request, is_locked=bool(request.settings.get("locks")))
+    if design.plan:
+        (folder / FROM_PLAN_FILE).touch()
     design = _to_scale(design)
     try:
         built = build(design, graph_seed, request, progress)

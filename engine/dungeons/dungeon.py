@@ -87,5 +87,5 @@ def _from_plan(design: Design, kit: Kit, density: float, fit: Fit, seed: int, pr
 
     if kit.tiles:
         return tiled_plan(design, kit, density, fit, seed, progress)
-    text = f"The plan is built as a blockout, since the rooms of {kit.name} have shapes of their own. Tiles fit it."
+    text = "The plan is built as a blockout, since this kit's rooms have shapes of their own. Tiles fit it."
     return blocked_out(design, fit, [Note("blockout", text)], progress)

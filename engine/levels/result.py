@@ -22,6 +22,8 @@ STORY_FOLDER = "story"
 REVIEW_FILE = "review.json"
 DESIGN_FILE = "design.json"
 """What the editor's jobs hand to it: the proof of an edit, and a graph that is opened."""
+FROM_PLAN_FILE = "from-plan"
+"""Beside a design that was opened from a plan, whose file must never be saved over with a graph."""
 TRAP_NOTE = "trap"
 _MOST_PRINTED = 8
 

@@ -7,6 +7,7 @@ import time
 
 import bpy
 import pytest
+import shapely
 
 from levelsmith.addon.designs import edits, live
 from levelsmith.addon.designs.documents import design_in, drawing_of
@@ -18,6 +19,8 @@ from levelsmith.engine.model.labels import Key
 from levelsmith.engine.templates import resolve
 from support.data import shared
 from support.designs import dungeon_of, followed, random_edit, rooms_in_scene
+from support.plans import HOUSE
+from support.samples import STORED
 from support.scenes import top_collections
 
 ops = bpy.ops.levelsmith
@@ -163,6 +166,34 @@ def test_a_file_opens_and_saves_back_with_nothing_lost(name, settings, tmp_path)
     assert without_positions(load_graph(path)) == without_positions(load_graph(shared(name)))
     copies = [one.read_bytes() for one in tmp_path.iterdir() if one != path]
     assert copies == ([] if path.suffix == ".json" else [shared(name).read_bytes()])
+    path.write_text(changed := path.read_text(encoding="utf-8") + "\n", encoding="utf-8")
+    ops.save_design()
+    assert changed in [one.read_text(encoding="utf-8") for one in tmp_path.glob("*-before*")]
+
+
+def test_a_plans_file_keeps_its_walls_and_is_never_saved_over(settings, tmp_path):
+    (path := tmp_path / "house.json").write_text(shapely.to_geojson(HOUSE), encoding="utf-8")
+    ops.open_design_file(filepath=str(path))
+    before = rooms_in_scene(settings.design)
+    drawing_of(settings.design).rooms[0].name = "parlour"
+    followed()
+    assert rooms_in_scene(settings.design) == before
+    with pytest.raises(RuntimeError, match="use Save As"):
+        ops.save_design()
+
+
+def test_choosing_another_design_shows_its_dungeon_and_leaves_the_others_props(drawing, settings):
+    first = settings.design
+    ops.new_design()
+    edits.add_room(drawing_of(settings.design), (28, 0))
+    followed()
+    second = dungeon_of(settings.design)[0]
+    bpy.ops.object.empty_add(location=(28, 0, 0))
+    statue, settings.design = bpy.context.object, first
+    assert second.hide_viewport and not dungeon_of(first)[0].hide_viewport
+    edits.move_room(drawing, 1, (28, 40))
+    followed()
+    assert tuple(statue.location) == (28, 0, 0)
 
 
 def test_a_design_outlasts_its_blend_and_its_dungeon_is_left_alone(drawing, settings, tmp_path):
@@ -172,6 +203,21 @@ def test_a_design_outlasts_its_blend_and_its_dungeon_is_left_alone(drawing, sett
     followed()
     again = bpy.context.scene.levelsmith.design
     assert design_in(again) == design and rooms_in_scene(again) == before and live.session.review.solvable
+
+
+def test_a_stored_design_opens_and_goes_on_with_its_hand_work():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED.with_name("format-2") / "design.blend"))
+    design, statue = bpy.context.scene.levelsmith.design, bpy.data.objects["Statue"]
+    assert [(room.name, room.label) for room in design_in(design).rooms] == [
+        ("gate", "s"),
+        ("well", "I1"),
+        ("vault", "t"),
+    ]
+    before = rooms_in_scene(design)
+    edits.move_room(drawing_of(design), 1, (0, 60))
+    followed()
+    after = rooms_in_scene(design)
+    assert after.pop("2") != before.pop("2") and after == before and statue.location.y > 50
 
 
 def test_a_traced_plan_keeps_its_walls_takes_locks_and_saves_back(settings):
@@ -207,6 +253,9 @@ def test_a_storys_rooms_open_and_save_back(settings):
         one.name for one in quest.characters
     ] == cast
     assert any("front porch" in (door.source, door.to) for door in quest.doors)
+    quest.rooms.add().name = "attic"
+    with pytest.raises(RuntimeError, match="changed since"):
+        ops.save_design()
 
 
 def test_a_recipe_opens_and_can_be_played(settings):

@@ -84,6 +84,20 @@ def test_a_deleted_prop_stays_deleted_through_edits_elsewhere(drawing):
     assert {one.name for one in props_in("1")} == names
 
 
+def test_props_and_lamps_that_were_altered_stay_so_when_their_room_is_furnished_anew(drawing):
+    marked, swapped, *_ = props = props_in("2")
+    for prop in props:
+        prop["loot"] = 3
+    swapped.instance_collection = own = bpy.data.collections.new("Own")
+    lamp = next(one for one in bpy.context.scene.objects if one.type == "LIGHT")
+    lamp.data = lamp.data.copy()
+    edits.add_passage(drawing, 1, edits.add_room(drawing, (32, 32)))
+    followed()
+    ops.generate_dungeon()
+    assert set(props) <= set(bpy.context.scene.objects) and marked["loot"] == 3 and swapped.instance_collection == own
+    assert lamp.data.users == 1
+
+
 def test_work_in_a_room_that_is_deleted_is_kept_and_said(drawing, settings):
     moved, statue = props_in("3")[0], add_statue("3")
     moved.location.z += 0.4

@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from levelsmith.engine.commands.cli import main
@@ -19,6 +20,7 @@ from levelsmith.engine.levels.locks.advice import advise
 from levelsmith.engine.levels.locks.describing import describe
 from levelsmith.engine.levels.locks.proving import prove
 from levelsmith.engine.levels.result import ProofResult
+from levelsmith.engine.levels.review.charts import key_chart_drawing, pacing_drawing
 from support.lock_graphs import line, locks_of, tangle
 from support.player import Player
 
@@ -78,6 +80,8 @@ def test_the_guided_search_finds_solutions_as_short_as_the_blind_one(monkeypatch
         (chain("s|I1|e/I1|t"), {"key-before-lock": [1, "2/3"]}),
         (line("s||treasure|t", (0, 1, ""), (0, 2, ""), (0, 3, "")), {"empty-dead-end": [1]}),
         (chain("s|b|e|e|t"), {"boss-near-start": [1, 0]}),
+        (line("s|b|e|e|t", (0, 2, ""), (2, 3, ""), (3, 1, ""), (3, 4, ""), (1, 0, ">")), {"boss-skipped": [1]}),
+        (line("s,k|k|e|t", (0, 1, "b"), (0, 2, "k"), (2, 3, "k")), {"secret-needed": [0, 1, "0/1"]}),
         (chain("s/b|t"), {"secret-needed": [0, 1, "0/1"]}),
     ],
 )
@@ -114,6 +118,15 @@ def test_the_chart_and_the_pacing_follow_the_order_of_play():
     )
 
 
+def test_any_level_that_can_be_finished_has_its_charts_drawn():
+    designs = [locks_of(tangle(seed)) for seed in range(500) if Player(tangle(seed)).solve()[0] is not None]
+    for design in designs:
+        result = describe(prove(design))
+        assert all(lock.behind != lock.door for lock in result.key_chart.locks)
+        assert np.isfinite(key_chart_drawing(design, result.key_chart).bounds).all()
+        assert np.isfinite(pacing_drawing(design, result.pacing).bounds).all()
+
+
 def test_recipes_can_always_be_finished_and_have_no_traps():
     rng, made = random.Random(0), 0
     for seed in range(150):
@@ -147,6 +160,6 @@ def test_a_batch_sweeps_a_recipe_and_lists_its_advice(tmp_path, monkeypatch):
     with Path("runs/summary.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert (
-        sorted((row["set_shortcuts"], row["bypassed_locks"], row["traps"]) for row in rows)
+        sorted((row["set_shortcuts"], row["shortcuts"], row["traps"]) for row in rows)
         == [("0", "0", "0")] * 2 + [("2", "2", "0")] * 2
     )

@@ -10,12 +10,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ...errors import InputError
+from ...files import read_text
 from ...model.design import Design
 from .node_link import graph_document
 from .reading import load_graph
 
-_MARK = "Saved by Levelsmith"
-"""In a file that has it, there is nothing that saving again would lose."""
 _Keys = dict[str, str]
 
 
@@ -36,9 +35,13 @@ def graph_text(design: Design, suffix: str) -> str:
     return text
 
 
-def has_own_drawing(path: Path) -> bool:
-    """Whether the file may have what a design does not keep: comments, groups, or the pictures of an editor."""
-    return path.suffix.lower() != ".json" and path.is_file() and _MARK.encode() not in path.read_bytes()
+def comes_back_the_same(path: Path) -> bool:
+    """Whether saving the file's design would give that file. If not, it may have comments or groups."""
+    try:
+        text, again = read_text(path), graph_text(load_graph(path), path.suffix)
+    except InputError:
+        return False
+    return json.loads(text) == json.loads(again) if path.suffix.lower() == ".json" else text == again
 
 
 def _meaning(design: Design) -> tuple[Any, ...]:
@@ -97,19 +100,21 @@ def _graphviz(document: dict[str, Any]) -> str:
     def lines() -> Iterator[str]:
         own, nodes, edges = _parts(document)
         yield from [f"graph{attributes(own)}"] if own else ()
-        yield from (quoted(id_) + attributes(keys) for id_, keys in nodes)
+        for id_, keys in nodes:
+            # Graphviz's own key for a place must not say where the room once was.
+            place = {"pos": keys["position"].replace(" ", "")} if {"pos", "position"} <= keys.keys() else {}
+            yield quoted(id_) + attributes(keys | place)
         for tail, head, is_arrow, keys in edges:
             # Arrowheads say which way an edge leads, so the file's earlier ones must not stay.
             keys = {key: value for key, value in keys.items() if (key[:5], value) != ("arrow", "none")}
             yield f"{quoted(tail)} -> {quoted(head)}{attributes(keys if is_arrow else keys | {'dir': 'none'})}"
 
-    return f"// {_MARK}\ndigraph {{\n" + "".join(f"  {line}\n" for line in lines()) + "}\n"
+    return "digraph {\n" + "".join(f"  {line}\n" for line in lines()) + "}\n"
 
 
 def _graphml(document: dict[str, Any]) -> str:
     own, nodes, edges = _parts(document)
     root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    root.append(ElementTree.Comment(f" {_MARK} "))
     graph = ElementTree.Element("graph", edgedefault="undirected")
     declared: dict[tuple[str, str], str] = {}
 

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from ...errors import InputError
-from ...model.design import Design, Door, RoomId
+from ...model.design import Design, Door, Room, RoomId
 from ...model.labels import WINDOW, parse_room_label
 from ...model.plan import FloorPlan, PlanOpening, PlanRoom
 from ...notes import Note
@@ -61,6 +61,17 @@ def on_its_plan(drawn: Design, of_plan: Design) -> Design:
         )
         return dataclasses.replace(drawn, notes=(*drawn.notes, Note("plan-left", text)))
 
+    def is_placed_otherwise(room: Room) -> bool:
+        own = rooms[room.id]
+        return bool(own.floor or own.entrance or own.modules) or not np.allclose(
+            own.position or 0, room.position or 0, atol=0.05
+        )
+
+    notes = list(of_plan.notes)
+    if odd := [number for number, room in enumerate(of_plan.rooms) if is_placed_otherwise(room)]:
+        text = f"The plan has {of_plan.named(odd)} where its walls are; a place, floor, module or entrance is ignored."
+        notes.append(Note("plan-decides", text, of_plan.subjects(odd)))
+
     def redrawn(door: Door) -> Door:
         own = doors[door.id]
         if drawn.ids(own.ends) != of_plan.ids(door.ends):
@@ -72,6 +83,7 @@ def on_its_plan(drawn: Design, of_plan: Design) -> Design:
         rooms=tuple(rooms[room.id] for room in of_plan.rooms),
         doors=tuple(map(redrawn, of_plan.doors)),
         start=[room.id for room in of_plan.rooms].index(drawn.rooms[drawn.start].id),
+        notes=tuple(notes),
         label_notes=drawn.label_notes,
         scale=drawn.scale,
     )

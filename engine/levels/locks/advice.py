@@ -13,6 +13,7 @@ COUNTED_AS = {
     "out-of-reach": "out_of_reach",
     "bypassed-lock": "bypassed_locks",
     "secret-needed": "needed_secrets",
+    "boss-skipped": "skipped_bosses",
     "spare-key": "spare_keys",
     "unused-key": "unused_keys",
     "key-before-lock": "keys_before_locks",
@@ -37,6 +38,7 @@ def advise(design: Design, solution: Sequence[Arc] = ()) -> list[Note]:
         *_out_of_reach(design, reached),
         *_bypassed_locks(design, reached),
         *(_needed_secrets(design) if solution else ()),
+        *_skipped_bosses(design),
         *_spare_keys(design),
         *_keys_before_locks(design, reached),
         *_bosses_near_start(design),
@@ -55,6 +57,12 @@ def _out_of_reach(design: Design, reached: set[int]) -> Iterator[Note]:
         yield Note("out-of-reach", text, design.subjects(rooms))
 
 
+def opened_from(design: Design, door: Door) -> int | None:
+    """For a shortcut, the room at its end that has its switch or item."""
+    own = (end for end in door.ends if set(door.keys) <= set(design.rooms[end].things))
+    return None if SMALL_KEY in door.keys else next(own, None)
+
+
 def _bypassed_locks(design: Design, reached: set[int]) -> Iterator[Note]:
     for number, door in enumerate(design.doors):
         if not door.keys or not reached.issuperset(door.ends):
@@ -62,9 +70,10 @@ def _bypassed_locks(design: Design, reached: set[int]) -> Iterator[Note]:
         unopened = design.without_locked_ways(number)
         if not reached <= possible_rooms(unopened) or not reached <= reachable_rooms(unopened)[0]:
             continue
-        near = next((end for end in door.ends if set(door.keys) <= set(design.rooms[end].things)), None)
-        if near is not None and SMALL_KEY not in door.keys:
+        if (near := opened_from(design, door)) is not None:
             cure = f"That is as it should be if it is a shortcut, opened from {design.name(near)}."
+        elif SMALL_KEY not in door.keys and sum(other.keys == door.keys for other in design.doors) > 1:
+            cure = "Another door takes the same key, so this may be as you meant it."
         else:
             cure = "Unless it is meant as a shortcut, lock the other way round too, or take the lock away."
         text = (
@@ -73,10 +82,27 @@ def _bypassed_locks(design: Design, reached: set[int]) -> Iterator[Note]:
         yield Note("bypassed-lock", text, design.subjects(door.ends, [number]))
 
 
+def _can_finish(design: Design) -> bool | None:
+    """None if the search was cut short."""
+    if possible_rooms(design).isdisjoint(design.goals):
+        return False
+    reached, is_sure = reachable_rooms(design)
+    return True if not reached.isdisjoint(design.goals) else False if is_sure else None
+
+
+def _skipped_bosses(design: Design) -> Iterator[Note]:
+    """One boss among several may well be a choice."""
+    bosses = [number for number, room in enumerate(design.rooms) if room.foe == "boss"]
+    doors = [door for boss in bosses for door, _ in design.links[boss]]
+    if bosses and design.start not in bosses and _can_finish(design.without_doors(doors)):
+        text = f"The goal can be reached without meeting the boss in {design.named(bosses)}. Close the way round."
+        yield Note("boss-skipped", text, design.subjects(bosses))
+
+
 def _needed_secrets(design: Design) -> Iterator[Note]:
     for number, door in enumerate(design.doors):
         is_secret = any(lock.is_walled for lock in door.locks if lock)
-        if is_secret and possible_rooms(design, {number}).isdisjoint(design.goals):
+        if is_secret and _can_finish(design.without_doors([number])) is False:
             text = f"A player who misses the secret {_between(design, door)} cannot finish. Hint at it, or add a way."
             yield Note("secret-needed", text, design.subjects(door.ends, [number]))
 
@@ -129,7 +155,7 @@ def _key_before_lock(design: Design, key: Key, room: int, doors: list[int]) -> N
 
 def _bosses_near_start(design: Design) -> Iterator[Note]:
     start = design.start
-    beside = {other for _, other in design.links[start]}
+    beside = {arc.head for arc in design.exits[start]}
     open_to = {arc.head for arc in design.exits[start] if not arc.keys}
     two_away = {arc.head for room in open_to for arc in design.exits[room] if not arc.keys}
     for number, room in enumerate(design.rooms) if len(design.rooms) >= _FEWEST_ROOMS else ():

@@ -26,7 +26,7 @@ def key_chart(design: Design, solution: Sequence[Arc]) -> KeyChart:
             keys.append(ChartedKey(key, design.rooms[room].id, _gate(design, room), ids))
     locks = []
     for door in (design.doors[number] for number in doors):
-        near = min(door.ends, key=lambda end: place_of.get(end, len(rooms)))
+        near = min(door.ends, key=lambda end: (_gate(design, end) == door.id, place_of.get(end, len(rooms))))
         locks.append(ChartedLock(door.id, design.ids(door.ends), list(door.keys), _gate(design, near)))
     return KeyChart(keys, locks, _gate(design, solution[-1].head if solution else design.goals[0]))
 

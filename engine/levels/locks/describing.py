@@ -9,7 +9,7 @@ from ...model.labels import SMALL_KEY
 from ...notes import Note
 from ...words import plural, sentence
 from ..result import TRAP_NOTE, FootFigures, ProofResult, TrapFigures
-from .advice import COUNTED_AS, advise, backtracks
+from .advice import COUNTED_AS, advise, backtracks, opened_from
 from .charting import key_chart, pacing
 from .play import Play
 from .proving import Proof, Unfinishable
@@ -25,7 +25,9 @@ def describe(proof: Proof) -> ProofResult:
     traps = [_trap(design, trap) for trap in proof.traps]
     entered = {arc.head for arc in proof.solution} - {design.start}
     advice, beats = advise(design, proof.solution), pacing(design, proof.solution)
-    codes = Counter(note.code for note in advice)
+    shortcuts = {door.id for door in design.doors if door.keys and opened_from(design, door) is not None}
+    faults = [note for note in advice if note.code != "bypassed-lock" or note.about[-1].id not in shortcuts]
+    codes = Counter(note.code for note in faults)
     return ProofResult(
         summary=headline(proof),
         notes=[*(proof.on_foot.notes if proof.on_foot else ()), *_notes(proof, traps), *design.warnings],
@@ -44,7 +46,8 @@ def describe(proof: Proof) -> ProofResult:
             "fights": sum(bool(beat.fight) for beat in beats),
             "rewards": sum(len(beat.rewards) for beat in beats),
             "longest_backtrack": max(map(len, backtracks(design, proof.solution)), default=0),
-            "advice": len(advice),
+            "advice": len(faults),
+            "shortcuts": len(advice) - len(faults),
             **{name: codes[code] for code, name in COUNTED_AS.items()},
         },
         advice=advice,

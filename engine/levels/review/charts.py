@@ -66,7 +66,7 @@ def key_chart_drawing(design: Design, chart: KeyChart) -> Drawing:
         for row, node in enumerate(own):
             places[node] = np.array([column * _COLUMN, ((len(own) - 1) / 2 - row + column % 2 / 4) * _ROW])
     drawing = Drawing("Which key leads to which lock")
-    needed = nx.transitive_reduction(network) if len(loops) == len(network) else network
+    needed = nx.transitive_reduction(network) if nx.is_directed_acyclic_graph(network) else network
     for tail, head, colour in network.edges(data="colour"):
         if isinstance(tail, int) or needed.has_edge(tail, head):
             drawing.items.append(DrawnShape([np.array([places[tail], places[head]])], stroke=colour, width=2))
