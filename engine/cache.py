@@ -16,8 +16,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-import platformdirs
-
 from .digests import digest
 from .errors import InputError
 from .files import MEGABYTE
@@ -61,6 +59,9 @@ def cache_folder() -> Path:
     """The system's own, but XDG_CACHE_HOME is heeded on every system."""
     if home := os.environ.get("XDG_CACHE_HOME"):
         return Path(home) / "levelsmith"
+    # The child Blender that writes a .blend imports this file, and has none of our wheels.
+    import platformdirs
+
     return platformdirs.user_cache_path("levelsmith", appauthor=False)
 
 

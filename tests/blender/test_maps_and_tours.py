@@ -20,7 +20,7 @@ from levelsmith.engine.commands.terrain import TERRAIN
 from levelsmith.engine.commands.tour import TOUR
 from levelsmith.engine.dungeons.settings import KitSettings
 from levelsmith.engine.games.settings import EngineSettings
-from levelsmith.engine.levels.settings import ProofSettings
+from levelsmith.engine.levels.settings import LiveSettings, ProofSettings
 from levelsmith.engine.results import read_result
 from support.checker import overlap, random_points, unseen
 from support.data import ROOT
@@ -71,7 +71,7 @@ def test_every_setting_has_a_property_with_its_default(settings):
         for name, value in getattr(settings, group).read().items()
     }
     groups = TOUR.settings + STUDY.settings + FILM.settings + TERRAIN.settings + LAYOUT_SETTINGS[1:]
-    groups += (ProofSettings, EngineSettings, KitSettings)
+    groups += (ProofSettings, EngineSettings, KitSettings, LiveSettings)
     declared = {name: value for group in groups for name, value in group().values().items()}
     # Blender's meshes always have Z up.
     assert shown | {"visit": (), "up": "y"} == {"seed": 0} | declared
