@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
-from measuring import DATA, Row, limited, timed
+from measuring import DATA, limited, timed
 
 import levelsmith
 from levelsmith import api
@@ -104,7 +104,7 @@ def following():
 def dead_ends():
     with _extension():
         for name, kit in _KITS.items():
-            settings, rng, still = _opened(kit), random.Random(1), 0
+            settings, rng, still, others_still = _opened(kit), random.Random(1), 0, 0
             for tried in range(100):
                 if tried % 10 == 0:
                     settings.dungeon_seed.seed = tried
@@ -117,8 +117,11 @@ def dead_ends():
                 edits.add_passage(drawing, room, edits.add_room(drawing, (at.real, at.imag)))
                 _followed()
                 after = rooms_in_scene(settings.design)
-                still += len(after) > len(before) and all(after[node] == before[node] for node in before)
-            yield Row(f"A new dead end moves no other room, {name}", f"{still} of 100", "95", still >= 95)
+                changed = {node for node in before if after.get(node) != before[node]}
+                still += len(after) > len(before) and not changed
+                others_still += len(after) > len(before) and changed <= {drawing.rooms[room].id}
+            figures = f"{still} of 100; {others_still} if the room that it joins may change"
+            yield limited(f"A new dead end moves no other room, {name}", figures, "95", 100 - still, 5)
 
 
 def one_floor():

@@ -41,8 +41,6 @@ from .results import (
 from .setting_aside import bring_back, clear_dependants, is_set_aside, set_aside_others
 
 _GRID = "levelsmith_tile_grid"
-_MOST_DISCARDED = 5000
-"""About so many objects may wait to be deleted, which also happens when the file is saved."""
 
 
 def place_dungeon(
@@ -90,7 +88,8 @@ def update_dungeon(
     update = DungeonUpdate(dungeon, earlier.identity, work, listing, objects, renews_models)
     notes += update.apply()
     _keep(scene, dungeon, listing, update.is_whole)
-    if renews_models or len(bpy.data.objects) > _MOST_DISCARDED + 4 * len(listing.entries):
+    # Live leaves what it discards, for its next edits to use.
+    if renews_models:
         remove_unused()
     if is_set_aside(dungeon):
         bring_back(scene, dungeon)

@@ -15,7 +15,7 @@ from ...engine.dungeons.scene_entries import MODULE_GROUPS, PlacedTiles, SceneEn
 from ...engine.model.kit import Kit, Module
 from .kit_geometry import Models, matrix_of
 from .objects import add_object
-from .tiles import new_holder, unused_holders
+from .tiles import SpareTiles, new_holder, unused_holders
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
 KEY = "levelsmith_key"
@@ -52,6 +52,9 @@ class DungeonObjects:
         self._holders: dict[str, bpy.types.Collection] = {}
         self._groups: dict[str, bpy.types.Collection] = {}
         self._lamp: Any = None
+        # Found now, so that nothing which this change discards is taken while it is still referred to.
+        self._spare_tiles = SpareTiles()
+        self._spares = [one for one in _discarded() if one.type == "EMPTY" and _is_plain(one)]
 
     def share(self, looks: str, holder: bpy.types.Collection) -> None:
         """These tiles are in the scene already."""
@@ -63,7 +66,7 @@ class DungeonObjects:
         if entry.looks not in self._holders:
             name, tiles = f"{entry.model} {len(self._holders) + 1}", self._tiles[entry.looks]
             self._holders[entry.looks] = new_holder(
-                name, tiles, lambda prop: self.load((False, prop)), self._unit, self._scale
+                name, tiles, lambda prop: self.load((False, prop)), self._unit, self._scale, self._spare_tiles
             )
         return self._holders[entry.looks]
 
@@ -104,7 +107,8 @@ class DungeonObjects:
             member = add_object(group, entry.name, self._lamp)
             member.matrix_basis = to_scene(entry.matrix, self._scale)
         else:
-            member = add_piece(group, entry.name, None, entry.matrix, self._unit, self._scale)
+            member = self._new_empty(group, entry.name)
+            member.matrix_basis, member.empty_display_size = to_scene(entry.matrix, self._scale), 0.01 * unit
             self.give_model(member, entry)
         if entry.group == "marker":
             member.empty_display_type, member.empty_display_size = "SINGLE_ARROW", 0.4 * unit
@@ -112,6 +116,16 @@ class DungeonObjects:
             set_pinned(member, False)
         member[KEY] = entry.key
         describe(member, entry)
+        return member
+
+    def _new_empty(self, group: bpy.types.Collection, name: str) -> bpy.types.Object:
+        """One that was discarded, if there is any. Deleting thousands would hold Blender for many seconds."""
+        if not self._spares:
+            return add_object(group, name, None)
+        member = self._spares.pop()
+        member.id_properties_clear()
+        member.name, member.show_name, member.empty_display_type = name, False, "PLAIN_AXES"
+        group.objects.link(member)
         return member
 
 
@@ -171,7 +185,7 @@ def all_in_metres(members: Any, scale: float) -> dict[Any, Floats]:
 
 
 def discard(member: bpy.types.Object, likely: bpy.types.Collection) -> None:
-    """Out of the scene, for `remove_unused` to delete. Each deletion is slow, since it looks through the whole file."""
+    """Out of the scene, to be used again or deleted by `remove_unused`. A deletion looks through the whole file."""
     # Asking which collections have it is slow too.
     for holder in [likely] if member.users == 1 and member.name in likely.objects else member.users_collection:
         holder.objects.unlink(member)
@@ -181,8 +195,18 @@ def discard(member: bpy.types.Object, likely: bpy.types.Collection) -> None:
 
 def remove_unused() -> None:
     """The objects and tiles that dungeons have discarded."""
-    if unused := [*(one for one in bpy.data.objects if not one.users and one.get(KEY)), *unused_holders()]:
+    if unused := [*_discarded(), *unused_holders()]:
         bpy.data.batch_remove(unused)
+
+
+def _discarded() -> list[Any]:
+    return [one for one in bpy.data.objects if not one.users and one.get(KEY)]
+
+
+def _is_plain(member: Any) -> bool:
+    """Whether it has nothing of the artist's that would pass on to what it becomes."""
+    is_hidden = member.hide_viewport or member.hide_render or member.hide_select
+    return not (is_hidden or member.parent or member.constraints or member.animation_data or member.library)
 
 
 def set_pinned(room: bpy.types.Object, pinned: bool) -> None:

@@ -38,6 +38,8 @@ class Outset:
 
     kept: Assignment = field(default_factory=Assignment)
     anchors: dict[int, Anchor] = field(default_factory=dict)
+    is_firm: bool = False
+    """Whether the search gives up before it moves a room that is kept."""
 
     @classmethod
     def sketched(cls, places: Floats) -> "Outset":

@@ -44,6 +44,7 @@ class Settling:
         self._design = problem.design
         self._outset = outset
         self._anchors = dict(outset.anchors)
+        self._fixed = set(outset.kept.rooms if outset.is_firm else problem.pinned.rooms)
         self._assignment = self.partial.assignment
         self._doors = DoorChooser(self.partial, domains, self._place_of)
         self._stands = Stands(self.partial, domains, self._doors)
@@ -177,7 +178,7 @@ class Settling:
 
     def _take_out(self, node: int) -> bool:
         """To be stood again, as near as it can. False for a pinned room."""
-        if node in self._problem.pinned.rooms:
+        if node in self._fixed:
             return False
         self._anchors.setdefault(node, anchor_at(self._assignment.rooms[node]))
         self._moves[node] += 1
@@ -239,7 +240,7 @@ class Settling:
         return self._move_rooms(edge)
 
     def _move_rooms(self, edge: int) -> bool:
-        assignment, pinned = self._assignment, self._problem.pinned.rooms
+        assignment, pinned = self._assignment, self._fixed
         ends = [node for node in self._design.doors[edge].ends if node not in pinned]
         # A room that was to stay goes only once the other has been tried a few times.
         rooms = sorted(ends, key=lambda node: self._moves[node] + 2.5 * (node not in self._anchors))[:1]

@@ -1,5 +1,6 @@
 """When rooms are settled, and from which outset. Where that jams or does not apply, the dungeon is grown instead."""
 
+import dataclasses
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -63,6 +64,11 @@ def _outsets(
         known |= {room.id for room in design.rooms if pins and pins.has_place_for(room)}
         if _is_akin(design, pins) and len(known) >= _LEAST_KNOWN * len(design.rooms):
             modules = _modules_from(problem, domains, outset, rng)
+            if _adds_a_dead_end(design, outset, pins):
+                # It gives way before any other room does: from where it was drawn to any spare door.
+                yield dataclasses.replace(outset, is_firm=True), list(modules)
+                yield Outset(outset.kept, is_firm=True), list(modules)
+                yield Outset(outset.kept), list(modules)
             yield (outset if outset.kept.rooms else _with_space(problem, outset, modules)), modules
 
     loops = len(design.doors) - len(design.rooms) + 1
@@ -74,6 +80,14 @@ def _outsets(
         if places is None:
             return
         yield Outset.sketched(places), modules
+
+
+def _adds_a_dead_end(design: Design, outset: Outset, pins: Pins | None) -> bool:
+    """And leaves every other room as it was."""
+    new = [node for node in range(len(design.rooms)) if node not in outset.kept.rooms]
+    return bool(
+        pins and len(new) == 1 and len(design.links[new[0]]) == 1 and not pins.has_place_for(design.rooms[new[0]])
+    )
 
 
 def _is_akin(design: Design, pins: Pins | None) -> bool:
