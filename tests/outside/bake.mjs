@@ -12,8 +12,9 @@ const LAYER = 0.05;
 const PLAYER = {
   cs: CELL,
   ch: LAYER,
-  // The generator drops what a tile has past about 100,000 triangles, and a kit of tiles is that dense.
   tileSize: 96,
+  // The generator drops what a tile has past 512 chunks of triangles, and a kit of tiles is dense.
+  chunkyTriMeshTrisPerChunk: 2048,
   walkableRadius: Math.round(0.3 / CELL),
   walkableHeight: Math.round(1.75 / LAYER),
   walkableClimb: Math.round(0.45 / LAYER),
