@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ..engine.settings import LARGEST_NUMBER, Setting, Settings
+from .versions import RELATIVE_PATHS
 
 _SUBTYPES = {"m": "DISTANCE", "px": "PIXEL", "%": "PERCENTAGE"}
 _LARGEST_INT = 2**31 - 1
@@ -88,6 +89,8 @@ def _property(name: str, setting: Setting) -> Any:
     if setting.kind is bool:
         return bpy.props.BoolProperty(default=default, **common)
     if setting.kind is str:
+        if setting.is_path:
+            common |= {"subtype": "FILE_PATH", "options": RELATIVE_PATHS}
         return bpy.props.StringProperty(default=default, **common)
     if setting.kind is int:
         limits = max(int(setting.minimum), -_LARGEST_INT), min(int(setting.maximum), _LARGEST_INT)

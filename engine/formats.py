@@ -45,6 +45,8 @@ BOARD_FORMAT = Format("board")
 PLAN_FORMAT = Format("plan")
 JOBS_FORMAT = Format("jobs")
 WORLD_FORMAT = Format("world")
+LAYERS_FORMAT = Format("layers")
+"""Of the sculpting and painting of a terrain."""
 RESULT_FORMAT = Format("result")
 RUN_FORMAT = Format("run")
 """Of the record that a batch keeps beside each run's result."""

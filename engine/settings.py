@@ -33,6 +33,8 @@ class Setting:
     """`m`, `px` or nothing."""
     suggestion: Any = None
     """What a form shows once an automatic setting is switched to manual."""
+    is_path: bool = False
+    """Whether a form offers to browse for it."""
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type, if it is allowed."""

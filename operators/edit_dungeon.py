@@ -13,6 +13,7 @@ from ..addon.scene.kit_geometry import real_copies, show_ceilings
 from ..addon.scene.objects import add_object, has, new_mesh
 from ..addon.scene.results import results_in
 from ..addon.scene.setting_aside import bring_back, show_instead
+from ..addon.scene.terrain_edits import set_aside_terrains
 from ..addon.scene.viewport import look_down_on, select_only
 from ..engine.dungeons.scene_entries import MODULE
 
@@ -103,6 +104,7 @@ class LEVELSMITH_OT_show_result(bpy.types.Operator):
         for collection, record in results_in(context.scene):
             if collection.name == self.collection:
                 (show_instead if record.kind == "dungeon" else bring_back)(context.scene, collection)
+                set_aside_terrains(context.scene, collection)
         return {"FINISHED"}
 
 

@@ -5,12 +5,14 @@ import bpy
 from bpy.props import IntProperty
 
 from ..addon.jobs.folder_job import FolderJobOperator, folder_property
+from ..addon.scene.results import made_from
 from ..addon.scene.terrain_snapshot import report_differences, write_snapshot
+from ..addon.terrain.sources import write_ground_mesh
 from ..addon.terrain.state import current_terrain
 from ..engine.commands.job import Request
 from ..engine.results import RESULT_FILE
 from ..engine.terrain.result import TerrainResult
-from ..engine.terrain.settings import MAX_SIZE
+from ..engine.terrain.settings import LAYERS_FILE, MAX_SIZE
 
 
 class LEVELSMITH_OT_export_terrain(FolderJobOperator):
@@ -23,7 +25,7 @@ class LEVELSMITH_OT_export_terrain(FolderJobOperator):
     size: IntProperty(
         name="Samples",
         description="Heights along each side, or 0 for the terrain's own. "
-        "Any other size is generated again from the seed, without your edits",
+        "Any other size is generated again from the seed, with your sculpting and painting laid over it",
         min=0,
         max=MAX_SIZE,
     )
@@ -38,12 +40,16 @@ class LEVELSMITH_OT_export_terrain(FolderJobOperator):
         size = self.size or record.settings["size"]
         values = record.settings | {"export": True, "size": size, "worlds": record.details["variant"] + 1}
         snapshot = write_snapshot(context.scene, collection, record, folder)
+        if size != record.settings["size"]:
+            write_ground_mesh(context, made_from(collection), folder)
         return Request("terrain", str(snapshot), values, record.seed, preview=False)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result = TerrainResult.read(folder)
         files = [
-            file for file in folder.iterdir() if file.suffix in (".png", ".raw", ".glb") or file.name == RESULT_FILE
+            file
+            for file in folder.iterdir()
+            if file.suffix in (".png", ".raw", ".glb") or file.name in (RESULT_FILE, LAYERS_FILE)
         ]
         target = self.deliver(self._name, files)
         report_differences(self, result)

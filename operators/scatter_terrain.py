@@ -6,7 +6,7 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.results import is_untouched, seal
 from ..addon.scene.scatter import scatter
-from ..addon.scene.terrain import ground_of
+from ..addon.scene.terrain_edits import ground_of, is_only_sculpted, keep_frame
 from ..addon.terrain.state import current_terrain
 
 
@@ -25,8 +25,11 @@ class LEVELSMITH_OT_scatter_terrain(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         collection, record = current_terrain(context)
         untouched = is_untouched(collection, record)
+        was_only_sculpted = is_only_sculpted(collection, record)
         scatter(ground_of(collection))
         settings_of(context.scene).terrain_output.scatter = True
         if untouched:
             seal(collection, record)
+        if was_only_sculpted:
+            keep_frame(collection)
         return {"FINISHED"}

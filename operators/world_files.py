@@ -9,7 +9,9 @@ from bpy_extras.io_utils import ExportHelper
 from ..addon.jobs.choosing import TakesFile, drop_handler, showing
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.terrain.worlds import load_tree, tree_text
+from ..addon.terrain.sources import write_ground_mesh
+from ..addon.terrain.world_loading import load_tree
+from ..addon.terrain.world_saving import tree_text
 from ..engine.errors import LevelsmithError
 from ..engine.publishing import publish_text
 from ..engine.templates import resolve, templates
@@ -72,7 +74,8 @@ class LEVELSMITH_OT_save_world(bpy.types.Operator, ExportHelper):
         try:
             text = tree_text(context, settings_of(context.scene).world)
             publish_text(path, text)
-        except LevelsmithError as error:
+            write_ground_mesh(context, settings_of(context.scene).world, path.parent)
+        except (LevelsmithError, OSError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}

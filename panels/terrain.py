@@ -3,9 +3,10 @@ from typing import Any
 import bpy
 
 from ..addon.properties import settings_of
+from ..addon.scene.terrain_edits import HAS_LAYERS
 from ..addon.scene.walks import cameras_in
 from ..addon.terrain.state import current_terrain
-from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
+from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 
 
 class LEVELSMITH_PT_terrain(ToolPanel):
@@ -18,7 +19,9 @@ class LEVELSMITH_PT_terrain(ToolPanel):
         row.operator_menu_enum("levelsmith.new_world", "template", text="", icon="ADD")
         row.operator("levelsmith.load_world", text="", icon="FILEBROWSER")
         row.operator("levelsmith.save_world", text="", icon="FILE_TICK")
-        layout.operator("levelsmith.edit_world", icon="NODETREE")
+        row = layout.row(align=True)
+        row.operator("levelsmith.edit_world", icon="NODETREE")
+        row.operator_menu_enum("levelsmith.draw_world", "kind", icon="GREASEPENCIL")
         draw_setting(layout, settings.terrain, "size")
         row = layout.row(align=True)
         row.prop(settings.terrain_seed, "seed")
@@ -42,6 +45,46 @@ class LEVELSMITH_PT_terrain(ToolPanel):
             column.operator("levelsmith.terrain_story", icon="IMGDISPLAY")
 
 
+class LEVELSMITH_PT_terrain_edits(SidebarPanel):
+    bl_label = "Your Sculpting"
+    bl_parent_id = "LEVELSMITH_PT_terrain"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return current_terrain(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        column.operator("levelsmith.check_sculpt", icon="CHECKMARK")
+        column.operator("levelsmith.settle_terrain", icon="MOD_SHRINKWRAP")
+        if current_terrain(context)[1].details.get(HAS_LAYERS):
+            column.operator("levelsmith.generate_terrain", text="Generate Without It", icon="X").keeps_edits = False
+
+
+class LEVELSMITH_PT_terrain_ground(SidebarPanel):
+    bl_label = "Your Own Ground or Map"
+    bl_parent_id = "LEVELSMITH_PT_terrain"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, world = self.layout, settings_of(context.scene).world
+        layout.operator("levelsmith.paint_world", icon="IMAGE_DATA")
+        if world is None:
+            draw_note(layout, context, "To start from a height map or a mesh, first choose a world above.")
+            return
+        layout.prop(world.climate, "map", text="", placeholder="Painted map")
+        layout.separator()
+        layout.prop(world, "ground_mesh", text="", placeholder="Ground from a mesh")
+        if not world.ground_mesh:
+            layout.prop(world.ground, "file", text="", placeholder="Ground from a height map")
+        if world.ground.file and not world.ground_mesh:
+            draw_setting(layout, world.ground, "low")
+            draw_setting(layout, world.ground, "high")
+        if world.ground.file or world.ground_mesh:
+            draw_setting(layout, world.ground, "sea_level")
+            draw_setting(layout, world.ground, "erode")
+
+
 class LEVELSMITH_PT_terrain_options(SidebarPanel):
     bl_label = "Options"
     bl_parent_id = "LEVELSMITH_PT_terrain"
@@ -50,7 +93,8 @@ class LEVELSMITH_PT_terrain_options(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)
         self.layout.operator("levelsmith.keep_drawing", icon="CURVE_NCIRCLE")
-        for name in ("worlds", "no_erosion", "graph_seed", "layout_seed"):
+        self.layout.operator_menu_enum("levelsmith.keep_line", "kind", icon="CURVE_NCURVE")
+        for name in ("worlds", "no_erosion", "settle", "graph_seed", "layout_seed"):
             draw_setting(self.layout, settings.terrain, name)
         for name in ("scatter", "road_camera"):
             draw_setting(self.layout, settings.terrain_output, name)

@@ -37,7 +37,8 @@ class LEVELSMITH_PT_world(_EditorPanel):
         self.layout.prop(world, "root")
         column = self.layout.column(align=True)
         for name in world.climate.declared.declarations():
-            column.prop(world.climate, name)
+            if name != "map":
+                column.prop(world.climate, name)
         self.layout.prop(world, "constraints", text="", placeholder="Constraints in clingo")
 
 
@@ -55,6 +56,8 @@ class LEVELSMITH_PT_region_type(_EditorPanel):
         for name in node.relief.declared.declarations():
             draw_setting(layout, node.relief, name)
         layout.prop(node, "holds_own_type")
+        if _edited_world(context).climate.map:
+            layout.prop(node.placing, "paint", placeholder="#rrggbb")
         layout.label(text="Remap Noise to Height")
         layout.template_curve_mapping(node.curves.nodes["remap"], "mapping")
         layout.label(text="Colour by Height")

@@ -28,6 +28,7 @@ _SETTINGS = {
 _ATTACHMENTS = ("modifiers", "constraints", "vertex_groups", "background_images", "exporters")
 _LINKS = ("parent", "data", "animation_data", "shape_keys", "bevel_object", "taper_object", "asset_data")
 _NOT_THE_ARTISTS = ("levelsmith_", "cycles")
+_LAYERED = ("position", "Colour", "mask_")
 _ATTRIBUTE_FIELDS = {
     "FLOAT_VECTOR": ("vector", 3, np.float32),
     "FLOAT2": ("vector", 2, np.float32),
@@ -40,14 +41,15 @@ _ATTRIBUTE_FIELDS = {
 }
 
 
-def fingerprint(collection: bpy.types.Collection) -> str:
+def fingerprint(collection: bpy.types.Collection, ground: Any = None) -> str:
+    """The heights and the paint of a terrain's `ground` mesh are left out."""
     digest = hashlib.sha256()
-    for part in _parts(collection):
+    for part in _parts(collection, ground):
         digest.update(repr(part).encode())
     return digest.hexdigest()
 
 
-def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
+def _parts(collection: bpy.types.Collection, ground: Any) -> Iterator[Any]:
     for group in (collection, *sorted(collection.children_recursive, key=lambda child: child.name)):
         yield from _block(group)
     for member in sorted(collection.all_objects, key=lambda member: member.name):
@@ -55,10 +57,10 @@ def _parts(collection: bpy.types.Collection) -> Iterator[Any]:
         yield [slot.name for slot in member.material_slots]
         yield member.instance_collection and member.instance_collection.get("levelsmith_geometry")
         if member.data is not None:
-            yield from _block(member.data)
+            yield from _block(member.data, member.data == ground)
 
 
-def _block(block: Any) -> Iterator[Any]:
+def _block(block: Any, is_ground: bool = False) -> Iterator[Any]:
     curves = curves_of(block)
     for curve in curves:
         yield (
@@ -80,21 +82,22 @@ def _block(block: Any) -> Iterator[Any]:
         if key not in block.bl_rna.properties and not key.startswith(_NOT_THE_ARTISTS):
             yield key, value if isinstance(value, (str, int, float)) else None
     if isinstance(block, bpy.types.Mesh):
-        yield from _mesh(block)
+        yield from _mesh(block, is_ground)
     elif isinstance(block, bpy.types.Curve):
         for spline in block.splines:
             yield spline.type, spline.use_cyclic_u, spline.material_index, len(spline.bezier_points)
             yield from (_values(spline.points, *field, np.float32) for field in (("co", 4), ("radius", 1), ("tilt", 1)))
 
 
-def _mesh(mesh: bpy.types.Mesh) -> Iterator[Any]:
+def _mesh(mesh: bpy.types.Mesh, is_ground: bool) -> Iterator[Any]:
     yield len(mesh.vertices), len(mesh.edges), len(mesh.polygons)
     yield _values(mesh.loops, "vertex_index", 1, np.int32)
     attribute: Any
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
         if not attribute.is_internal:
             yield attribute.name
-            if attribute.data_type in _ATTRIBUTE_FIELDS:
+            is_layered = is_ground and attribute.name.startswith(_LAYERED)
+            if attribute.data_type in _ATTRIBUTE_FIELDS and not is_layered:
                 yield _values(attribute.data, *_ATTRIBUTE_FIELDS[attribute.data_type])
 
 

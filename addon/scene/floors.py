@@ -64,11 +64,17 @@ def mesh_arrays(source: bpy.types.Object) -> tuple[np.ndarray, ...]:
     return points.astype(float), triangles, edges
 
 
-def closed_curve_points(context: bpy.types.Context, curve: bpy.types.Object) -> np.ndarray:
-    """(N, 2) metres in world space, in order around a curve's one closed spline."""
-    data: Any = curve.data
-    if len(data.splines) != 1 or not data.splines[0].use_cyclic_u:
-        raise InputError(f"{curve.name} must be one closed spline; close it with Alt C in Edit Mode.")
+def spline_points(context: bpy.types.Context, curve: bpy.types.Object, closes: bool = False) -> list[np.ndarray]:
+    """For each spline, (N, 2) metres in world space, in order. With `closes`, a closed one ends where it began."""
     context.view_layer.update()
+    if curve.mode == "EDIT":
+        curve.update_from_editmode()
     matrix = np.array(curve.matrix_world)
-    return (_outline(curve)[0] @ matrix[:3, :3].T + matrix[:3, 3])[:, :2] * context.scene.unit_settings.scale_length
+    points, _, edges = _outline(curve)
+    flat = (points @ matrix[:3, :3].T + matrix[:3, 3])[:, :2] * context.scene.unit_settings.scale_length
+    edges = np.sort(edges, axis=1)
+    # Blender lists a spline's points in a row, and joins each to the next.
+    last_points = np.setdiff1d(np.arange(len(points)), edges[edges[:, 1] - edges[:, 0] == 1, 0])
+    closing = set(edges[edges[:, 1] - edges[:, 0] > 1, 1].tolist()) if closes else set()
+    splines = zip(np.split(flat, last_points + 1), last_points.tolist(), strict=False)
+    return [np.vstack([line, line[:1]]) if last in closing else line for line, last in splines if len(line) > 1]

@@ -1,4 +1,4 @@
-"""Two dungeons never show in one place. The earlier is hidden, and never deleted if the artist has worked on it."""
+"""Two dungeons or terrains never show in one place. The earlier is hidden, and kept if the artist has worked on it."""
 
 import itertools
 import json
@@ -37,13 +37,19 @@ def clear_dependants(scene: bpy.types.Scene, dungeon: bpy.types.Collection) -> l
 
 def set_aside_others(scene: bpy.types.Scene, dungeon: bpy.types.Collection, corners: Floats) -> list[Note]:
     """Those that stand within these two corners, with all that was made from them."""
-    results, notes = results_in(scene), []
-    for other, record in results:
+    notes = []
+    for other, record in results_in(scene):
         is_rival = record.kind == "dungeon" and other != dungeon and not other.hide_viewport
         if is_rival and _overlap(_corners_of(scene, other), corners):
-            notes += [_note(other)] if _hide(scene, other) else []
-            for dependant in (one for one, _ in results if made_from(one) == other):
-                _hide(scene, dependant)
+            notes += set_aside(scene, other)
+    return notes
+
+
+def set_aside(scene: bpy.types.Scene, collection: bpy.types.Collection) -> list[Note]:
+    """With all that was made from it."""
+    notes = [_note(collection)] if _hide(scene, collection) else []
+    for dependant in (one for one, _ in results_in(scene) if made_from(one) == collection):
+        _hide(scene, dependant)
     return notes
 
 

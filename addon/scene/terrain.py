@@ -1,5 +1,7 @@
 """A terrain in the scene: its ground, water, roads, rivers and an empty for each region."""
 
+import dataclasses
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,9 @@ from ...engine.terrain.result import TerrainResult
 from ...engine.terrain.settings import QUEST_FILE, SCATTERED, SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings
 from .grid_mesh import add_colours, add_shares, grid_mesh
 from .objects import Colour, add_object, has, new_curve, new_mesh, paint
-from .results import Record, new_result, record_for, remove, replaceable, results_in
+from .results import Record, new_result, record_for, record_of, remove, replaceable, results_in, results_of, rewrite
 from .scatter import scatter
+from .terrain_edits import HAS_LAYERS, keep_frame, release, set_aside_terrains
 from .terrain_links import add_links
 from .terrain_materials import coloured_material
 
@@ -28,19 +31,31 @@ _PACKED = "levelsmith_terrain"
 
 
 def place_terrains(
-    scene: bpy.types.Scene, folder: Path, result: TerrainResult, name: str, world: bpy.types.NodeTree | None
+    scene: bpy.types.Scene,
+    folder: Path,
+    result: TerrainResult,
+    name: str,
+    world: bpy.types.NodeTree | None,
+    carried: Mapping[str, str] | None = None,
 ) -> Floats:
-    """Each world of the run, in a row from the origin. Returns two opposite corners of them all."""
+    """Each world of the run, in a row from the origin. Returns two opposite corners of them all.
+
+    `carried` has the fingerprint of each earlier terrain whose layers the run has, by its identity.
+    """
     width = result.extent / scene.unit_settings.scale_length
     places = [folder, *(folder / other for other in result.other_worlds)]
     results = [result, *map(TerrainResult.read, places[1:])]
     kinds = ["terrain", *(f"terrain {number}" for number in range(2, len(results) + 1))]
-    for kind in {record.kind for _, record in results_in(scene) if record.kind.startswith("terrain ")} - set(kinds):
+    earlier_kinds = {record.kind for _, record in results_in(scene) if record.kind.startswith("terrain")}
+    earlier = [pair for kind in earlier_kinds for pair in results_of(scene, kind, world or name)]
+    release(earlier, carried or {})
+    for kind in earlier_kinds - set(kinds):
         for surplus in replaceable(scene, kind, world or name):
             remove(surplus)
     peak = 0.0
     for index, (kind, place, found) in enumerate(zip(kinds, places, results, strict=True)):
         details = {"world": found.world, "variant": index, "graph": _graph_lines(found)}
+        details |= {"extent": found.extent, HAS_LAYERS: found.layers is not None}
         details["unit"] = scene.unit_settings.scale_length
         details["quest"] = (place / QUEST_FILE).read_text(encoding="utf-8") if (place / QUEST_FILE).is_file() else ""
         record = record_for(kind, name, found, **details)
@@ -57,11 +72,10 @@ def place_terrains(
             _add_regions(collection, ground, arrays["height"], found, width)
             add_links(scene, collection, ground, place, found)
             peak = max(peak, float(arrays["height"].max()) * width / found.extent)
+        keep_frame(collection)
+        if (notes := set_aside_terrains(scene, collection)) and (sealed := record_of(collection)):
+            rewrite(collection, dataclasses.replace(sealed, notes=[*map(str, notes), *sealed.notes]))
     return np.array([[-width / 2, -width / 2, 0], [width * (1.1 * len(results) - 0.6), width / 2, peak / 3]])
-
-
-def ground_of(collection: bpy.types.Collection) -> bpy.types.Object | None:
-    return next((member for member in collection.objects if member.get("snow_line") is not None), None)
 
 
 def packed_files(collection: bpy.types.Collection) -> bytes | None:

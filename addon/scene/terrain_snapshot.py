@@ -24,12 +24,13 @@ from ...engine.terrain.world_file import parse_world
 from .fingerprint import fingerprint
 from .objects import has
 from .results import Record
-from .terrain import ground_of, packed_files, unit_of
+from .terrain import packed_files, unit_of
+from .terrain_edits import ground_of
 
 
 def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, record: Record, folder: Path) -> Path:
     """Returns the job's input."""
-    world = parse_world(record.details["world"])
+    world = parse_world(record.details["world"], extent=record.details.get("extent"))
     size = record.settings["size"]
     packed = packed_files(collection)
     ground: Any = ground_of(collection)
@@ -47,6 +48,7 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
             objects = _objects(collection, record, ground, frame)
     snapshot = TerrainSnapshot(
         world=record.details["world"],
+        extent=world.climate.extent,
         variant=record.details["variant"],
         size=size,
         is_edited=fingerprint(collection) != record.fingerprint,

@@ -7,7 +7,9 @@ import bpy
 from ...engine.templates import resolve
 from ..properties import settings_of
 from ..scene.results import Record, made_from, results_in
-from .worlds import load_tree, tree_from_text, tree_text
+from ..scene.setting_aside import is_set_aside
+from .world_loading import load_tree, tree_from_text
+from .world_saving import tree_text
 
 
 def current_world(scene: bpy.types.Scene) -> Any:
@@ -20,6 +22,7 @@ def current_world(scene: bpy.types.Scene) -> Any:
 def current_terrain(context: bpy.types.Context) -> tuple[bpy.types.Collection, Record] | None:
     """The terrain that the active object belongs to, or else the first of the last run."""
     terrains = [pair for pair in results_in(context.scene) if pair[1].kind.startswith("terrain")]
+    terrains = [pair for pair in terrains if not is_set_aside(pair[0])] or terrains
     active = context.view_layer.objects.active
     chosen = [pair for pair in terrains if active and active.name in pair[0].all_objects]
     return next(reversed(chosen or [pair for pair in terrains if pair[1].kind == "terrain"]), None)

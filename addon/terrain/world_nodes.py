@@ -1,19 +1,31 @@
-"""The Map Concept Editor: a world as a node tree of region types, rules and drawn outlines."""
+"""The Map Concept Editor: a world as a node tree of region types, rules, lines and drawn outlines."""
 
 # mypy: disable-error-code="valid-type, arg-type"
 import re
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    IntVectorProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from ...engine.terrain.landforms import defaults, guess_landform, landforms
-from ...engine.terrain.settings import Climate, Relief
-from ...engine.terrain.world import MAX_REGIONS, RELATIONS
+from ...engine.terrain.settings import Climate, GroundSource, LineShape, Placing, Relief
+from ...engine.terrain.world import AMOUNT_KEYS, LINE_KINDS, MAX_REGIONS, PLACE_RELATIONS, RELATIONS, SIDES
+from ...engine.terrain.world_file import place_rule_name
 from ..declared import group_for
 from ..scene import curves
 
 WORLD = "LevelsmithWorld"
+RELIEF_FILES = ("dungeon", "kit")
+LINE_ITEMS = [(kind, kind.title(), about) for kind, about in LINE_KINDS.items()]
+_NEW_RULE = "My rule"
 
 
 class LevelsmithWorld(bpy.types.NodeTree):
@@ -23,6 +35,13 @@ class LevelsmithWorld(bpy.types.NodeTree):
     bl_icon = "WORLD"
 
     climate: PointerProperty(type=group_for(Climate))
+    ground: PointerProperty(type=group_for(GroundSource))
+    ground_mesh: PointerProperty(
+        name="Mesh",
+        description="Your own mesh to start from, as seen from above, in place of a file",
+        type=bpy.types.Object,
+        poll=lambda tree, item: item.type == "MESH",
+    )
     root: StringProperty(
         name="Root",
         description="The type of region that fills the map",
@@ -43,6 +62,18 @@ def type_names(tree: Any) -> list[str]:
 def _type_property(name: str, description: str) -> Any:
     return StringProperty(
         name=name, description=description, search=lambda node, context, text: type_names(node.id_data)
+    )
+
+
+def _stop_property(name: str, description: str) -> Any:
+    return StringProperty(
+        name=name, description=description, search=lambda node, context, text: [*type_names(node.id_data), *SIDES]
+    )
+
+
+def _curve_property(description: str) -> Any:
+    return PointerProperty(
+        name="Curve", description=description, type=bpy.types.Object, poll=lambda node, item: item.type == "CURVE"
     )
 
 
@@ -95,9 +126,20 @@ def _follow_renaming(node: Any, context: Any) -> None:
             node.landform = guess
     if before and before not in type_names(tree):
         for owner in (tree, *tree.nodes):
-            for name in ("root", "each", "other", "region_type"):
+            for name in ("root", "each", "other", "region_type", "start", "end"):
                 if getattr(owner, name, None) == before:
                     setattr(owner, name, node.type_name)
+        for line in nodes_of(tree, LevelsmithLine):
+            passed = [name.strip() for name in line.through.split(",")]
+            line.through = ", ".join(node.type_name if name == before else name for name in passed)
+
+
+def _follow_relation(node: Any, context: Any) -> None:
+    """A new rule of place asks for one, as it does in a file, and is called by what it says."""
+    if node.relation in PLACE_RELATIONS and (node.least, node.use_most, node.most) == (0, True, 1):
+        node.least, node.use_most = 1, False
+    if node.relation in PLACE_RELATIONS and node.rule_name == _NEW_RULE:
+        node.rule_name = ""
 
 
 class LevelsmithRegion(_WorldNode):
@@ -125,6 +167,7 @@ class LevelsmithRegion(_WorldNode):
     links_own_type: BoolProperty(name="Roads Between These", description="Each has a road to another of this type")
     holds_own_type: BoolProperty(name="May Lie in Its Own Type", description="One of these may lie directly in another")
     relief: PointerProperty(type=group_for(Relief))
+    placing: PointerProperty(type=group_for(Placing))
     curves: PointerProperty(type=bpy.types.NodeTree, options={"HIDDEN"})
 
     def init(self, context: Any) -> None:
@@ -153,6 +196,8 @@ class LevelsmithRegion(_WorldNode):
         row.prop(self, "use_count", text="" if self.use_count else "Count")
         if self.use_count:
             row.prop(self, "count", text="")
+        layout.prop(self.placing, "at")
+        layout.prop(self.placing, "edge")
         layout.prop(self, "links_own_type")
 
     def _take_free_name(self, stem: str) -> None:
@@ -161,33 +206,39 @@ class LevelsmithRegion(_WorldNode):
 
 
 class LevelsmithRule(_WorldNode):
-    """A limit on what each region of a type has inside it, linked to it or beside it"""
+    """What each region of a type must hold, be linked to, touch, be near, stand above or see"""
 
     bl_label = "Rule"
 
     rule_name: StringProperty(
-        name="Name", description="What to call the rule if it conflicts with others", default="My rule"
+        name="Name", description="What to call the rule if it conflicts with others", default=_NEW_RULE
     )
     each: _type_property("Each", "The type of region that the rule is about")
     relation: EnumProperty(
         name="Relation",
         description="Which regions are counted",
-        items=[(name, name.title(), about) for name, about in RELATIONS.items()],
+        items=[(name, name.replace("_", " ").title(), about) for name, about in RELATIONS.items()],
+        update=_follow_relation,
     )
+    amount: FloatProperty(name="Metres", description="The distance, or the height", default=100, min=0, max=1e6)
     other: _type_property("Type", "The type of region that is counted")
     least: IntProperty(name="At Least", description="The fewest that each must have", min=0, max=MAX_REGIONS)
     use_most: BoolProperty(name="At Most", description="Limit how many each may have", default=True)
     most: IntProperty(name="At Most", description="The most that each may have", default=1, min=0, max=MAX_REGIONS)
 
     def draw_label(self) -> str:
-        return self.rule_name
+        return self.rule_name or place_rule_name(self.each, self.relation, self.other)
 
     def draw_buttons(self, context: Any, layout: Any) -> None:
-        layout.prop(self, "rule_name", text="")
+        layout.prop(self, "rule_name", text="", placeholder="Name")
         layout.prop(self, "each")
         row = layout.row(align=True)
         row.prop(self, "relation", text="")
         row.prop(self, "other", text="")
+        if self.relation in AMOUNT_KEYS:
+            layout.prop(self, "amount", text=f"{AMOUNT_KEYS[self.relation].title()} (m)")
+        if self.relation == "far":
+            return
         layout.prop(self, "least")
         row = layout.row(align=True)
         row.prop(self, "use_most", text="" if self.use_most else "At Most")
@@ -201,17 +252,46 @@ class LevelsmithOutline(_WorldNode):
     bl_label = "Drawn Outline"
 
     region_type: _type_property("Type", "The type of the region that you drew")
-    curve: PointerProperty(
-        name="Curve",
-        description="One closed spline",
-        type=bpy.types.Object,
-        poll=lambda node, item: item.type == "CURVE",
-    )
+    curve: _curve_property("Each of its splines is one region. It may leave the map")
+    is_exact: BoolProperty(name="Exactly as Drawn", description="Otherwise its edge is made as ragged as its type's")
 
     def draw_buttons(self, context: Any, layout: Any) -> None:
         layout.prop(self, "region_type")
         layout.prop(self, "curve", text="")
+        layout.prop(self, "is_exact")
 
 
-NODES = (LevelsmithRegion, LevelsmithRule, LevelsmithOutline)
-CLASSES = (group_for(Climate), group_for(Relief), LevelsmithWorld, LevelsmithNesting, LevelsmithRoad, *NODES)
+class LevelsmithLine(_WorldNode):
+    """A river, a road, a ridge, a valley or a cliff: between places, or along a curve"""
+
+    bl_label = "Line"
+
+    line_name: StringProperty(name="Name", description="What to call the line if it cannot be made")
+    kind: EnumProperty(name="Kind", description="What the line is", items=LINE_ITEMS)
+    start: _stop_property("From", "A side of the map, or a type of region")
+    through: _type_property("Through", "The types of region that it passes, in order, with commas between them")
+    end: _stop_property("To", "A side of the map, or a type of region")
+    curve: _curve_property("Each of its splines is one line, from its first point to its last")
+    shape: PointerProperty(type=group_for(LineShape))
+
+    def draw_label(self) -> str:
+        if self.line_name or self.curve:
+            return self.line_name or self.curve.name
+        return f"{self.kind} from {self.start or '…'} to {self.end or '…'}"
+
+    def draw_buttons(self, context: Any, layout: Any) -> None:
+        layout.prop(self, "kind", text="")
+        for name in ("start", "end") if self.curve else ("start", "through", "end"):
+            layout.prop(self, name)
+        layout.prop(self, "curve", text="", placeholder="Or a curve")
+        for name in {"river": ["width"], "road": []}.get(self.kind, ["width", "height"]):
+            row = layout.row(align=True)
+            is_set = getattr(self.shape, f"use_{name}")
+            row.prop(self.shape, f"use_{name}", text="" if is_set else name.title())
+            if is_set:
+                row.prop(self.shape, name)
+
+
+NODES = (LevelsmithRegion, LevelsmithRule, LevelsmithLine, LevelsmithOutline)
+_GROUPS = map(group_for, (Climate, GroundSource, Relief, Placing, LineShape))
+CLASSES = (*_GROUPS, LevelsmithWorld, LevelsmithNesting, LevelsmithRoad, *NODES)

@@ -8,13 +8,14 @@ from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, RESULT_FILE, SCENE_FOLDER
 from ..templates import resolve
 from ..terrain.result import TerrainResult
-from ..terrain.settings import SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings, TerrainSettings
-from ..terrain.snapshots.snapshot import SNAPSHOT_FILE
+from ..terrain.settings import LAYERS_FILE, SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings, TerrainSettings
+from ..terrain.snapshots.snapshot import SNAPSHOT_FILE, TerrainSnapshot
 from .job import Command, Request
 
 if TYPE_CHECKING:
+    from ..terrain.layers import Layers
+    from ..terrain.model import Terrain
     from ..terrain.surface import Surface
-    from ..terrain.terrain import Terrain
 
 _RULES_SHARE = 0.05
 """Of a run's time."""
@@ -22,20 +23,20 @@ _RULES_SHARE = 0.05
 
 def _work(request: Request, folder: Path, progress: Progress) -> TerrainResult:
     if Path(request.input).name == SNAPSHOT_FILE:
-        from .terrain_export import export_snapshot
+        from .terrain_export import check_snapshot, export_snapshot
 
-        return export_snapshot(request, folder, progress)
+        is_exported = TerrainOutputSettings.among(request.settings).export
+        return export_snapshot(request, folder, progress) if is_exported else check_snapshot(request)
     return _generate(request, folder, progress)
 
 
 def _generate(request: Request, folder: Path, progress: Progress) -> TerrainResult:
+    from ..terrain.sources.opening import open_world
     from ..terrain.terrain import build_terrain, solve_graphs
-    from ..terrain.world_file import parse_world, world_text
 
-    path = resolve(request.input)
     settings = TerrainSettings.among(request.settings)
-    text = world_text(path)
-    world = parse_world(text, path.name)
+    world, text = open_world(resolve(request.input))
+    layers = _layers(request, settings)
     progress(0, "Solving the rules")
     graphs = solve_graphs(world, settings, request.seed, portion(progress, 0, _RULES_SHARE))
     others = [f"world-{number}" for number in range(2, len(graphs) + 1)]
@@ -43,12 +44,29 @@ def _generate(request: Request, folder: Path, progress: Progress) -> TerrainResu
     results = []
     for variant, (graph, name) in enumerate(zip(graphs, [".", *others], strict=True)):
         stage = portion(building, variant / len(graphs), (variant + 1) / len(graphs))
-        terrain = build_terrain(world, settings, request.seed, portion(stage, 0, 0.85), graph, variant)
+        terrain = build_terrain(
+            world, settings, request.seed, portion(stage, 0, 0.85), graph, variant, layers.get(variant)
+        )
         own = dataclasses.replace(request, earlier=str(request.destination(folder) / name))
         (folder / name).mkdir(exist_ok=True)
         result = TerrainResult.of(terrain, text, variant)
         results.append(_write_world(terrain, result, own, folder / name, portion(stage, 0.85, 1)))
     return dataclasses.replace(results[0], other_worlds=others)
+
+
+def _layers(request: Request, settings: TerrainSettings) -> dict[int, "Layers"]:
+    """For each world of the run. The add-on's further inputs are the terrains in its scene that the run replaces."""
+    from ..terrain.layers import read_layers
+
+    layers = {}
+    if settings.layers:
+        path = Path(settings.layers)
+        layers[0] = read_layers(path / LAYERS_FILE if path.is_dir() else path)
+    for snapshot in map(TerrainSnapshot.read, map(Path, request.further_inputs)):
+        from ..terrain.snapshots.standing import layers_of
+
+        layers[snapshot.variant] = layers_of(snapshot)
+    return layers
 
 
 def _write_world(
@@ -62,7 +80,7 @@ def _write_world(
     progress(0, "Writing the result")
     result = with_links(result, terrain, request, folder, portion(progress, 0, 0.7))
     write_terrain(terrain, folder)
-    result = dataclasses.replace(result, shapes=SHAPES_FILE)
+    result = dataclasses.replace(result, shapes=SHAPES_FILE, layers=LAYERS_FILE if terrain.layers else None)
     is_exported = TerrainOutputSettings.among(request.settings).export
     if not (request.preview or request.for_scene or is_exported):
         return TERRAIN.save(result, request, folder)
@@ -123,7 +141,7 @@ def _draw(terrain: "Terrain", surface: "Surface", result: TerrainResult, request
 TERRAIN = Command(
     "terrain",
     "Generate terrain in which a world's rules hold",
-    "a world's TOML file, or the name of a template",
+    "a world's TOML file, a painted map, or the name of a template",
     (TerrainSettings, TerrainOutputSettings),
     _work,
     reopen=_reopen,

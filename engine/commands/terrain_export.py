@@ -1,22 +1,35 @@
-"""The Export button: a terrain in a scene, as the files for a game engine."""
+"""The Export and Check Sculpt buttons, which work on a terrain as it stands in a scene."""
 
 import dataclasses
 from pathlib import Path
 
-from ..errors import LevelsmithError
+from ..errors import InputError, LevelsmithError
 from ..notes import Note
 from ..progress import Progress, portion
 from ..terrain.export import ExportLayers, export
+from ..terrain.layers import write_layers
 from ..terrain.result import TerrainResult, terrain_summary
-from ..terrain.settings import TerrainOutputSettings, TerrainSettings
+from ..terrain.settings import LAYERS_FILE, TerrainOutputSettings, TerrainSettings
 from ..terrain.snapshots.checking import differences
+from ..terrain.snapshots.from_pack import TerrainFromPack
+from ..terrain.snapshots.packing import unpack
 from ..terrain.snapshots.snapshot import GENERATOR_CHANGED, NOT_STORED, TerrainSnapshot
-from ..terrain.snapshots.standing import standing_terrain
+from ..terrain.snapshots.standing import layers_of, standing_terrain
+from ..terrain.sources.opening import world_in
 from ..terrain.surface import dress
 from ..terrain.terrain import build_terrain, solve_graphs
-from ..terrain.world_file import parse_world
 from .job import Request
 from .terrain_links import with_links
+
+
+def check_snapshot(request: Request) -> TerrainResult:
+    """Its notes say which rules the sculpting breaks."""
+    standing = standing_terrain(TerrainSnapshot.read(Path(request.input)))
+    if not isinstance(standing, TerrainFromPack):
+        raise InputError("An earlier Levelsmith saved this terrain with no record of its heights; generate it again.")
+    return dataclasses.replace(
+        standing.result, notes=standing.checked_notes(), shapes=None, layers=None, other_worlds=[]
+    )
 
 
 def export_snapshot(request: Request, folder: Path, progress: Progress) -> TerrainResult:
@@ -30,25 +43,37 @@ def export_snapshot(request: Request, folder: Path, progress: Progress) -> Terra
         text = "An earlier Levelsmith saved this terrain without its journey, so result.json has none."
         result = dataclasses.replace(result, notes=[*result.notes, Note(NOT_STORED, text)])
     progress(0.8, "Writing the files")
-    summary = terrain_summary(result.regions, result.roads, result.rivers, result.extent, layers.height)
-    return dataclasses.replace(result, summary=summary, export=export(layers, folder), shapes=None, other_worlds=[])
+    if layers.edits:
+        write_layers(layers.edits, folder / LAYERS_FILE)
+    return dataclasses.replace(
+        result,
+        summary=terrain_summary(result.regions, result.roads, result.rivers, result.extent, layers.height),
+        export=export(layers, folder),
+        shapes=None,
+        layers=LAYERS_FILE if layers.edits else None,
+        other_worlds=[],
+    )
 
 
 def _at_another_size(
     snapshot: TerrainSnapshot, request: Request, folder: Path, progress: Progress
 ) -> tuple[ExportLayers, TerrainResult]:
-    world = parse_world(snapshot.world)
-    settings = TerrainSettings.among(request.settings)
-    graph = solve_graphs(world, settings, request.seed, portion(progress, 0, 0.05))[snapshot.variant]
+    world = world_in(folder, snapshot.world)
+    settings, variant = TerrainSettings.among(request.settings), snapshot.variant
+    graph = solve_graphs(world, settings, request.seed, portion(progress, 0, 0.05))[variant]
     # Two sizes differ in their detail, so only the terrain's own can show that the generator is the same.
     own_size = dataclasses.replace(settings, size=snapshot.size)
+    packed = unpack(snapshot.packed)[0] if snapshot.packed else None
     try:
-        checking = portion(progress, 0.05, 0.4)
-        notes = differences(snapshot, build_terrain(world, own_size, request.seed, checking, graph, snapshot.variant))
+        stage = portion(progress, 0.05, 0.4)
+        again = build_terrain(world, own_size, request.seed, stage, graph, variant, packed.layers if packed else None)
+        notes = differences(snapshot, packed, again)
     except LevelsmithError as error:
         text = f"Another size is generated again from the seed, and may not be the terrain in the scene. {error}"
         notes = [Note(GENERATOR_CHANGED, text)]
-    terrain = build_terrain(world, settings, request.seed, portion(progress, 0.4, 0.9), graph, snapshot.variant)
-    result = TerrainResult.of(terrain, snapshot.world, snapshot.variant)
+    terrain = build_terrain(
+        world, settings, request.seed, portion(progress, 0.4, 0.9), graph, variant, layers_of(snapshot)
+    )
+    result = TerrainResult.of(terrain, snapshot.world, variant)
     result = with_links(result, terrain, request, folder, portion(progress, 0.9, 1))
     return ExportLayers.of(terrain, dress(terrain)), dataclasses.replace(result, notes=result.notes + notes)

@@ -16,9 +16,9 @@ from ..results import RESULT_FILE
 from ..templates import resolve
 from ..terrain.entrances import buried, entrance_sites
 from ..terrain.journey import plan_journey
+from ..terrain.model import Terrain
 from ..terrain.result import Entrance, EntranceSite, TerrainResult, dungeon_folder
 from ..terrain.settings import QUEST_FILE, TerrainOutputSettings
-from ..terrain.terrain import Terrain
 from .dungeon import DUNGEON
 from .job import Request
 

@@ -5,10 +5,11 @@ from typing import Any
 import networkx as nx
 
 from ..terrain.journey import towns
-from ..terrain.terrain import Terrain
+from ..terrain.model import Terrain
 
 MOST_PLACES = 999
 _LOOKS = {"city": "village", "forest": "forest", "island": "beach", "desert": "beach", "mountain": "ruin"}
+_LOOKS |= {"range": "ruin", "castle": "ruin"}
 
 
 def quest_of(terrain: Terrain) -> dict[str, Any] | None:

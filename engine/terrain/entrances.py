@@ -7,8 +7,8 @@ from scipy import ndimage
 
 from ..arrays import Floats
 from ..errors import InputError
+from .model import Terrain
 from .result import EntranceSite
-from .terrain import Terrain
 
 MAX_ENTRANCES = 50
 _BEST_SLOPE, _SAMPLES = 0.3, 200

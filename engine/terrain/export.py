@@ -11,9 +11,10 @@ from ..arrays import Floats, Mask
 from ..meshes.gltf.writing import GltfWriter
 from ..meshes.model import FileMesh, MeshMaterial, Primitive
 from .grid import SampleGrid, resized
+from .layers import Layers
+from .model import Terrain
 from .result import TerrainExport
 from .surface import Surface
-from .terrain import Terrain
 
 _LARGEST_GLTF = 1025
 
@@ -28,10 +29,14 @@ class ExportLayers:
     colours: np.ndarray
     road: np.ndarray
     river: Mask
+    edits: Layers | None = None
+    """The artist's sculpting and painting, which the others include."""
 
     @classmethod
     def of(cls, terrain: Terrain, surface: Surface) -> "ExportLayers":
-        return cls(terrain.grid, terrain.height, surface.masks, surface.colours, surface.road, terrain.river)
+        return cls(
+            terrain.grid, terrain.height, surface.masks, surface.colours, surface.road, terrain.river, terrain.layers
+        )
 
 
 def export(layers: ExportLayers, folder: Path) -> TerrainExport:

@@ -10,6 +10,8 @@ from scipy.spatial import KDTree
 from ..arrays import Floats, Ints
 
 Window = tuple[slice, slice]
+BASE_SIZE = 257
+"""The large forms are made at this size, whatever the terrain's own, so that every size shows the same land."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ class SampleGrid:
 
     def sample(self, values: Floats, points: Floats) -> Floats:
         return ndimage.map_coordinates(values, self.to_cells(points).T, order=1, mode="nearest")
+
+    def nearest(self, points: Floats) -> tuple[Floats, Ints]:
+        """For every cell, about its distance from a line of closely spaced points, and the nearest of them."""
+        cells = self.to_cells(points).round().clip(0, self.size - 1).astype(int)
+        numbers = np.full((self.size, self.size), -1)
+        numbers[tuple(cells.T)] = np.arange(len(points))
+        source = ndimage.distance_transform_edt(numbers < 0, return_distances=False, return_indices=True)
+        nearest = numbers[tuple(source)]
+        x, y = self.axes(self.whole)
+        return np.hypot(points[nearest, 0] - x, points[nearest, 1] - y[:, None]).astype(np.float32), nearest
 
     def near(self, points: Floats, reach: float) -> tuple[tuple[Ints, Ints], Floats, Ints]:
         """The cells within reach of closely spaced points, each with its distance and nearest point."""
@@ -90,6 +102,12 @@ def picked(table: np.ndarray, size: int) -> np.ndarray:
         return table
     nearest = np.linspace(0, len(table) - 1, size).round().astype(int)
     return table[np.ix_(nearest, nearest)]
+
+
+def blurred(values: np.ndarray, width: float) -> np.ndarray:
+    """Nearly a Gaussian blur of this many cells' deviation, at a cost that does not grow with it."""
+    box = 2 * round(1.2 * width) + 1
+    return ndimage.uniform_filter(ndimage.uniform_filter(values, box), box)
 
 
 def smoothstep(values: np.ndarray) -> np.ndarray:

@@ -11,8 +11,8 @@ from scipy.spatial.distance import cdist
 from ..arrays import Floats
 from ..errors import InputError
 from .ground.lines import smoothed
+from .model import Terrain
 from .result import Journey
-from .terrain import Terrain
 
 _STEP, _HEIGHT, _LOOK_AHEAD, _SPEED = 1 / 1000, 1 / 160, 1 / 45, 1 / 70
 """As shares of the map's side; the last in a second."""
@@ -25,7 +25,7 @@ def towns(terrain: Terrain) -> list[int]:
     return [
         one.id
         for one in terrain.graph.regions
-        if one.id in linked or types[one.type].landform == "city" or types[one.type].relief.houses
+        if one.id in linked or types[one.type].landform in ("city", "castle") or types[one.type].relief.houses
     ]
 
 
@@ -35,7 +35,8 @@ def plan_journey(terrain: Terrain) -> Journey:
         raise InputError("A road camera needs two towns; add a type of city to the world, or turn the camera off.")
     points = dict(zip(places, grid.to_metres(np.array([terrain.anchors[place] for place in places])), strict=True))
     network = nx.Graph()
-    for road in terrain.roads:
+    roads = [road for road in terrain.roads if road.link[0] != road.link[1] and points.keys() >= set(road.link)]
+    for road in roads:
         network.add_edge(
             *road.link, weight=len(road.path) * grid.cell, line=grid.to_metres(road.path), first=road.link[0]
         )
@@ -48,7 +49,7 @@ def plan_journey(terrain: Terrain) -> Journey:
         nx.from_scipy_sparse_array(minimum_spanning_tree(np.triu(costs, 1))), dict(enumerate(places))
     )
     network.add_edges_from(edge for edge in tree.edges(data=True) if not network.has_edge(*edge[:2]))
-    stops = [(order := _order(tree, {place for road in terrain.roads for place in road.link}))[0]]
+    stops = [(order := _order(tree, {place for road in roads for place in road.link}))[0]]
     for place in order:
         stops += [] if place in stops else nx.shortest_path(network, stops[-1], place, "weight")[1:]
     lines = []

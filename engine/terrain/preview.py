@@ -11,9 +11,9 @@ from PIL import Image
 from .. import figures
 from ..colours import INK, MUTED, SOLID
 from .grid import resized
+from .model import Terrain
 from .result import TerrainResult
 from .surface import Surface
-from .terrain import Terrain
 
 _MOST_NAMES = 45
 _PIXELS = 900

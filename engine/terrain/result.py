@@ -11,9 +11,9 @@ from ..words import figure, plural
 from .settings import MAX_SIZE
 
 if TYPE_CHECKING:
-    from .terrain import Terrain
+    from .model import Terrain
 
-_MOST_NOTES = 10
+_MOST_NOTES = 40
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 """Of a file or folder inside the result's own."""
 _KEY_COLUMNS = 6
@@ -26,7 +26,7 @@ class PlacedRegion:
     parent: int | None
     name: str
     cell: tuple[int, int]
-    """One that lies deep inside it."""
+    """One that lies deep inside it; or, under a rule of sight, the one that sees or is seen."""
     water_level: float | None = optional()
     drawn: int | None = optional()
     """The number of the world's outline that it has, if the artist drew it."""
@@ -38,7 +38,9 @@ class Road:
     path: Ints
     """(N, 2) neighbouring cells, none of which touches a sea or lake."""
     bridges: list[tuple[int, int]]
-    """The first and last place in `path` of each river crossing."""
+    """The first and last place in `path` of each river crossing. Both are on the ground."""
+    line: int | None = optional()
+    """The number of the world's line that it is, if it is one."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,17 @@ class RiverCourse:
     """(N, 2) neighbouring cells, from source to mouth."""
     joins_at: int
     """From this place on, the path is in a sea or lake, or shared with the river that it joins."""
+    line: int | None = optional()
+
+
+@dataclass(frozen=True)
+class LandLine:
+    """A valley, a ridge or a cliff."""
+
+    kind: str
+    line: int
+    points: Floats
+    """(N, 2) metres from the middle of the map."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +112,7 @@ class TerrainResult(Result):
     links: list[tuple[int, int]]
     roads: list[Road]
     rivers: list[RiverCourse]
+    lines: list[LandLine] | None = optional()
     entrances: list[Entrance] = field(default_factory=list)
     journey: Journey | None = optional()
     world: str
@@ -107,6 +121,8 @@ class TerrainResult(Result):
     """Which world of the run this is."""
     shapes: str | None = optional()
     """The file with its outlines, soft edges and river widths. The first release wrote none."""
+    layers: str | None = optional()
+    """The file with the artist's sculpting and painting, which the rasters include."""
     export: TerrainExport | None = optional()
     other_worlds: list[str] = field(default_factory=list)
     """The folders of the run's further worlds."""
@@ -120,8 +136,7 @@ class TerrainResult(Result):
         self._check_regions()
         self._check_lines()
         names = [*self.other_worlds, *(entrance.folder for entrance in self.entrances)]
-        if self.shapes is not None:
-            names.append(self.shapes)
+        names += [file for file in (self.shapes, self.layers) if file is not None]
         if not all(map(_PLAIN_NAME.fullmatch, names)):
             raise Malformed("it names a file outside its own folder")
 
@@ -138,7 +153,7 @@ class TerrainResult(Result):
             PlacedRegion(one.id, one.type, one.parent, one.name, cell, terrain.levels.get(one.id), one.drawn)
             for one, cell in zip(terrain.graph.regions, terrain.anchors, strict=True)
         ]
-        rivers = [RiverCourse(river.path, river.own) for river in terrain.rivers]
+        rivers = [RiverCourse(river.path, river.own, river.line) for river in terrain.rivers]
         return cls(
             summary=terrain_summary(regions, terrain.roads, rivers, grid.extent, terrain.height),
             notes=terrain.notes[:_MOST_NOTES],
@@ -149,6 +164,7 @@ class TerrainResult(Result):
             links=list(terrain.graph.links),
             roads=terrain.roads,
             rivers=rivers,
+            lines=terrain.lines or None,
             world=world,
             variant=variant,
         )

@@ -7,11 +7,12 @@ import shapely
 
 from ..arrays import Floats
 from .grid import SampleGrid, picked, resized
+from .ground.grading import ROAD_WIDTH
 from .ground.lines import smoothed
 from .layout.free_space import largest_body
+from .model import Terrain
 from .settings import LARGEST_MESH
-from .surface import ROAD_WIDTH, Surface, densities
-from .terrain import Terrain
+from .surface import Surface, densities
 
 
 def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
@@ -47,7 +48,8 @@ def scene_arrays(terrain: Terrain, surface: Surface) -> dict[str, Any]:
     for region in surfaces:
         outline = terrain.layout.outlines[region]
         if region:
-            outline = largest_body(outline.buffer(0.6 * grid.cell, quad_segs=2).simplify(grid.cell / 4)) or outline
+            wider = outline.buffer(0.6 * grid.cell, quad_segs=2).simplify(grid.cell / 4)
+            outline = largest_body(wider & terrain.layout.outlines[0]) or outline
         ring = shapely.get_coordinates(shapely.orient_polygons(outline).exterior)[:-1]
         lines["waters"].append(np.column_stack([ring, np.full(len(ring), terrain.levels[region]), np.zeros(len(ring))]))
     arrays["water_regions"] = surfaces

@@ -7,10 +7,19 @@ from ..settings import Settings, setting
 MAX_SIZE = 8193
 LARGEST_MESH = 2049
 """A larger mesh would stall Blender; exports keep the full size."""
+LAYERS_FILE = "layers.npz"
+BROKEN_BY_SCULPT = "broken-by-sculpt"
+"""The code of a note."""
 QUEST_FILE = "quest.toml"
 SCENE_ARRAYS = "terrain.npz"
 SCENE_PACK = "terrain.zip"
 
+ANYWHERE = "anywhere"
+NO_EDGE = "none"
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".tga")
+
+_SIDES = ("north", "south", "east", "west")
+_CORNERS = ("north-east", "north-west", "south-east", "south-west")
 _METRES = "metres"
 """Not "m", which follows a scene's unit scale: a world is the same in every scene."""
 
@@ -44,6 +53,13 @@ class TerrainSettings(Settings):
     )
     worlds: int = setting(1, "Worlds", "How many worlds to make, each with a different graph", minimum=1, maximum=100)
     no_erosion: bool = setting(False, "Skip Erosion", "Leave out erosion and rivers, which is quicker")
+    layers: str = setting(
+        "",
+        "Layers",
+        f"Lay the sculpting and painting in this {LAYERS_FILE}, from an export, over the terrain",
+        is_path=True,
+    )
+    settle: bool = setting(False, "Settle on Sculpt", "Run rivers and roads over your sculpting, and not under it")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +80,65 @@ class Climate(Settings):
     rivers: float = setting(0.5, "Rivers", "How many streams are large enough to show", minimum=0, maximum=1)
     snow_line: float = setting(
         1e5, "Snow Line", "The height above which snow lies, in metres", minimum=-1e5, maximum=1e5, unit=_METRES
+    )
+    road_grade: float = setting(
+        0.15, "Road Grade", "The steepest that a road may be, as its rise for each metre", minimum=0.01, maximum=1
+    )
+    map: str = setting("", "Painted Map", "A picture in which each type's Paint colour marks its regions", is_path=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroundSource(Settings):
+    """The keys of `[ground]`: the artist's own heights."""
+
+    file: str = setting("", "File", "A 16-bit PNG, RAW, GeoTIFF, .npy, glTF or OBJ file", is_path=True)
+    low: float | None = setting(None, "Low", "The height of black, in metres", suggestion=0.0, unit=_METRES)
+    high: float | None = setting(None, "High", "The height of white, in metres", suggestion=500.0, unit=_METRES)
+    sea_level: float = setting(0.0, "Sea Level", "If the world has a sea, the height of its water", unit=_METRES)
+    erode: bool = setting(False, "Erode", "Cut gullies at the scales that are finer than the file's samples")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placing(Settings):
+    """The keys of a region type that say where its regions are."""
+
+    at: str = setting(
+        ANYWHERE,
+        "At",
+        "The third of the map that its middle lies in",
+        choices={ANYWHERE: "Wherever it fits"}
+        | {part: f"In the {part} third of the map" for part in ("middle", *_SIDES, *_CORNERS)},
+    )
+    edge: str = setting(
+        NO_EDGE,
+        "Runs Off",
+        "The side of the map that it runs off",
+        choices={NO_EDGE: "It lies within the map"} | {side: f"Off the {side} side" for side in _SIDES},
+    )
+    paint: str = setting("", "Paint", "Its colour in the world's painted map, as #rrggbb")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineShape(Settings):
+    """The keys of a line that size it. Without them, it suits the map."""
+
+    width: float | None = setting(
+        None,
+        "Width",
+        "Of a river's water, a valley's floor, or a ridge from foot to foot, in metres",
+        minimum=0.1,
+        maximum=1e6,
+        suggestion=200.0,
+        unit=_METRES,
+    )
+    height: float | None = setting(
+        None,
+        "Height",
+        "Of a ridge, a cliff, or a valley's sides, in metres",
+        minimum=0,
+        maximum=1e5,
+        suggestion=100.0,
+        unit=_METRES,
     )
 
 

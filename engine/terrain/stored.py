@@ -9,21 +9,26 @@ from ..results import RESULT_FILE
 from .estimated_shapes import estimate_shapes
 from .grid import SampleGrid
 from .ground.rivers import River, river_cells
+from .layers import read_layers, write_layers
 from .layout.placing import CROWDED, RegionLayout
+from .model import Terrain
 from .rasters import REGIONS_FILE, damaged, read_height, read_regions, read_water, write_rasters
 from .result import TerrainResult
 from .rules.graph import Region, RegionGraph
+from .settings import LAYERS_FILE
 from .shapes import SHAPES_FILE, TerrainShapes, read_shapes, write_shapes
-from .terrain import Terrain, variant_seed
+from .terrain import variant_seed
 from .world import World
 from .world_file import parse_world
 
 
 def write_terrain(terrain: Terrain, folder: Path) -> None:
-    """Its files, but for the result, whose `shapes` must be SHAPES_FILE."""
+    """Its files, but for the result, which must name SHAPES_FILE, and LAYERS_FILE if it has layers."""
     write_rasters(terrain.height, terrain.regions, terrain.water, folder)
     widths = [river.widths for river in terrain.rivers]
     write_shapes(TerrainShapes(terrain.layout.outlines, terrain.covers, widths), folder / SHAPES_FILE)
+    if terrain.layers:
+        write_layers(terrain.layers, folder / LAYERS_FILE)
 
 
 def read_terrain(folder: Path, result: TerrainResult | None = None) -> Terrain:
@@ -47,7 +52,7 @@ def read_terrain(folder: Path, result: TerrainResult | None = None) -> Terrain:
     else:
         raise damaged(folder / REGIONS_FILE, "lacks one of the result's regions")
     rivers = [
-        River(course.path, course.joins_at, widths)
+        River(course.path, course.joins_at, widths, course.line)
         for course, widths in zip(result.rivers, shapes.river_widths, strict=True)
     ]
     return Terrain(
@@ -66,11 +71,15 @@ def read_terrain(folder: Path, result: TerrainResult | None = None) -> Terrain:
         covers=shapes.covers,
         seed=variant_seed(result.seed, result.variant),
         notes=result.notes,
+        lines=result.lines or [],
+        layers=read_layers(folder / result.layers) if result.layers else None,
     )
 
 
 def _world_of(result: TerrainResult, file: Path) -> World:
-    world = parse_world(result.world, f"the world in {file}")
+    world = parse_world(result.world, f"the world in {file}", result.extent)
     if unknown := {region.type for region in result.regions}.difference(world.types):
         raise InputError(f'The world in {file} lacks the type "{min(unknown)}" of a region; build the terrain again.')
+    if any(one.line is not None and one.line >= len(world.lines) for one in [*result.roads, *result.rivers]):
+        raise InputError(f"The world in {file} lacks the line of a road or a river; build the terrain again.")
     return world

@@ -7,17 +7,17 @@ from scipy import ndimage
 
 from ..arrays import Floats
 from .grid import SampleGrid, smoothstep
+from .ground.grading import ROAD_WIDTH
+from .layers import COLOUR, MASK_PREFIX
+from .model import Terrain
 from .noise import fractal
 from .result import Road
 from .settings import SCATTERED
-from .terrain import Terrain
 from .world import RegionType
 
 GRASS = (0.42, 0.53, 0.3)
 SAND, ROCK, SNOW = (0.8, 0.74, 0.56), (0.45, 0.42, 0.38), (0.95, 0.96, 0.98)
 RIVER, ROAD = (0.2, 0.45, 0.56), (0.6, 0.5, 0.37)
-ROAD_WIDTH = 0.0022
-"""As a share of the extent."""
 _RAMP_STEPS = 512
 
 
@@ -74,7 +74,7 @@ def dress(terrain: Terrain) -> Surface:
     snow = smoothstep(
         (height - terrain.world.climate.snow_line) / (0.012 * grid.extent) + 0.5 * mottle - 1.2 * slope + 1
     )
-    above_sea = (height - terrain.levels.get(0, -np.inf)) / (0.0009 * grid.extent)
+    above_sea = (height - sea_level(terrain)) / (0.0009 * grid.extent)
     # Rock shows through on steep ground, unless that is red rock already.
     for tint, weight in (
         (SAND, smoothstep(1.6 + 0.2 * mottle - 1.5 * np.minimum(above_sea, 9))),
@@ -88,14 +88,27 @@ def dress(terrain: Terrain) -> Surface:
             plane.ravel()[cells] += (value - plane.ravel()[cells]) * weight.ravel()[cells]
     shade = 255 + 6 * mottle * dry
     colours = np.stack([np.clip(plane * shade, 0, 255).astype(np.uint8) for plane in planes], axis=-1)
+    if layers := terrain.layers:
+        masks = {name: layers.painted(MASK_PREFIX + name, mask) for name, mask in masks.items()}
+        colours = layers.painted(COLOUR, colours)
     return Surface(masks, colours, road, slope)
+
+
+def sea_level(terrain: Terrain) -> float:
+    """Where beaches lie. Far below everything, if there is no sea."""
+    outlines = terrain.layout.outlines
+    for region, level in terrain.levels.items():
+        is_sea = terrain.world.types[terrain.graph.regions[region].type].landform == "sea"
+        if not region or (is_sea and not outlines[0].contains_properly(outlines[region])):
+            return level
+    return -np.inf
 
 
 def densities(terrain: Terrain, surface: Surface) -> dict[str, np.ndarray]:
     """For each kind of scattered thing, from 0 to 1. They keep off water, roads, snow and cliffs."""
     grid, types = terrain.grid, terrain.world.types
     free = ~(terrain.water | terrain.river | (surface.road > 0))
-    free &= terrain.height > terrain.levels.get(0, -np.inf) + 0.0008 * grid.extent
+    free &= terrain.height > sea_level(terrain) + 0.0008 * grid.extent
     # Blender interpolates densities between samples.
     free = ndimage.minimum_filter(free, 3)
     clumps = fractal(*grid.axes(grid.whole), np.random.default_rng([terrain.seed, 6]), grid.extent / 12, 3, 0.6)

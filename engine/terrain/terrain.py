@@ -1,56 +1,34 @@
-"""A world's graph and layout, made into ground."""
+"""A world, made into ground on which its rules hold."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 
-import numpy as np
-import shapely
-from scipy import ndimage
-
-from ..arrays import Floats, Ints, Mask
-from ..notes import Note, Subject
+from ..arrays import Floats
+from ..errors import InputError
+from ..notes import Note
 from ..progress import Progress, portion, silent
-from .grid import SampleGrid
-from .ground.cells import covered, innermost_cell, region_cells, too_coarse
-from .ground.erosion import BASE_SIZE, eroded
-from .ground.relief import ReliefField
-from .ground.rivers import River, cut_rivers, river_cells, river_courses
-from .ground.roads import RoadBuilder
-from .landforms import defaults
+from .checking import faults_of, note_of, sculpt_notes
+from .faults import Failures
+from .finishing import Finisher
+from .grid import BASE_SIZE, SampleGrid
+from .ground.landscape import Landscape, shape_landscape
+from .layers import Layers
 from .layout.drawn import nesting_of
-from .layout.placing import RegionLayout, has_room, lay_out
-from .result import Road
+from .layout.placing import has_room, plans
+from .layout.sites import Sites
+from .model import Terrain
+from .remarks import remarks
 from .rules.graph import RegionGraph
 from .rules.variants import different_graphs
 from .settings import TerrainSettings
+from .sources.opening import survey_of
 from .world import World
 
-_FREEBOARD = 1e-5
-"""The least that land stands above the water beside it, as a share of the extent."""
-
-
-@dataclass(frozen=True)
-class Terrain:
-    """`height`, `regions`, `water` and `river` are (size, size), indexed [row, column] as `grid` lays them out."""
-
-    world: World
-    graph: RegionGraph
-    layout: RegionLayout
-    grid: SampleGrid
-    height: Floats
-    regions: Ints
-    water: Mask
-    river: Mask
-    levels: dict[int, float]
-    """The surface of each sea and lake."""
-    anchors: list[tuple[int, int]]
-    """A cell deep inside each region."""
-    rivers: list[River]
-    roads: list[Road]
-    covers: dict[int, tuple[tuple[slice, slice], np.ndarray]]
-    seed: int
-    notes: list[Note]
+_LANDSCAPES = 10
+"""How many layouts are given ground before a directed world is given up."""
 
 
 def solve_graphs(world: World, settings: TerrainSettings, seed: int, progress: Progress = silent) -> list[RegionGraph]:
@@ -71,152 +49,60 @@ def build_terrain(
     progress: Progress = silent,
     graph: RegionGraph | None = None,
     variant: int = 0,
+    layers: Layers | None = None,
 ) -> Terrain:
-    """The terrain of the first graph for this seed, or of `graph`. Each `variant` has other outlines and noise."""
+    """The terrain of the first graph for this seed, or of `graph`. Each `variant` has other outlines and noise.
+
+    The artist's `layers` go over it last, and a note names each rule that they break.
+    """
     settings = settings or TerrainSettings()
-    graph = graph or solve_graphs(world, settings, seed, portion(progress, 0, 0.1))[0]
-    layout_seed = seed if settings.layout_seed is None else settings.layout_seed
-    layout = lay_out(world, graph, variant_seed(layout_seed, variant), portion(progress, 0.1, 0.2))
-    seed = variant_seed(seed, variant)
-    climate, outlines = world.climate, layout.outlines
-    grid, base_grid = SampleGrid(settings.size, climate.extent), SampleGrid(BASE_SIZE, climate.extent)
-    ids = region_cells(graph, outlines, grid)
-
-    anchors = [
-        innermost_cell(ids, region, grid.window(shape.bounds, grid.cell)) for region, shape in enumerate(outlines)
-    ]
-
-    relief = ReliefField(world, graph, outlines, seed)
-    base = relief.draw(base_grid, portion(progress, 0.2, 0.25))
-    ground = base if grid == base_grid else relief.draw(grid, portion(progress, 0.25, 0.45))
-    is_wet = np.array([kind.relief.water for kind in relief.kinds])
-    is_level = np.array([kind.relief.level for kind in relief.kinds]) & ~is_wet
-    water, base_ids = is_wet[ids], _rough_cells(outlines, base_grid)
-    base_height, height = base.height, ground.height.copy()
-    if climate.erosion and not settings.no_erosion:
-        stage = portion(progress, 0.45, 0.8)
-        base_height, height = eroded(
-            base, ground, water, is_wet[base_ids], climate.extent, climate.erosion, seed, stage
+    graph = graph or solve_graphs(world, settings, seed, portion(progress, 0, 0.05))[0]
+    survey: Callable[[SampleGrid], Floats] | None = survey_of(world)
+    base_grid = SampleGrid(BASE_SIZE, world.climate.extent)
+    sites = Sites(base_grid, survey(base_grid)) if survey else None
+    layout_seed = variant_seed(seed if settings.layout_seed is None else settings.layout_seed, variant)
+    failures = Failures()
+    notes: list[Note] = []
+    for plan in islice(plans(world, graph, layout_seed, sites, failures, portion(progress, 0.05, 0.1)), _LANDSCAPES):
+        stage = portion(progress, 0.1, 0.25)
+        landscape = shape_landscape(
+            world, graph, plan, survey, not settings.no_erosion, variant_seed(seed, variant), stage
         )
-
-    progress(0.8, "Running rivers")
-    levels = {region: level for region, level in relief.levels.items() if is_wet[region]}
-    surface = np.array([levels.get(region.id, np.nan) for region in graph.regions], np.float32)[ids]
-    fixed = is_level[ids]
-    notes = [*layout.notes, *_height_notes(world, graph, relief, height, anchors)]
-    _settle(grid, height, surface, ids, relief)
-    rivers = []
-    if climate.rivers and not settings.no_erosion:
-        courses = river_courses(base_grid, base_height, is_wet[base_ids], is_level[base_ids], climate.rivers, seed)
-        shore = _shore_heights(grid, surface)
-        rivers = cut_rivers(grid, height, surface, fixed, courses, base_grid.cell)
-        _keep_shores(height, shore, rivers)
-
-    river = river_cells(grid, rivers) & ~water
-    roads = list(_roads(graph, outlines, grid, height, water, river, anchors, portion(progress, 0.87, 1)))
-    return Terrain(
-        world,
-        graph,
-        layout,
-        grid,
-        height,
-        ids,
-        water,
-        river,
-        levels,
-        anchors,
-        rivers,
-        roads,
-        ground.covers,
-        seed,
-        notes,
-    )
-
-
-def _height_notes(
-    world: World, graph: RegionGraph, relief: ReliefField, height: Floats, anchors: list[tuple[int, int]]
-) -> Iterator[Note]:
-    """Where a height that the artist set cannot be had."""
-    for region, kind in zip(graph.regions, relief.kinds, strict=True):
-        if list(kind.relief.height) == defaults(kind.landform, world.climate.extent)["height"]:
+        if world.is_directed and settings.size != BASE_SIZE and not _holds_in_preview(landscape, failures):
             continue
-        about = [Subject("region", region.id)]
-        if relief.fit(region.id) < 0.5:
-            text = f"{region.name} is wide enough for only {relief.fit(region.id):.0%} of its height; raise its size."
-            yield Note("region-too-narrow", text, about)
-        around: int | None = region.id
-        while around is not None and not relief.kinds[around].relief.water:
-            around = graph.regions[around].parent
-        if around not in (None, region.id) and height[anchors[region.id]] < relief.levels[around or 0]:
-            text = f"{region.name} would lie below {graph.regions[around or 0].name}, and stops at the water's level."
-            yield Note("region-below-water", text, [*about, Subject("region", around or 0)])
+        finisher = Finisher(landscape, settings.size, portion(progress, 0.25, 0.8))
+        terrain = finisher.terrain(portion(progress, 0.8, 0.97))
+        faults = faults_of(terrain)
+        if faults and world.is_directed:
+            failures.record(faults)
+            if settings.size != BASE_SIZE and not notes:
+                text = f"This size has another layout than size {BASE_SIZE}, whose own broke {faults[0].demand} here."
+                notes.append(Note("layout-differs", text))
+            continue
+        # A world that gives no direction has one layout only, and is not refused for a steep road.
+        notes += [note_of("road-too-steep", "A road could not be eased", fault) for fault in faults]
+        terrain = dataclasses.replace(terrain, notes=[*remarks(landscape, terrain), *notes])
+        return _with_layers(terrain, finisher, layers, settings.settle) if layers else terrain
+    raise failures.error(", raise the size" if settings.size < BASE_SIZE or notes else "")
 
 
-def _roads(
-    graph: RegionGraph,
-    outlines: list[shapely.Polygon],
-    grid: SampleGrid,
-    height: Floats,
-    water: Mask,
-    river: Mask,
-    anchors: list[tuple[int, int]],
-    progress: Progress,
-) -> Iterator[Road]:
-    if not graph.links:
-        return
-    builder = RoadBuilder(grid, height, water, river)
-    for done, (first, second) in enumerate(graph.links):
-        progress(done / len(graph.links), "Laying roads")
-        road = builder.build((first, second), anchors[first], anchors[second])
-        if road is None:
-            names = f"{graph.regions[first].name} to {graph.regions[second].name}"
-            raise too_coarse(grid, outlines, f"the road from {names} cannot keep clear of the water")
-        yield road
+def _holds_in_preview(landscape: Landscape, failures: Failures) -> bool:
+    """Every size passes over the layouts that fail at the base size, so that all of them agree."""
+    # Its regions may be too small for that size.
+    with suppress(InputError):
+        if faults := faults_of(Finisher(landscape, BASE_SIZE, silent).terrain(silent)):
+            failures.record(faults)
+            return False
+    return True
 
 
-def _rough_cells(outlines: list[shapely.Polygon], grid: SampleGrid) -> Ints:
-    """The innermost region of each sample, on a grid where small ones may be lost."""
-    ids = np.zeros((grid.size, grid.size), np.int32)
-    for region, outline in list(enumerate(outlines))[1:]:
-        window = grid.window(outline.bounds, grid.cell)
-        ids[window][covered(outline, grid, window)] = region
-    return ids
-
-
-def _settle(grid: SampleGrid, height: Floats, surface: Floats, ids: Ints, relief: ReliefField) -> None:
-    """Make every cell agree with its region: beds under water, flat floors flat, and shores above the water."""
-    flats = np.full(len(relief.kinds), np.nan, np.float32)
-    for region, kind in enumerate(relief.kinds):
-        if relief.is_flat(region) and kind.relief.height[0] == kind.relief.height[1]:
-            flats[region] = relief.levels[region] + kind.relief.height[0]
-    flat = ~np.isnan(flats)[ids]
-    height[flat] = flats[ids[flat]]
-    np.fmin(height, surface - _FREEBOARD * grid.extent, out=height)
-    # Land in water stands above it throughout, so no hollow of an island shows the sea.
-    floors = np.full(len(relief.kinds), -np.inf, np.float32)
-    for region in range(1, len(floors)):
-        parent = relief.parent_of(region)
-        if not relief.kinds[region].relief.water:
-            floors[region] = relief.levels[parent] if relief.kinds[parent].relief.water else floors[parent]
-    np.maximum(height, floors[ids] + _FREEBOARD * grid.extent, out=height)
-    _keep_shores(height, _shore_heights(grid, surface), [])
-
-
-def _shore_heights(grid: SampleGrid, surface: Floats) -> tuple[tuple[Ints, Ints], Floats]:
-    """The dry cells that touch water, and the least height of each."""
-    water = ~np.isnan(surface)
-    rows, columns = np.nonzero(ndimage.maximum_filter(water, 3) & ~water)
-    beside = [
-        surface[np.clip(rows + down, 0, grid.size - 1), np.clip(columns + across, 0, grid.size - 1)]
-        for down in (-1, 0, 1)
-        for across in (-1, 0, 1)
-    ]
-    return (rows, columns), np.fmax.reduce(beside) + _FREEBOARD * grid.extent
-
-
-def _keep_shores(height: Floats, shore: tuple[tuple[Ints, Ints], Floats], rivers: list[River]) -> None:
-    """Raise shores to their least height. A river's bed is already above the water that it meets."""
-    beds = [(tuple(river.path.T), height[tuple(river.path.T)]) for river in rivers]
-    height[shore[0]] = np.maximum(height[shore[0]], shore[1])
-    for cells, bed in beds:
-        height[cells] = bed
+def _with_layers(terrain: Terrain, finisher: Finisher, layers: Layers, settles: bool) -> Terrain:
+    notes, sculpt = terrain.notes, layers.sculpt_at(terrain.grid.size)
+    if sculpt is not None:
+        if settles:
+            terrain = finisher.terrain(silent, sculpt, terrain.anchors)
+        else:
+            height = terrain.height + sculpt
+            terrain = dataclasses.replace(terrain, height=height, water=terrain.water_at(height))
+        notes = [*sculpt_notes(terrain), *notes]
+    return dataclasses.replace(terrain, notes=notes, layers=layers)

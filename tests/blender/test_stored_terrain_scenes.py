@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from levelsmith.addon.scene.grids import current_grid, map_bytes
 from levelsmith.addon.scene.results import is_untouched, results_in, rewrite
-from levelsmith.addon.scene.terrain import ground_of
+from levelsmith.addon.scene.terrain_edits import ground_of
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.results import read_result
 from levelsmith.engine.terrain.result import TerrainResult

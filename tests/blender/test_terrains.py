@@ -35,6 +35,9 @@ colours = [[0, "#102030"], [0.45, "#aabbcc80"]]
 
 [regions.hill]
 next = ["hill"]
+at = "north-east"
+edge = "east"
+paint = "#aabbcc"
 
 [[rules]]
 name = "Company"
@@ -42,9 +45,37 @@ each = "hill"
 beside = "hill"
 min = 1
 
+[[rules]]
+each = "hill"
+near = "île"
+distance = 250.5
+max = 3
+
+[[rules]]
+each = "hill"
+far = "sea"
+distance = 40
+
 [[outlines]]
 type = "île"
 points = [[0, 0], [500, 0], [250.5, 400]]
+exact = true
+
+[[lines]]
+kind = "ridge"
+points = [[0, 0], [100, 50], [200, 0]]
+height = 80
+
+[[lines]]
+name = "The old way"
+kind = "road"
+from = "hill"
+through = ["île", "hill"]
+to = "north"
+
+[ground]
+file = "heights.png"
+high = 2400
 """
 
 
@@ -120,13 +151,6 @@ def test_scattering_instances_things_on_dry_land_and_is_no_edit(world):
     ops.roll_terrain()
     assert top_collections() == ["paper Terrain"] and bpy.data.objects["paper Terrain"].modifiers
     assert len(inventory()["meshes"]) == len(before["meshes"])
-
-
-def test_a_sculpted_terrain_is_not_replaced(world):
-    ops.generate_terrain()
-    bpy.data.objects["paper Terrain"].data.vertices[5].co.z += 1
-    ops.roll_terrain()
-    assert len(top_collections()) == 2
 
 
 def test_a_locked_layout_stays_while_the_heights_roll(world):

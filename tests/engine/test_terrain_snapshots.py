@@ -38,6 +38,7 @@ def snapshot(folder, terrain):
     masks = {name: picked(mask, SIDE).ravel() for name, mask in surface.masks.items()}
     return TerrainSnapshot(
         world=(STORED / "world.toml").read_text(encoding="utf-8"),
+        extent=2000,
         variant=0,
         size=SIZE,
         is_edited=False,

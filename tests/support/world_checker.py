@@ -1,6 +1,6 @@
 """Checks a world's rules on the files that `levelsmith terrain` wrote. It shares no code with the engine.
 
-Nesting comes from the rasters alone. `result.json` gives only each id's type, and where roads and rivers run.
+`result.json` gives only each id's type, parent and cell, and where roads and rivers run. The rasters must bear it out.
 """
 
 import json
@@ -10,8 +10,10 @@ from collections import Counter
 import numpy as np
 from scipy import ndimage
 
-TEMPLATES = ("paper", "archipelago", "alpine", "desert")
-LEVEL_TYPES = ("city", "village", "camp", "lake", "pool")
+from .place_checker import PLACE_RELATIONS, misplaced
+
+TEMPLATES = ("paper", "archipelago", "alpine", "desert", "valley")
+LEVEL_TYPES = ("city", "village", "castle", "camp", "lake", "pool")
 AROUND = np.ones((3, 3), bool)
 
 
@@ -23,37 +25,49 @@ def faults(folder, world_text, level_types=()):
     if set(np.unique(ids)) != set(types):
         return ["a region is lost"]
     found = [] if height.dtype == np.float32 and np.isfinite(height).all() else ["heights are not finite float32"]
-    parents = _nesting(ids, found)
-    if parents != {region["id"]: region["parent"] for region in result["regions"]}:
-        return [*found, "the nesting is not as reported"]
+    parents = {region["id"]: region["parent"] for region in result["regions"]}
+    found += _nesting(world, types, parents, ids)
     links = _roads(result, ids, water, found)
+    found += misplaced(world, result, height, ids, water)
     found += broken_rules(world, types, parents, links)
     found += _ground(world, result, types, parents, height, ids, water, level_types)
     return found + list(_rivers(result, height, water))
 
 
-def _nesting(ids, found):
-    """A region with its holes filled must be one piece, ringed by one other region."""
-    parents = {int(ids[0, 0]): None}
-    if len(np.unique([ids[0], ids[-1], ids[:, 0], ids[:, -1]])) > 1:
-        found.append("a region touches the map's edge")
-    for region, box in enumerate(ndimage.find_objects(ids + 1)):
-        window = ids[tuple(slice(max(part.start - 1, 0), part.stop + 1) for part in box)]
-        if ndimage.label(window == region)[1] != 1:
-            found.append(f"region {region} is in pieces")
-        if region not in parents:
-            body = ndimage.binary_fill_holes(window == region)
-            ring = np.unique(window[ndimage.binary_dilation(body, AROUND) & ~body])
-            found += [f"region {region} touches {ring.tolist()}"] * (len(ring) != 1)
-            parents[region] = int(ring[0])
-    return parents
+def _whole(region, parents, ids):
+    members = [region]
+    for member in members:
+        members += [child for child, parent in parents.items() if parent == member]
+    return np.isin(ids, members)
+
+
+def _nesting(world, types, parents, ids):
+    """A region and what it holds must be one piece with no holes, ringed by its parent's own cells."""
+    rim = np.concatenate([ids[0], ids[-1], ids[:, 0], ids[:, -1]])
+    may_leave = "map" in world or "ground" in world or "outlines" in world
+    for region in (region for region, parent in parents.items() if parent is not None):
+        body = _whole(region, parents, ids)
+        box = tuple(
+            slice(max(part.start - 1, 0), part.stop + 1) for part in ndimage.find_objects(body.astype(np.uint8))[0]
+        )
+        inside = body[box]
+        if ndimage.label(inside)[1] != 1 or (ndimage.binary_fill_holes(inside) != inside).any():
+            yield f"region {region} is in pieces"
+        ring = np.unique(ids[box][ndimage.binary_dilation(inside, AROUND) & ~inside]).tolist()
+        if ring != [parents[region]]:
+            yield f"region {region} touches {ring}"
+        has_edge = any("edge" in world["regions"][types[member]] for member in np.unique(ids[body]).tolist())
+        if region in rim and not (has_edge or may_leave):
+            yield f"region {region} touches the map's edge"
 
 
 def _roads(result, ids, water, found):
     near_water, links = ndimage.binary_dilation(water, AROUND), set()
     for road in result["roads"]:
         path = np.array(road["path"])
-        links.add(frozenset(ids[tuple(path[[0, -1]].T)].tolist()))
+        ends = frozenset(ids[tuple(path[[0, -1]].T)].tolist())
+        if "line" not in road or ends in map(frozenset, result["links"]):
+            links.add(ends)
         found += ["a road has a gap"] * bool(np.abs(np.diff(path, axis=0)).max() > 1)
         found += ["a road touches water"] * bool(near_water[tuple(path.T)].any())
     found += ["the roads are not the links"] * (links != set(map(frozenset, result["links"])))
@@ -80,7 +94,9 @@ def broken_rules(world, types, parents, links):
         wanted = world["regions"][name].get("next")
         if wanted and not any(region in link and types[sum(link) - region] in wanted for link in links):
             yield f"a {name} has no road"
-        for rule in (rule for rule in world.get("rules", []) if rule["each"] == name):
+        for rule in (
+            rule for rule in world.get("rules", []) if rule["each"] == name and PLACE_RELATIONS.isdisjoint(rule)
+        ):
             (relation,) = related.keys() & rule.keys()
             count = sum(related[relation](region, other) for other in types if types[other] == rule[relation])
             yield from [f"broken: {rule}"] * (not rule.get("min", 0) <= count <= rule.get("max", np.inf))
@@ -100,7 +116,7 @@ def _ground(world, result, types, parents, height, ids, water, level_types):
             yield f"{types[region]} {region} is not level"
         if "size" in keys and not any("crowded" in note for note in result["notes"]):
             low, high = np.broadcast_to(keys["size"], 2)
-            width = 2 * np.sqrt(ndimage.binary_fill_holes(own).sum() / np.pi) * result["cell_size"]
+            width = 2 * np.sqrt(_whole(region, parents, ids).sum() / np.pi) * result["cell_size"]
             if not 0.85 * low - result["cell_size"] <= width <= 1.1 * high + result["cell_size"]:
                 yield f"{types[region]} {region} is {width:.0f} m across"
 

@@ -34,17 +34,38 @@ def region_cells(graph: RegionGraph, outlines: list[shapely.Polygon], grid: Samp
     ids = np.zeros((grid.size, grid.size), np.int32)
     for region in graph.regions[1:]:
         window = grid.window(outlines[region.id].bounds, 2 * grid.cell)
-        free = ndimage.minimum_filter(ids[window] == region.parent, 3, mode="constant")
+        on_map = outlines[region.id] & outlines[0]
+        leaves_map = not outlines[0].contains_properly(outlines[region.id])
+        free = ndimage.minimum_filter(ids[window] == region.parent, 3, mode="nearest" if leaves_map else "constant")
         labels, count = ndimage.label(covered(outlines[region.id], grid, window) & free)
         sizes = np.bincount(labels.ravel(), minlength=2)[1:]
-        if not count or sizes.max() < max(_FEWEST_CELLS, 0.4 * outlines[region.id].area / grid.cell**2):
+        if not count or sizes.max() < max(_FEWEST_CELLS, 0.4 * on_map.area / grid.cell**2):
             raise too_coarse(grid, outlines, f"{region.name} would be lost")
         around = ndimage.label(labels != sizes.argmax() + 1)[0]
-        body = around != around[0, 0]
+        body = ~np.isin(around, np.setdiff1d(np.concatenate([*around[[0, -1]], *around.T[[0, -1]]]), 0))
         if (body & ~free).any():
             raise too_coarse(grid, outlines, f"{region.name} would close around its neighbour")
         ids[window][body] = region.id
+    if not (ids == 0).any():
+        raise too_coarse(grid, outlines, f"{graph.regions[0].name} would be lost")
     return ids
+
+
+def rough_cells(outlines: list[shapely.Polygon], grid: SampleGrid) -> Ints:
+    """The same on a grid that may be too coarse. Neighbours may meet, and a tiny region takes its nearest cell."""
+    ids = np.zeros((grid.size, grid.size), np.int32)
+    for region, outline in list(enumerate(outlines))[1:]:
+        window = grid.window(outline.bounds, grid.cell)
+        inside = covered(outline, grid, window)
+        ids[window][inside] = region
+        if not inside.any():
+            cell = grid.to_cells(shapely.get_coordinates(outline.representative_point())).round()
+            ids[tuple(cell.clip(0, grid.size - 1).astype(int)[0])] = region
+    return ids
+
+
+def among(ids: Ints, regions: range) -> Mask:
+    return (ids >= regions.start) & (ids < regions.stop)
 
 
 def too_coarse(grid: SampleGrid, outlines: list[shapely.Polygon], consequence: str) -> InputError:

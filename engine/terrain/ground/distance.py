@@ -10,12 +10,14 @@ from ..grid import SampleGrid, Window, resample, smoothstep
 from .cells import covered
 
 _LATTICE = 112
+_DEPTH_AT_EDGE = 0.38
 
 
 class Distance:
     """Metres from an outline, positive inside, out to `reach` beyond it. `depth` is the greatest."""
 
-    def __init__(self, outline: shapely.Polygon, reach: float, extent: float) -> None:
+    def __init__(self, outline: shapely.Polygon, reach: float, extent: float, has_crest: bool = False) -> None:
+        """With `has_crest`, a region that runs off the map is deepest some way inside it, and not at its edge."""
         self.outline, self.reach = outline, reach
         left, bottom, right, top = outline.bounds
         self._lattice = SampleGrid(int(_LATTICE * extent / (max(right - left, top - bottom) + 2 * reach)) + 2, extent)
@@ -24,6 +26,10 @@ class Distance:
         signed = np.where(
             inside, ndimage.distance_transform_edt(inside) - 0.5, 0.5 - ndimage.distance_transform_edt(~inside)
         )
+        if has_crest:
+            x, y = self._lattice.axes(self._window)
+            to_edge = (extent / 2 - np.maximum(np.abs(x), np.abs(y[:, None]))) / self._lattice.cell
+            signed = np.minimum(signed, 0.8 * to_edge + _DEPTH_AT_EDGE * signed.max())
         self._table = ndimage.gaussian_filter(signed * self._lattice.cell, 1.0)
         self.depth = max(float(self._table.max()), self._lattice.cell)
 

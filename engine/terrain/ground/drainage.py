@@ -1,4 +1,4 @@
-"""Flow routing and stream-power erosion (Braun and Willett, 2013), with fastscapelib."""
+"""Flow routing that finds the way out of every hollow (Cordonnier and others, 2019), with fastscapelib."""
 
 import fastscapelib
 import numpy as np
@@ -9,12 +9,13 @@ from ..grid import SampleGrid
 
 
 class Drainage:
-    """Water runs to the nearest of eight neighbours, and ends in `water` or at the map's edge."""
+    """Water runs to the lowest of eight neighbours, and ends in `water`, or at the map's edges if they are open."""
 
-    def __init__(self, grid: SampleGrid, water: Mask) -> None:
+    def __init__(self, grid: SampleGrid, water: Mask, has_open_edges: bool = True) -> None:
         self.grid = grid
         self.outlets = water.copy()
-        self.outlets[[0, -1]] = self.outlets[:, [0, -1]] = True
+        if has_open_edges:
+            self.outlets[[0, -1]] = self.outlets[:, [0, -1]] = True
         self._raster = fastscapelib.RasterGrid([grid.size] * 2, [grid.cell] * 2, fastscapelib.NodeStatus.FIXED_VALUE)
         self._flow = fastscapelib.FlowGraph(
             self._raster, [fastscapelib.SingleFlowRouter(), fastscapelib.MSTSinkResolver()]
@@ -24,26 +25,14 @@ class Drainage:
         self._flow.mask = open_water
         self._flow.base_levels = np.flatnonzero(self.outlets & ~open_water).tolist()
 
-    def route(self, height: Floats, generator: np.random.Generator) -> tuple[Floats, Floats]:
-        """The heights with their hollows filled, and the share of the map that drains through each sample."""
+    def route(self, height: Floats, generator: np.random.Generator) -> Floats:
+        """The share of the map that drains through each sample."""
         # On an even slope, eight directions make straight gullies; a little noise lets water wander.
         slope = np.hypot(*np.gradient(height))
         jitter = (0.3 * slope + 1e-3 * self.grid.cell) * generator.uniform(-1, 1, height.shape)
-        filled = self._flow.update_routes(height + jitter) - jitter
-        return filled, self._flow.accumulate(1.0) / self.grid.extent**2
+        self._flow.update_routes(height + jitter)
+        return self._flow.accumulate(1.0) / self.grid.extent**2
 
     def receivers(self) -> Ints:
         """For each sample, flattened, the one that it drains to."""
         return self._flow.impl().receivers[:, 0].astype(np.intp)
-
-    def erode(self, height: Floats, strength: Floats, steps: int, generator: np.random.Generator) -> Floats:
-        """`strength` is how readily each sample gives way. Hollows silt up, and sharp edges creep."""
-        height = height.astype(float)
-        eroder = fastscapelib.SPLEroder(self._flow, strength.astype(float), 0.4, 1.0, 1e-5)
-        loose = np.minimum(strength / max(strength.max(), 1e-12), 1)
-        for _ in range(steps):
-            filled, drained = self.route(height, generator)
-            height += 0.5 * loose * np.clip(ndimage.gaussian_filter(filled - height, 1.5), 0, 2e-4 * self.grid.extent)
-            cut = eroder.erode(height, drained, self.grid.extent)
-            height -= 0.35 * cut + 0.65 * ndimage.gaussian_filter(cut, 0.9) * loose
-        return height.astype(np.float32)

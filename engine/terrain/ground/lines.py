@@ -6,11 +6,22 @@ from scipy import ndimage
 from ...arrays import Floats, Ints
 
 
+def stations(points: Floats) -> Floats:
+    """How far along the line each of its points is."""
+    return np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+
+
+def normals(points: Floats) -> Floats:
+    """(N, 2) unit vectors to the line's left."""
+    x, y = np.gradient(points, axis=0).T
+    return np.column_stack([-y, x]) / np.maximum(np.hypot(x, y), 1e-12)[:, None]
+
+
 def smoothed(points: Floats, spacing: float, softness: float) -> Floats:
     """The line at even steps, with bends shorter than `softness` ironed out and its ends kept."""
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
-    stations = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
-    even = np.column_stack([np.interp(stations, along, axis) for axis in points.T])
+    along = stations(points)
+    steps = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
+    even = np.column_stack([np.interp(steps, along, axis) for axis in points.T])
     if softness <= 0:
         return even
     margin = int(4 * softness / spacing) + 1

@@ -1,21 +1,23 @@
-"""Rivers: found on the base grid, and cut into the output so that they only ever run downhill."""
+"""Rivers, cut into the ground at its full size so that they only ever run downhill."""
 
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
 from ...arrays import Floats, Ints, Mask
-from ..grid import SampleGrid, smoothstep
-from ..noise import fractal
-from .drainage import Drainage
+from ..grid import BASE_SIZE, SampleGrid, smoothstep
+from .courses import Course
 from .lines import cell_chain, smoothed
 
-_SHORTEST = 18
-"""In cells of the base grid."""
-_MOST_RIVERS = 40
 _FALL = 1e-3
 """The least that a river drops for each metre."""
+_WIDEST = 70.0
+"""Metres, so that a bridge can span it."""
+_REACH = 5
+"""How far a course may end from its water or its river, in cells of the base grid."""
 Cell = tuple[int, int]
 
 
@@ -29,108 +31,125 @@ class River:
     path: Ints
     own: int
     widths: Floats
+    line: int | None = None
+    """The number of the world's line that it is, or is a part of."""
 
 
-def river_courses(
-    grid: SampleGrid, height: Floats, water: Mask, level_ground: Mask, amount: float, seed: int
-) -> list[tuple[Floats, Floats]]:
-    """Lines in metres with the share of the map that drains into each point, every one before its tributaries."""
-    drainage = Drainage(grid, water)
-    # Towns stand in the way, so that no river has to cut through one.
-    barrier = ndimage.gaussian_filter(ndimage.maximum_filter(level_ground, 5) * grid.extent * 0.05, 0.8)
-    generator = np.random.default_rng([seed, 4])
-    # Low swells make rivers meander where the land is flat.
-    swells = 3e-4 * grid.extent * fractal(*grid.axes(grid.whole), generator, grid.extent / 22, 2)
-    _, drained = drainage.route(ndimage.gaussian_filter(height, 0.8) + barrier + swells, generator)
-    receivers, drained, outlets = drainage.receivers(), drained.ravel(), drainage.outlets.ravel()
-    streams = np.flatnonzero((drained > 0.008 * 0.03**amount) & ~outlets)
-    donors: dict[int, list[int]] = {}
-    for cell in streams[np.argsort(-drained[streams], kind="stable")].tolist():
-        donors.setdefault(int(receivers[cell]), []).append(cell)
-
-    waiting = [(mouth, cell) for mouth in donors if outlets[mouth] for cell in donors[mouth]]
-    courses: list[tuple[Floats, Floats]] = []
-    while waiting and len(courses) < _MOST_RIVERS:
-        waiting.sort(key=lambda pair: drained[pair[1]])
-        stem = list(waiting.pop())
-        while stem[-1] in donors:
-            stem.append(donors[stem[-1]][0])
-        if len(stem) >= _SHORTEST:
-            waiting += [(cell, side) for cell in stem[1:] for side in donors.get(cell, [])[1:]]
-            flow = drained[stem[:0:-1] + stem[1:2]]
-            courses.append((grid.to_metres(np.column_stack(np.divmod(stem[::-1], grid.size))), flow))
-    return courses
-
-
-def cut_rivers(
-    grid: SampleGrid,
-    height: Floats,
-    surface: Floats,
-    fixed: Mask,
-    courses: list[tuple[Floats, Floats]],
-    base_cell: float,
-) -> list[River]:
+def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, courses: list[Course]) -> list[River]:
     """Carve `height`. `surface` is the water's level or NaN, and `fixed` is ground that must stay as it is."""
     rivers: list[River] = []
     downstream: dict[Cell, list[Cell]] = {}
-    for points, flow in courses:
-        line = smoothed(points, min(grid.cell, base_cell) / 2, 1.3 * base_cell)
+    spillways: dict[Cell, float] = {}
+    base_cell = grid.extent / (BASE_SIZE - 1)
+    for course in courses:
+        line = smoothed(course.points, min(grid.cell, base_cell) / 2, base_cell / 3)
         chain = [(row, column) for row, column in cell_chain(grid.to_cells(line), grid.size).tolist()]
-        found = _to_mouth(chain, surface, downstream, 3 * base_cell / grid.cell)
+        reach = _REACH * base_cell / grid.cell
+        level = None
+        if course.source is not None:
+            chain, level = _from_lake(chain, surface, reach)
+        found = _to_mouth(chain, surface, downstream, reach, level) if chain else None
         if found is None or fixed[tuple(np.transpose(found[0][:-1]))].any():
             continue
-        # A course that lies below the lake it ends in begins only where it is high enough.
-        too_low = height[tuple(np.transpose(found[0][: found[1]]))] < surface[found[0][-1]] - 5e-4 * grid.extent
-        first = int(np.flatnonzero(too_low).max(initial=-1)) + 1
-        cells, own = found[0][first:], found[1] - first
-        if own < 3:
+        cells, own = found
+        if course.line is None and level is None:
+            # A stream that lies below the lake it ends in begins only where it is high enough.
+            too_low = height[tuple(np.transpose(cells[:own]))] < surface[cells[-1]] - 5e-4 * grid.extent
+            first = int(np.flatnonzero(too_low).max(initial=-1)) + 1
+            cells, own = cells[first:], own - first
+        if own < (3 if course.line is None else 1) or len(cells) < 2:
             continue
+        if level is not None:
+            height[cells[0]] = spillways[cells[0]] = level + 2e-5 * grid.extent
         downstream |= {cell: cells[index:] for index, cell in enumerate(cells[:own])}
-        widths = grid.extent * (
-            0.0007 + 0.013 * np.sqrt(np.interp(np.linspace(0, 1, own), np.linspace(0, 1, len(flow)), flow))
-        )
-        rivers.append(
-            River(np.array(cells), own, widths * np.minimum(1, 0.2 + np.arange(own) * grid.cell / (12 * base_cell)))
-        )
+        rivers.append(River(np.array(cells), own, _widths(grid, course, own), course.line))
     if rivers:
         _carve(grid, height, surface, fixed, rivers)
+    for cell, level in spillways.items():
+        height[cell] = max(height[cell], level)
     return rivers
 
 
-def river_cells(grid: SampleGrid, rivers: list[River]) -> Mask:
+def river_cells(grid: SampleGrid, rivers: list[River], least_reach: float = 1.05) -> Mask:
+    """`least_reach` is in cells from the middle of the stream."""
     river = np.zeros((grid.size, grid.size), bool)
     if rivers:
-        half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, 1.05 * grid.cell)
+        half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, least_reach * grid.cell)
         points = grid.to_metres(np.concatenate([course.path[: course.own] for course in rivers]))
         near, distance, nearest = grid.near(points, half_widths.max())
         river[near] = distance < half_widths[nearest]
     return river
 
 
+def _widths(grid: SampleGrid, course: Course, count: int) -> Floats:
+    """It widens with the root of what it carries."""
+    assert course.flow is not None
+    flow = np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(course.flow)), course.flow)
+    widths = np.minimum(grid.extent * (0.0007 + 0.013 * np.sqrt(flow)), _WIDEST)
+    if course.width:
+        widths *= course.width / widths[count // 2]
+    if course.source is None and np.abs(course.points[0]).max() < grid.extent / 2 - grid.cell:
+        widths *= np.minimum(1, 0.2 + np.arange(count) * grid.cell / (0.047 * grid.extent))
+    return widths
+
+
+def _water_beside(surface: Floats, cell: Cell) -> Floats:
+    around = surface[max(cell[0] - 1, 0) : cell[0] + 2, max(cell[1] - 1, 0) : cell[1] + 2]
+    return around[~np.isnan(around)]
+
+
+def _joined_to(cell: Cell, reach: float, size: int, is_end: Callable[[Cell], bool]) -> list[Cell]:
+    """The cells that lead on from this one to the nearest end. The base grid's may stop a little short."""
+    span = range(-int(reach) - 1, int(reach) + 2)
+    for down, across in sorted(itertools.product(span, span), key=lambda step: step[0] ** 2 + step[1] ** 2):
+        end = cell[0] + down, cell[1] + across
+        if min(end) >= 0 and max(end) < size and is_end(end):
+            steps = np.linspace(cell, end, max(abs(down), abs(across)) + 1)[1:]
+            return [(row, column) for row, column in steps.round().astype(int).tolist()]
+    return []
+
+
+def _from_lake(chain: list[Cell], surface: Floats, reach: float) -> tuple[list[Cell], float | None]:
+    """From the last cell on its lake's shore; and the lake's level."""
+    chain = _joined_to(chain[0], reach, len(surface), lambda cell: not np.isnan(surface[cell]))[::-1] + chain
+    level = float(surface[chain[0]])
+    if np.isnan(level):
+        return [], None
+    last = max(index for index, cell in enumerate(chain) if level in _water_beside(surface, cell))
+    return chain[last:], level
+
+
 def _to_mouth(
-    chain: list[Cell], surface: Floats, downstream: dict[Cell, list[Cell]], reach: float
+    chain: list[Cell], surface: Floats, downstream: dict[Cell, list[Cell]], reach: float, source: float | None
 ) -> tuple[list[Cell], int] | None:
-    """The chain as far as it first touches water, a river or the edge; and how much of that is its own."""
+    """The chain as far as it first touches water, a river or the edge; and how much of that is its own.
+
+    `source` is the level of the lake that it leaves.
+    """
     size = len(surface)
-    # The base grid's mouth may stop a little short at this resolution.
-    row, column = chain[-1]
-    window = np.mgrid[
-        max(row - int(reach) - 1, 0) : min(row + int(reach) + 2, size),
-        max(column - int(reach) - 1, 0) : min(column + int(reach) + 2, size),
-    ]
-    ends = [(r, c) for r, c in window.reshape(2, -1).T.tolist() if (r, c) in downstream or not np.isnan(surface[r, c])]
-    if ends:
-        end = min(ends, key=lambda cell: (cell[0] - row) ** 2 + (cell[1] - column) ** 2)
-        steps = max(abs(end[0] - row), abs(end[1] - column))
-        chain = chain + [(r, c) for r, c in np.linspace((row, column), end, steps + 1)[1:].round().astype(int).tolist()]
-    if chain[0] in downstream or not np.isnan(surface[chain[0]]) or len(set(chain)) < len(chain) - 2 * reach:
+
+    def is_on_edge(cell: Cell) -> bool:
+        return min(cell) == 0 or max(cell) == size - 1
+
+    def is_water(cell: Cell) -> bool:
+        return not np.isnan(surface[cell]) and surface[cell] != source
+
+    chain = chain + _joined_to(
+        chain[-1], reach, size, lambda cell: cell in downstream or is_water(cell) or is_on_edge(cell)
+    )
+    if chain[0] in downstream or not np.isnan(surface[chain[0]]):
         return None
-    chain = [(r, c) for r, c in cell_chain(np.array(chain, float), size).tolist()]
+    chain = [(row, column) for row, column in cell_chain(np.array(chain, float), size).tolist()]
+    # One that comes in over the edge does not end there.
+    is_inside = False
     for index, (row, column) in enumerate(chain):
-        if min(row, column) == 0 or max(row, column) == size - 1:
+        if is_inside and is_on_edge((row, column)):
             return chain[: index + 1], index + 1
+        is_inside = is_inside or not is_on_edge((row, column))
         for neighbour in ((row + down, column + across) for down in (0, -1, 1) for across in (0, -1, 1)):
-            if not np.isnan(surface[neighbour]):
+            if min(neighbour) < 0 or max(neighbour) >= size:
+                continue
+            if is_water(neighbour):
                 return [*chain[: index + 1], neighbour], index + 1
             if neighbour in downstream:
                 return chain[: index + 1] + downstream[neighbour], index + 1

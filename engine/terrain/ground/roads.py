@@ -1,95 +1,163 @@
-"""Roads: the cheapest way over dry land, where slope, shores and river crossings cost extra."""
+"""The roads of a terrain: one for each link and each line of road, routed and then cut into the ground."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints, Mask
+from ...progress import Progress
 from ..grid import SampleGrid
+from ..layout.itineraries import Itinerary, Stop
+from ..layout.placing import Plan
 from ..result import Road
-from .lines import cell_chain, smoothed
+from ..rules.graph import RegionGraph
+from ..world import SIDES
+from .cells import too_coarse
+from .grading import LONGEST_BRIDGE, crossings, grade_roads
+from .lines import cell_chain, smoothed, stations
+from .routing import Cell, RoadRouter
 
-_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
-_KNIGHT_STEPS = ((1, 2), (2, 1), (1, -2), (2, -1))
-_EASY_GRADE = 0.07
-_LATTICE = 256
-
-
-def crossings(path: Ints, river: Mask) -> list[tuple[int, int]]:
-    """The places in the path on either bank of each river that it crosses."""
-    changes = np.diff(river[tuple(path.T)], prepend=False, append=False).nonzero()[0]
-    return [(max(first - 1, 0), min(last, len(path) - 1)) for first, last in changes.reshape(-1, 2).tolist()]
+_CAUTIONS = (1.0, 1.5, 2.4)
 
 
-class RoadBuilder:
-    def __init__(self, grid: SampleGrid, height: Floats, water: Mask, river: Mask) -> None:
-        self._grid, self._height, self._river = grid, height, river
-        self.passable = ~ndimage.maximum_filter(water, 3)
-        self._stride = max(1, round((grid.size - 1) / _LATTICE))
-        coarse = np.s_[:: self._stride, :: self._stride]
-        wet = ndimage.maximum_filter(river, self._stride + 1)[coarse]
-        shore = ndimage.distance_transform_edt(self.passable[coarse])
-        self._toll = 1 + 6 * np.exp(-shore / 1.5) + 14 * wet
-        self._paved = np.zeros_like(wet)
+@dataclass(frozen=True)
+class Roadworks:
+    """The ground that roads are laid on. `river` has the cells that need a bridge."""
 
-    def build(self, link: tuple[int, int], start: tuple[int, int], end: tuple[int, int]) -> Road | None:
-        """None if no way keeps clear of the water at this resolution."""
-        ends = np.array([start, end])
-        for stride, margin in self._searches(ends):
-            route = self._cheapest(ends, stride, margin)
-            if route is None:
-                continue
-            for softness in (1.2 * self._stride, 0.5 * stride, 0):
-                path = cell_chain(smoothed(route, 0.45, softness), self._grid.size)
-                if self.passable[tuple(path.T)].all():
-                    self._paved[
-                        tuple(np.minimum((path / self._stride).round().astype(int), len(self._paved) - 1).T)
-                    ] = True
-                    return Road(link, path, crossings(path, self._river))
-        return None
+    grid: SampleGrid
+    graph: RegionGraph
+    plan: Plan
+    ids: Ints
+    water: Mask
+    river: Mask
+    towns: Mask
+    middles: list[Cell]
 
-    def _searches(self, ends: Ints) -> Iterator[tuple[int, int]]:
-        """Near the straight line first, then everywhere, then ever more finely."""
-        near, stride = int(0.5 * np.ptp(ends, axis=0).max()) + 8 * self._stride, self._stride
-        while stride:
-            yield stride, near
-            yield stride, self._grid.size
-            stride //= 2
 
-    def _cheapest(self, ends: Ints, stride: int, margin: int) -> Floats | None:
-        low = np.maximum(ends.min(axis=0) - margin, 0) // stride * stride
-        rows, columns = (
-            np.arange(first, min(last + margin + 1, self._grid.size), stride)
-            for first, last in zip(low, ends.max(axis=0), strict=True)
-        )
-        lattice, coarse = np.ix_(rows, columns), np.ix_(rows // self._stride, columns // self._stride)
-        land = ndimage.label(self.passable[lattice], np.ones((3, 3)))[0]
-        first, last = np.minimum(((ends - low) / stride).round().astype(int), np.array(land.shape) - 1)
-        if not land[tuple(first)] or land[tuple(first)] != land[tuple(last)]:
+def longest_bridge(grid: SampleGrid) -> float:
+    """On a very coarse grid, the cells of one crossing are longer than any bridge."""
+    return max(LONGEST_BRIDGE, 4.3 * grid.cell)
+
+
+def lay_roads(works: Roadworks, height: Floats, grade: float, progress: Progress) -> list[Road]:
+    """Changes `height`. Where no route can keep to the grade, the roads lie on the ground as it is."""
+    if not works.graph.links and not any(one.line.kind == "road" for one in works.plan.itineraries):
+        return []
+    for caution in _CAUTIONS:
+        router = RoadRouter(works.grid, height, works.water, works.river, grade, caution)
+        roads = list(_routed(works, router, height, progress))
+        if not roads:
+            return []
+        is_last = caution == _CAUTIONS[-1]
+        if not is_last and any(_has_long_bridge(works.grid, road) for road in roads):
+            continue
+        paths = [road.path for road in roads]
+        if bridges := grade_roads(works.grid, height, paths, works.towns, works.river, works.water, grade):
+            return [Road(road.link, road.path, spans, road.line) for road, spans in zip(roads, bridges, strict=True)]
+    return roads
+
+
+def _has_long_bridge(grid: SampleGrid, road: Road) -> bool:
+    along = stations(road.path) * grid.cell
+    return any(along[last] - along[first] > longest_bridge(grid) for first, last in road.bridges)
+
+
+def _routed(works: Roadworks, router: RoadRouter, height: Floats, progress: Progress) -> Iterator[Road]:
+    graph, stops = works.graph, _Stops(works, router.passable, height)
+    for number, itinerary in enumerate(works.plan.itineraries):
+        if itinerary.line.kind == "road" and (path := _along_line(works, router, stops, itinerary)) is not None:
+            first, second = works.ids[tuple(path[[0, -1]].T)].tolist()
+            yield Road((first, second), path, crossings(path, works.river), number)
+    for done, (first, second) in enumerate(graph.links):
+        progress(done / len(graph.links), "Laying roads")
+        path = router.route(stops.in_region(first), stops.in_region(second))
+        if path is None:
+            names = f"{graph.regions[first].name} to {graph.regions[second].name}"
+            raise too_coarse(
+                works.grid, works.plan.layout.outlines, f"the road from {names} cannot keep clear of the water"
+            )
+        yield Road((first, second), path, crossings(path, works.river))
+
+
+def _along_line(works: Roadworks, router: RoadRouter, stops: "_Stops", itinerary: Itinerary) -> Ints | None:
+    """A drawn road goes as it was drawn, but round any water."""
+    grid, line = works.grid, itinerary.line
+    parts: list[Ints] = []
+    if line.points:
+        cells = grid.to_cells(smoothed(np.array(line.points), 0.45 * grid.cell, grid.cell))
+        cells = cells[((cells > -0.5) & (cells < grid.size - 0.5)).all(axis=1)]
+        chain = cell_chain(cells, grid.size) if len(cells) else np.empty((0, 2), int)
+        chain = chain[router.passable[tuple(chain.T)]]
+        if len(chain) < 2:
             return None
-        usable = land == land[tuple(first)]
-        node = np.pad(np.where(usable, np.cumsum(usable).reshape(usable.shape) - 1, -1), 2, constant_values=-1)
-        places = np.argwhere(usable)
-        heights = self._height[lattice][usable]
-        tolls = np.where(self._paved[coarse], 0.6, self._toll[coarse])[usable]
-        inland = ndimage.minimum_filter(usable, 3)[usable]
+        parts = np.split(chain, np.flatnonzero(np.abs(np.diff(chain, axis=0)).max(axis=1) > 1) + 1)
+        if line.start is not None:
+            parts.insert(0, stops.cells([itinerary.stops[0]], chain[0]))
+        if line.end is not None:
+            parts.append(stops.cells([itinerary.stops[-1]], chain[-1]))
+    else:
+        parts = list(stops.cells(list(itinerary.stops), None)[:, None])
+    path = parts[0]
+    for before, after in pairwise(parts):
+        leg = router.route(tuple(before[-1].tolist()), tuple(after[0].tolist()))
+        if leg is None:
+            return None
+        path = np.vstack([path, leg[1:], after[1:]])
+    return path if len(path) > 1 else None
 
-        tails, heads, costs = [], [], []
-        for step in _STEPS + _KNIGHT_STEPS:
-            head = node[places[:, 0] + 2 + step[0], places[:, 1] + 2 + step[1]]
-            tail = np.flatnonzero((head >= 0) & (inland | (step in _STEPS)))
-            head, length = head[tail], np.hypot(*step)
-            grade = (heights[head] - heights[tail]) / (length * stride * self._grid.cell)
-            costs.append(length * ((tolls[head] + tolls[tail]) / 2 + (grade / _EASY_GRADE) ** 2))
-            tails.append(tail)
-            heads.append(head)
-        joins = (np.concatenate(tails).astype(np.int32), np.concatenate(heads).astype(np.int32))
-        network = csr_array((np.concatenate(costs), joins), shape=(len(places),) * 2)
-        source, route = node[tuple(last + 2)], [node[tuple(first + 2)]]
-        previous = dijkstra(network, directed=False, indices=source, return_predecessors=True)[1]
-        while route[-1] != source:
-            route.append(previous[route[-1]])
-        return np.concatenate([ends[:1], low + stride * places[route[1:-1]], ends[1:]]).astype(float)
+
+class _Stops:
+    def __init__(self, works: Roadworks, passable: Mask, height: Floats) -> None:
+        self._works, self._height = works, height
+        self._free = passable & ~works.river
+
+    def in_region(self, region: int) -> Cell:
+        """Its middle, or the nearest cell to that which a road can reach."""
+        middle = self._works.middles[region]
+        if self._free[middle]:
+            return middle
+        cells = np.argwhere(self._free & (self._works.ids == region))
+        return _nearest(cells, middle) if len(cells) else middle
+
+    def cells(self, stops: list[Stop], beside: Ints | None) -> Ints:
+        """(N, 2). At a side or a water, it is the easiest place to reach from the stop before."""
+        works = self._works
+        known = {
+            stop: self.in_region(stop.region)
+            for stop in stops
+            if stop.region is not None and not works.water[works.middles[stop.region]]
+        }
+        if beside is None:
+            beside = np.array(
+                next(iter(known.values()), _nearest(np.argwhere(self._free), (works.grid.size // 2,) * 2))
+            )
+        lands = ndimage.label(self._free | works.river, np.ones((3, 3)))[0]
+        land = (lands == lands[tuple(beside)]) & self._free
+        cells = []
+        for stop in stops:
+            beside = np.array(known[stop] if stop in known else self._at_border(stop, land, beside))
+            cells.append(beside)
+        return np.array(cells)
+
+    def _at_border(self, stop: Stop, land: Mask, beside: Ints) -> Cell:
+        works = self._works
+        if stop.side is None:
+            cells = np.argwhere(land & ndimage.maximum_filter(works.ids == stop.region, 5))
+        else:
+            # Where the land does not reach that side, the road ends at the shore nearest to it.
+            cells = np.argwhere(land)
+            outward = (works.grid.to_metres(cells) @ [1, 1j] * np.conj(SIDES[stop.side])).real
+            cells = cells[outward > outward.max() - works.grid.cell / 2] if len(cells) else cells
+        if not len(cells):
+            return int(beside[0]), int(beside[1])
+        climb = np.abs(self._height[tuple(cells.T)] - self._height[tuple(beside)])
+        row, column = cells[(np.linalg.norm(cells - beside, axis=1) * works.grid.cell + 5 * climb).argmin()].tolist()
+        return row, column
+
+
+def _nearest(cells: Ints, cell: tuple[int, ...]) -> Cell:
+    row, column = cells[np.linalg.norm(cells - cell, axis=1).argmin()].tolist()
+    return row, column

@@ -1,28 +1,41 @@
 """The free room inside one region, and the growing of a natural outline within it."""
 
+import copy
 import math
 
 import numpy as np
 import shapely
 from scipy import ndimage
 
-from ...arrays import Floats, Mask, as_pairs, as_points
+from ...arrays import Floats, Mask, Points, as_pairs, as_points
 from ...maps.contours import contours
 from ...maps.model import polygons_of
 from ...maps.repair import solid
 from ..grid import resample
 from ..noise import fractal
+from .capsules import nearest_on
 
 _PATCH = 88
 """Samples across the patch on which one outline is grown."""
 _REACH = 2.5
 """Half that patch, in the region's radii."""
+_BEYOND = 0.1
+"""How far an outline may reach past the map's edge, as a share of the extent."""
+
+
+def map_box(extent: float) -> shapely.Polygon:
+    return shapely.box(-extent / 2, -extent / 2, extent / 2, extent / 2)
+
+
+def beyond_map(extent: float) -> shapely.Polygon:
+    return map_box((1 + 2 * _BEYOND) * extent)
 
 
 class FreeSpace:
     """`clearance` (rows, columns) is how far each sample is from whatever it must keep off, less the gap."""
 
-    def __init__(self, parent: shapely.Polygon, gap: float, smallest_radius: float) -> None:
+    def __init__(self, parent: shapely.Polygon, gap: float, smallest_radius: float, extent: float) -> None:
+        self._half = extent / 2
         left, bottom, right, top = parent.bounds
         span = max(right - left, top - bottom)
         self.gap, self.step = gap, span / float(np.clip(3 * span / smallest_radius, 110, 480))
@@ -31,6 +44,15 @@ class FreeSpace:
         inside = shapely.contains_xy(parent, self.x, self.y[:, None])
         self.clearance = (ndimage.distance_transform_edt(inside) - 1) * self.step - gap
         self._widening = np.zeros_like(self.clearance)
+
+    def copy(self) -> "FreeSpace":
+        twin = copy.copy(self)
+        twin.clearance = self.clearance.copy()
+        return twin
+
+    def keep_on_map(self) -> None:
+        to_edge = self._half - np.maximum(np.abs(self.x), np.abs(self.y[:, None]))
+        np.minimum(self.clearance, to_edge - self.gap, out=self.clearance)
 
     def fray(self, width: float, generator: np.random.Generator) -> None:
         """Round the corners and make edges and gaps uneven, so that no coast follows a side or a neighbour."""
@@ -67,28 +89,59 @@ class FreeSpace:
         # Linked places stand a fair walk apart: neither touching nor at opposite ends of a crowded land.
         return complex(min(points, key=lambda point: sum(abs(abs(point - friend) - 10 * radius) for friend in friends)))
 
+    def some_sites(self, near: complex, count: int, generator: np.random.Generator) -> tuple[Points, Floats]:
+        """Free points, more of them near this one, and the clearance of each."""
+        rows, columns = np.nonzero(self.clearance > 0)
+        points = self.x[columns] + 1j * self.y[rows]
+        if not len(points):
+            return points, np.empty(0)
+        chances = 1 / (np.abs(points - near) + 4 * self.step) ** 1.5
+        drawn = generator.choice(len(points), count, p=chances / chances.sum())
+        return points[drawn], self.clearance[rows[drawn], columns[drawn]]
+
     def grow(
-        self, centre: complex, area: float, ragged: float, core: shapely.Geometry, generator: np.random.Generator
+        self,
+        centre: complex,
+        arm: complex,
+        area: float,
+        ragged: float,
+        core: shapely.Geometry,
+        generator: np.random.Generator,
     ) -> shapely.Polygon | None:
-        """The highest ground of a bent, noisy hill, which falls away toward whatever is in the way."""
+        """The highest ground of a bent, noisy hill, which falls away toward whatever is in the way.
+
+        Its crest runs from `centre - arm` to `centre + arm`. Only what is on the map counts toward its area.
+        """
         radius = math.sqrt(area / math.pi)
-        line = np.linspace(-_REACH, _REACH, _PATCH)
+        reach = _REACH + abs(arm) / radius / 2
+        line = np.linspace(
+            -reach, reach, round(_PATCH * reach / _REACH * max(1, 2.5 * math.sqrt(radius / self._half / 2)))
+        )
         x, y = centre.real + radius * line, centre.imag + radius * line
         clearance = resample(self.clearance, (y - self.y[0]) / self.step, (x - self.x[0]) / self.step) / radius
-        clearance = np.minimum(clearance, _REACH - 0.1 - np.maximum(*np.abs(np.meshgrid(line, line))))
+        clearance = np.minimum(clearance, reach - 0.1 - np.maximum(*np.abs(np.meshgrid(line, line))))
 
         bend, twist = (fractal(line, line, generator, 4.0, 2) for _ in range(2))
-        offset = (line + 1j * line[:, None] + 0.3 * (bend + 1j * twist)) * np.exp(1j * generator.uniform(0, math.pi))
-        stretch = generator.uniform(1.05, 1.45)
-        distance = np.hypot(offset.real / stretch, offset.imag * stretch)
+        offset = line + 1j * line[:, None] + (0.18 if arm else 0.3) * (bend + 1j * twist)
+        if arm:
+            distance = np.abs(offset - nearest_on(offset, 0j, arm / radius)) * 1.5
+        else:
+            offset *= np.exp(1j * generator.uniform(0, math.pi))
+            stretch = generator.uniform(1.05, 1.45)
+            distance = np.hypot(offset.real / stretch, offset.imag * stretch)
         if not core.is_empty:
             off_core = ndimage.distance_transform_edt(~shapely.intersects_xy(core.buffer(radius / 20), x, y[:, None]))
             distance = np.minimum(distance, 0.3 + off_core * (line[1] - line[0]))
         roughness = fractal(line, line, generator, 1.9, 4, 0.66) * (0.06 + 0.3 * ragged)
+        if max(abs(centre.real), abs(centre.imag)) >= 0.999 * self._half:
+            # No sliver of its parent is left between a region and the side that it runs off.
+            along_edge = np.abs(line + 1j * line[:, None] - nearest_on(line + 1j * line[:, None], 0j, arm / radius))
+            distance -= np.exp(-along_edge / 0.12)
         # Noise in the fall-off keeps an outline from running parallel to its neighbour's.
         height = roughness - distance - 0.7 * np.exp(-np.clip(clearance + 0.25 * roughness, -1, 3) / 0.16)
         height -= 0.02 / np.maximum(clearance, 1e-3)
-        body = _highest_part(height, clearance > 0, area / (radius * (line[1] - line[0])) ** 2)
+        on_map = np.maximum(np.abs(x), np.abs(y[:, None])) <= self._half
+        body = _highest_part(height, clearance > 0, on_map, area / (radius * (line[1] - line[0])) ** 2)
         if body is None:
             return None
         ring = ndimage.gaussian_filter1d(contours(body)[0][0] - 0.5, 1.2, axis=0, mode="wrap")
@@ -102,9 +155,9 @@ def largest_body(shape: shapely.Geometry) -> shapely.Polygon | None:
     return shapely.Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
 
 
-def _highest_part(height: Floats, allowed: Mask, cells: float) -> Mask | None:
-    """One hole-free piece of about this many cells, with no thin necks."""
-    ranked = np.sort(height[allowed])[::-1]
+def _highest_part(height: Floats, allowed: Mask, counted: Mask, cells: float) -> Mask | None:
+    """One hole-free piece of about this many counted cells, with no thin necks."""
+    ranked = np.sort(height[allowed & counted])[::-1]
     best, taken = None, cells
     for _ in range(6 if len(ranked) else 0):
         high = allowed & (height >= ranked[min(int(taken), len(ranked) - 1)])
@@ -112,17 +165,18 @@ def _highest_part(height: Floats, allowed: Mask, cells: float) -> Mask | None:
         if not count:
             taken *= 2
             continue
-        body = labels == np.bincount(labels.ravel())[1:].argmax() + 1
+        body = labels == np.bincount(labels[counted], minlength=2)[1:].argmax() + 1
         around = ndimage.label(~body)[0]
         body = around != around[0, 0]
         if (body & ~allowed).any():
             taken *= 0.75
             continue
-        if best is None or abs(body.sum() - cells) < abs(best.sum() - cells):
+        size = max(int((body & counted).sum()), 1)
+        if best is None or abs(size - cells) < abs((best & counted).sum() - cells):
             best = body
-        if abs(body.sum() / cells - 1) < 0.03:
+        if abs(size / cells - 1) < 0.03:
             break
-        taken *= float(np.clip(cells / body.sum(), 0.6, 1.5))
+        taken *= float(np.clip(cells / size, 0.6, 1.5))
     return best
 
 

@@ -1,8 +1,8 @@
-"""An outline for every region: strictly inside its parent's, and apart from its siblings'."""
+"""An outline for every region: strictly inside its parent's, apart from its siblings', and where the world says."""
 
 import contextlib
-import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -10,56 +10,181 @@ import shapely
 from ...errors import NoSolutionError
 from ...notes import Note, Subject
 from ...progress import Progress, silent
+from ..faults import Failures, Fault, edge_demand, rule_demand, third_demand
 from ..rules.graph import Region, RegionGraph
-from ..world import World
+from ..ties import CLOSENESS, Tie
+from ..world import BEARINGS, SIDES, World
 from .drawn import drawn_shapes
-from .free_space import FreeSpace, largest_body
-from .sizes import Sizes
+from .family import Family, Shapes
+from .free_space import largest_body, map_box
+from .itineraries import Itinerary, plan_itineraries
+from .sites import Sites
+from .sizes import Sizes, width_of
+from .sketch import Sketch
+from .sketching import improve
 
 CROWDED = "region-crowded"
 """The code of the one kind of note that a layout has."""
 _TRIES = 8
-_USUAL_GAP = 0.018
-"""Between outlines, as a share of the extent. Crowded regions get less."""
+_SKETCHES = 40
+_TRIES_FOR_SIZES = 5
+"""So many sketches are dropped if a region misses its set size. After that, a note says so."""
+_SMALLEST_SHARE = 0.45
+"""Regions with no set size shrink with each sketch that fails, down to this share of their area."""
+_SLACK = 0.005
+"""What samples may add to a distance, or take from it, as a share of the extent."""
 
 
 @dataclass(frozen=True)
 class RegionLayout:
     outlines: list[shapely.Polygon]
+    """One that runs off the map reaches a little beyond it."""
     notes: list[Note]
 
 
-def lay_out(world: World, graph: RegionGraph, seed: int, progress: Progress) -> RegionLayout:
+@dataclass(frozen=True)
+class Plan:
+    """A layout, with what the ground has yet to make true."""
+
+    layout: RegionLayout
+    ties: list[Tie] = field(default_factory=list)
+    itineraries: list[Itinerary] = field(default_factory=list)
+
+
+def plans(
+    world: World, graph: RegionGraph, seed: int, sites: Sites | None, failures: Failures, progress: Progress
+) -> Iterator[Plan]:
+    """One for a world with no direction. Otherwise each that is found, in case the ground fails on the last."""
     generator, drawn = np.random.default_rng([seed, 1]), drawn_shapes(world)
+    if world.is_directed or any(kind.traits.form in ("cliffs", "saddle") for kind in world.types.values()):
+        yield from _directed(world, graph, sites, generator, failures, progress, _SKETCHES)
+        return
     for _ in range(2):
         with contextlib.suppress(NoSolutionError):
-            return _laid_out(world, graph, Sizes(world, graph, drawn, generator), generator, progress)
-    return _laid_out(world, graph, Sizes(world, graph, drawn, None), generator, progress)
+            layout = _laid_out(world, graph, Sizes(world, graph, drawn, generator), None, generator, progress)
+            break
+    else:
+        layout = _laid_out(world, graph, Sizes(world, graph, drawn, None), None, generator, progress)
+    yield Plan(layout)
 
 
 def has_room(world: World, graph: RegionGraph) -> bool:
-    """Whether the set sizes and drawn outlines allow this graph."""
+    """Whether the set sizes, the drawn outlines and the rules of place allow this graph."""
+    generator = np.random.default_rng(0)
     try:
         sizes = Sizes(world, graph, drawn_shapes(world), None)
-        if world.outlines:
-            _laid_out(world, graph, sizes, np.random.default_rng(0), silent)
+        if world.is_directed and _has_choice(world):
+            return any(_directed(world, graph, None, generator, Failures(), silent, 2))
+        if world.outlines and not world.is_directed:
+            _laid_out(world, graph, sizes, None, generator, silent)
     except NoSolutionError:
         return False
     return True
 
 
+def _has_choice(world: World) -> bool:
+    """Whether another graph could nest the regions differently."""
+    holders = [name for kind in world.types.values() for name in kind.contains]
+    is_open = any(
+        (world.types[name].count or (1, 2))[1] > 1 and kind.contains
+        for name, kind in world.types.items()
+        if name != world.root
+    )
+    return is_open or len(set(holders)) < len(holders)
+
+
+def _directed(
+    world: World,
+    graph: RegionGraph,
+    sites: Sites | None,
+    generator: np.random.Generator,
+    failures: Failures,
+    progress: Progress,
+    tries: int,
+) -> Iterator[Plan]:
+    drawn, box = drawn_shapes(world), map_box(world.climate.extent)
+    # Sizes that can never fit are said at once.
+    Sizes(world, graph, drawn, None)
+    for attempt in range(tries):
+        progress(attempt / tries, "Laying out the regions")
+        try:
+            shrink = max(0.95**attempt, _SMALLEST_SHARE)
+            sizes = Sizes(world, graph, drawn, generator if attempt < tries / 2 else None, shrink)
+            sketch = Sketch(world, graph, sizes.of_all(), plan_itineraries(world, graph, generator), sites, generator)
+            for region in reversed(graph.regions):
+                if region.drawn is not None:
+                    sketch.settle(region.id, largest_body(drawn[region.drawn] & box) or drawn[region.drawn])
+            improve(world, sketch, generator)
+            layout = _laid_out(world, graph, sizes, sketch, generator, silent)
+        except NoSolutionError:
+            failures.record([Fault("finding room for every region")])
+            continue
+        if layout.notes and attempt < min(_TRIES_FOR_SIZES, tries - 2):
+            continue
+        if faults := list(_faults(world, graph, layout, sketch.ties)):
+            failures.record(faults)
+        else:
+            yield Plan(layout, sketch.ties, sketch.itineraries)
+
+
+def _faults(world: World, graph: RegionGraph, layout: RegionLayout, ties: list[Tie]) -> Iterator[Fault]:
+    """What outlines alone can break. Heights and sight come later."""
+    extent = world.climate.extent
+    slack = _SLACK * extent
+    seen = shapely.intersection(layout.outlines, map_box(extent))
+    middles = shapely.get_coordinates(shapely.centroid(seen)) @ [1, 1j]
+    for region in graph.regions[1:]:
+        kind = world.types[region.type]
+        for axis, third in kind.thirds.items():
+            if abs((middles[region.id] * np.conj(axis)).real - third * extent / 3) > extent / 6 - slack:
+                yield Fault(third_demand(kind))
+        if edge := SIDES.get(kind.placing.edge):
+            corners = shapely.get_coordinates(layout.outlines[region.id]) @ [1, 1j]
+            if (corners * np.conj(edge)).real.max() < extent / 2 + slack:
+                yield Fault(edge_demand(kind))
+    for tie in ties:
+        if tie.rule is None:
+            continue
+        is_kept = True
+        if tie.relation in BEARINGS:
+            lead = ((middles[tie.first] - middles[tie.second]) * np.conj(BEARINGS[tie.relation])).real
+            is_kept = lead > slack if tie.holds else lead < -slack
+        elif tie.relation in CLOSENESS:
+            gap = _gap(graph, seen, tie, extent)
+            # A ring of each region's cells lies between two that are nested.
+            within = max(tie.distance - slack, 0.8 * min(tie.distance, slack))
+            within = max(within, 2 * slack) if graph.are_nested(tie.first, tie.second) else max(within, min(9, slack))
+            is_kept = gap <= within if tie.holds else gap > tie.distance + 2 * slack
+        if not is_kept:
+            yield Fault(rule_demand(tie.rule))
+
+
+def _gap(graph: RegionGraph, shapes: np.ndarray, tie: Tie, extent: float) -> float:
+    """From a region that lies in the other, it is the way out to the other's own ground."""
+    if not graph.are_nested(tie.first, tie.second):
+        return shapes[tie.first].distance(shapes[tie.second])
+    outer, inner = sorted((tie.first, tie.second))
+    holder = next(child for child in graph.children[outer] if inner in graph.within(child))
+    return shapes[inner].distance(map_box(extent) - shapes[holder])
+
+
 def _laid_out(
-    world: World, graph: RegionGraph, sizes: Sizes, generator: np.random.Generator, progress: Progress
+    world: World,
+    graph: RegionGraph,
+    sizes: Sizes,
+    sketch: Sketch | None,
+    generator: np.random.Generator,
+    progress: Progress,
 ) -> RegionLayout:
-    """Children are grown one by one, largest first, each in the room that the others have left."""
-    drawn, half = drawn_shapes(world), world.climate.extent / 2
-    outlines = {0: shapely.box(-half, -half, half, half)}
+    drawn, box = drawn_shapes(world), map_box(world.climate.extent)
+    outlines: Shapes = {0: box}
     notes = []
     for parent in (region for region in graph.regions if graph.children[region.id]):
         progress(parent.id / len(graph.regions), "Laying out the regions")
-        family = _Family(world, graph, drawn, sizes, parent.id, outlines[parent.id])
+        family = Family(world, graph, drawn, sizes, parent.id, outlines, sketch)
         best, best_fit = None, 0.0
-        for attempt in range(_TRIES):
+        # A sketch is changed by each try, so the next try is a new sketch.
+        for attempt in range(1 if sketch else _TRIES):
             placed = family.place(0.88**attempt, generator)
             fit = family.fit(placed) if placed else 0.0
             if fit > best_fit:
@@ -72,99 +197,12 @@ def _laid_out(
                 "move the drawn outlines apart, or try another seed."
             )
         outlines |= best
-        notes += [
-            _crowded(graph.regions[child], parent, shape.area, sizes.wish[child])
-            for child, shape in best.items()
-            if sizes.is_set[child] and shape.area < 0.8 * sizes.wish[child]
-        ]
+        for child in (child for child in best if sizes.is_set[child]):
+            if not 0.8 < (area := (best[child] & box).area) / sizes.wish[child] < 1.2:
+                notes.append(_crowded(graph.regions[child], parent, area, sizes.wish[child]))
     return RegionLayout([outlines[region.id] for region in graph.regions], notes)
 
 
 def _crowded(region: Region, parent: Region, area: float, wish: float) -> Note:
-    text = f"{region.name} is {_width(area):.0f} m across, not {_width(wish):.0f}; {parent.name} is crowded."
+    text = f"{region.name} is {width_of(area):.0f} m across, not {width_of(wish):.0f}; {parent.name} is crowded."
     return Note(CROWDED, text, [Subject("region", region.id), Subject("region", parent.id)])
-
-
-def _width(area: float) -> float:
-    return 2 * math.sqrt(area / math.pi)
-
-
-class _Family:
-    """The children of one region."""
-
-    def __init__(
-        self,
-        world: World,
-        graph: RegionGraph,
-        drawn: list[shapely.Polygon],
-        sizes: Sizes,
-        parent: int,
-        outline: shapely.Polygon,
-    ) -> None:
-        self._world, self._graph, self._sizes, self._outline = world, graph, sizes, outline
-        self._areas = sizes.of_children(parent, outline.area)
-        spacing = math.sqrt(outline.area / len(self._areas))
-        self._gap = min(_USUAL_GAP * world.climate.extent, spacing / 8)
-        regions = graph.regions
-        self._is_open_sea = parent == 0 and world.types[world.root].relief.water
-        self._drawn = {child: drawn[number] for child in self._areas if (number := regions[child].drawn) is not None}
-        # A region that holds drawn ones has to grow around them.
-        self._cores = {}
-        for child in self._areas.keys() - self._drawn.keys():
-            held = [inner for inner in graph.within(child) if regions[inner].drawn is not None]
-            if held:
-                depth = max(sum(inner in graph.within(outer) for outer in graph.within(child)) for inner in held)
-                hull = shapely.convex_hull(shapely.MultiPolygon([drawn[regions[inner].drawn or 0] for inner in held]))
-                self._cores[child] = hull.buffer(0.5 * depth * self._gap) & outline.buffer(-self._gap / 4)
-
-    def place(self, shrink: float, generator: np.random.Generator) -> dict[int, shapely.Polygon] | None:
-        areas = {
-            child: area if self._sizes.is_set[child] else max(area * shrink, self._sizes.need[child])
-            for child, area in self._areas.items()
-            if child not in self._drawn
-        }
-        placed = dict(self._drawn)
-        if not areas:
-            return placed
-        room = FreeSpace(self._outline, self._gap * shrink, _width(min(areas.values())) / 2)
-        if self._is_open_sea:
-            room.fray(0.02 * shrink**3 * self._world.climate.extent, generator)
-        for shape in placed.values():
-            room.occupy(shape, _width(max(areas.values())))
-        for child in sorted(areas, key=lambda child: (child not in self._cores, -areas[child])):
-            shape = self._grown(child, areas[child], room, placed, generator)
-            if shape is None or shape.area < 0.25 * areas[child]:
-                return None
-            placed[child] = shape
-            room.occupy(shape, _width(max(areas.values())))
-        shapes = list(placed.values())
-        apart = shapely.STRtree(shapes).query(shapes, "intersects").shape[1] == len(shapes)
-        return placed if apart and shapely.contains_properly(self._outline, shapes).all() else None
-
-    def fit(self, placed: dict[int, shapely.Polygon]) -> float:
-        """How near to its set size the worst region is, from 0 to 1, whether too small or too large."""
-        shares = [shape.area / self._areas[child] for child, shape in placed.items() if self._sizes.is_set[child]]
-        return min((min(share, 1 / share) for share in shares), default=1.0)
-
-    def _grown(
-        self,
-        child: int,
-        area: float,
-        room: FreeSpace,
-        placed: dict[int, shapely.Polygon],
-        generator: np.random.Generator,
-    ) -> shapely.Polygon | None:
-        ragged = self._world.types[self._graph.regions[child].type].relief.ragged
-        core = self._cores.get(child)
-        if core is None:
-            friends = [
-                complex(*placed[other].centroid.coords[0]) for other in self._graph.neighbours[child] if other in placed
-            ]
-            centre = room.site(_width(area) / 2, friends, generator)
-            return None if centre is None else room.grow(centre, area, ragged, shapely.Polygon(), generator)
-        clearance = room.clearance.copy()
-        for other in self._cores.keys() - placed.keys() - {child}:
-            room.occupy(self._cores[other], _width(area))
-        grown = room.grow(complex(*core.centroid.coords[0]), max(area, 1.6 * core.area), ragged, core, generator)
-        room.clearance = clearance
-        return largest_body(core | grown) if grown is not None and grown.intersects(core) else largest_body(core)

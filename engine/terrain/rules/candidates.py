@@ -15,6 +15,7 @@ from ..world import MAX_REGIONS, World
 from .chains import Chain
 from .counts import roominess
 from .demands import Demands
+from .places import place_program
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,12 @@ def facts(
         found += [
             f"needs_link({type_term(world, name)},{type_term(world, other)})." for other in world.types[name].next
         ]
-    for number, rule in enumerate(demands.rules):
+    for number, rule in enumerate(rule for rule in demands.rules if not rule.is_of_place):
         kinds = f"{type_term(world, rule.each)},{type_term(world, rule.other)}"
         found.append(
             f"rule({number},{rule.relation},{kinds},{rule.min},{MAX_REGIONS if rule.max is None else rule.max})."
         )
+    found += place_program(world, demands)
     return [*found, *_parents(world, ring, generator, even), *_links(world, ring, generator), *_nesting(demands, slots)]
 
 

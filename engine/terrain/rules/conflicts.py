@@ -4,7 +4,7 @@ import numpy as np
 
 from ...errors import OutOfBudget
 from ...progress import Progress
-from ..world import RegionRule, World
+from ..world import Line, RegionRule, World
 from .demands import Demands
 from .solver import solve
 
@@ -35,6 +35,10 @@ def explanation(world: World, demands: Demands, progress: Progress) -> str:
 def _describe(world: World, kind: str, which: object) -> str:
     if isinstance(which, RegionRule):
         return f'the rule "{which.name}"'
+    if isinstance(which, Line):
+        return f'the line "{which.name}"' + (", on one land" if which.kind in ("road", "river") else "")
+    if kind == "at":
+        return f"each {which} is at the {world.types[str(which)].placing.at}"
     if kind == "count":
         count = world.types[str(which)].count
         amount = "at least 1" if count is None else str(count[0]) if count[0] == count[1] else "{} to {}".format(*count)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..world import RegionRule, World
+from ..world import Line, RegionRule, World
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class Demands:
     constraints: str
     nesting: Mapping[int, int | None] = field(default_factory=dict)
     """For each drawn outline, the smallest one around it."""
+    placed: tuple[str, ...] = ()
+    """The types that must lie in a third of the map."""
+    lines: tuple[Line, ...] = ()
 
     @classmethod
     def of(cls, world: World, nesting: Mapping[int, int | None]) -> "Demands":
@@ -24,13 +27,16 @@ class Demands:
         if world.types[world.root].count is None and not any(world.root in t.contains for t in world.types.values()):
             del counts[world.root]
         linked = tuple(name for name, kind in world.types.items() if kind.next)
-        return cls(counts, linked, world.rules, world.constraints, nesting)
+        placed = tuple(name for name, kind in world.types.items() if kind.thirds)
+        return cls(counts, linked, world.rules, world.constraints, nesting, placed, world.lines)
 
     def items(self) -> list[tuple[str, object]]:
         return [
             *(("count", name) for name in self.counts),
             *(("next", name) for name in self.linked),
             *(("rule", rule) for rule in self.rules),
+            *(("at", name) for name in self.placed),
+            *(("line", line) for line in self.lines),
             *[("constraints", None)] * bool(self.constraints.strip()),
             *[("outlines", None)] * bool(self.nesting),
         ]
@@ -43,6 +49,10 @@ class Demands:
             return replace(self, linked=tuple(name for name in self.linked if name != which))
         if kind == "rule":
             return replace(self, rules=tuple(rule for rule in self.rules if rule is not which))
+        if kind == "at":
+            return replace(self, placed=tuple(name for name in self.placed if name != which))
+        if kind == "line":
+            return replace(self, lines=tuple(line for line in self.lines if line is not which))
         return replace(self, constraints="") if kind == "constraints" else replace(self, nesting={})
 
     def least(self, world: World, name: str) -> int:

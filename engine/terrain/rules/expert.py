@@ -63,6 +63,8 @@ def add_constraints(control: clingo.Control, world: World, text: str) -> None:
     except RuntimeError:
         raise complaint(messages) from None
     model = Path(__file__).with_name("regions.lp").read_text(encoding="utf-8")
+    if world.is_directed:
+        model += re.sub(r"%.*", "", Path(__file__).with_name("places.lp").read_text(encoding="utf-8")) + " stop( runs("
     reserved = set(re.findall(r"\b([a-z_]+)[(/]", model))
     with ast.ProgramBuilder(control) as builder:
         builder.add(statements[0].update(name="expert"))

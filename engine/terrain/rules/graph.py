@@ -45,6 +45,17 @@ class RegionGraph:
             last = self.children[last][-1]
         return range(region, last + 1)
 
+    def ancestors(self, region: int) -> list[int]:
+        """The nearest first."""
+        parent = self.regions[region].parent
+        return [] if parent is None else [parent, *self.ancestors(parent)]
+
+    def are_nested(self, first: int, second: int) -> bool:
+        return max(first, second) in self.within(min(first, second))
+
+    def of_type(self, name: str) -> list[int]:
+        return [region.id for region in self.regions if region.type == name]
+
     def signature(self, palette: dict[object, int]) -> tuple[int, ...]:
         """Graphs whose signatures differ are not isomorphic (Weisfeiler-Leman). They must share the palette."""
         colours = [palette.setdefault(region.type, len(palette)) for region in self.regions]

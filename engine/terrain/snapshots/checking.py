@@ -5,8 +5,7 @@ import numpy as np
 from ...notes import Note
 from ...words import figure
 from ..grid import resized
-from ..terrain import Terrain
-from .packing import unpack
+from ..model import Terrain
 from .sampling import sample_mesh
 from .snapshot import EDITS_LEFT_OUT, GENERATOR_CHANGED, TerrainSnapshot
 
@@ -16,10 +15,10 @@ _AGAIN = "Another size is generated again from the seed"
 _ADVICE = "Set Samples to 0 to export what you see."
 
 
-def differences(snapshot: TerrainSnapshot, generated: Terrain) -> list[Note]:
+def differences(snapshot: TerrainSnapshot, packed: Terrain | None, generated: Terrain) -> list[Note]:
     """What an export at another size lacks. `generated` is from the snapshot's seed, at the snapshot's own size."""
-    if snapshot.packed:
-        held = unpack(snapshot.packed)[0].height
+    if packed:
+        held = packed.height
     elif mesh := sample_mesh(snapshot.mesh, generated.grid.extent):
         held = mesh.height
     else:
@@ -28,13 +27,13 @@ def differences(snapshot: TerrainSnapshot, generated: Terrain) -> list[Note]:
     notes = []
     if gap > _TOLERANCE * generated.grid.extent:
         # A mesh alone does not tell sculpting from another generator.
-        may_be_sculpted = snapshot.is_edited and not snapshot.packed
+        may_be_sculpted = snapshot.is_edited and not packed
         cause = "you sculpted it or the generator has changed" if may_be_sculpted else "the generator has changed"
         text = (
             f"The export is not the terrain in the scene: heights differ by up to {figure(gap)} m. "
             f"{_AGAIN}, and {cause}. {_ADVICE}"
         )
         notes.append(Note(GENERATOR_CHANGED, text))
-    if snapshot.is_edited:
+    if snapshot.is_edited and not packed:
         notes.append(Note(EDITS_LEFT_OUT, f"{_AGAIN}, so your edits are not in the export. {_ADVICE}"))
     return notes

@@ -4,13 +4,15 @@ import dataclasses
 
 import numpy as np
 
-from ...arrays import Floats, Mask
 from ...notes import Note
+from ..checking import sculpt_notes
 from ..export import ExportLayers
-from ..grid import picked, resized, resized_bytes
+from ..grid import picked, resized
+from ..layers import COLOUR, MASK_PREFIX, Layers, Paint
+from ..model import Terrain
 from ..result import TerrainResult
+from ..settings import BROKEN_BY_SCULPT
 from ..surface import dress
-from ..terrain import Terrain
 from .sampling import MeshRasters
 from .snapshot import NOT_STORED
 
@@ -23,51 +25,56 @@ class TerrainFromPack:
 
     def __init__(self, terrain: Terrain, result: TerrainResult, mesh: MeshRasters | None, notes: list[Note]) -> None:
         self._terrain = terrain
-        self._result = result
+        self.result = result
         self._mesh = mesh
         self.notes = notes
         self.grid = terrain.grid
-        self.height = _sculpted(terrain, mesh.height) if mesh else terrain.height
-        self.water = _water(terrain, self.height)
+        self._sculpt = _sculpt(terrain, mesh) if mesh else None
+        self.height = terrain.height if self._sculpt is None else terrain.height + resized(self._sculpt, self.grid.size)
+        self.water = terrain.water_at(self.height)
+
+    def layers(self) -> Layers:
+        """Those that it was generated with, and what has been sculpted and painted since."""
+        return self._new_layers(ExportLayers.of(self._terrain, dress(self._terrain))).after(self._terrain.layers)
+
+    def checked_notes(self) -> list[Note]:
+        """The result's, with the rules that the sculpting breaks as it stands now."""
+        if self._sculpt is None:
+            return self.result.notes
+        standing = dataclasses.replace(self._terrain, height=self.height, water=self.water)
+        # A terrain of the first release has steep roads, which is no fault of the sculpting.
+        earlier = () if self._terrain.layers else {note.text.partition(":")[0] for note in sculpt_notes(self._terrain)}
+        broken = [note for note in sculpt_notes(standing) if note.text.partition(":")[0] not in earlier]
+        return [*broken, *(note for note in self.result.notes if note.code != BROKEN_BY_SCULPT)]
 
     def for_export(self) -> tuple[ExportLayers, TerrainResult]:
-        layers = dataclasses.replace(ExportLayers.of(self._terrain, dress(self._terrain)), height=self.height)
-        notes = [*self._result.notes, *self.notes]
-        if mesh := self._mesh:
-            masks = {name: _painted(mask, mesh.masks.get(name)) for name, mask in layers.masks.items()}
-            layers = dataclasses.replace(layers, masks=masks, colours=_painted(layers.colours, mesh.colours))
-            if mesh.colours is None or not mesh.masks.keys() >= masks.keys():
-                text = "The ground has lost its Colour or a mask as a vertex attribute; that is exported as generated."
-                notes.append(Note(NOT_STORED, text))
-        return layers, dataclasses.replace(self._result, notes=notes)
+        generated = ExportLayers.of(self._terrain, dress(self._terrain))
+        new = self._new_layers(generated)
+        exported = dataclasses.replace(
+            generated,
+            height=self.height,
+            masks={name: new.painted(MASK_PREFIX + name, mask) for name, mask in generated.masks.items()},
+            colours=new.painted(COLOUR, generated.colours),
+            edits=new.after(self._terrain.layers),
+        )
+        notes = [*self.checked_notes(), *self.notes]
+        if self._mesh and (self._mesh.colours is None or not self._mesh.masks.keys() >= generated.masks.keys()):
+            text = "The ground has lost its Colour or a mask as a vertex attribute; that is exported as generated."
+            notes.append(Note(NOT_STORED, text))
+        return exported, dataclasses.replace(self.result, notes=notes)
+
+    def _new_layers(self, generated: ExportLayers) -> Layers:
+        if self._mesh is None:
+            return Layers()
+        pairs = {MASK_PREFIX + name: (mask, self._mesh.masks.get(name)) for name, mask in generated.masks.items()}
+        paints = {}
+        for name, (before, now) in (pairs | {COLOUR: (generated.colours, self._mesh.colours)}).items():
+            if now is not None and (is_painted := now != picked(before, len(now))).any():
+                paints[name] = Paint(now, is_painted.any(axis=2) if now.ndim == 3 else is_painted)
+        return Layers(self._sculpt, paints)
 
 
-def _sculpted(terrain: Terrain, mesh_height: Floats) -> Floats:
-    change = mesh_height - resized(terrain.height, len(mesh_height))
+def _sculpt(terrain: Terrain, mesh: MeshRasters) -> np.ndarray | None:
+    change = mesh.height - resized(terrain.height, len(mesh.height))
     change[np.abs(change) < _ROUNDING * terrain.grid.extent] = 0
-    return terrain.height + resized(change, terrain.grid.size) if change.any() else terrain.height
-
-
-def _water(terrain: Terrain, height: Floats) -> Mask:
-    """Ground that was raised out of a sea or lake is dry, and an island that was dug below it is wet."""
-    levels: list[float] = []
-    for region in terrain.graph.regions:
-        around = -np.inf if region.parent is None else levels[region.parent]
-        levels.append(terrain.levels.get(region.id, around))
-    changed = height != terrain.height
-    water = terrain.water.copy()
-    water[changed] = height[changed] < np.array(levels)[terrain.regions[changed]]
-    return water
-
-
-def _painted(generated: np.ndarray, on_mesh: np.ndarray | None) -> np.ndarray:
-    """Both are bytes. Fine detail is kept wherever the mesh is as it was made."""
-    if on_mesh is None:
-        return generated
-    if on_mesh.shape == generated.shape:
-        return on_mesh
-    is_painted = on_mesh != picked(generated, len(on_mesh))
-    if not is_painted.any():
-        return generated
-    size = len(generated)
-    return np.where(picked(is_painted, size), resized_bytes(on_mesh, size), generated)
+    return change.astype(np.float32) if change.any() else None

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...results import RESULT_FILE
+from ..model import Terrain
 from ..rasters import HEIGHT_FILE, REGIONS_FILE, WATER_FILE
 from ..result import TerrainResult
 from ..stored import read_terrain
-from ..terrain import Terrain
 
 
 def pack(folder: Path, result: TerrainResult, file: Path) -> None:
@@ -19,7 +19,7 @@ def pack(folder: Path, result: TerrainResult, file: Path) -> None:
         for name in (RESULT_FILE, REGIONS_FILE, WATER_FILE):
             archive.write(folder / name, name)
         # Heights hardly shrink, and the shapes are compressed already.
-        for name in filter(None, (HEIGHT_FILE, result.shapes)):
+        for name in filter(None, (HEIGHT_FILE, result.shapes, result.layers)):
             archive.write(folder / name, name, zipfile.ZIP_STORED)
 
 

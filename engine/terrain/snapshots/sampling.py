@@ -48,7 +48,7 @@ def sample_mesh(mesh: GroundMesh | None, extent: float) -> MeshRasters | None:
         return None
     # Points that were not moved then give their own values exactly.
     cells = np.where(np.abs(cells - cells.round()) < ON_SAMPLE, cells.round(), cells)
-    corners, weights = _top_triangles(as_points(cells), mesh.points[:, 2], mesh.triangles, grid.size)
+    corners, weights = top_triangles(as_points(cells), mesh.points[:, 2], mesh.triangles, grid.size)
     is_bare = ~weights.any(axis=1).reshape(shape)
     if is_bare.mean() > _MOST_MISSED:
         return None
@@ -71,7 +71,7 @@ def sample_mesh(mesh: GroundMesh | None, extent: float) -> MeshRasters | None:
     return MeshRasters(blended(mesh.points[:, 2]), colours, masks, filled)
 
 
-def _top_triangles(cells: Points, heights: Floats, triangles: Ints, size: int) -> tuple[Ints, Floats]:
+def top_triangles(cells: Points, heights: Floats, triangles: Ints, size: int) -> tuple[Ints, Floats]:
     """For each sample, row by row, the three points of the highest triangle there and their weights, or zeros.
 
     `cells` has each point's row as its real part, and its column as its imaginary part.

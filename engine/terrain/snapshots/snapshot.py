@@ -9,18 +9,19 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...documents import by_hand, fields_from_json, fields_to_json
+from ..settings import BROKEN_BY_SCULPT
 
 SNAPSHOT_FILE = "terrain-snapshot.json"
 _MESH_FILE = "mesh.npz"
 _PACKED_FILE = "packed.zip"
 _MASK_PREFIX = "mask_"
 
-# The codes of the notes that say where a result differs from what the artist sees.
+# The codes of the notes that say where a result differs from what the artist sees or asked for.
 EDITS_LEFT_OUT = "edits-left-out"
 GROUND_FILLED = "ground-filled"
 NOT_STORED = "not-stored"
 GENERATOR_CHANGED = "generator-changed"
-SNAPSHOT_WARNINGS = (EDITS_LEFT_OUT, GROUND_FILLED, NOT_STORED, GENERATOR_CHANGED)
+SNAPSHOT_WARNINGS = (BROKEN_BY_SCULPT, EDITS_LEFT_OUT, GROUND_FILLED, NOT_STORED, GENERATOR_CHANGED)
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class GroundObjects:
 @dataclass(frozen=True, kw_only=True)
 class TerrainSnapshot:
     world: str
+    extent: float
     variant: int
     size: int
     is_edited: bool

@@ -7,6 +7,7 @@ from ...errors import InputError
 from ...notes import Note
 from ..export import ExportLayers
 from ..grid import SampleGrid
+from ..layers import Layers
 from ..result import TerrainResult
 from ..world_file import parse_world
 from .from_mesh import TerrainFromMesh
@@ -27,7 +28,7 @@ class StandingTerrain(Protocol):
 
 
 def standing_terrain(snapshot: TerrainSnapshot) -> StandingTerrain:
-    world = parse_world(snapshot.world)
+    world = parse_world(snapshot.world, extent=snapshot.extent)
     mesh = sample_mesh(snapshot.mesh, world.climate.extent)
     notes = _edit_notes(snapshot, mesh)
     if snapshot.packed:
@@ -38,6 +39,12 @@ def standing_terrain(snapshot: TerrainSnapshot) -> StandingTerrain:
             "generate it again."
         )
     return TerrainFromMesh(snapshot, world, mesh, notes)
+
+
+def layers_of(snapshot: TerrainSnapshot) -> Layers:
+    """Empty for a terrain of the first release, in whose mesh the sculpting cannot be told from the ground."""
+    standing = standing_terrain(snapshot) if snapshot.packed else None
+    return standing.layers() if isinstance(standing, TerrainFromPack) else Layers()
 
 
 def _edit_notes(snapshot: TerrainSnapshot, mesh: MeshRasters | None) -> list[Note]:

@@ -1,0 +1,1 @@
+"""What a world takes from other files: the artist's own ground, and a painted map."""
