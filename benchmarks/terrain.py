@@ -10,13 +10,16 @@ from measuring import Row, command, limited, timed
 
 from levelsmith.engine.commands.job import Request
 from levelsmith.engine.commands.registry import run
+from levelsmith.engine.errors import NoSolutionError
 from levelsmith.engine.templates import resolve
 from levelsmith.engine.terrain.settings import TerrainSettings
 from levelsmith.engine.terrain.terrain import build_terrain, solve_graphs
 from levelsmith.engine.terrain.world_file import load_world, parse_world
+from support.briefs import brief
 from support.world_checker import LEVEL_TYPES, TEMPLATES, faults
 
 _SEEDS = 200
+_BRIEFS = 100
 _THOUSAND = """root = "sea"
 regions.sea = { water = true, contains = ["island"] }
 regions.island = { count = 150, contains = ["city", "mountain", "lake"] }
@@ -40,6 +43,27 @@ def guarantee():
             yield Row(
                 f"`{name}`, {_SEEDS} seeds", f"{len(broken)} break a rule {broken or ''}".strip(), "0", not broken
             )
+
+
+def _brief_faults(seed):
+    """None if it is refused."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "world.toml").write_text(brief(seed), encoding="utf-8")
+        try:
+            run(Request("terrain", str(folder / "world.toml"), {"size": 257}, seed, preview=False), folder)
+        except NoSolutionError:
+            return None
+        return faults(folder, brief(seed), LEVEL_TYPES)
+
+
+def briefs():
+    # The tests use the first seeds.
+    with ProcessPoolExecutor() as pool:
+        found = list(pool.map(_brief_faults, range(1000, 1000 + _BRIEFS)))
+    met, wrong = found.count([]), sum(map(bool, found))
+    figures = f"{met} are met, {found.count(None)} refused, {wrong} wrong"
+    yield Row(f"{_BRIEFS} random briefs that can be met", figures, "95 met, 0 wrong", met >= 95 and not wrong)
 
 
 def _noise_grid_seconds(size):
@@ -75,7 +99,7 @@ def speed():
         bpy.data.meshes.remove(grid_mesh("Ground", terrain.height, terrain.grid.extent))
 
     for name in TEMPLATES:
-        for no_erosion, limit in ((True, 5), (False, 25)):
+        for no_erosion, limit in ((True, 5), (False, 15)):
             peer = np.median([_noise_grid_seconds(1025) for _ in range(3)])
             seconds, _ = timed(
                 heights_and_mesh, load_world(resolve(name)), TerrainSettings(size=1025, no_erosion=no_erosion)
@@ -95,7 +119,9 @@ def speed():
 
 
 def large():
-    seconds, megabytes, _ = command("terrain", "archipelago", "--size", 4097, repeats=1)
-    yield Row("`terrain`, `archipelago` at 4097²", f"{seconds:.0f} s, {megabytes:,.0f} MB", "4 GB", megabytes <= 4096)
+    for name in ("archipelago", "valley"):
+        seconds, megabytes, _ = command("terrain", name, "--size", 4097, repeats=1)
+        figures = f"{seconds:.0f} s, {megabytes:,.0f} MB"
+        yield limited(f"`terrain`, `{name}` at 4097²", figures, "90 s, 4 GB", max(seconds / 90, megabytes / 4096), 1)
     seconds, (graph,) = timed(solve_graphs, parse_world(_THOUSAND), TerrainSettings(), 0)
     yield limited(f"A graph of {len(graph.regions):,} regions", f"{seconds:.1f} s", "10 s", seconds, 10)

@@ -98,7 +98,7 @@ class LEVELSMITH_OT_paint_world(TakesFile, JobOperator):
     def execute(self, context: bpy.types.Context) -> set[Any]:
         """The file browser calls this, and Blender must not wait for the job."""
         if self.options.is_invoke and not bpy.app.background:
-            return JobOperator.invoke(self, context, None)  # type: ignore[arg-type]
+            return JobOperator.invoke(self, context, None)
         return JobOperator.execute(self, context)
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:

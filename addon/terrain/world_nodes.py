@@ -72,9 +72,10 @@ def _stop_property(name: str, description: str) -> Any:
 
 
 def _curve_property(description: str) -> Any:
-    return PointerProperty(
-        name="Curve", description=description, type=bpy.types.Object, poll=lambda node, item: item.type == "CURVE"
-    )
+    def is_curve(node: Any, item: Any) -> bool:
+        return item.type == "CURVE"
+
+    return PointerProperty(name="Curve", description=description, type=bpy.types.Object, poll=is_curve)
 
 
 class _Socket(bpy.types.NodeSocket):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
@@ -24,7 +25,7 @@ from .world import BEARINGS, SIDES, Line, RegionRule
 GRADE_DEMAND = "the rule that roads keep to road_grade"
 _PASSING = 4.5
 """A line passes a region if it comes within so many cells of the base grid, or of the terrain's if those are larger."""
-_EDGES = {"north": np.s_[0], "south": np.s_[-1], "west": np.s_[:, 0], "east": np.s_[:, -1]}
+_EDGES: dict[str, Any] = {"north": np.s_[0], "south": np.s_[-1], "west": np.s_[:, 0], "east": np.s_[:, -1]}
 
 
 def faults_of(terrain: Terrain) -> list[Fault]:
@@ -85,11 +86,11 @@ class _Checker:
             elif line.kind == "road":
                 runs = [[road.path] for road in terrain.roads if road.line == number] or [[]]
             else:
-                runs = [[one.points for one in terrain.lines if one.line == number]]
+                runs = [] if any(one.line == number for one in terrain.lines) else [[]]
             for parts in runs:
                 if not parts:
                     yield Fault(line_demand(line), "it has no way over land")
-                elif line.kind in ("river", "road") and (missed := self._missed(line, np.concatenate(parts))):
+                elif missed := self._missed(line, np.concatenate(parts)):
                     yield Fault(line_demand(line), f"it misses {missed}")
 
     def roads(self) -> Iterator[Fault]:
@@ -167,7 +168,7 @@ class _Checker:
         reach = _PASSING * max(self._grid.cell, self._grid.extent / (BASE_SIZE - 1))
         stops = [(line.start, path[:1]), *((name, path) for name in line.through), (line.end, path[-1:])]
         for name, cells in stops:
-            if name in self._world.types:
+            if name is not None and name in self._world.types:
                 is_passed = (line.kind == "river" and not self._world.types[name].relief.water) or bool(line.points)
                 distances = [
                     self.measures.distance_to(one, path if is_passed else cells) for one in self._graph.of_type(name)

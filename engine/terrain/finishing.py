@@ -114,7 +114,9 @@ def _corners(river: River) -> tuple[Ints, Ints]:
 
 def _keep_shores(height: Floats, shore: Shore, rivers: list[River], roads: list[Road]) -> None:
     """Raise shores to their least height. A river's bed is already above the water that it meets."""
-    kept = [(tuple(path.T), height[tuple(path.T)]) for path in (one.path for one in [*rivers, *roads])]
+    kept = [
+        (tuple(path.T), height[tuple(path.T)]) for path in [one.path for one in rivers] + [one.path for one in roads]
+    ]
     height[shore[0]] = np.maximum(height[shore[0]], shore[1])
     for cells, before in kept:
         height[cells] = before

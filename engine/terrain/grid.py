@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 Window = tuple[slice, slice]
 BASE_SIZE = 257
 """The large forms are made at this size, whatever the terrain's own, so that every size shows the same land."""
+_CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
 
 
 @dataclass(frozen=True)
@@ -118,8 +119,8 @@ def smoothstep(values: np.ndarray) -> np.ndarray:
 def _weights(positions: Floats, count: int, wrap: bool) -> tuple[csr_array, slice]:
     """Catmull-Rom weights, over the span of the table that they touch."""
     whole = np.floor(positions)
-    powers = (positions - whole)[:, None] ** np.arange(4)
-    weights = powers @ np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+    powers = np.vander(positions - whole, 4, increasing=True)
+    weights = powers @ _CATMULL_ROM
     taps = whole.astype(np.int64)[:, None] + np.arange(-1, 3)
     taps = taps % count if wrap else np.clip(taps, 0, count - 1)
     first, last = int(taps.min()), int(taps.max())

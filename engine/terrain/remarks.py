@@ -50,7 +50,7 @@ def _short_lines(terrain: Terrain) -> Iterator[Note]:
     """A river that ends in the sea has come to its end. Other lines that stop short of their side are named."""
     grid = terrain.grid
     for number, line in enumerate(terrain.world.lines):
-        paths = [one.path for one in [*terrain.rivers, *terrain.roads] if one.line == number]
+        paths = [one.path for one in (terrain.roads if line.kind == "road" else terrain.rivers) if one.line == number]
         for name, end in ((line.start, 0), (line.end if line.kind == "road" else None, -1)):
             if paths and name in SIDES and name not in terrain.world.types:
                 outward = (complex(*grid.to_metres(paths[end][[end]])[0]) * np.conj(SIDES[name])).real

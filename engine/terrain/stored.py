@@ -80,6 +80,7 @@ def _world_of(result: TerrainResult, file: Path) -> World:
     world = parse_world(result.world, f"the world in {file}", result.extent)
     if unknown := {region.type for region in result.regions}.difference(world.types):
         raise InputError(f'The world in {file} lacks the type "{min(unknown)}" of a region; build the terrain again.')
-    if any(one.line is not None and one.line >= len(world.lines) for one in [*result.roads, *result.rivers]):
+    named = {road.line for road in result.roads} | {river.line for river in result.rivers}
+    if not named <= {None, *range(len(world.lines))}:
         raise InputError(f"The world in {file} lacks the line of a road or a river; build the terrain again.")
     return world

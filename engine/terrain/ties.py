@@ -20,6 +20,8 @@ class Tie:
     """Otherwise the relation must not hold."""
     rule: RegionRule | None = None
     """None for what a landform only prefers, such as cliffs by the sea."""
+    aim: float | None = None
+    """The gap to make for, if the pair must be both within one distance and beyond another."""
 
     @property
     def distance(self) -> float:

@@ -181,7 +181,7 @@ class _Reader(TableReader):
             raise self.fault(min(stray), f"a rule with `{relation}` takes no `{min(stray)}`")
         if key is None:
             return 0.0
-        amount = keys.get(key, 0 if key == "by" else None)
+        amount: Any = keys.get(key, 0 if key == "by" else None)
         if type(amount) not in (int, float) or not 0 <= amount < _FARTHEST:
             raise self.fault(key, f"a rule with `{relation}` needs `{key}`, in metres from 0 up")
         return float(amount)

@@ -235,10 +235,11 @@ def test_damaged_files_in_the_scene_are_refused(generated, export):
 def test_another_size_says_when_it_is_not_the_same_terrain(generated, export, capfd):
     folder = export(size=129)
     assert heights(folder).shape == (129, 129) and codes(folder) == []
+    before = heights(folder)[0, 0]
     generated.data.vertices[0].co.z += 50
-    assert codes(export(size=129)) == ["edits-left-out"]
+    assert heights(export(size=129))[0, 0] == pytest.approx(before + 50, abs=0.1)
     change_the_seed()
-    assert codes(export(size=129)) == ["generator-changed", "edits-left-out"]
+    assert "generator-changed" in codes(export(size=129))
     assert "Warning: The export is not the terrain in the scene" in capfd.readouterr().out
 
 

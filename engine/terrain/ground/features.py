@@ -157,7 +157,7 @@ class Features:
         between_ends = blurred(
             smoothstep(to_end / min(0.3 * along[-1], 2 * (half + side)))[nearest].astype(np.float32), 3
         )
-        out = distance * np.exp(0.2 * self._noise(2.5 * (half + side / 2))) - half
+        out = distance - half + 0.2 * np.minimum(distance, half + side / 2) * self._noise(3.5 * (half + side / 2))
         shoulder = between_ends * (1 - smoothstep((out - side) / max(4 * side, 6 * depth)))
         shoulder *= smoothstep(ground.slack / (2 * side))
         sides = ground.height + shoulder * np.maximum(level + depth - blurred(ground.height, side / grid.cell / 2), 0)
@@ -196,7 +196,11 @@ class Features:
             # Along the foot of a range the ground is lower still, but that way leads over nothing.
             best = int(np.abs((ways * np.conj(_long_way(self._outlines[parent] & self._outlines[0]))).real).argmin())
         points, profile = as_pairs(spokes[best]), profiles[best]
-        points = points + normals(points) * (0.6 * radius * np.sin(np.linspace(-5, 5, len(points))))[:, None]
+        points = (
+            points
+            + normals(points)
+            * (0.07 * length * np.sin(np.linspace(-1, 1, len(points)) * self._generator.uniform(5, 8)))[:, None]
+        )
         depth = sum(relief.kinds[region].relief.height) / 2
         middle = len(points) // 2
         foot = min(profile[0], profile[-1])

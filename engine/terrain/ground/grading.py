@@ -21,6 +21,8 @@ _SHARES_OF_GRADE = (0.9, 0.985)
 _CUT_SHARE = 0.6
 """Where the ground is too steep, how much is made up by cutting. The rest is filled."""
 _BANK_SLOPE = 0.6
+_CLEARANCE = 4e-4
+"""Of a bridge above the bed, as a share of the extent."""
 _GORGE = 6.0
 """Metres. A bridge goes on for as long as the road would stand this high on an embankment."""
 
@@ -42,6 +44,10 @@ def grade_roads(
     else:
         return None
     level = _CUT_SHARE * network.under(wanted, slope) - (1 - _CUT_SHARE) * network.under(-wanted, slope)
+    # A bridge lies above its river, as far as the towns allow.
+    level = np.maximum(
+        level, -network.under(np.where(river[network.cells], -ground - _CLEARANCE * grid.extent, np.inf), slope)
+    )
     level = np.where(is_fixed, ground, np.clip(level, lowest, highest))
     fill = level - ground
     bridges = [_bridges(grid, path, river, fill[nodes]) for path, nodes in zip(paths, network.nodes, strict=True)]
@@ -107,7 +113,9 @@ def _eased(grid: SampleGrid, height: Floats, path: Ints, river: Mask) -> Floats:
     per_base_cell = (grid.size - 1) / (BASE_SIZE - 1)
     eased = ndimage.gaussian_filter1d(ground, max(per_base_cell, 0.5), mode="nearest")
     for first, last in crossings(path, river):
-        eased[first : last + 1] = max(eased[[first, last]].mean(), ground[first : last + 1].min() + 4e-4 * grid.extent)
+        eased[first : last + 1] = max(
+            eased[[first, last]].mean(), ground[first : last + 1].min() + _CLEARANCE * grid.extent
+        )
     return eased
 
 

@@ -90,9 +90,12 @@ def shape_landscape(
     features = Features(relief, ground, seed)
     features.shape(plan.itineraries, outlines, regions_too=survey is None)
     along_lines = ground.height - unshaped
+    unsunk = ground.height.copy()
     relief.sink_lakes(ground)
     raw = RawGround(grid, ground.height.copy(), ground.slack, ground.water, ground.covers)
     ids = rough_cells(outlines, grid)
+    crags = _around_crags(relief, ground)
+    rock = np.maximum(ground.height - unsunk, 0) * crags
 
     progress(0.3, "Running rivers")
     stream_amount = world.climate.rivers if is_eroded else 0.0
@@ -105,24 +108,20 @@ def shape_landscape(
     amount = world.climate.erosion if is_eroded else 0.0
     worn = np.zeros_like(ground.height)
     dissection = _dissection(relief, ground)
-    crags = blurred(
-        ndimage.maximum_filter(np.isin(ids, [one for crag in relief.crags for one in graph.within(crag)]), 5).astype(
-            np.float32
-        ),
-        1.5,
-    )
+    # A crag stands on the eroded ground, and takes no part in shaping it.
+    ground.height -= rock
     if survey is None:
-        beds = cut_valleys(ground, planned, levelling.levels, crags)
+        beds = cut_valleys(ground, planned, levelling.levels)
         if amount:
             worn = min(amount / _FULLY_DISSECTED, 1) * dissection * (1 - features.kept) * ground.freedom
             outlets = _outlets(ground, beds, features)
             ground.height += worn * (
                 dissected(ground.height, outlets, grid.extent, np.random.default_rng([seed, 3])) - ground.height
             )
-    height = ground.height
+    height = ground.height + rock
     for cliff in features.cliffs:
         height += cliff.on(grid, seed) * ground.freedom
-    marshes = level_marshes(relief, ground, ids) if survey is None else 0
+    marshes = level_marshes(relief, ground, height, ids) if survey is None else 0
     # Erosion has moved the medians that the rules go by.
     levelling.lift(height, planned)
     levels = levelling.levels | {region: platform_level(relief, region, height, ids) for region in relief.platforms}
@@ -140,7 +139,7 @@ def shape_landscape(
         along_lines,
         raw,
         height,
-        np.maximum(np.maximum(worn, marshes), features.floors * (1 - crags)),
+        np.maximum(np.maximum(worn, marshes), features.floors) * (1 - crags),
         softness,
         ids,
         levels,
@@ -153,6 +152,14 @@ def shape_landscape(
 
 def _towns(relief: ReliefField, ids: Ints) -> Mask:
     return np.array([kind.relief.level and not kind.relief.water for kind in relief.kinds])[ids]
+
+
+def _around_crags(relief: ReliefField, ground: RawGround) -> Floats:
+    near = np.zeros_like(ground.height)
+    for field in (relief.distances[crag] for crag in relief.crags):
+        window, distance = field.on(ground.grid, exact_edge=False)
+        np.maximum(near[window], smoothstep(3 + 3 * distance / field.reach), out=near[window])
+    return near * ground.freedom
 
 
 def _planned(
@@ -171,6 +178,8 @@ def _dissection(relief: ReliefField, ground: RawGround) -> Floats:
     table = np.full_like(ground.height, _dissection_of(relief.kinds[0], extent))
     for region in ground.covers:
         kind, own = relief.kinds[region], _dissection_of(relief.kinds[region], extent)
+        if region in relief.crags:
+            continue
         if own < 1 or kind.traits.is_highland or relief.kinds[relief.parent_of(region)].relief.water:
             field = relief.distances[region]
             window, distance = field.on(ground.grid, exact_edge=False)

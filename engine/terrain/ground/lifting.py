@@ -72,7 +72,7 @@ def lift_field(
     if (sea := np.isin(ids, relief.seas)).any():
         weights += _nearness(grid, sea, 0.04 * grid.extent)
     field = total / (weights + 1)
-    shifts = {}
+    shifts: dict[int, float] = {}
     for region in (one for one in relief.levels if one and relief.is_flat(one) and one not in relief.seas):
         window, distance = relief.distances[region].on(grid, exact_edge=False)
         shift = lifts.get(region, float(field[ids == region].mean()) if (ids == region).any() else 0.0)

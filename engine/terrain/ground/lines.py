@@ -6,7 +6,7 @@ from scipy import ndimage
 from ...arrays import Floats, Ints
 
 
-def stations(points: Floats) -> Floats:
+def stations(points: Floats | Ints) -> Floats:
     """How far along the line each of its points is."""
     return np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
 

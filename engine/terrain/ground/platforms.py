@@ -16,15 +16,15 @@ def platform_level(relief: ReliefField, region: int, height: Floats, ids: Ints) 
     return level + sum(kind.relief.height) / 2
 
 
-def level_marshes(relief: ReliefField, ground: RawGround, ids: Ints) -> Floats:
+def level_marshes(relief: ReliefField, ground: RawGround, height: Floats, ids: Ints) -> Floats:
     """Each is as low as the lowest of its ground, but for its hummocks. Returns how level each sample is made."""
-    levelled = np.zeros_like(ground.height)
+    levelled = np.zeros_like(height)
     for region in (one for one in relief.distances if relief.kinds[one].traits.form == "flat" and (ids == one).any()):
         field = relief.distances[region]
         window, distance = field.on(ground.grid, exact_edge=False)
-        level = np.quantile(ground.height[ids == region], 0.08) + relief.own_heights(region, ground.grid, window)
+        level = np.quantile(height[ids == region], 0.08) + relief.own_heights(region, ground.grid, window)
         weight = smoothstep(1 + distance / field.reach) * ground.freedom[window]
-        ground.height[window] += weight * (level - ground.height[window])
+        height[window] += weight * (level - height[window])
         np.maximum(levelled[window], weight, out=levelled[window])
     return levelled
 

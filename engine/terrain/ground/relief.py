@@ -248,7 +248,8 @@ class ReliefField:
         if region not in self.levels:
             self.levels[region] = self._under(region, grid, height, window, 0.8)
         height += weight * (
-            self.own_heights(region, grid, window) + 0.85 * np.maximum(self.levels[region] - height, -0.5 * side)
+            self.own_heights(region, grid, window)
+            + 0.85 * np.clip(self.levels[region] - height, -0.5 * side, 0.35 * side)
         )
 
     def _add_cliffs(

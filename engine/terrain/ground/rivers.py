@@ -1,8 +1,10 @@
 """Rivers, cut into the ground at its full size so that they only ever run downhill."""
 
 import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy import ndimage
@@ -98,10 +100,15 @@ def _water_beside(surface: Floats, cell: Cell) -> Floats:
     return around[~np.isnan(around)]
 
 
+@lru_cache(2)
+def _nearest_first(reach: int) -> list[Cell]:
+    span = range(-reach, reach + 1)
+    return sorted(itertools.product(span, span), key=lambda step: step[0] ** 2 + step[1] ** 2)
+
+
 def _joined_to(cell: Cell, reach: float, size: int, is_end: Callable[[Cell], bool]) -> list[Cell]:
     """The cells that lead on from this one to the nearest end. The base grid's may stop a little short."""
-    span = range(-int(reach) - 1, int(reach) + 2)
-    for down, across in sorted(itertools.product(span, span), key=lambda step: step[0] ** 2 + step[1] ** 2):
+    for down, across in _nearest_first(int(reach) + 1):
         end = cell[0] + down, cell[1] + across
         if min(end) >= 0 and max(end) < size and is_end(end):
             steps = np.linspace(cell, end, max(abs(down), abs(across)) + 1)[1:]
@@ -132,7 +139,8 @@ def _to_mouth(
         return min(cell) == 0 or max(cell) == size - 1
 
     def is_water(cell: Cell) -> bool:
-        return not np.isnan(surface[cell]) and surface[cell] != source
+        level = surface.item(cell)
+        return not math.isnan(level) and level != source
 
     chain = chain + _joined_to(
         chain[-1], reach, size, lambda cell: cell in downstream or is_water(cell) or is_on_edge(cell)
@@ -146,8 +154,8 @@ def _to_mouth(
         if is_inside and is_on_edge((row, column)):
             return chain[: index + 1], index + 1
         is_inside = is_inside or not is_on_edge((row, column))
-        for neighbour in ((row + down, column + across) for down in (0, -1, 1) for across in (0, -1, 1)):
-            if min(neighbour) < 0 or max(neighbour) >= size:
+        for neighbour in ((row + down, column + across) for down, across in _nearest_first(1)):
+            if not (0 <= neighbour[0] < size and 0 <= neighbour[1] < size):
                 continue
             if is_water(neighbour):
                 return [*chain[: index + 1], neighbour], index + 1

@@ -100,7 +100,7 @@ class RoadRouter:
         rows, columns = heights.shape
         down, across = np.gradient(heights) if min(rows, columns) > 1 else np.zeros((2, rows, columns))
         inland = ndimage.minimum_filter(usable, 3)
-        padded = [np.pad(table, 2) for table in (heights, tolls, usable)]
+        all_heights, all_tolls, all_usable = np.pad(heights, 2), np.pad(tolls, 2), np.pad(usable, 2)
         numbers = np.arange(heights.size, dtype=np.int32).reshape(rows, columns)
         costs = np.empty((len(_STEPS) + 1, rows, columns), np.float32)
         heads = np.empty(costs.shape, np.int32)
@@ -108,10 +108,10 @@ class RoadRouter:
         for way, step in enumerate(_STEPS):
             there = np.s_[2 + step[0] : 2 + step[0] + rows, 2 + step[1] : 2 + step[1] + columns]
             length = np.float32(np.hypot(*step))
-            steepness = np.square((padded[0][there] - heights) / (length * self._easy))
-            costs[way] = length * ((tolls + padded[1][there]) / 2 + steepness * (0.4 + 0.25 * steepness))
+            steepness = np.square((all_heights[there] - heights) / (length * self._easy))
+            costs[way] = length * ((tolls + all_tolls[there]) / 2 + steepness * (0.4 + 0.25 * steepness))
             heads[way] = numbers + step[0] * columns + step[1]
-            is_open = padded[2][there] & (usable if step in NEIGHBOURS else inland)
+            is_open = all_usable[there] & (usable if step in NEIGHBOURS else inland)
             has_hill_on_left = step[0] * across - step[1] * down > 0
             is_edge[:, way] = is_open & has_hill_on_left, is_open & ~has_hill_on_left
         costs[-1] = 0.01 + _HAIRPIN * smoothstep(np.hypot(down, across) / self._easy / 2 - 0.4)

@@ -1,5 +1,6 @@
 """Lines of sight: whether the ground hides one cell from another, and the least shaping that changes that."""
 
+import itertools
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,8 +14,8 @@ EYE, MAST = 2.0, 10.0
 """Metres above the ground: where one looks from, and what must show."""
 Cell = tuple[int, int]
 _CANDIDATES = 40
-_MOST_SAMPLES = 400
-_PROTECTED = 50
+_MOST_SAMPLES = 250
+_PROTECTED = 500
 """How much worse it is to be hidden by ground that may not be cut."""
 _NOTCH_SLOPE = 0.35
 
@@ -48,7 +49,8 @@ def best_viewpoints(
         costs = np.linalg.norm(own - cells[region][0], axis=1) / len(height)
         for tie in (tie for tie in ties if region in (tie.first, tie.second)):
             eyes, targets = (own if one == region else np.array([chosen[one]]) for one in (tie.first, tie.second))
-            costs += _cost(height, protected, *np.broadcast_arrays(eyes, targets), tie.holds)
+            eyes, targets = np.broadcast_arrays(eyes, targets)
+            costs += _cost(height, protected, eyes, targets, tie.holds)
         row, column = own[costs.argmin()].tolist()
         chosen[region] = row, column
     return chosen
@@ -81,7 +83,7 @@ def _candidates(height: Floats, ids: Ints, region: int, preferred: list[Cell]) -
 
 def _cost(height: Floats, protected: Mask, eyes: Ints, targets: Ints, is_seen: bool) -> Floats:
     """For each pair, about how many metres must be cut or raised."""
-    count = min(2 * int(np.abs(eyes - targets).max()) + 2, _MOST_SAMPLES)
+    count = min(4 * int(np.abs(eyes - targets).max()) + 2, _MOST_SAMPLES)
     # Closer together near the ends, where a platform's own edge is in the way.
     along = smoothstep(np.linspace(0, 1, count))[:, None]
     cells = eyes + along[..., None] * (targets - eyes)
@@ -89,8 +91,26 @@ def _cost(height: Floats, protected: Mask, eyes: Ints, targets: Ints, is_seen: b
     over = ndimage.map_coordinates(height, np.moveaxis(cells, -1, 0), order=1) - line
     if not is_seen:
         return np.maximum(MAST - over.max(axis=0), 0)
-    is_protected = protected[tuple(np.moveaxis(cells.round().astype(int), -1, 0))]
-    return (np.maximum(over + 0.4 * EYE, 0) * np.where(is_protected, _PROTECTED, 1)).max(axis=0)
+    # The ground between samples is a blend of four. Those that may be cut will lie under the line.
+    left_over = np.zeros_like(over)
+    for corner in itertools.product((0, 1), repeat=2):
+        samples = np.minimum(cells.astype(int) + corner, len(height) - 1)
+        at = samples[..., 0], samples[..., 1]
+        way = (targets - eyes).astype(float)
+        share = ((samples - eyes) * way).sum(axis=-1) / np.maximum((way**2).sum(axis=-1), 1)
+        ceiling = (height[tuple(eyes.T)] + EYE) * (1 - share.clip(0, 1)) + (
+            height[tuple(targets.T)] + MAST
+        ) * share.clip(0, 1)
+        cut = np.where(protected[at], height[at], np.minimum(height[at], ceiling - EYE / 2))
+        left_over += np.prod(1 - np.abs(cells - (cells.astype(int) + corner)), axis=-1) * cut
+    blocked = (left_over - line).max(axis=0)
+    # Judged by the nearest sample, the first steps from a platform must clear its own cells too.
+    steps = np.maximum(np.abs(targets - eyes).max(axis=1), 1)
+    for along in (np.minimum(step / steps, 1) for step in (1, 2, 3)):
+        at = tuple(np.floor(eyes + along[:, None] * (targets - eyes) + 0.5).astype(int).T)
+        rise = height[at] - (height[tuple(eyes.T)] + EYE) * (1 - along) - (height[tuple(targets.T)] + MAST) * along
+        blocked = np.maximum(blocked, np.where(protected[at], rise, -np.inf))
+    return np.maximum(over + 0.4 * EYE, 0).max(axis=0) + _PROTECTED * np.maximum(blocked + 0.2 * EYE, 0)
 
 
 def _beside_line(grid: SampleGrid, eye: Cell, target: Cell, reach: float) -> tuple[tuple[slice, slice], Floats, Floats]:

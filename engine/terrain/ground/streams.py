@@ -20,6 +20,8 @@ _FROM_BEYOND = 0.05
 _AMPLITUDES = np.array([0.7, 1.4, 2.1, 2.8, 3.6])
 """Of meanders, in cells. A river takes the widest that its flat ground has room for."""
 _FLAT = 0.11
+_MOOD = 14
+"""Over about so many points, a river's bends keep their size and their pace."""
 
 
 def with_streams(
@@ -103,19 +105,18 @@ def _meandering(
     flow = np.interp(along / along[-1], np.linspace(0, 1, len(course.flow)), course.flow)
     size = np.clip(0.25 + 2.6 * np.sqrt(flow), 0, 1)
     bed = grid.sample(height, points)
-    room = np.zeros(len(points))
-    is_open = np.ones(len(points), bool)
-    for amplitude in _AMPLITUDES[: 1 if course.is_drawn else None] * grid.cell:
-        for bank in (points + amplitude * aside, points - amplitude * aside):
-            cells = grid.to_cells(bank).round().clip(0, grid.size - 1).astype(int)
-            is_inside = np.abs(bank).max(axis=1) < grid.extent / 2 - 2 * grid.cell
-            is_open &= (
-                (np.abs(grid.sample(height, bank) - bed) < _FLAT * amplitude) & ~obstacles[tuple(cells.T)] & is_inside
-            )
-        room[is_open] = amplitude
+    amplitudes = _AMPLITUDES[: 1 if course.is_drawn else None] * grid.cell
+    # (amplitude, side, point, 2)
+    banks = points + np.multiply.outer(np.outer(amplitudes, [1, -1]), aside)
+    cells = grid.to_cells(banks.reshape(-1, 2)).round().clip(0, grid.size - 1).astype(int)
+    rise = np.abs(grid.sample(height, banks.reshape(-1, 2)).reshape(banks.shape[:-1]) - bed)
+    is_open = (rise < _FLAT * amplitudes[:, None, None]) & ~obstacles[tuple(cells.T)].reshape(rise.shape)
+    is_open &= np.abs(banks).max(axis=-1) < grid.extent / 2 - 2 * grid.cell
+    room = (np.logical_and.accumulate(is_open.all(axis=1)) * amplitudes[:, None]).max(axis=0)
     room[[0, -1]] = 0
     room = ndimage.gaussian_filter1d(ndimage.minimum_filter1d(room, 13), 4)
-    vigour, tempo = fractal(along, np.array([0, 99 * grid.cell]), generator, 22 * grid.cell, 2)
+    noise = generator.standard_normal((2, len(points)))
+    vigour, tempo = ndimage.gaussian_filter1d(noise, _MOOD, mode="wrap") * np.sqrt(2 * _MOOD * np.sqrt(np.pi))
     phase = 2 * np.pi * np.cumsum(np.exp(0.3 * tempo) / (3 * (5 + 8 * size)))
     swing = np.minimum(room, _AMPLITUDES[-1] * grid.cell * size * np.clip(0.65 + 0.25 * vigour, 0.15, 1))
     # The second term rounds each bend into a loop.

@@ -29,7 +29,8 @@ _WARP = 0.7
 _MATCHED_OVER = 0.09
 """The width over which the heights are matched, as a share of the extent."""
 _MOST_STRETCH = 1.25
-_BULK = 0.9
+_PEAKS = 0.6
+_BULK = 0.86
 """Of the land that was asked for, the share that the valleys leave. The peaks then stand about as high as asked."""
 _LEAST_RELIEF = 5e-4
 
@@ -66,6 +67,8 @@ def dissected(target: Floats, outlets: Mask, extent: float, generator: np.random
     # What is missing mostly lifts the land as a whole, since stretching it would make its slopes too steep.
     stretch = shortfall.clip(0.3, _MOST_STRETCH)
     relief = relief * stretch + blurred(relief, width / 3) * (shortfall - stretch).clip(0, 3)
+    # A lone peak is narrower than that, and would be lost in the land around it.
+    relief += _PEAKS * np.maximum(blurred(wanted, width / 5) - blurred(wanted, width), 0)
     return np.where(outlets, target, base + relief)
 
 

@@ -16,14 +16,11 @@ _BANKED_OVER = 0.07
 """How far from a river the ground is raised, where it lay below the bed. Both are shares of the extent."""
 
 
-def cut_valleys(ground: RawGround, courses: list[Course], levels: dict[int, float], spared: Floats) -> Mask:
-    """Changes the ground, and returns the cells of the beds. A river that joins another keeps the other's bed.
-
-    `spared`, from 0 to 1, is ground that stays as it is.
-    """
+def cut_valleys(ground: RawGround, courses: list[Course], levels: dict[int, float]) -> Mask:
+    """Changes the ground, and returns the cells of the beds. A river that joins another keeps the other's bed."""
     grid, height = ground.grid, ground.height
     beds = np.zeros_like(ground.water)
-    freedom = ground.freedom * (1 - spared)
+    freedom = ground.freedom
     for course in courses:
         points = smoothed(course.points, grid.cell / 2, 1.5 * grid.cell)
         bed = _bed(grid.sample(height, points), stations(points), course, levels)

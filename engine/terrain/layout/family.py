@@ -163,7 +163,7 @@ class Family:
         group, partners = graph.within(child), []
         for tie in (tie for tie in self._sketch.ties if tie.is_close and (tie.first in group) != (tie.second in group)):
             other = tie.second if tie.first in group else tie.first
-            distance = 0.75 * tie.amount - 0.012 * self._extent
+            distance = tie.aim or 0.75 * tie.amount - 0.012 * self._extent
             if child in graph.within(other):
                 holder = next(one for one in graph.children[other] if child in graph.within(one))
                 if holder != child:

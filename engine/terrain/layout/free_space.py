@@ -135,7 +135,8 @@ class FreeSpace:
         roughness = fractal(line, line, generator, 1.9, 4, 0.66) * (0.06 + 0.3 * ragged)
         if max(abs(centre.real), abs(centre.imag)) >= 0.999 * self._half:
             # No sliver of its parent is left between a region and the side that it runs off.
-            along_edge = np.abs(line + 1j * line[:, None] - nearest_on(line + 1j * line[:, None], 0j, arm / radius))
+            places = np.add.outer(1j * line, line)
+            along_edge = np.abs(places - nearest_on(places, 0j, arm / radius))
             distance -= np.exp(-along_edge / 0.12)
         # Noise in the fall-off keeps an outline from running parallel to its neighbour's.
         height = roughness - distance - 0.7 * np.exp(-np.clip(clearance + 0.25 * roughness, -1, 3) / 0.16)

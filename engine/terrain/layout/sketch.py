@@ -122,6 +122,8 @@ class Sketch:
         if tie.relation in CLOSENESS:
             moved, other = (tie.first, tie.second) if moves_first else (tie.second, tie.first)
             gap = self._gap(moved, shifts, other)
+            if tie.aim is not None:
+                return 2 * np.abs(gap - tie.aim)
             if tie.holds:
                 return gap - 0.5 * tie.amount
             return 1.05 * tie.distance + _MARGIN * self.extent - gap
@@ -234,7 +236,11 @@ class Sketch:
         if not kind.traits.is_highland or self._sites:
             return 0.0
         # A crag may stand on a valley's floor.
-        return min(CORRIDORS[line.kind] * self.extent, self.radii[region] / 2)
+        return (
+            CORRIDORS["river"] * self.extent
+            if kind.traits.is_perched
+            else min(CORRIDORS[line.kind] * self.extent, self.radii[region] / 2)
+        )
 
     def _place(self, stop: Stop) -> complex:
         return stop.point if stop.region is None else self.middle(stop.region)
@@ -273,7 +279,7 @@ class Sketch:
 
 def _edges(world: World, graph: RegionGraph) -> dict[int, complex]:
     """The side that each region runs off. What holds it must run off there too."""
-    edges = {}
+    edges: dict[int, complex] = {}
     for region in reversed(graph.regions[1:]):
         inherited = next((edges[child] for child in graph.children[region.id] if child in edges), None)
         if edge := SIDES.get(world.types[region.type].placing.edge, inherited):

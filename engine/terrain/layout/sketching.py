@@ -1,12 +1,13 @@
 """The search for a sketch: each region in turn moves to the cheapest of some random places, until none needs to."""
 
+import dataclasses
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...arrays import Points
 from ...errors import InputError
-from ..ties import Tie, ties_of
+from ..ties import CLOSENESS, Tie, ties_of
 from ..world import World
 from .sketch import Sketch
 
@@ -83,7 +84,23 @@ def _ties(world: World, sketch: Sketch) -> list[Tie]:
         return is_awkward, float(sketch.shortfall(tie)[0])
 
     ties = [tie for rule in world.place_rules for tie in ties_of(rule, graph, shortfall)]
-    return [*ties, *_preferences(sketch)]
+    return [*_with_aims(ties), *_preferences(sketch)]
+
+
+def _with_aims(ties: list[Tie]) -> Iterator[Tie]:
+    beyond: dict[frozenset[int], float] = {}
+    for tie in (tie for tie in ties if tie.relation in CLOSENESS and not tie.holds):
+        pair = frozenset((tie.first, tie.second))
+        beyond[pair] = max(beyond.get(pair, 0), tie.distance)
+    within = {
+        frozenset((tie.first, tie.second)): tie.distance
+        for tie in sorted(ties, key=lambda tie: -tie.distance)
+        if tie.is_close
+    }
+    for tie in ties:
+        pair = frozenset((tie.first, tie.second))
+        is_band = tie.relation in CLOSENESS and pair in beyond and pair in within
+        yield dataclasses.replace(tie, aim=(beyond[pair] + within[pair]) / 2) if is_band else tie
 
 
 def _preferences(sketch: Sketch) -> Iterator[Tie]:

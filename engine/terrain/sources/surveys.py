@@ -50,7 +50,8 @@ class Survey:
         return replace(self, height=self.height[top : top + counts[0], left : left + counts[1]], spans=(side, side))
 
     def on(self, grid: SampleGrid) -> Floats:
-        return resample(self.height, *(np.linspace(0, count - 1, grid.size) for count in self.height.shape))
+        rows, columns = (np.linspace(0, count - 1, grid.size) for count in self.height.shape)
+        return resample(self.height, rows, columns)
 
 
 def read_survey(path: Path, source: GroundSource) -> Survey:
