@@ -38,6 +38,7 @@ GROUPS = {
     "grid-table": grids.table,
     "grid-genres": grids.genres,
     "worlds": terrain.guarantee,
+    "briefs": terrain.briefs,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,
     "dungeons": dungeons.public,

@@ -1,7 +1,8 @@
 """A world's TOML as a node tree."""
 
+import math
 import tomllib
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,19 @@ from ..scene.frame import Frame
 from ..scene.node_building import new_tree
 from ..scene.objects import add_object, new_curve
 from .sources import ground_mesh_named
-from .world_nodes import RELIEF_FILES, WORLD, LevelsmithLine, LevelsmithOutline, LevelsmithRegion, nodes_of
+from .world_nodes import (
+    RELIEF_FILES,
+    WORLD,
+    LevelsmithLine,
+    LevelsmithOutline,
+    LevelsmithRegion,
+    LevelsmithRule,
+    nodes_of,
+)
 
-_COLUMN, _ROW = 280, 270
+_COLUMN, _ROW = 250, 270
+_ROWS = 3
+"""The editor is wide and low."""
 
 
 def load_tree(scene: bpy.types.Scene, path: Path) -> Any:
@@ -38,7 +49,8 @@ def tree_from_text(scene: bpy.types.Scene, text: str, file_name: str) -> Any:
     if world.ground:
         tree.ground_mesh = ground_mesh_named(world.ground.file)
         tree.ground.write(world.ground.values() | ({"file": ""} if tree.ground_mesh else {}))
-    nodes, filled = {}, Counter[int]()
+    nodes = {}
+    groups: defaultdict[int, list[Any]] = defaultdict(list)
     for name, depth in _depths(world).items():
         kind, node = world.types[name], tree.nodes.new("LevelsmithRegion")
         node.type_name, node.landform, node.use_count = name, kind.landform, kind.count is not None
@@ -48,21 +60,20 @@ def tree_from_text(scene: bpy.types.Scene, text: str, file_name: str) -> Any:
         node.placing.write(kind.placing.values())
         keys = defaults(kind.landform, world.climate.extent) | written[name]
         write_curves(node.curves, keys["remap"], keys["colours"])
-        node.location, node.select, nodes[name] = (_COLUMN * depth, -_ROW * filled[depth]), False, node
-        filled[depth] += 1
+        nodes[name] = node
+        groups[depth].append(node)
     for name, kind in world.types.items():
         for socket, others in enumerate((kind.contains, kind.next)):
             for other in (other for other in others if other != name):
                 tree.links.new(nodes[name].outputs[socket], nodes[other].inputs[socket])
     tree.root, tree.nodes.active = world.root, nodes[world.root]
 
-    for number, rule in enumerate(world.rules):
+    for rule in world.rules:
         node = tree.nodes.new("LevelsmithRule")
         is_unnamed = rule.name == place_rule_name(rule.each, rule.relation, rule.other) and rule.is_of_place
         node.each, node.relation, node.other, node.amount = rule.each, rule.relation, rule.other, rule.amount
         node.rule_name = "" if is_unnamed else rule.name
         node.least, node.use_most, node.most = rule.min, rule.max is not None, rule.max or 0
-        node.location, node.select = (_COLUMN * len(filled), -_ROW * number), False
     for outline in world.outlines:
         add_outline(
             tree, outline.type, _drawn(scene, outline.type, outline.points, closed=True)
@@ -72,7 +83,9 @@ def tree_from_text(scene: bpy.types.Scene, text: str, file_name: str) -> Any:
         node.line_name = "" if line.name == line_name(line.kind, line.start, line.end, number) else line.name
         node.start, node.through, node.end = line.start or "", ", ".join(line.through), line.end or ""
         node.shape.write(line.shape.values())
-        node.location = (_COLUMN * (len(filled) + 1), -_ROW * number)
+    _arrange(
+        [*(groups[depth] for depth in sorted(groups)), nodes_of(tree, LevelsmithRule), nodes_of(tree, LevelsmithLine)]
+    )
     if world.constraints:
         tree.constraints = bpy.data.texts.new(f"{tree.name}.lp")
         tree.constraints.from_string(world.constraints)
@@ -91,6 +104,16 @@ def add_line(tree: Any, kind: str, curve: bpy.types.Object | None) -> Any:
     node.kind, node.curve, node.select = kind, curve, False
     node.location = (-2 * _COLUMN, -_ROW * (len(nodes_of(tree, LevelsmithLine)) - 1))
     return node
+
+
+def _arrange(groups: list[list[Any]]) -> None:
+    """From left to right, with each group in columns of its own."""
+    column = 0
+    for nodes in groups:
+        for number, node in enumerate(nodes):
+            node.location = _COLUMN * (column + number // _ROWS), -_ROW * (number % _ROWS)
+            node.select = False
+        column += math.ceil(len(nodes) / _ROWS)
 
 
 def _drawn(scene: bpy.types.Scene, name: str, points: Points, closed: bool) -> bpy.types.Object:

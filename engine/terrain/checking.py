@@ -23,6 +23,7 @@ from .settings import BROKEN_BY_SCULPT
 from .world import BEARINGS, SIDES, Line, RegionRule
 
 GRADE_DEMAND = "the rule that roads keep to road_grade"
+_DOWNHILL = "the rule that rivers run downhill"
 _PASSING = 4.5
 """A line passes a region if it comes within so many cells of the base grid, or of the terrain's if those are larger."""
 _EDGES: dict[str, Any] = {"north": np.s_[0], "south": np.s_[-1], "west": np.s_[:, 0], "east": np.s_[:, -1]}
@@ -106,15 +107,14 @@ class _Checker:
                 )
 
     def rivers(self) -> Iterator[Fault]:
-        for river in self._terrain.rivers:
-            bed = self._terrain.height[tuple(river.path[: river.own].T)]
-            if (rise := float((bed - np.minimum.accumulate(bed)).max())) > 0:
-                demand = (
-                    "the rule that rivers run downhill"
-                    if river.line is None
-                    else line_demand(self._world.lines[river.line])
-                )
-                yield Fault(demand, f"a river has to climb {figure(rise)} m")
+        """The worst first."""
+        rivers = self._terrain.rivers
+        beds = [self._terrain.height[tuple(river.path[: river.own].T)] for river in rivers]
+        climbs = [float((bed - np.minimum.accumulate(bed)).max()) for bed in beds]
+        for climb, river in sorted(zip(climbs, rivers, strict=True), key=lambda pair: -pair[0]):
+            if climb > 0:
+                demand = _DOWNHILL if river.line is None else line_demand(self._world.lines[river.line])
+                yield Fault(demand, f"a river has to climb {figure(climb)} m")
 
     def ground(self) -> Iterator[Fault]:
         """What only sculpting can break."""
