@@ -9,12 +9,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...engine.notes import Note
 from .fingerprint import fingerprint
 from .results import Record, Source, is_untouched, record_of, results_in, results_of, rewrite, seal
 from .setting_aside import is_set_aside, set_aside
 
+_OPAQUE = 0.999
 HAS_LAYERS = "has_layers"
 _FRAME = "frame"
 """Among a record's details: the fingerprint of all but what layers can hold."""
@@ -46,9 +48,20 @@ def keep_frame(collection: bpy.types.Collection) -> None:
 
 
 def is_only_sculpted(collection: bpy.types.Collection, record: Record) -> bool:
-    """Or painted."""
+    """Or painted, in ways that layers can hold."""
     ground = ground_of(collection)
-    return ground is not None and record.details.get(_FRAME) == fingerprint(collection, ground.data)
+    is_framed = ground is not None and record.details.get(_FRAME) == fingerprint(collection, ground.data)
+    return is_framed and _is_height_field(ground.data)
+
+
+def _is_height_field(mesh: Any) -> bool:
+    """With no overhang, and no paint in the alpha of its colours."""
+    normals = np.empty((len(mesh.polygons), 3), np.float32)
+    mesh.polygon_normals.foreach_get("vector", normals.ravel())
+    colours = np.ones((len(mesh.vertices), 4), np.float32)
+    if "Colour" in mesh.attributes:
+        mesh.attributes["Colour"].data.foreach_get("color", colours.ravel())
+    return bool((normals[:, 2] > 0).all() and (colours[:, 3] > _OPAQUE).all())
 
 
 def release(earlier: list[tuple[bpy.types.Collection, Record]], carried: Mapping[str, str]) -> None:

@@ -12,9 +12,7 @@ from ..notes import Note, Subject
 from ..words import figure, sentence
 from .faults import Fault, edge_demand, line_demand, rule_demand, third_demand
 from .grid import BASE_SIZE
-from .ground.grading import steepest
-from .ground.lines import stations
-from .ground.roads import longest_bridge
+from .ground.grading import has_long_bridge, steepest
 from .ground.sight import obstruction
 from .measuring import RegionMeasures, touching_distance
 from .model import Terrain
@@ -23,6 +21,7 @@ from .settings import BROKEN_BY_SCULPT
 from .world import BEARINGS, SIDES, Line, RegionRule
 
 GRADE_DEMAND = "the rule that roads keep to road_grade"
+LINK_DEMAND = "the rule that linked regions have a road"
 _DOWNHILL = "the rule that rivers run downhill"
 _PASSING = 4.5
 """A line passes a region if it comes within so many cells of the base grid, or of the terrain's if those are larger."""
@@ -96,12 +95,15 @@ class _Checker:
 
     def roads(self) -> Iterator[Fault]:
         terrain, limit = self._terrain, self._world.climate.road_grade
+        built = {road.link for road in terrain.roads} | {road.link[::-1] for road in terrain.roads}
+        for link in (link for link in self._graph.links if link not in built):
+            names = " and ".join(self._graph.regions[one].name for one in link)
+            yield Fault(LINK_DEMAND, f"water parts {names}", link)
         for road in terrain.roads:
             grade = steepest(self._grid, terrain.height, road.path, road.bridges)
             if grade > limit * 1.001:
                 yield Fault(GRADE_DEMAND, f"{self._name(road)} climbs at {grade:.0%}", road.link)
-            along = stations(road.path) * self._grid.cell
-            if any(along[last] - along[first] > longest_bridge(self._grid) for first, last in road.bridges):
+            if has_long_bridge(self._grid, road.path, road.bridges):
                 yield Fault(
                     "the rule that bridges are 200 m at most", f"{self._name(road)} needs a longer one", road.link
                 )
@@ -177,9 +179,14 @@ class _Checker:
                     return f"the {name}"
             elif name is not None and not self._is_at_side(name, cells[0], reach):
                 return f"the {name} edge"
-        if line.points and not self._follows(np.array(line.points), path, reach):
+        if line.points and not self._is_tributary(line) and not self._follows(np.array(line.points), path, reach):
             return "a part of what was drawn"
         return ""
+
+    def _is_tributary(self, line: Line) -> bool:
+        """A stroke that crosses another river ends in it."""
+        rivers = [one for one in self._terrain.rivers if one.line is not None and self._world.lines[one.line] is line]
+        return bool(rivers) and rivers[-1].own + 1 < len(rivers[-1].path)
 
     def _is_at_side(self, side: str, cell: Ints, reach: float) -> bool:
         """Or, where water lies along that side, on the way to it."""
@@ -187,7 +194,9 @@ class _Checker:
         return outward > self._grid.extent / 2 - reach or self._terrain.water[_EDGES[side]].mean() > 0.5
 
     def _follows(self, drawn: Floats, path: Ints, reach: float) -> bool:
-        """Each drawn point that is on dry land, and on the map."""
+        """Each drawn point that is on dry land, on the map, and not in a town."""
         cells = self._grid.to_cells(drawn[(np.abs(drawn) <= self._grid.extent / 2).all(axis=1)]).round().astype(int)
         cells = cells[~self._terrain.water[tuple(cells.T)]]
+        is_town = np.array([self._world.types[one.type].relief.level for one in self._graph.regions])
+        cells = cells[~is_town[self._terrain.regions[tuple(cells.T)]]]
         return all(np.linalg.norm(path - cell, axis=1).min() * self._grid.cell <= reach for cell in cells)

@@ -18,16 +18,21 @@ class Fault:
 class Failures(Counter[str]):
     """How many tries each demand has spoilt."""
 
-    tries = 0
+    def __init__(self) -> None:
+        super().__init__()
+        self._tries = 0
+        self._details: dict[str, str] = {}
 
     def record(self, faults: list[Fault]) -> None:
-        self.tries += 1
+        self._tries += 1
+        self._details |= {fault.demand: fault.detail for fault in faults if fault.detail}
         self.update(dict.fromkeys((fault.demand for fault in faults), 1))
 
     def error(self, advice: str = "") -> NoSolutionError:
         demand, count = self.most_common(1)[0]
+        detail = f" ({self._details[demand]})" if demand in self._details else ""
         return NoSolutionError(
-            f"No layout was found in {self.tries} tries. What failed most, {count} times, was {demand}; "
+            f"No layout was found in {self._tries} tries. What failed most, {count} times, was {demand}{detail}; "
             f"loosen that, make the regions smaller{advice}, or try another seed."
         )
 

@@ -8,6 +8,7 @@ from ..arrays import Floats, Ints, Mask
 from ..progress import Progress, portion
 from .grid import BASE_SIZE, SampleGrid, resized
 from .ground.cells import innermost_cell, region_cells
+from .ground.grading import has_fords
 from .ground.joining import join_cells
 from .ground.landscape import Landscape
 from .ground.rivers import River, cut_rivers, river_cells
@@ -52,11 +53,16 @@ class Finisher:
         courses = landscape.courses(None if sculpt is None else resized(sculpt, BASE_SIZE))
         rivers = cut_rivers(grid, height, surface, towns, courses)
         channel = river_cells(grid, rivers, _BRIDGED) & ~water
-        for river in rivers:
+        for river in rivers if not has_fords(grid) else ():
             channel[_corners(river)] = True
         channel &= ~water & ~towns
         _keep_shores(height, shore, rivers, [])
-        works = Roadworks(grid, landscape.graph, landscape.plan, ids, water, channel, towns, self._middles)
+        passes = {
+            one: way
+            for one, way in landscape.features.axes.items()
+            if landscape.relief.kinds[one].traits.form == "saddle"
+        }
+        works = Roadworks(grid, landscape.graph, landscape.plan, ids, water, channel, towns, self._middles, passes)
         roads = lay_roads(works, height, landscape.world.climate.road_grade, portion(progress, 0.4, 1))
         anchors = anchors or self._clear_sights(height, water | towns | channel, shore, roads)
         _keep_shores(height, shore, rivers, roads)

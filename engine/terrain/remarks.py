@@ -8,6 +8,7 @@ from ..notes import Note, Subject
 from ..words import figure
 from .ground.landscape import Landscape
 from .model import Terrain
+from .sources.opening import survey_of
 from .world import SIDES
 
 _NOTICEABLE = 0.02
@@ -16,16 +17,14 @@ _NOTICEABLE = 0.02
 
 def remarks(landscape: Landscape, terrain: Terrain) -> list[Note]:
     notes = [*terrain.world.notes, *terrain.layout.notes, *_heights(landscape, terrain), *_short_lines(terrain)]
-    if terrain.world.ground and any(rule.relation in ("above", "sees") for rule in terrain.world.rules):
-        is_free = ~np.array([landscape.relief.is_flat(one.id) for one in terrain.graph.regions])[landscape.ids]
-        change = float(np.abs(landscape.height - landscape.raw.height)[is_free].max(initial=0))
-        if change > _NOTICEABLE * np.ptp(landscape.raw.height):
-            notes.append(
-                Note(
-                    "ground-reshaped",
-                    f"Your ground was raised or cut by up to {figure(change)} m, to make the rules hold.",
-                )
+    if survey := survey_of(terrain.world):
+        own = survey(terrain.grid)
+        change = float(np.abs(terrain.height - own)[~terrain.water].max(initial=0))
+        if change > max(_NOTICEABLE * float(np.ptp(own)), 0.002 * terrain.grid.extent):
+            text = (
+                f"Your ground was raised or cut by up to {figure(change)} m, for the world's regions, lines and rules."
             )
+            notes.append(Note("ground-reshaped", text))
     return notes
 
 
@@ -50,6 +49,11 @@ def _short_lines(terrain: Terrain) -> Iterator[Note]:
     """A river that ends in the sea has come to its end. Other lines that stop short of their side are named."""
     grid = terrain.grid
     for number, line in enumerate(terrain.world.lines):
+        for river in (
+            one for one in terrain.rivers if one.line == number and line.points and one.own + 1 < len(one.path)
+        ):
+            if np.linalg.norm(grid.to_metres(river.path[[river.own]]) - line.points[-1]) > 0.08 * grid.extent:
+                yield Note("line-stops-short", f'The line "{line.name}" ends in another river, which it cannot cross.')
         paths = [one.path for one in (terrain.roads if line.kind == "road" else terrain.rivers) if one.line == number]
         for name, end in ((line.start, 0), (line.end if line.kind == "road" else None, -1)):
             if paths and name in SIDES and name not in terrain.world.types:

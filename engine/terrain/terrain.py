@@ -7,10 +7,10 @@ from functools import partial
 from itertools import islice
 
 from ..arrays import Floats
-from ..errors import InputError
+from ..errors import InputError, NoSolutionError
 from ..notes import Note
 from ..progress import Progress, portion, silent
-from .checking import faults_of, note_of, sculpt_notes
+from .checking import LINK_DEMAND, faults_of, note_of, sculpt_notes
 from .faults import Failures
 from .finishing import Finisher
 from .grid import BASE_SIZE, SampleGrid
@@ -80,7 +80,10 @@ def build_terrain(
                 notes.append(Note("layout-differs", text))
             continue
         # A world that gives no direction has one layout only, and is not refused for a steep road.
-        notes += [note_of("road-too-steep", "A road could not be eased", fault) for fault in faults]
+        if parted := next((fault for fault in faults if fault.demand == LINK_DEMAND), None):
+            raise NoSolutionError(f"There can be no road, because {parted.detail}; draw both on one side of it.")
+        opening = "A road could not keep to road_grade, which a larger size may allow"
+        notes += [note_of("road-too-steep", opening, fault) for fault in faults]
         terrain = dataclasses.replace(terrain, notes=[*remarks(landscape, terrain), *notes])
         return _with_layers(terrain, finisher, layers, settings.settle) if layers else terrain
     raise failures.error(", raise the size" if settings.size < BASE_SIZE or notes else "")

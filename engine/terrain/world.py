@@ -138,6 +138,8 @@ class World:
     """What reading it has to say."""
     is_cropped: bool = False
     """Whether the map is the middle of its ground at true scale. Otherwise the ground is stretched over it."""
+    has_own_grade: bool = False
+    """Whether it sets `road_grade`. A world that says nothing of it is not refused for a steep road."""
 
     @property
     def place_rules(self) -> list[RegionRule]:
@@ -146,4 +148,5 @@ class World:
     @property
     def is_directed(self) -> bool:
         """Whether it says where anything is."""
-        return bool(self.place_rules or self.lines or self.ground or any(t.is_placed for t in self.types.values()))
+        is_placed = any(kind.is_placed for kind in self.types.values())
+        return bool(is_placed or self.place_rules or self.lines or self.ground or self.has_own_grade)

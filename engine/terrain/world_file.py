@@ -100,6 +100,7 @@ class _Reader(TableReader):
             ground=self._ground(document["ground"]) if "ground" in document else None,
             notes=tuple(self._notes),
             is_cropped="ground" in document and "extent" not in document,
+            has_own_grade="road_grade" in document,
         )
 
     def _tables(self, document: dict[str, Any], key: str, limit: int) -> list[Any]:

@@ -6,6 +6,7 @@ import tomllib
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 from PIL import Image, ImageDraw
 
 from levelsmith.addon.scene.results import record_of, results_in
@@ -83,6 +84,13 @@ def test_a_terrain_with_other_work_in_it_is_hidden_and_its_sculpt_carried_on(wor
     assert len(top_collections()) == 2 and not ground().modifiers
     assert np.allclose(points_of(ground()), before, atol=0.01)
     assert "is kept, and hidden" in record_of(shown()[0]).notes[0]
+
+
+def test_an_overhang_is_kept_since_no_layer_can_hold_it(world):
+    ops.generate_terrain()
+    ground().data.vertices[5000].co += Vector((400, 0, 600))
+    ops.generate_terrain()
+    assert len(top_collections()) == 2 and len(shown()) == 1
 
 
 @pytest.mark.parametrize("size", [0, 257])

@@ -145,6 +145,33 @@ def test_a_drawn_river_runs_downhill_where_it_was_drawn(tmp_path, size):
     assert built.faults() == [] and course.buffer(40).contains(shapely.LineString(points))
 
 
+def test_a_stroke_that_overshoots_a_river_ends_in_it(tmp_path):
+    strokes = [[[-1900, 0], [1900, 0]], [[0, 1900], [0, -120]], [[900, -1900], [900, 1500]]]
+    built = Built(tmp_path, land_with() + "".join(f'[[lines]]\nkind = "river"\npoints = {one}\n' for one in strokes))
+    assert built.faults() == [] and len({tuple(river[-1]) for river in built.rivers[:3]}) == 1
+    assert built.result["notes"] == ['The line "drawn river 3" ends in another river, which it cannot cross.']
+
+
+@pytest.mark.parametrize("seed", seeds(2, 10))
+def test_a_pass_beside_a_valley_leads_out_of_it(tmp_path, seed):
+    world = land_with(village="", range="", **{"pass": ""}).replace("range = { count = 1", "range = { count = 2")
+    world += '[[lines]]\nkind = "valley"\nfrom = "west"\nto = "east"\n'
+    built = Built(
+        tmp_path, world + '[[lines]]\nkind = "road"\nfrom = "village"\nthrough = "pass"\nto = "north"\n', "--seed", seed
+    )
+    path = tuple(np.transpose(built.result["roads"][0]["path"]))
+    assert built.faults() == [] and built.height[path][built.mask("pass")[path]].max() > built.height[path].max() - 15
+
+
+def test_a_stroke_through_a_drawn_village_goes_round_it(tmp_path):
+    village = '[[outlines]]\ntype = "village"\npoints = [[-150, -100], [150, -100], [150, 200], [-150, 200]]\n'
+    built = Built(
+        tmp_path,
+        land_with(village="") + village + '[[lines]]\nkind = "river"\npoints = [[-1900, 0], [0, 0], [2000, 0]]\n',
+    )
+    assert built.faults() == [] and built.rivers[0][0, 1] < 10 and built.rivers[0][-1, 1] == 256
+
+
 def test_a_drawn_road_keeps_its_line_and_its_grade(tmp_path):
     points = [[-1800, -300], [0, 200], [1800, 0]]
     built = Built(

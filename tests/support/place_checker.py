@@ -81,7 +81,7 @@ class _Ground:
             grades = np.abs(np.diff(self.height[tuple(path.T)])) / lengths
             for first, last in road["bridges"]:
                 grades[first:last] = 0
-                if lengths[first:last].sum() > max(200, 4.3 * self.cell):
+                if lengths[first:last].sum() > 200:
                     yield "a bridge is too long"
                 if (
                     ndimage.distance_transform_edt(~rivers)[tuple(path[first : last + 1].T)].min() * self.cell

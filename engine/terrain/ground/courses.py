@@ -63,6 +63,8 @@ class CourseFinder:
         self, itineraries: list[Itinerary], axes: dict[int, Floats], lakes: list[int], seas: list[int], is_free: bool
     ) -> list[Course]:
         """Each before those that join it. `lakes` overflow. With `is_free`, a river may cross its side anywhere."""
+        widest = max((one.line.shape.width or 0 for one in itineraries if one.line.kind == "river"), default=0)
+        self._towns = ndimage.maximum_filter(self._towns, 2 * int(0.6 * widest / self._grid.cell) + 1)
         rivers = [(number, one) for number, one in enumerate(itineraries) if one.line.kind == "river"]
         for number, itinerary in sorted(rivers, key=lambda pair: not pair[1].line.points):
             drawn = itinerary.line.points
@@ -91,6 +93,9 @@ class CourseFinder:
         is_at_sea = np.isin(self._ids[self._cells(points[[0, -1]])], seas)
         if is_at_sea[0] and not is_at_sea[1]:
             points = points[::-1]
+        points = self._round_towns(points)
+        if len(joins := np.flatnonzero(ndimage.maximum_filter(self._taken, 2)[self._cells(points)][8:])):
+            return points[: joins[0] + 9]
         end = np.zeros_like(self._water)
         end[self._cells(points[-1:])] = True
         if itinerary.line.end is not None:
@@ -102,6 +107,17 @@ class CourseFinder:
         behind = np.zeros_like(end)
         behind[self._cells(points[:-12])] = True
         return np.concatenate([points, self._leg(end, goal, ndimage.maximum_filter(behind, 5))[1:]])
+
+    def _round_towns(self, points: Floats) -> Floats:
+        """A town is level, so a stroke through one is led round it."""
+        is_in_town = self._towns[self._cells(points)]
+        for first, last in np.diff(is_in_town, prepend=False, append=False).nonzero()[0].reshape(-1, 2)[::-1].tolist():
+            if first and last < len(points):
+                around = self._leg(self._spot(points[first - 1]), self._spot(points[last]), np.zeros_like(self._water))
+                points = np.concatenate([points[:first], around, points[last:]])
+            else:
+                points = np.delete(points, np.s_[first:last], axis=0) if last - first < len(points) - 1 else points
+        return points
 
     def _by_rule(self, itinerary: Itinerary, axes: dict[int, Floats], seas: list[int], is_free: bool) -> Floats:
         first, *others = itinerary.stops
@@ -166,7 +182,8 @@ class CourseFinder:
             return own
         if self._towns[own].all():
             # It passes a town, and not through its streets.
-            return ndimage.maximum_filter(own, 7) & ~self._towns & ~self._water
+            beside = ndimage.distance_transform_edt(~own) * ~self._towns * ~self._water
+            return (beside > 0) & (beside < beside[beside > 0].min(initial=np.inf) + 1.5)
         depth = ndimage.distance_transform_edt(among(self._ids, self._graph.within(region))) * (own & ~self._towns)
         return depth > 0.6 * depth.max()
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from ...arrays import Floats, as_pairs, as_points
+from ...arrays import Floats, as_pairs, as_points, cross
 from ..grid import SampleGrid, blurred, resized, smoothstep
 from ..layout.itineraries import Itinerary
 from ..noise import fractal
@@ -183,7 +183,7 @@ class Features:
         self.channels.append(points)
 
     def _pass(self, region: int, outline: shapely.Geometry) -> None:
-        """A saddle, with a way up to it from either side. That way runs where the ground is lowest."""
+        """A saddle, with a way up to it from either side."""
         grid, relief, height = self._grid, self._relief, self._ground.height
         radius, parent = relief.distances[region].depth, relief.parent_of(region)
         is_in_highland = parent and relief.kinds[parent].traits.is_highland
@@ -191,16 +191,11 @@ class Features:
         ways = np.exp(1j * np.linspace(0, np.pi, 18, endpoint=False))
         spokes = _middle(outline) + ways[:, None] * np.linspace(-length, length, 2 * int(2 * length / grid.cell) + 1)
         profiles = grid.sample(height, as_pairs(spokes.ravel())).reshape(spokes.shape)
-        best = int(profiles.mean(axis=1).argmin())
-        if is_in_highland:
-            # Along the foot of a range the ground is lower still, but that way leads over nothing.
-            best = int(np.abs((ways * np.conj(_long_way(self._outlines[parent] & self._outlines[0]))).real).argmin())
+        across = self._way_across(region, outline) or ways[profiles.mean(axis=1).argmin()]
+        best = int(np.abs(cross(ways, across)).argmin())
         points, profile = as_pairs(spokes[best]), profiles[best]
-        points = (
-            points
-            + normals(points)
-            * (0.07 * length * np.sin(np.linspace(-1, 1, len(points)) * self._generator.uniform(5, 8)))[:, None]
-        )
+        bends = np.sin(np.linspace(-1, 1, len(points)) * self._generator.uniform(5, 8))
+        points = points + normals(points) * (0.07 * length * bends)[:, None]
         depth = sum(relief.kinds[region].relief.height) / 2
         middle = len(points) // 2
         foot = min(profile[0], profile[-1])
@@ -215,9 +210,19 @@ class Features:
         on_map = (np.abs(points) <= grid.extent / 2).all(axis=1)
         if on_map.sum() < 2:
             return
-        self._trough(points[on_map], floor[on_map], 0.2 * radius, 3.2 * radius, depth, 0.6)
+        self._trough(
+            points[on_map], floor[on_map], 0.2 * radius, 3.2 * radius, depth * (1 if is_in_highland else 1.6), 0.6
+        )
         self.axes[region] = points[on_map]
         self.channels.append(points[on_map])
+
+    def _way_across(self, region: int, outline: shapely.Geometry) -> complex | None:
+        """Over the highland that a pass lies in, or out of the valley. The lowest way may only follow their foot."""
+        parent = self._relief.parent_of(region)
+        if parent and self._relief.kinds[parent].traits.is_highland:
+            return 1j * _long_way(self._outlines[parent] & self._outlines[0])
+        floors = [as_points(line.points) - _middle(outline) for line in self.lines if line.kind == "valley"]
+        return min(np.concatenate(floors), key=abs) if floors else None
 
     def _cliff(self, points: Floats, itinerary: Itinerary) -> Floats:
         """The high side is on its left, unless that is where the water is."""

@@ -18,6 +18,7 @@ ROAD_WIDTH = 0.0022
 """As a share of the extent."""
 _SHARES_OF_GRADE = (0.9, 0.985)
 """A chain of cells is a little longer than the smooth road through them, so the first leaves room for that."""
+_STEEPER = (1.15, 1.4, 2, 3, 6, 20, 1000)
 _CUT_SHARE = 0.6
 """Where the ground is too steep, how much is made up by cutting. The rest is filled."""
 _BANK_SLOPE = 0.6
@@ -28,21 +29,28 @@ _GORGE = 6.0
 
 
 def grade_roads(
-    grid: SampleGrid, height: Floats, paths: list[Ints], towns: Mask, river: Mask, water: Mask, grade: float
+    grid: SampleGrid, height: Floats, paths: list[Ints], towns: Mask, river: Mask, water: Mask, grade: float, must: bool
 ) -> list[list[tuple[int, int]]] | None:
-    """Changes `height`, and returns each road's bridges. None if a road is too short for the towns that it joins."""
+    """Changes `height`, and returns each road's bridges. None if a road is too short for the towns that it joins.
+
+    If it `must` be done, such a road is made steeper.
+    """
     network = _Network(grid, paths)
     ground = height[network.cells].astype(float)
     wanted = network.gathered([_eased(grid, height, path, river) for path in paths])
-    is_fixed = towns[network.cells]
-    for share in _SHARES_OF_GRADE:
-        slope = share * grade
-        highest = network.under(np.where(is_fixed, ground, np.inf), slope)
-        lowest = -network.under(np.where(is_fixed, -ground, np.inf), slope)
+    spans = [bridgeable(grid, path, river) for path in paths]
+    is_fixed = towns[network.cells] | river[network.cells]
+    for nodes, own in zip(network.nodes, spans, strict=True):
+        for first, last in own:
+            is_fixed[nodes[first : last + 1]] = towns[network.cells][nodes[first : last + 1]]
+    for share in (*_SHARES_OF_GRADE, *(_STEEPER if must else ())):
+        highest = network.under(np.where(is_fixed, ground, np.inf), share * grade)
+        lowest = -network.under(np.where(is_fixed, -ground, np.inf), share * grade)
         if (lowest <= highest + 1e-6).all():
             break
     else:
         return None
+    slope = min(share, _SHARES_OF_GRADE[-1]) * grade
     level = _CUT_SHARE * network.under(wanted, slope) - (1 - _CUT_SHARE) * network.under(-wanted, slope)
     # A bridge lies above its river, as far as the towns allow.
     level = np.maximum(
@@ -50,11 +58,13 @@ def grade_roads(
     )
     level = np.where(is_fixed, ground, np.clip(level, lowest, highest))
     fill = level - ground
-    bridges = [_bridges(grid, path, river, fill[nodes]) for path, nodes in zip(paths, network.nodes, strict=True)]
+    bridges = [
+        _widened(grid, path, own, fill[nodes]) for path, own, nodes in zip(paths, spans, network.nodes, strict=True)
+    ]
     is_on_ground = np.zeros(len(level), bool)
-    for nodes, spans in zip(network.nodes, bridges, strict=True):
+    for nodes, own in zip(network.nodes, bridges, strict=True):
         is_borne = np.ones(len(nodes), bool)
-        for first, last in spans:
+        for first, last in own:
             is_borne[first + 1 : last] = False
         is_on_ground[nodes[is_borne]] = True
     is_on_ground &= ~river[network.cells]
@@ -76,6 +86,21 @@ def crossings(path: Ints, river: Mask) -> list[tuple[int, int]]:
     """The places in the path on either bank of each river that it crosses."""
     changes = np.diff(river[tuple(path.T)], prepend=False, append=False).nonzero()[0]
     return [(max(first - 1, 0), min(last, len(path) - 1)) for first, last in changes.reshape(-1, 2).tolist()]
+
+
+def has_fords(grid: SampleGrid) -> bool:
+    """On so coarse a grid, the few cells of one crossing can be longer than any bridge."""
+    return 4.3 * grid.cell > LONGEST_BRIDGE
+
+
+def has_long_bridge(grid: SampleGrid, path: Ints, bridges: list[tuple[int, int]]) -> bool:
+    along = stations(path) * grid.cell
+    return any(along[last] - along[first] > LONGEST_BRIDGE for first, last in bridges)
+
+
+def bridgeable(grid: SampleGrid, path: Ints, river: Mask) -> list[tuple[int, int]]:
+    """The crossings that are not fords, where the road goes down to the river's bed."""
+    return [span for span in crossings(path, river) if not (has_fords(grid) and has_long_bridge(grid, path, [span]))]
 
 
 class _Network:
@@ -119,9 +144,10 @@ def _eased(grid: SampleGrid, height: Floats, path: Ints, river: Mask) -> Floats:
     return eased
 
 
-def _bridges(grid: SampleGrid, path: Ints, river: Mask, fill: Floats) -> list[tuple[int, int]]:
+def _widened(grid: SampleGrid, path: Ints, spans: list[tuple[int, int]], fill: Floats) -> list[tuple[int, int]]:
+    """Each bridge, over as much of its gorge as it can span."""
     along = stations(path) * grid.cell
-    spans = crossings(path, river)
+    spans = list(spans)
     for number, (first, last) in enumerate(spans):
         earliest = spans[number - 1][1] if number else 0
         latest = spans[number + 1][0] if number + 1 < len(spans) else len(path) - 1

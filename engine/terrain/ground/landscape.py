@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 
 from ...arrays import Floats, Ints, Mask
 from ...progress import Progress
@@ -31,6 +32,9 @@ _OWN_CHARACTER = 0.35
 """The dissection of a type whose noise or remap curve the artist chose, which more would hide."""
 _SIGHT_MARGIN = 0.0015
 _EDGE_OUTLET_SPACING = 0.3
+_GENTLE = 0.06
+_PERCHED_BY, _PERCH = 0.01, 0.05
+"""How far above that slope a lake is perched, and how far its shore is then spared, as shares of the extent."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,11 @@ def shape_landscape(
         if amount:
             worn = min(amount / _FULLY_DISSECTED, 1) * dissection * (1 - features.kept) * ground.freedom
             outlets = _outlets(ground, beds, features)
+            # A lake high above the other water would be the base of all around it, which would then stay smooth.
+            perched = _perched(ground, outlets) & (beds | ground.water)
+            if perched.any():
+                outlets &= ~ndimage.maximum_filter(perched, 7)
+                worn *= smoothstep(ndimage.distance_transform_edt(~perched) / (_PERCH * grid.size))
             ground.height += worn * (
                 dissected(ground.height, outlets, grid.extent, np.random.default_rng([seed, 3])) - ground.height
             )
@@ -212,6 +221,20 @@ def _outlets(ground: RawGround, beds: Mask, features: Features) -> Mask:
     if not outlets.any():
         outlets[0, smooth[0].argmin()] = True
     return outlets
+
+
+def _perched(ground: RawGround, outlets: Mask) -> Mask:
+    """The outlets that stand well above a gentle slope from some lower one."""
+    grid = ground.grid
+    cells = np.argwhere(outlets & ~ndimage.minimum_filter(ground.water, 3))
+    levels = ground.height[tuple(cells.T)]
+    perched = np.zeros_like(outlets)
+    if len(cells):
+        some = np.s_[:: len(cells) // 200 + 1]
+        gentle = (levels[some] + _GENTLE * grid.cell * cdist(cells, cells[some])).min(axis=1)
+        perched[tuple(cells.T)] = levels - gentle > _PERCHED_BY * grid.extent
+    # With the open water that they ring.
+    return ndimage.binary_fill_holes(perched) if perched.any() else perched
 
 
 def _clear_sights(

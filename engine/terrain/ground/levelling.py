@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from ...arrays import Floats, Ints
 from ..grid import SampleGrid
@@ -21,6 +22,9 @@ from .valleys import LEAST_FALL
 _MARGIN = 0.002
 _QUAY = (0.0004, 0.0015)
 """The least and the most that a town on a shore stands above the water."""
+_DETOUR = 0.15
+_WINDING = 3
+"""How many times longer than the straight way a road can be made."""
 _ROUNDS = 4
 
 
@@ -40,7 +44,7 @@ class Levelling:
         fixed = [0, *self._relief.seas]
         for _ in range(_ROUNDS):
             medians = _Medians(self._graph, self._relief, height, self._ids)
-            steps = [*self._by_rule(medians), *self._by_water(medians, courses)]
+            steps = [*self._by_rule(medians), *self._by_water(medians, courses), *self._by_road(medians)]
             if all(step.shortfall < 0.1 * _QUAY[0] * self._grid.extent for step in steps):
                 return
             leeway = {one: self._leeway(one, medians) for step in steps for one in (step.upper, step.lower)}
@@ -75,6 +79,20 @@ class Levelling:
             if not self._relief.kinds[town].traits.is_perched and not self._world.ground:
                 yield Step(water, town, rise - most, LOOSE)
 
+    def _by_road(self, medians: "_Medians") -> Iterator[Step]:
+        """Two towns side by side have no room for the hairpins of a great climb."""
+        towns = [town for town in self._relief.platforms if self._graph.neighbours.get(town)]
+        outlines = [self._relief.distances[town].outline for town in towns]
+        close = shapely.STRtree(outlines).query(outlines, "dwithin", _DETOUR * self._grid.extent).T if towns else ()
+        for first, second in ((towns[one], towns[other]) for one, other in close if one < other):
+            gap = self._relief.distances[first].outline.distance(self._relief.distances[second].outline)
+            most = self._world.climate.road_grade * (_WINDING * gap + _DETOUR * self._grid.extent / 2)
+            upper, lower = sorted((first, second), key=medians.__getitem__, reverse=True)
+            if (excess := medians[upper] - medians[lower] - most) > 0 and not self._relief.kinds[
+                upper
+            ].traits.is_perched:
+                yield Step(lower, upper, excess, LOOSE)
+
     def _town_and_water(self, tie: Tie) -> tuple[int, int] | None:
         kinds = self._relief.kinds
         for town, water in ((tie.first, tie.second), (tie.second, tie.first)):
@@ -88,6 +106,9 @@ class Levelling:
 
     def _leeway(self, region: int, medians: "_Medians") -> float:
         """Nothing sinks below the sea."""
+        if self._world.ground and not self._relief.seas:
+            # A town is not put in a pit, if what must be above it can be raised.
+            return 0.1 * float(np.ptp(medians.height))
         if not self._relief.seas:
             return self._grid.extent
         height = self.levels.get(region, medians[region]) - self.levels[self._relief.seas[0]]
@@ -98,11 +119,11 @@ class _Medians(dict[int, float]):
     """Each region's median height, as it will be once its towns are level."""
 
     def __init__(self, graph: RegionGraph, relief: ReliefField, height: Floats, ids: Ints) -> None:
-        self._graph, self._ids, self._height = graph, ids, height.copy()
+        self._graph, self._ids, self.height = graph, ids, height.copy()
         for region in relief.platforms:
-            self._height[ids == region] = platform_level(relief, region, height, ids)
+            self.height[ids == region] = platform_level(relief, region, height, ids)
 
     def __missing__(self, region: int) -> float:
-        heights = self._height[among(self._ids, self._graph.within(region))]
+        heights = self.height[among(self._ids, self._graph.within(region))]
         self[region] = float(np.median(heights)) if len(heights) else 0.0
         return self[region]

@@ -75,11 +75,13 @@ def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, c
 def river_cells(grid: SampleGrid, rivers: list[River], least_reach: float = 1.05) -> Mask:
     """`least_reach` is in cells from the middle of the stream."""
     river = np.zeros((grid.size, grid.size), bool)
-    if rivers:
-        half_widths = np.maximum(np.concatenate([course.widths for course in rivers]) / 2, least_reach * grid.cell)
-        points = grid.to_metres(np.concatenate([course.path[: course.own] for course in rivers]))
+    # A stream that runs into a wide river must not count as the nearest river to the water around it.
+    groups = [[one for one in rivers if one.line is None], *([one] for one in rivers if one.line is not None)]
+    for group in filter(None, groups):
+        half_widths = np.maximum(np.concatenate([course.widths for course in group]) / 2, least_reach * grid.cell)
+        points = grid.to_metres(np.concatenate([course.path[: course.own] for course in group]))
         near, distance, nearest = grid.near(points, half_widths.max())
-        river[near] = distance < half_widths[nearest]
+        river[near] |= distance < half_widths[nearest]
     return river
 
 

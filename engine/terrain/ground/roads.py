@@ -16,8 +16,8 @@ from ..result import Road
 from ..rules.graph import RegionGraph
 from ..world import SIDES
 from .cells import too_coarse
-from .grading import LONGEST_BRIDGE, crossings, grade_roads
-from .lines import cell_chain, smoothed, stations
+from .grading import bridgeable, crossings, grade_roads, has_long_bridge
+from .lines import cell_chain, smoothed
 from .routing import Cell, RoadRouter
 
 _CAUTIONS = (1.0, 1.5, 2.4)
@@ -35,15 +35,12 @@ class Roadworks:
     river: Mask
     towns: Mask
     middles: list[Cell]
-
-
-def longest_bridge(grid: SampleGrid) -> float:
-    """On a very coarse grid, the cells of one crossing are longer than any bridge."""
-    return max(LONGEST_BRIDGE, 4.3 * grid.cell)
+    passes: dict[int, Floats]
+    """The way over each, in metres."""
 
 
 def lay_roads(works: Roadworks, height: Floats, grade: float, progress: Progress) -> list[Road]:
-    """Changes `height`. Where no route can keep to the grade, the roads lie on the ground as it is."""
+    """Changes `height`. Where no route can keep to the grade, a road is as gentle as its length allows."""
     if not works.graph.links and not any(one.line.kind == "road" for one in works.plan.itineraries):
         return []
     for caution in _CAUTIONS:
@@ -52,17 +49,14 @@ def lay_roads(works: Roadworks, height: Floats, grade: float, progress: Progress
         if not roads:
             return []
         is_last = caution == _CAUTIONS[-1]
-        if not is_last and any(_has_long_bridge(works.grid, road) for road in roads):
-            continue
         paths = [road.path for road in roads]
-        if bridges := grade_roads(works.grid, height, paths, works.towns, works.river, works.water, grade):
+        if not is_last and any(
+            has_long_bridge(works.grid, path, bridgeable(works.grid, path, works.river)) for path in paths
+        ):
+            continue
+        if bridges := grade_roads(works.grid, height, paths, works.towns, works.river, works.water, grade, is_last):
             return [Road(road.link, road.path, spans, road.line) for road, spans in zip(roads, bridges, strict=True)]
     return roads
-
-
-def _has_long_bridge(grid: SampleGrid, road: Road) -> bool:
-    along = stations(road.path) * grid.cell
-    return any(along[last] - along[first] > longest_bridge(grid) for first, last in road.bridges)
 
 
 def _routed(works: Roadworks, router: RoadRouter, height: Floats, progress: Progress) -> Iterator[Road]:
@@ -74,12 +68,20 @@ def _routed(works: Roadworks, router: RoadRouter, height: Floats, progress: Prog
     for done, (first, second) in enumerate(graph.links):
         progress(done / len(graph.links), "Laying roads")
         path = router.route(stops.in_region(first), stops.in_region(second))
+        if path is None and not _is_one_land(works, first, second):
+            continue
         if path is None:
             names = f"{graph.regions[first].name} to {graph.regions[second].name}"
             raise too_coarse(
                 works.grid, works.plan.layout.outlines, f"the road from {names} cannot keep clear of the water"
             )
         yield Road((first, second), path, crossings(path, works.river))
+
+
+def _is_one_land(works: Roadworks, first: int, second: int) -> bool:
+    """Water that runs off the map at both ends parts the land."""
+    lands = ndimage.label(~works.water, np.ones((3, 3)))[0]
+    return bool(lands[works.middles[first]] == lands[works.middles[second]])
 
 
 def _along_line(works: Roadworks, router: RoadRouter, stops: "_Stops", itinerary: Itinerary) -> Ints | None:
@@ -99,7 +101,7 @@ def _along_line(works: Roadworks, router: RoadRouter, stops: "_Stops", itinerary
         if line.end is not None:
             parts.append(stops.cells([itinerary.stops[-1]], chain[-1]))
     else:
-        parts = list(stops.cells(list(itinerary.stops), None)[:, None])
+        parts = list(stops.over_passes(itinerary.stops, stops.cells(list(itinerary.stops), None))[:, None])
     path = parts[0]
     for before, after in pairwise(parts):
         leg = router.route(tuple(before[-1].tolist()), tuple(after[0].tolist()))
@@ -141,6 +143,23 @@ class _Stops:
             beside = np.array(known[stop] if stop in known else self._at_border(stop, land, beside))
             cells.append(beside)
         return np.array(cells)
+
+    def over_passes(self, stops: tuple[Stop, ...], cells: Ints) -> Ints:
+        """With a place on either side of each pass, so that the road crosses it and does not only call there."""
+        grid, route = self._works.grid, [cells[:1]]
+        for number, stop in list(enumerate(stops))[1:]:
+            way = self._works.passes.get(stop.region or 0)
+            if way is None or number + 1 == len(stops):
+                route.append(cells[number : number + 1])
+                continue
+            way = grid.to_cells(way).round().clip(0, grid.size - 1).astype(int)
+            top = int(np.linalg.norm(way - cells[number], axis=1).argmin())
+            sides = way[[top - top // 3, top + (len(way) - top) // 3]]
+            before, after = (np.linalg.norm(sides - cells[other], axis=1) for other in (number - 1, number + 1))
+            sides = sides if before[0] + after[1] <= before[1] + after[0] else sides[::-1]
+            over = np.array([sides[0], cells[number], sides[1]])
+            route.append(over[self._free[tuple(over.T)] | [False, True, False]])
+        return np.concatenate(route)
 
     def _at_border(self, stop: Stop, land: Mask, beside: Ints) -> Cell:
         works = self._works

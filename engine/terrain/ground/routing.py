@@ -22,6 +22,7 @@ _HAIRPIN = 45.0
 """In cells of level road."""
 _RIVER_TOLL = 22.0
 _PAVED_TOLL = 0.55
+_WARY = 2.0
 Cell = tuple[int, int]
 
 
@@ -53,12 +54,17 @@ class RoadRouter:
             for softness in (0.9 * self._stride / self._caution, 0.4 * stride, 0):
                 path = cell_chain(smoothed(corners, 0.45, softness), self._grid.size)
                 if self.passable[tuple(path.T)].all():
-                    paved = tuple(np.minimum((path / self._stride).round().astype(int), len(self._toll) - 1).T)
-                    self._toll[paved] = np.minimum(
-                        self._toll[paved] * _PAVED_TOLL, self._toll[paved].clip(None, _RIVER_TOLL / 3)
-                    )
+                    self._pave(path)
                     return path
         return None
+
+    def _pave(self, path: Ints) -> None:
+        """Later roads share it. With caution they keep off it, since joining two legs of a climb cuts it short."""
+        cells = tuple(np.minimum((path / self._stride).round().astype(int), len(self._toll) - 1).T)
+        if self._caution < _WARY:
+            self._toll[cells] = np.minimum(self._toll[cells] * _PAVED_TOLL, _RIVER_TOLL / 3)
+        else:
+            self._toll[cells] += _RIVER_TOLL
 
     def _searches(self, ends: Ints) -> Iterator[tuple[int, int]]:
         """Near the straight line first, then everywhere, then ever more finely."""

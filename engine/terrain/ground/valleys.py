@@ -10,6 +10,9 @@ from .relief import RawGround
 
 LEAST_FALL = 0.003
 """For each metre."""
+_STEEPEST_COURSE = 0.06
+"""A river from a mountain rises at the head of a valley, and not on the summit."""
+_GORGE_SLOPE = 0.3
 _SIDE_SLOPE = 0.3
 _FLOOD_PLAIN = 0.008
 _BANKED_OVER = 0.07
@@ -46,6 +49,9 @@ def _bed(ground: Floats, along: Floats, course: Course, levels: dict[int, float]
     least = LEAST_FALL * left
     top = ground[0] if course.source is None else levels[course.source]
     mouth = min(ground[-1], top - least[0]) if course.mouth is None else levels[course.mouth]
-    concave = mouth + (top - mouth) * (left / left[0]) ** 1.5
+    concave = mouth + min(top - mouth, _STEEPEST_COURSE * left[0]) * (left / left[0]) ** 1.5
+    if course.source is not None:
+        # From a high lake it tumbles down a gorge first.
+        concave = np.maximum(concave, top - _GORGE_SLOPE * along)
     below_ground = np.minimum.accumulate(np.minimum(ground, concave) - least) + least
     return np.minimum(np.maximum(below_ground, mouth + least), np.inf if course.source is None else top)

@@ -135,7 +135,7 @@ class FreeSpace:
         roughness = fractal(line, line, generator, 1.9, 4, 0.66) * (0.06 + 0.3 * ragged)
         if max(abs(centre.real), abs(centre.imag)) >= 0.999 * self._half:
             # No sliver of its parent is left between a region and the side that it runs off.
-            places = np.add.outer(1j * line, line)
+            places = as_points(np.dstack(np.meshgrid(line, line))).reshape(len(line), -1)
             along_edge = np.abs(places - nearest_on(places, 0j, arm / radius))
             distance -= np.exp(-along_edge / 0.12)
         # Noise in the fall-off keeps an outline from running parallel to its neighbour's.

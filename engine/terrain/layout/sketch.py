@@ -26,6 +26,7 @@ _IN_VIEW = 0.25
 _SHORTEST_LEG = 0.28
 CORRIDORS = {"valley": 0.06, "river": 0.015}
 """Half of the width that highlands leave free along a line."""
+_PASS_FROM_VALLEY = 0.14
 _PREFERENCE = 0.3
 
 
@@ -49,7 +50,7 @@ class Sketch:
         self.shapes: dict[int, shapely.Polygon] = {}
         """Those that have their outline, simplified."""
         self.ties: list[Tie] = []
-        self._valley = next((one for one in itineraries if one.line.kind == "valley"), None)
+        self.valley = next((one for one in itineraries if one.line.kind == "valley"), None)
         grain = self._grain(generator)
         for region in range(1, len(areas)):
             self._shape(region, areas[region], grain, generator)
@@ -204,7 +205,7 @@ class Sketch:
         kind, total = self.kinds[region], np.zeros(len(centres))
         for itinerary in self.itineraries:
             corners = self.course(itinerary)
-            is_flanked = itinerary is self._valley and region not in self.edges
+            is_flanked = itinerary is self.valley and region not in self.edges
             is_drawn_in = is_flanked and (kind.relief.level or kind.relief.water)
             corridor = self.corridor_for(region, itinerary)
             if len(corners) < 2 or not (corridor or is_drawn_in):
@@ -230,6 +231,8 @@ class Sketch:
         is_involved = any(stop in self.graph.within(region) for stop in itinerary.regions)
         if line.kind not in CORRIDORS or is_involved:
             return 0.0
+        if kind.traits.form == "saddle" and line.kind == "valley" and not self._sites:
+            return _PASS_FROM_VALLEY * self.extent
         is_dam = line.kind == "river" and bool(line.points) and (kind.relief.level or kind.relief.water)
         if is_dam and region not in self.edges:
             return CORRIDORS["river"] * self.extent
@@ -247,10 +250,10 @@ class Sketch:
 
     def _grain(self, generator: np.random.Generator) -> complex:
         """The way that ranges run: along the valley, if its ends say which way that is."""
-        if self._valley:
-            ends = [stop.point for stop in self._valley.stops if stop.side]
+        if self.valley:
+            ends = [stop.point for stop in self.valley.stops if stop.side]
             for first, last in pairwise(
-                as_points(self._valley.line.points)[[0, -1]] if self._valley.line.points else ends
+                as_points(self.valley.line.points)[[0, -1]] if self.valley.line.points else ends
             ):
                 if first != last:
                     return (last - first) / abs(last - first)
@@ -260,7 +263,7 @@ class Sketch:
 
     def _shape(self, region: int, area: float, grain: complex, generator: np.random.Generator) -> None:
         kind, parent = self.kinds[region], self.graph.regions[region].parent or 0
-        way = grain * np.exp(1j * generator.normal(0, 0.08 if self._valley else 0.3))
+        way = grain * np.exp(1j * generator.normal(0, 0.08 if self.valley else 0.3))
         if len(kind.thirds) == 1:
             way = 1j * next(iter(kind.thirds))
         stretch = 1.0 if kind.traits.form == "cliffs" else kind.traits.stretch

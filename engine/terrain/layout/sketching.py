@@ -116,9 +116,14 @@ def _preferences(sketch: Sketch) -> Iterator[Tie]:
                 for one in sorted(waters, key=lambda one: kinds[one].landform != "sea")[:1]
             )
         elif kinds[region.id].traits.form == "saddle" and not kinds[region.parent or 0].traits.is_highland:
-            highlands = sorted(
-                (one for one in siblings if kinds[one].traits.is_highland), key=lambda one: -sketch.radii[one]
-            )
+            highlands = [
+                one
+                for one in siblings
+                if kinds[one].traits.is_highland and sketch.radii[one] > 2 * sketch.radii[region.id]
+            ]
+            if sketch.valley:
+                # Between the two sides of a valley lies its floor. A pass leads out of it, past the end of a range.
+                highlands = sorted(highlands, key=lambda one: abs(sketch.middle(one) - sketch.middle(region.id)))[:1]
             yield from (
-                Tie(region.id, one, "touches") for one in highlands[:2] if sketch.radii[one] > sketch.radii[region.id]
+                Tie(region.id, one, "touches") for one in sorted(highlands, key=lambda one: -sketch.radii[one])[:2]
             )
