@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 Window = tuple[slice, slice]
 BASE_SIZE = 257
 """The large forms are made at this size, whatever the terrain's own, so that every size shows the same land."""
+_FEW = 20_000
 _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
 
 
@@ -74,11 +75,10 @@ class SampleGrid:
 
 
 def resample(table: np.ndarray, rows: Floats, columns: Floats, wrap: bool = False) -> np.ndarray:
-    """The table at every pair of fractional rows and columns, as two sparse matrix products."""
-    down, row_span = _weights(rows, table.shape[0], wrap)
-    across, column_span = _weights(columns, table.shape[1], wrap)
-    part = np.asarray(table[row_span, column_span], np.float32)
-    return down @ np.ascontiguousarray((across @ part.T).T)
+    """The table at every pair of fractional rows and columns, by Catmull-Rom splines along each."""
+    down, across = _Taps(rows, table.shape[0], wrap), _Taps(columns, table.shape[1], wrap)
+    part = np.asarray(table[down.span, across.span], np.float32)
+    return down.of(np.ascontiguousarray(across.of(np.ascontiguousarray(part.T)).T))
 
 
 def resized(table: np.ndarray, size: int) -> np.ndarray:
@@ -116,13 +116,20 @@ def smoothstep(values: np.ndarray) -> np.ndarray:
     return clipped * clipped * (3 - 2 * clipped)
 
 
-def _weights(positions: Floats, count: int, wrap: bool) -> tuple[csr_array, slice]:
-    """Catmull-Rom weights, over the span of the table that they touch."""
-    whole = np.floor(positions)
-    powers = np.vander(positions - whole, 4, increasing=True)
-    weights = powers @ _CATMULL_ROM
-    taps = whole.astype(np.int64)[:, None] + np.arange(-1, 3)
-    taps = taps % count if wrap else np.clip(taps, 0, count - 1)
-    first, last = int(taps.min()), int(taps.max())
-    parts = (weights.astype(np.float32).ravel(), (taps - first).ravel(), 4 * np.arange(len(positions) + 1))
-    return csr_array(parts, shape=(len(positions), last - first + 1)), slice(first, last + 1)
+class _Taps:
+    """For each position, four rows of a table and their weights. `span` has all the rows that are used."""
+
+    def __init__(self, positions: Floats, count: int, wrap: bool) -> None:
+        whole = np.floor(positions)
+        self._weights = (np.vander(positions - whole, 4, increasing=True) @ _CATMULL_ROM).astype(np.float32)
+        rows = whole.astype(np.int32)[:, None] + np.arange(-1, 3, dtype=np.int32)
+        rows = rows % count if wrap else np.minimum(np.maximum(rows, 0), count - 1)
+        self.span = slice(int(rows.min()), int(rows.max()) + 1)
+        self._rows = rows - self.span.start
+
+    def of(self, part: np.ndarray) -> np.ndarray:
+        """A sparse matrix is the quickest way, but takes longer to make than a small table does to gather."""
+        if len(self._rows) * part.shape[1] < _FEW:
+            return np.einsum("nt,ntc->nc", self._weights, part[self._rows])
+        starts = np.arange(0, self._rows.size + 1, 4, dtype=np.int32)
+        return csr_array((self._weights.ravel(), self._rows.ravel(), starts), shape=(len(self._rows), len(part))) @ part

@@ -34,8 +34,8 @@ def region_cells(graph: RegionGraph, outlines: list[shapely.Polygon], grid: Samp
     ids = np.zeros((grid.size, grid.size), np.int32)
     for region in graph.regions[1:]:
         window = grid.window(outlines[region.id].bounds, 2 * grid.cell)
-        on_map = outlines[region.id] & outlines[0]
-        leaves_map = not outlines[0].contains_properly(outlines[region.id])
+        leaves_map = max(map(abs, outlines[region.id].bounds)) >= grid.extent / 2
+        on_map = outlines[region.id] & outlines[0] if leaves_map else outlines[region.id]
         free = ndimage.minimum_filter(ids[window] == region.parent, 3, mode="nearest" if leaves_map else "constant")
         labels, count = ndimage.label(covered(outlines[region.id], grid, window) & free)
         sizes = np.bincount(labels.ravel(), minlength=2)[1:]

@@ -21,6 +21,7 @@ _TILE, _MARGIN = 384, 24
 _UPSTREAM_ROUNDS = 4
 _STEPS = 4
 _TALUS = 1.05
+_FADING = 0.85
 _CUT = 0.05
 _ROUGHNESS = 0.22
 
@@ -35,7 +36,10 @@ def refined(height: Floats, strength: Floats, grid: SampleGrid, seed: int, progr
         level = SampleGrid(size, grid.extent)
         generator = np.random.default_rng([seed, 3, size])
         coarse = resized(height, size)
-        readiness = share * resized(strength, size).clip(0, None)
+        # Rock differs from slope to slope, and the smallest gullies are the shallowest.
+        patches = fractal(*level.axes(level.whole), generator, 90 * level.cell, 1)
+        readiness = resized(strength, size).clip(0, None) * np.exp(0.4 * patches).clip(0, 1.7)
+        readiness *= share * _FADING ** sizes.index(size)
         noise = fractal(*level.axes(level.whole), generator, 12 * level.cell, 3, 0.45)
         whims = draw_whims(_TILE, generator, 0.5)
         height = coarse.copy()

@@ -44,7 +44,10 @@ def best_viewpoints(
     chosen = {region: preferred[-1] for region, preferred in cells.items()}
     regions = list(dict.fromkeys(region for tie in ties for region in (tie.first, tie.second)))
     candidates = {region: _candidates(height, ids, region, cells[region]) for region in regions}
+    is_clear = dict.fromkeys(regions, False)
     for region in 2 * regions:
+        if all(is_clear.values()):
+            break
         own = candidates[region]
         costs = np.linalg.norm(own - cells[region][0], axis=1) / len(height)
         for tie in (tie for tie in ties if region in (tie.first, tie.second)):
@@ -53,6 +56,7 @@ def best_viewpoints(
             costs += _cost(height, protected, eyes, targets, tie.holds)
         row, column = own[costs.argmin()].tolist()
         chosen[region] = row, column
+        is_clear[region] = costs.min() < 1
     return chosen
 
 

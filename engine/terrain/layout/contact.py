@@ -16,6 +16,11 @@ def hairline(extent: float) -> float:
     return min(8.0, 0.002 * extent)
 
 
+def _rough(shape: shapely.Geometry, radius: float) -> shapely.Geometry:
+    """The distance between two ragged outlines takes as long as the product of their corners."""
+    return shape.simplify(0.01 * radius, preserve_topology=False) or shape
+
+
 def brought_near(
     shape: shapely.Polygon,
     partner: shapely.Geometry,
@@ -29,15 +34,19 @@ def brought_near(
     The shape slides there if it may, and else reaches out. With no distance, it is pressed against the partner by
     `overlap` times its radius, so that they share a stretch of edge.
     """
-    (own, theirs) = shapely.get_coordinates(shapely.shortest_line(shape, partner))
-    gap = float(np.hypot(*(theirs - own)))
-    if gap <= distance or not gap:
-        return shape
     radius = math.sqrt(shape.area / math.pi)
+    (own, theirs) = shapely.get_coordinates(shapely.shortest_line(_rough(shape, radius), _rough(partner, radius)))
+    gap = float(np.hypot(*(theirs - own)))
+    if gap <= distance or gap < 1e-6 * radius:
+        return shape
     if may_slide:
         way = gap - distance if distance else gap + overlap * radius
         moved = largest_body(affinity.translate(shape, *((theirs - own) * way / gap)) & allowed)
-        if moved and moved.area > _LEAST_KEPT * shape.area and moved.distance(partner) < 0.5 * (gap + distance):
+        if (
+            moved
+            and moved.area > _LEAST_KEPT * shape.area
+            and _rough(moved, radius).distance(_rough(partner, radius)) < 0.5 * (gap + distance)
+        ):
             return moved
     width = 0.6 * min(radius, math.sqrt(partner.area / math.pi))
     root = shape & shapely.Point(own).buffer(1.5 * width + gap / 2)

@@ -10,7 +10,7 @@ from ..rules.graph import RegionGraph
 from ..world import World
 from .capsules import capsule_of
 from .contact import brought_near, hairline
-from .free_space import FreeSpace, beyond_map, largest_body, map_box
+from .free_space import FreeSpace, beyond_map, largest_body, map_box, on_map
 from .sizes import Sizes, width_of
 from .sketch import Sketch
 
@@ -39,11 +39,11 @@ class Family:
         self._extent = world.climate.extent
         self._box = map_box(self._extent)
         self._outline = finished[parent] if parent else beyond_map(self._extent)
-        on_map = self._outline & self._box
-        self._areas = sizes.of_children(parent, on_map.area)
+        seen = on_map(self._outline, self._extent)
+        self._areas = sizes.of_children(parent, seen.area)
         self._leaving = self._areas.keys() & sketch.edges.keys() if sketch else set()
-        self._room_outline = self._outline if self._leaving else largest_body(on_map) or self._outline
-        spacing = math.sqrt(on_map.area / len(self._areas))
+        self._room_outline = self._outline if self._leaving else seen
+        spacing = math.sqrt(seen.area / len(self._areas))
         self._gap = min(_USUAL_GAP * self._extent, spacing / 8)
         regions = graph.regions
         self._is_open_sea = parent == 0 and world.types[world.root].relief.water
@@ -72,20 +72,20 @@ class Family:
             shape = self._grown(child, areas[child], self._room_for(child, room, placed, horizon), placed, generator)
             if shape is not None and self._sketch:
                 shape = self._tied(child, shape, placed)
-            if shape is None or (seen := largest_body(shape & self._box)) is None or seen.area < 0.25 * areas[child]:
+            if shape is None or (seen := on_map(shape, self._extent)).area < 0.25 * areas[child]:
                 return None
             placed[child] = shape
             room.occupy(shape, horizon)
             if self._sketch:
                 self._sketch.settle(child, seen)
-        shapes = shapely.intersection(list(placed.values()), self._box)
+        shapes = [on_map(shape, self._extent) for shape in placed.values()]
         apart = shapely.STRtree(shapes).query(shapes, "intersects").shape[1] == len(shapes)
         return placed if apart and shapely.contains_properly(self._outline, shapes).all() else None
 
     def fit(self, placed: Shapes) -> float:
         """How near to its set size the worst region is, from 0 to 1, whether too small or too large."""
         set_sizes = [child for child in placed if self._sizes.is_set[child]]
-        shares = [(placed[child] & self._box).area / self._areas[child] for child in set_sizes]
+        shares = [on_map(placed[child], self._extent).area / self._areas[child] for child in set_sizes]
         return min((min(share, 1 / share) for share in shares), default=1.0)
 
     def _core(self, child: int, drawn: list[shapely.Polygon]) -> shapely.Geometry | None:
@@ -180,7 +180,7 @@ class Family:
             return shape
         hair = hairline(self._extent)
         margin = shape.envelope.buffer(
-            2 * hair + width_of(shape.area) + max(shape.distance(one) for one, _ in partners)
+            2 * hair + width_of(shape.area) + max(shape.centroid.distance(one) for one, _ in partners)
         )
         allowed = (self._outline & margin).buffer(-hair)
         if child not in self._leaving:

@@ -27,6 +27,13 @@ def map_box(extent: float) -> shapely.Polygon:
     return shapely.box(-extent / 2, -extent / 2, extent / 2, extent / 2)
 
 
+def on_map(shape: shapely.Polygon, extent: float) -> shapely.Polygon:
+    """Its largest piece there. Most lie wholly on the map, and cutting a ragged outline is slow."""
+    if max(map(abs, shape.bounds)) <= extent / 2:
+        return shape
+    return largest_body(shape & map_box(extent)) or shapely.Polygon()
+
+
 def beyond_map(extent: float) -> shapely.Polygon:
     return map_box((1 + 2 * _BEYOND) * extent)
 
@@ -141,8 +148,8 @@ class FreeSpace:
         # Noise in the fall-off keeps an outline from running parallel to its neighbour's.
         height = roughness - distance - 0.7 * np.exp(-np.clip(clearance + 0.25 * roughness, -1, 3) / 0.16)
         height -= 0.02 / np.maximum(clearance, 1e-3)
-        on_map = np.maximum(np.abs(x), np.abs(y[:, None])) <= self._half
-        body = _highest_part(height, clearance > 0, on_map, area / (radius * (line[1] - line[0])) ** 2)
+        counted = np.maximum(np.abs(x), np.abs(y[:, None])) <= self._half
+        body = _highest_part(height, clearance > 0, counted, area / (radius * (line[1] - line[0])) ** 2)
         if body is None:
             return None
         ring = ndimage.gaussian_filter1d(contours(body)[0][0] - 0.5, 1.2, axis=0, mode="wrap")
@@ -152,7 +159,7 @@ class FreeSpace:
 
 def largest_body(shape: shapely.Geometry) -> shapely.Polygon | None:
     """The largest part of a shape, without holes."""
-    parts = polygons_of(solid(shape))
+    parts = polygons_of(shape if shape.is_valid else solid(shape))
     return shapely.Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
 
 

@@ -16,7 +16,7 @@ from ..ties import CLOSENESS, Tie
 from ..world import BEARINGS, SIDES, World
 from .drawn import drawn_shapes
 from .family import Family, Shapes
-from .free_space import largest_body, map_box
+from .free_space import map_box, on_map
 from .itineraries import Itinerary, plan_itineraries
 from .sites import Sites
 from .sizes import Sizes, width_of
@@ -102,7 +102,7 @@ def _directed(
     progress: Progress,
     tries: int,
 ) -> Iterator[Plan]:
-    drawn, box = drawn_shapes(world), map_box(world.climate.extent)
+    drawn = drawn_shapes(world)
     # Sizes that can never fit are said at once.
     Sizes(world, graph, drawn, None)
     for attempt in range(tries):
@@ -113,7 +113,7 @@ def _directed(
             sketch = Sketch(world, graph, sizes.of_all(), plan_itineraries(world, graph, generator), sites, generator)
             for region in reversed(graph.regions):
                 if region.drawn is not None:
-                    sketch.settle(region.id, largest_body(drawn[region.drawn] & box) or drawn[region.drawn])
+                    sketch.settle(region.id, on_map(drawn[region.drawn], world.climate.extent))
             improve(world, sketch, generator)
             layout = _laid_out(world, graph, sizes, sketch, generator, silent)
         except NoSolutionError:
@@ -131,7 +131,7 @@ def _faults(world: World, graph: RegionGraph, layout: RegionLayout, ties: list[T
     """What outlines alone can break. Heights and sight come later."""
     extent = world.climate.extent
     slack = _SLACK * extent
-    seen = shapely.intersection(layout.outlines, map_box(extent))
+    seen = np.array([on_map(outline, extent) for outline in layout.outlines])
     middles = shapely.get_coordinates(shapely.centroid(seen)) @ [1, 1j]
     for region in graph.regions[1:]:
         kind = world.types[region.type]
@@ -198,7 +198,7 @@ def _laid_out(
             )
         outlines |= best
         for child in (child for child in best if sizes.is_set[child]):
-            if not 0.8 < (area := (best[child] & box).area) / sizes.wish[child] < 1.2:
+            if not 0.8 < (area := on_map(best[child], world.climate.extent).area) / sizes.wish[child] < 1.2:
                 notes.append(_crowded(graph.regions[child], parent, area, sizes.wish[child]))
     return RegionLayout([outlines[region.id] for region in graph.regions], notes)
 
