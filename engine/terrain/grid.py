@@ -125,7 +125,7 @@ class _Taps:
         rows = whole.astype(np.int32)[:, None] + np.arange(-1, 3, dtype=np.int32)
         rows = rows % count if wrap else np.minimum(np.maximum(rows, 0), count - 1)
         self.span = slice(int(rows.min()), int(rows.max()) + 1)
-        self._rows = rows - self.span.start
+        self._rows: np.ndarray = rows - self.span.start
 
     def of(self, part: np.ndarray) -> np.ndarray:
         """A sparse matrix is the quickest way, but takes longer to make than a small table does to gather."""

@@ -129,7 +129,7 @@ class FreeSpace:
         clearance = np.minimum(clearance, reach - 0.1 - np.maximum(*np.abs(np.meshgrid(line, line))))
 
         bend, twist = (fractal(line, line, generator, 4.0, 2) for _ in range(2))
-        offset = line + 1j * line[:, None] + (0.18 if arm else 0.3) * (bend + 1j * twist)
+        offset: np.ndarray = line + 1j * line[:, None] + (0.18 if arm else 0.3) * (bend + 1j * twist)
         if arm:
             distance = np.abs(offset - nearest_on(offset, 0j, arm / radius)) * 1.5
         else:
