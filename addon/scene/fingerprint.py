@@ -91,7 +91,9 @@ def _block(block: Any, is_ground: bool = False) -> Iterator[Any]:
 
 def _mesh(mesh: bpy.types.Mesh, is_ground: bool) -> Iterator[Any]:
     yield len(mesh.vertices), len(mesh.edges), len(mesh.polygons)
-    yield _values(mesh.loops, "vertex_index", 1, np.int32)
+    # The same numbers as the loops' vertex_index, which Blender reads out many times more slowly.
+    corners: Any = mesh.attributes.get(".corner_vert")
+    yield _values(corners.data, "value", 1, np.int32) if corners else zlib.crc32(b"")
     attribute: Any
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
         if not attribute.is_internal:

@@ -70,7 +70,7 @@ def release(earlier: list[tuple[bpy.types.Collection, Record]], carried: Mapping
     `carried` has the fingerprint that each had when its layers were taken, by its identity.
     """
     for collection, record in earlier:
-        is_carried = carried.get(record.identity) == fingerprint(collection)
+        is_carried = record.identity in carried and carried[record.identity] == fingerprint(collection)
         if is_carried and is_only_sculpted(collection, record):
             seal(collection, record)
         elif record.details.get(HAS_LAYERS) and is_untouched(collection, record):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints, Mask
 from ..grid import SampleGrid, blurred
@@ -15,11 +14,13 @@ from ..rules.graph import RegionGraph
 from ..world import SIDES
 from .cells import among
 from .flow import NEIGHBOURS
-from .lines import smoothed
+from .lines import cheapest_ways, smoothed
 
 _BLOCKED = 1e5
 _CLIMB = 90
 """What it costs to rise by a cell's width, where a cell of low, level ground costs 1."""
+_USUAL_COST = 2.5
+"""Of a river down a valley, for each cell of the map's side."""
 _MOST_OVERFLOWS = 20
 _CROSSING = 0.1
 """How far from its planned place a river may cross the map's edge, as a share of the extent."""
@@ -196,7 +197,7 @@ class CourseFinder:
             if course.mouth is None or not goals[self._ids == course.mouth].any():
                 rivers[self._cells(course.points)] = True
         blocked = (ndimage.maximum_filter(waters | rivers, 5) | self._towns | avoided) & ~ends
-        costs, previous = self._search(sources, blocked, is_upstream=False)
+        costs, previous = self._search(sources, blocked, [goals], is_upstream=False)
         return self._traced(previous, np.where(goals.ravel(), costs, np.inf).argmin())[::-1]
 
     def _overflow(self, lakes: list[int], seas: list[int]) -> None:
@@ -207,13 +208,12 @@ class CourseFinder:
         inflows = np.zeros_like(is_sea)
         for course in (one for one in self._courses if one.mouth is not None and one.mouth not in seas):
             inflows[self._cells(course.points)] = True
-        shores = ndimage.maximum_filter(self._water & ~is_sea, 7)
         blocked = ndimage.maximum_filter(self._water & ~is_sea, 5) | ndimage.maximum_filter(inflows, 7) | self._towns
-        costs, previous = self._search((is_sea | self._rim) & ~blocked, blocked, is_upstream=True)
-        costs = np.where((shores & ~blocked).ravel(), costs, np.inf)
-        for lake in lakes:
+        rings = [ndimage.maximum_filter(self._ids == lake, 7) & ~blocked for lake in lakes]
+        costs, previous = self._search((is_sea | self._rim) & ~blocked, blocked, rings, is_upstream=True)
+        for lake, shore in zip(lakes, rings, strict=True):
             own = self._ids == lake
-            ring = np.where(ndimage.maximum_filter(own, 7).ravel(), costs, np.inf)
+            ring = np.where(shore.ravel(), costs, np.inf)
             if ring.min() < _BLOCKED:
                 points = self._traced(previous, ring.argmin())
                 inside = self._grid.to_metres(np.argwhere(own))
@@ -221,7 +221,7 @@ class CourseFinder:
                 for piece in self._on_land(Course(np.vstack([start, points]))):
                     self._add(piece)
 
-    def _search(self, sources: Mask, blocked: Mask, is_upstream: bool) -> tuple[Floats, Ints]:
+    def _search(self, sources: Mask, blocked: Mask, goals: list[Mask], is_upstream: bool) -> tuple[Floats, Ints]:
         size = self._grid.size
         toll = np.pad(self._toll + _BLOCKED * blocked, 1, constant_values=np.inf)
         height = np.pad(self._height / self._grid.cell, 1, mode="edge")
@@ -234,8 +234,9 @@ class CourseFinder:
             heads[..., way] = numbers[there]
         starts = np.arange(0, heads.size + 1, len(NEIGHBOURS), dtype=np.int32)
         network = csr_array((costs.ravel(), heads.ravel(), starts), shape=(size * size,) * 2)
-        costs, previous, _ = dijkstra(network, indices=np.flatnonzero(sources), min_only=True, return_predecessors=True)
-        return costs, previous
+        return cheapest_ways(
+            network, np.flatnonzero(sources), [np.flatnonzero(one) for one in goals], _USUAL_COST * size
+        )
 
     def _traced(self, previous: Ints, cell: np.integer) -> Floats:
         """From this cell back to where the search began."""

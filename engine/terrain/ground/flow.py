@@ -61,14 +61,14 @@ class Flow:
             running = running[reached < count]
         return drained[:-1].astype(np.float32)
 
-    def climbed(self, rises: Floats) -> Floats:
-        """For each cell, the sum of the rises on its way down."""
+    def climbed(self, rises: Floats, bottoms: Floats) -> Floats:
+        """For each cell, the sum of the rises on its way down, and of `bottoms` where that way ends."""
         total = rises * (self.lengths > 0)
         ends = self.receivers
         while not np.array_equal(further := ends[ends], ends):
             total += total[ends]
             ends = further
-        return total
+        return total + bottoms[ends]
 
 
 def draw_whims(size: int, generator: np.random.Generator, spread: float) -> Floats:

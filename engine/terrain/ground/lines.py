@@ -2,8 +2,22 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints
+
+
+def cheapest_ways(network: csr_array, sources: Ints, goals: list[Ints], usual: float) -> tuple[Floats, Ints]:
+    """Each node's cost and the node before it, for at least one node of each goal that can be reached.
+
+    scipy cannot stop at a goal. It is first stopped at the `usual` cost, which leaves out most of the high ground.
+    """
+    for limit in (usual, np.inf):
+        costs, previous, _ = dijkstra(network, indices=sources, min_only=True, return_predecessors=True, limit=limit)
+        if all(np.isfinite(costs[goal]).any() for goal in goals if len(goal)):
+            break
+    return costs, previous
 
 
 def stations(points: Floats | Ints) -> Floats:
@@ -33,7 +47,8 @@ def cell_chain(cells: Floats, size: int) -> Ints:
     """Fractional cells, less than one apart, as neighbouring cells with no repeats or loops."""
     chain: list[tuple[int, int]] = []
     places: dict[tuple[int, int], int] = {}
-    for row, column in np.clip(cells.round(), 0, size - 1).astype(int).tolist():
+    rounded = np.clip(cells.round(), 0, size - 1).astype(int)
+    for row, column in rounded[np.diff(rounded, axis=0, prepend=-1).any(axis=1)].tolist():
         keep = places.get((row, column), len(chain))
         if keep == len(chain) > 1 and max(abs(chain[-2][0] - row), abs(chain[-2][1] - column)) <= 1:
             keep -= 1

@@ -41,6 +41,7 @@ def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, c
     """Carve `height`. `surface` is the water's level or NaN, and `fixed` is ground that must stay as it is."""
     rivers: list[River] = []
     downstream: dict[Cell, list[Cell]] = {}
+    beds = np.zeros_like(fixed)
     spillways: dict[Cell, float] = {}
     base_cell = grid.extent / (BASE_SIZE - 1)
     for course in courses:
@@ -50,7 +51,7 @@ def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, c
         level = None
         if course.source is not None:
             chain, level = _from_lake(chain, surface, reach)
-        found = _to_mouth(chain, surface, downstream, reach, level) if chain else None
+        found = _to_mouth(chain, surface, downstream, beds, reach, level) if chain else None
         if found is None or fixed[tuple(np.transpose(found[0][:-1]))].any():
             continue
         cells, own = found
@@ -64,6 +65,7 @@ def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, c
         if level is not None:
             height[cells[0]] = spillways[cells[0]] = level + 2e-5 * grid.extent
         downstream |= {cell: cells[index:] for index, cell in enumerate(cells[:own])}
+        beds[tuple(np.transpose(cells[:own]))] = True
         rivers.append(River(np.array(cells), own, _widths(grid, course, own), course.line))
     if rivers:
         _carve(grid, height, surface, fixed, rivers)
@@ -129,11 +131,16 @@ def _from_lake(chain: list[Cell], surface: Floats, reach: float) -> tuple[list[C
 
 
 def _to_mouth(
-    chain: list[Cell], surface: Floats, downstream: dict[Cell, list[Cell]], reach: float, source: float | None
+    chain: list[Cell],
+    surface: Floats,
+    downstream: dict[Cell, list[Cell]],
+    beds: Mask,
+    reach: float,
+    source: float | None,
 ) -> tuple[list[Cell], int] | None:
     """The chain as far as it first touches water, a river or the edge; and how much of that is its own.
 
-    `source` is the level of the lake that it leaves.
+    `beds` marks the cells of `downstream`, and `source` is the level of the lake that it leaves.
     """
     size = len(surface)
 
@@ -152,17 +159,17 @@ def _to_mouth(
     chain = [(row, column) for row, column in cell_chain(np.array(chain, float), size).tolist()]
     # One that comes in over the edge does not end there.
     is_inside = False
-    for index, (row, column) in enumerate(chain):
-        if is_inside and is_on_edge((row, column)):
+    around = (np.array(chain)[:, None] + _nearest_first(1)).clip(0, size - 1)
+    levels = surface[around[..., 0], around[..., 1]]
+    is_end = ~np.isnan(levels) & (levels != source) | beds[around[..., 0], around[..., 1]]
+    has_end = is_end.any(axis=1).tolist()
+    for index, cell in enumerate(chain):
+        if is_inside and is_on_edge(cell):
             return chain[: index + 1], index + 1
-        is_inside = is_inside or not is_on_edge((row, column))
-        for neighbour in ((row + down, column + across) for down, across in _nearest_first(1)):
-            if not (0 <= neighbour[0] < size and 0 <= neighbour[1] < size):
-                continue
-            if is_water(neighbour):
-                return [*chain[: index + 1], neighbour], index + 1
-            if neighbour in downstream:
-                return chain[: index + 1] + downstream[neighbour], index + 1
+        is_inside = is_inside or not is_on_edge(cell)
+        if has_end[index]:
+            row, column = around[index, is_end[index].argmax()].tolist()
+            return chain[: index + 1] + downstream.get((row, column), [(row, column)]), index + 1
     return None
 
 

@@ -9,17 +9,18 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints, Mask
 from ..grid import BASE_SIZE, SampleGrid, smoothstep
 from .flow import NEIGHBOURS
-from .lines import cell_chain, smoothed
+from .lines import cell_chain, cheapest_ways, smoothed
 
 _KNIGHT_STEPS = ((1, 2), (2, 1), (1, -2), (2, -1), (-1, 2), (-2, 1), (-1, -2), (-2, -1))
 _STEPS = (*NEIGHBOURS, *_KNIGHT_STEPS)
 _HAIRPIN = 45.0
 """In cells of level road."""
+_USUAL_COST = 4.0
+"""For each cell of the straight way, and of the way that its climb needs."""
 _RIVER_TOLL = 22.0
 _PAVED_TOLL = 0.55
 _WARY = 2.0
@@ -92,9 +93,11 @@ class RoadRouter:
         tolls = self._toll[np.ix_(rows // self._stride, columns // self._stride)]
         network = self._network(heights, tolls.astype(np.float32), land == land[tuple(first)])
         source, goal = (int(np.ravel_multi_index(tuple(cell), land.shape)) for cell in (last, first))
-        costs, previous, _ = dijkstra(
-            network, indices=[source, source + land.size], min_only=True, return_predecessors=True
+        usual = _USUAL_COST * (
+            np.linalg.norm(first - last) + abs(heights[tuple(first)] - heights[tuple(last)]) / self._easy + _HAIRPIN / 2
         )
+        layers = np.array([0, land.size])
+        costs, previous = cheapest_ways(network, source + layers, [goal + layers], float(usual))
         route = [min(goal, goal + land.size, key=costs.__getitem__)]
         while previous[route[-1]] >= 0:
             route.append(previous[route[-1]])

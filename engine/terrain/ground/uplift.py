@@ -50,16 +50,18 @@ def dissected(target: Floats, outlets: Mask, extent: float, generator: np.random
         # Rock is harder in some places, which bends the valleys.
         noise = fractal(*grid.axes(grid.whole), np.random.default_rng(rock), extent / 7, 5, 0.8, finest=3 * grid.cell)
         steepest = _TALUS * np.exp(_HARDNESS_SPREAD * noise).ravel()
-        drainage = Drainage(grid, is_outlet, has_open_edges=False)
-        coarser = resized(relief, size) * ~is_outlet
-        drainage.route(coarser, generator)
-        flow = Flow.of(drainage.receivers(), size)
+        coarser = relief = resized(relief, size) * ~is_outlet
         for done in range(rounds):
-            if done:
+            # Finding the way out of every hollow is slow, and the finest grid has only tiny ones.
+            if done or size == len(target):
                 flow = Flow.downhill(relief, is_outlet, draw_whims(size, generator, 0.75))
+            else:
+                drainage = Drainage(grid, is_outlet, has_open_edges=False)
+                drainage.route(relief, generator)
+                flow = Flow.of(drainage.receivers(), size)
             drained = flow.catchments() / (size**2 * _HILLSLOPE)
             slopes = steepest * np.tanh(uplift * (1 + drained) ** -_CONCAVITY / _TALUS)
-            relief = flow.climbed(slopes * flow.lengths * grid.cell).reshape(size, size)
+            relief = flow.climbed(slopes * flow.lengths * grid.cell, coarser.ravel()).reshape(size, size)
         relief = coarser + (relief - coarser) * _CARVED[size]
         relief = _warped(grid, relief, is_outlet, generator)
     width = _MATCHED_OVER * len(target) / 2

@@ -122,7 +122,7 @@ class FreeSpace:
         radius = math.sqrt(area / math.pi)
         reach = _REACH + abs(arm) / radius / 2
         line = np.linspace(
-            -reach, reach, round(_PATCH * reach / _REACH * max(1, 2.5 * math.sqrt(radius / self._half / 2)))
+            -reach, reach, round(_PATCH * reach / _REACH * max(1, 2.1 * math.sqrt(radius / self._half / 2)))
         )
         x, y = centre.real + radius * line, centre.imag + radius * line
         clearance = resample(self.clearance, (y - self.y[0]) / self.step, (x - self.x[0]) / self.step) / radius

@@ -78,7 +78,8 @@ class Sketch:
         centre = complex(*shape.centroid.coords[0])
         self.move(region, centre)
         self.centres[region] = centre
-        self.shapes[region] = shape.simplify(0.04 * math.sqrt(shape.area / math.pi))
+        rough = shape.simplify(0.04 * math.sqrt(shape.area / math.pi), preserve_topology=False)
+        self.shapes[region] = rough if isinstance(rough, shapely.Polygon) and not rough.is_empty else shape
 
     def course(self, itinerary: Itinerary) -> Points:
         """The corners of a line, as straight as it could run."""
