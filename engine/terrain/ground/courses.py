@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints, Mask
 from ..grid import SampleGrid, blurred
-from ..layout.itineraries import Itinerary, Stop
+from ..layout.itineraries import LineStops, Stop
 from ..noise import fractal
 from ..rules.graph import RegionGraph
 from ..world import SIDES
@@ -28,7 +28,7 @@ _AROUND = np.ones((3, 3), bool)
 
 
 @dataclass(frozen=True)
-class Course:
+class Watercourse:
     points: Floats
     """(N, 2) metres, from source to mouth."""
     flow: Floats | None = None
@@ -52,7 +52,7 @@ class CourseFinder:
         self._rim = np.ones_like(water)
         self._rim[1:-1, 1:-1] = False
         self._taken = np.zeros_like(water)
-        self._courses: list[Course] = []
+        self._courses: list[Watercourse] = []
         self._height = blurred(height, 0.8)
         noise = fractal(*grid.axes(grid.whole), np.random.default_rng([seed, 9]), grid.extent / 9, 3)
         above_floor = self._height - ndimage.minimum_filter(self._height, 25)
@@ -61,8 +61,8 @@ class CourseFinder:
         self._toll *= 1 + 30 * ndimage.maximum_filter(self._rim, 5)
 
     def find(
-        self, itineraries: list[Itinerary], axes: dict[int, Floats], lakes: list[int], seas: list[int], is_free: bool
-    ) -> list[Course]:
+        self, itineraries: list[LineStops], axes: dict[int, Floats], lakes: list[int], seas: list[int], is_free: bool
+    ) -> list[Watercourse]:
         """Each before those that join it. `lakes` overflow. With `is_free`, a river may cross its side anywhere."""
         widest = max((one.line.shape.width or 0 for one in itineraries if one.line.kind == "river"), default=0)
         self._towns = ndimage.maximum_filter(self._towns, 2 * int(0.6 * widest / self._grid.cell) + 1)
@@ -70,14 +70,14 @@ class CourseFinder:
         for number, itinerary in sorted(rivers, key=lambda pair: not pair[1].line.points):
             drawn = itinerary.line.points
             points = self._drawn(itinerary, seas) if drawn else self._by_rule(itinerary, axes, seas, is_free)
-            whole = Course(points, line=number, is_drawn=bool(drawn), width=itinerary.line.shape.width)
+            whole = Watercourse(points, line=number, is_drawn=bool(drawn), width=itinerary.line.shape.width)
             for piece in self._on_land(whole):
                 self._add(piece)
         drained = {course.source for course in self._courses}
         self._overflow([lake for lake in lakes if lake not in drained][:_MOST_OVERFLOWS], seas)
         return self._courses
 
-    def _add(self, course: Course) -> None:
+    def _add(self, course: Watercourse) -> None:
         self._courses.append(course)
         self._taken[self._cells(course.points)] = True
 
@@ -85,7 +85,7 @@ class CourseFinder:
         rows, columns = self._grid.to_cells(points).round().clip(0, self._grid.size - 1).astype(int).T
         return rows, columns
 
-    def _drawn(self, itinerary: Itinerary, seas: list[int]) -> Floats:
+    def _drawn(self, itinerary: LineStops, seas: list[int]) -> Floats:
         """One that stops short goes on to water, to another river or off the map."""
         points = smoothed(np.array(itinerary.line.points), self._grid.cell / 2, self._grid.cell / 2)
         points = points[(np.abs(points) <= self._grid.extent / 2).all(axis=1)]
@@ -120,7 +120,7 @@ class CourseFinder:
                 points = np.delete(points, np.s_[first:last], axis=0) if last - first < len(points) - 1 else points
         return points
 
-    def _by_rule(self, itinerary: Itinerary, axes: dict[int, Floats], seas: list[int], is_free: bool) -> Floats:
+    def _by_rule(self, itinerary: LineStops, axes: dict[int, Floats], seas: list[int], is_free: bool) -> Floats:
         first, *others = itinerary.stops
         here = self._source(first, is_free)
         goals = []
@@ -218,7 +218,7 @@ class CourseFinder:
                 points = self._traced(previous, ring.argmin())
                 inside = self._grid.to_metres(np.argwhere(own))
                 start = inside[np.linalg.norm(inside - points[0], axis=1).argmin()]
-                for piece in self._on_land(Course(np.vstack([start, points]))):
+                for piece in self._on_land(Watercourse(np.vstack([start, points]))):
                     self._add(piece)
 
     def _search(self, sources: Mask, blocked: Mask, goals: list[Mask], is_upstream: bool) -> tuple[Floats, Ints]:
@@ -245,7 +245,7 @@ class CourseFinder:
             cells.append(int(previous[cells[-1]]))
         return self._grid.to_metres(np.column_stack(np.divmod(cells, self._grid.size)))
 
-    def _on_land(self, course: Course) -> list[Course]:
+    def _on_land(self, course: Watercourse) -> list[Watercourse]:
         """Its stretches between waters, each with its first and last point in the water."""
         if len(course.points) < 2:
             return []

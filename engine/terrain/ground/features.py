@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from ...arrays import Floats, as_pairs, as_points, cross
 from ..grid import SampleGrid, blurred, resized, smoothstep
-from ..layout.itineraries import Itinerary
+from ..layout.itineraries import LineStops
 from ..noise import fractal
 from ..result import LandLine
 from .lines import normals, smoothed, stations
@@ -65,7 +65,7 @@ class Features:
         self.kept = np.zeros_like(ground.height)
         self.floors = np.zeros_like(ground.height)
 
-    def shape(self, itineraries: list[Itinerary], outlines: list[shapely.Polygon], regions_too: bool) -> None:
+    def shape(self, itineraries: list[LineStops], outlines: list[shapely.Polygon], regions_too: bool) -> None:
         """Ridges come first, so that valleys and passes cut through them."""
         self._outlines = outlines
         shapers = {"ridge": self._ridge, "valley": self._valley, "cliff": self._cliff}
@@ -79,7 +79,7 @@ class Features:
             elif region_kind.traits.form == "saddle":
                 self._pass(region, outlines[region] & outlines[0])
 
-    def _course(self, itinerary: Itinerary, outlines: list[shapely.Polygon]) -> Floats:
+    def _course(self, itinerary: LineStops, outlines: list[shapely.Polygon]) -> Floats:
         grid, extent = self._grid, self._grid.extent
         if itinerary.line.points:
             points = smoothed(np.array(itinerary.line.points), grid.cell / 2, grid.cell)
@@ -107,7 +107,7 @@ class Features:
     def _noise(self, scale: float) -> Floats:
         return fractal(*self._grid.axes(self._grid.whole), self._generator, scale, 3, 0.5)
 
-    def _ridge(self, points: Floats, itinerary: Itinerary) -> Floats:
+    def _ridge(self, points: Floats, itinerary: LineStops) -> Floats:
         shape, extent = itinerary.line.shape, self._grid.extent
         half = (shape.width or _RIDGE_WIDTH * extent) / 2
         height = _RIDGE_HEIGHT * extent if shape.height is None else shape.height
@@ -119,7 +119,7 @@ class Features:
         np.maximum(self.kept, 0.55 * profile, out=self.kept)
         return points
 
-    def _valley(self, points: Floats, itinerary: Itinerary) -> Floats:
+    def _valley(self, points: Floats, itinerary: LineStops) -> Floats:
         shape, extent = itinerary.line.shape, self._grid.extent
         is_wet = self._grid.sample(self._ground.water.astype(np.float32), points) > 0.5
         if is_wet[0] and not is_wet[-1]:
@@ -224,7 +224,7 @@ class Features:
         floors = [as_points(line.points) - _middle(outline) for line in self.lines if line.kind == "valley"]
         return min(np.concatenate(floors), key=abs) if floors else None
 
-    def _cliff(self, points: Floats, itinerary: Itinerary) -> Floats:
+    def _cliff(self, points: Floats, itinerary: LineStops) -> Floats:
         """The high side is on its left, unless that is where the water is."""
         grid, shape = self._grid, itinerary.line.shape
         distance, nearest = grid.nearest(points)

@@ -11,12 +11,12 @@ from ...arrays import Floats, Ints, Mask
 from ...progress import Progress
 from ..grid import BASE_SIZE, SampleGrid, blurred, smoothstep
 from ..landforms import defaults
-from ..layout.placing import Plan
+from ..layout.placing import WorldPlan
 from ..rules.graph import RegionGraph
 from ..ties import Tie, ties_of
 from ..world import RegionType, World
 from .cells import innermost_cell, rough_cells
-from .courses import Course, CourseFinder
+from .courses import CourseFinder, Watercourse
 from .features import Features
 from .levelling import Levelling
 from .platforms import level_marshes, level_platforms, platform_level
@@ -43,7 +43,7 @@ class Landscape:
 
     world: World
     graph: RegionGraph
-    plan: Plan
+    plan: WorldPlan
     seed: int
     relief: ReliefField
     features: Features
@@ -59,12 +59,12 @@ class Landscape:
     ids: Ints
     levels: dict[int, float]
     """Of each sea, lake and level region."""
-    planned: list[Course]
+    planned: list[Watercourse]
     stream_amount: float
     sights: list[Tie]
     viewpoints: dict[int, Cell]
 
-    def courses(self, sculpt: Floats | None = None) -> list[Course]:
+    def courses(self, sculpt: Floats | None = None) -> list[Watercourse]:
         """All of its rivers. Over a `sculpt`, those that are not drawn find their ways anew."""
         height, water, planned = self.height, self.raw.water, self.planned
         towns = _towns(self.relief, self.ids)
@@ -80,7 +80,7 @@ class Landscape:
 def shape_landscape(
     world: World,
     graph: RegionGraph,
-    plan: Plan,
+    plan: WorldPlan,
     survey: Callable[[SampleGrid], Floats] | None,
     is_eroded: bool,
     seed: int,
@@ -172,8 +172,8 @@ def _around_crags(relief: ReliefField, ground: RawGround) -> Floats:
 
 
 def _planned(
-    world: World, plan: Plan, relief: ReliefField, features: Features, finder: CourseFinder, stream_amount: float
-) -> list[Course]:
+    world: World, plan: WorldPlan, relief: ReliefField, features: Features, finder: CourseFinder, stream_amount: float
+) -> list[Watercourse]:
     """In a land with no streams, lakes do not overflow."""
     lakes = [one for one, kind in enumerate(relief.kinds) if kind.relief.water and one not in relief.seas]
     lakes = [one for one in lakes if stream_amount and not relief.kinds[relief.parent_of(one)].relief.water]

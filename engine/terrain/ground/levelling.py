@@ -11,7 +11,7 @@ from ..rules.graph import RegionGraph
 from ..ties import Tie, ties_of
 from ..world import World
 from .cells import among
-from .courses import Course
+from .courses import Watercourse
 from .lifting import LOOSE, Step, lift_field, lifts_for
 from .lines import stations
 from .platforms import platform_level
@@ -38,7 +38,7 @@ class Levelling:
         self._shores = [pair for tie in ties if tie.is_close and (pair := self._town_and_water(tie))]
         self.levels = {region: level for region, level in relief.levels.items() if relief.is_flat(region)}
 
-    def lift(self, height: Floats, courses: list[Course]) -> None:
+    def lift(self, height: Floats, courses: list[Watercourse]) -> None:
         """Changes `height`, and `levels` with it."""
         areas = np.bincount(self._ids.ravel(), minlength=len(self._graph.regions)) / self._ids.size
         fixed = [0, *self._relief.seas]
@@ -67,7 +67,7 @@ class Levelling:
                 else:
                     yield Step(tie.second, tie.first, margin - lack(tie))
 
-    def _by_water(self, medians: "_Medians", courses: list[Course]) -> Iterator[Step]:
+    def _by_water(self, medians: "_Medians", courses: list[Watercourse]) -> Iterator[Step]:
         for course in courses:
             if course.source is not None and course.mouth is not None:
                 fall = LEAST_FALL * stations(course.points)[-1]

@@ -11,7 +11,7 @@ from scipy import ndimage
 
 from ...arrays import Floats, Ints, Mask
 from ..grid import BASE_SIZE, SampleGrid, smoothstep
-from .courses import Course
+from .courses import Watercourse
 from .lines import cell_chain, smoothed
 
 _FALL = 1e-3
@@ -37,7 +37,9 @@ class River:
     """The number of the world's line that it is, or is a part of."""
 
 
-def cut_rivers(grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, courses: list[Course]) -> list[River]:
+def cut_rivers(
+    grid: SampleGrid, height: Floats, surface: Floats, fixed: Mask, courses: list[Watercourse]
+) -> list[River]:
     """Carve `height`. `surface` is the water's level or NaN, and `fixed` is ground that must stay as it is."""
     rivers: list[River] = []
     downstream: dict[Cell, list[Cell]] = {}
@@ -87,11 +89,12 @@ def river_cells(grid: SampleGrid, rivers: list[River], least_reach: float = 1.05
     return river
 
 
-def _widths(grid: SampleGrid, course: Course, count: int) -> Floats:
+def _widths(grid: SampleGrid, course: Watercourse, count: int) -> Floats:
     """It widens with the root of what it carries."""
     assert course.flow is not None
     flow = np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(course.flow)), course.flow)
-    widths = np.minimum(grid.extent * (0.0007 + 0.013 * np.sqrt(flow)), _WIDEST)
+    # It nears the limit ever more slowly, and so never stops widening.
+    widths = _WIDEST * np.tanh(grid.extent * (0.0007 + 0.013 * np.sqrt(flow)) / _WIDEST)
     if course.width:
         widths *= course.width / widths[count // 2]
     if course.source is None and np.abs(course.points[0]).max() < grid.extent / 2 - grid.cell:

@@ -10,8 +10,8 @@ from scipy import ndimage
 from ...arrays import Floats, Ints, Mask
 from ...progress import Progress
 from ..grid import SampleGrid
-from ..layout.itineraries import Itinerary, Stop
-from ..layout.placing import Plan
+from ..layout.itineraries import LineStops, Stop
+from ..layout.placing import WorldPlan
 from ..result import Road
 from ..rules.graph import RegionGraph
 from ..world import SIDES
@@ -29,7 +29,7 @@ class Roadworks:
 
     grid: SampleGrid
     graph: RegionGraph
-    plan: Plan
+    plan: WorldPlan
     ids: Ints
     water: Mask
     river: Mask
@@ -84,7 +84,7 @@ def _is_one_land(works: Roadworks, first: int, second: int) -> bool:
     return bool(lands[works.middles[first]] == lands[works.middles[second]])
 
 
-def _along_line(works: Roadworks, router: RoadRouter, stops: "_Stops", itinerary: Itinerary) -> Ints | None:
+def _along_line(works: Roadworks, router: RoadRouter, stops: "_Stops", itinerary: LineStops) -> Ints | None:
     """A drawn road goes as it was drawn, but round any water."""
     grid, line = works.grid, itinerary.line
     parts: list[Ints] = []

@@ -8,7 +8,7 @@ from scipy import ndimage
 from ...arrays import Floats, Ints, Mask
 from ..grid import SampleGrid
 from ..noise import fractal
-from .courses import Course
+from .courses import Watercourse
 from .drainage import Drainage
 from .lines import normals, smoothed, stations
 
@@ -30,10 +30,10 @@ def with_streams(
     ids: Ints,
     water: Mask,
     towns: Mask,
-    planned: list[Course],
+    planned: list[Watercourse],
     amount: float,
     seed: int,
-) -> list[Course]:
+) -> list[Watercourse]:
     """The planned rivers with their flow, and then the streams, every one before its tributaries."""
     if not (planned or amount):
         return []
@@ -55,8 +55,8 @@ def with_streams(
 
 
 def _with_flow(
-    grid: SampleGrid, planned: list[Course], cells: list[tuple[Ints, ...]], arriving: Floats, waters: Ints
-) -> list[Course]:
+    grid: SampleGrid, planned: list[Watercourse], cells: list[tuple[Ints, ...]], arriving: Floats, waters: Ints
+) -> list[Watercourse]:
     """What flows into a lake flows out of it again."""
     gains = []
     for own in cells:
@@ -65,7 +65,7 @@ def _with_flow(
         gain[first_visits] = (arriving * (waters == 0))[own][first_visits]
         gains.append(np.cumsum(gain))
 
-    def at_source(course: Course, depth: int = 0) -> float:
+    def at_source(course: Watercourse, depth: int = 0) -> float:
         if course.source is None:
             return _FROM_BEYOND if np.abs(course.points[0]).max() > grid.extent / 2 - grid.cell else 0.0
         feeding = [number for number, one in enumerate(planned) if one.mouth == course.source and depth < len(planned)]
@@ -75,14 +75,14 @@ def _with_flow(
     return [replace(course, flow=at_source(course) + gain) for course, gain in zip(planned, gains, strict=True)]
 
 
-def _streams(grid: SampleGrid, drainage: Drainage, drained: Floats, amount: float) -> list[Course]:
+def _streams(grid: SampleGrid, drainage: Drainage, drained: Floats, amount: float) -> list[Watercourse]:
     receivers, outlets = drainage.receivers(), drainage.outlets.ravel()
     streams = np.flatnonzero((drained > 0.03 * 0.02**amount * (1 - outlets.mean())) & ~outlets)
     donors: dict[int, list[int]] = {}
     for cell in streams[np.argsort(-drained[streams], kind="stable")].tolist():
         donors.setdefault(int(receivers[cell]), []).append(cell)
     waiting = [(mouth, cell) for mouth in donors if outlets[mouth] for cell in donors[mouth]]
-    courses: list[Course] = []
+    courses: list[Watercourse] = []
     while waiting and len(courses) < _MOST_RIVERS:
         waiting.sort(key=lambda pair: drained[pair[1]])
         stem = list(waiting.pop())
@@ -91,13 +91,13 @@ def _streams(grid: SampleGrid, drainage: Drainage, drained: Floats, amount: floa
         if len(stem) >= _SHORTEST:
             waiting += [(cell, side) for cell in stem[1:] for side in donors.get(cell, [])[1:]]
             points = grid.to_metres(np.column_stack(np.divmod(stem[::-1], grid.size)))
-            courses.append(Course(points, drained[stem[:0:-1] + stem[1:2]]))
+            courses.append(Watercourse(points, drained[stem[:0:-1] + stem[1:2]]))
     return courses
 
 
 def _meandering(
-    grid: SampleGrid, height: Floats, obstacles: Mask, course: Course, generator: np.random.Generator
-) -> Course:
+    grid: SampleGrid, height: Floats, obstacles: Mask, course: Watercourse, generator: np.random.Generator
+) -> Watercourse:
     """Larger rivers swing wider and more slowly. One that was drawn hardly leaves its line."""
     assert course.flow is not None
     points = smoothed(course.points, grid.cell / 3, (0.7 if course.is_drawn else 1.3) * grid.cell)

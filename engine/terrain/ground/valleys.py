@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ..grid import blurred, smoothstep
-from .courses import Course
+from .courses import Watercourse
 from .lines import smoothed, stations
 from .relief import RawGround
 
@@ -19,7 +19,7 @@ _BANKED_OVER = 0.07
 """How far from a river the ground is raised, where it lay below the bed. Both are shares of the extent."""
 
 
-def cut_valleys(ground: RawGround, courses: list[Course], levels: dict[int, float]) -> Mask:
+def cut_valleys(ground: RawGround, courses: list[Watercourse], levels: dict[int, float]) -> Mask:
     """Changes the ground, and returns the cells of the beds. A river that joins another keeps the other's bed."""
     grid, height = ground.grid, ground.height
     beds = np.zeros_like(ground.water)
@@ -43,7 +43,7 @@ def cut_valleys(ground: RawGround, courses: list[Course], levels: dict[int, floa
     return beds & ~ground.water
 
 
-def _bed(ground: Floats, along: Floats, course: Course, levels: dict[int, float]) -> Floats:
+def _bed(ground: Floats, along: Floats, course: Watercourse, levels: dict[int, float]) -> Floats:
     """Steep near its source and gentle near its mouth, as rivers are, and never above the ground if it need not be."""
     left = along[-1] - along
     least = LEAST_FALL * left

@@ -22,7 +22,7 @@ class Stop:
 
 
 @dataclass(frozen=True)
-class Itinerary:
+class LineStops:
     line: Line
     stops: tuple[Stop, ...]
     land: int | None
@@ -42,7 +42,7 @@ def lands_of(world: World, graph: RegionGraph) -> list[int | None]:
     return lands
 
 
-def plan_itineraries(world: World, graph: RegionGraph, generator: np.random.Generator) -> list[Itinerary]:
+def plan_itineraries(world: World, graph: RegionGraph, generator: np.random.Generator) -> list[LineStops]:
     """A valley and its river cross a side at the same place. Lines of one kind take different regions if they can."""
     lands = lands_of(world, graph)
     offsets = generator.uniform(-_EDGE_SPREAD, _EDGE_SPREAD, len(SIDES))
@@ -65,7 +65,7 @@ def plan_itineraries(world: World, graph: RegionGraph, generator: np.random.Gene
                 stops.append(
                     Stop(None, name, world.climate.extent * SIDES[name] * complex(0.5, np.clip(along, -0.42, 0.42)))
                 )
-        planned.append(Itinerary(line, tuple(stops), land))
+        planned.append(LineStops(line, tuple(stops), land))
     return planned
 
 

@@ -17,7 +17,7 @@ from ..world import BEARINGS, SIDES, World
 from .drawn import drawn_shapes
 from .family import Family, Shapes
 from .free_space import map_box, on_map
-from .itineraries import Itinerary, plan_itineraries
+from .itineraries import LineStops, plan_itineraries
 from .sites import Sites
 from .sizes import Sizes, width_of
 from .sketch import Sketch
@@ -43,17 +43,17 @@ class RegionLayout:
 
 
 @dataclass(frozen=True)
-class Plan:
+class WorldPlan:
     """A layout, with what the ground has yet to make true."""
 
     layout: RegionLayout
     ties: list[Tie] = field(default_factory=list)
-    itineraries: list[Itinerary] = field(default_factory=list)
+    itineraries: list[LineStops] = field(default_factory=list)
 
 
 def plans(
     world: World, graph: RegionGraph, seed: int, sites: Sites | None, failures: Failures, progress: Progress
-) -> Iterator[Plan]:
+) -> Iterator[WorldPlan]:
     """One for a world with no direction. Otherwise each that is found, in case the ground fails on the last."""
     generator, drawn = np.random.default_rng([seed, 1]), drawn_shapes(world)
     if world.is_directed or any(kind.traits.form in ("cliffs", "saddle") for kind in world.types.values()):
@@ -65,7 +65,7 @@ def plans(
             break
     else:
         layout = _laid_out(world, graph, Sizes(world, graph, drawn, None), None, generator, progress)
-    yield Plan(layout)
+    yield WorldPlan(layout)
 
 
 def has_room(world: World, graph: RegionGraph) -> bool:
@@ -101,7 +101,7 @@ def _directed(
     failures: Failures,
     progress: Progress,
     tries: int,
-) -> Iterator[Plan]:
+) -> Iterator[WorldPlan]:
     drawn = drawn_shapes(world)
     # Sizes that can never fit are said at once.
     Sizes(world, graph, drawn, None)
@@ -124,7 +124,7 @@ def _directed(
         if faults := list(_faults(world, graph, layout, sketch.ties)):
             failures.record(faults)
         else:
-            yield Plan(layout, sketch.ties, sketch.itineraries)
+            yield WorldPlan(layout, sketch.ties, sketch.itineraries)
 
 
 def _faults(world: World, graph: RegionGraph, layout: RegionLayout, ties: list[Tie]) -> Iterator[Fault]:

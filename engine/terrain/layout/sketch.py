@@ -14,7 +14,7 @@ from ..rules.graph import RegionGraph
 from ..ties import CLOSENESS, Tie
 from ..world import BEARINGS, SIDES, World
 from .capsules import apart, capsule_of, nearest_on
-from .itineraries import Itinerary, Stop
+from .itineraries import LineStops, Stop
 from .sites import Sites
 
 _SPACING = 0.012
@@ -36,7 +36,7 @@ class Sketch:
         world: World,
         graph: RegionGraph,
         areas: Floats,
-        itineraries: list[Itinerary],
+        itineraries: list[LineStops],
         sites: Sites | None,
         generator: np.random.Generator,
     ) -> None:
@@ -81,7 +81,7 @@ class Sketch:
         rough = shape.simplify(0.04 * math.sqrt(shape.area / math.pi), preserve_topology=False)
         self.shapes[region] = rough if isinstance(rough, shapely.Polygon) and not rough.is_empty else shape
 
-    def course(self, itinerary: Itinerary) -> Points:
+    def course(self, itinerary: LineStops) -> Points:
         """The corners of a line, as straight as it could run."""
         if itinerary.line.points:
             return as_points(itinerary.line.points)
@@ -180,7 +180,7 @@ class Sketch:
             total += _squared(radius + spacing + self._depth_in(other, centres))
         return total
 
-    def _as_stop(self, region: int, middles: Points, itinerary: Itinerary) -> Floats:
+    def _as_stop(self, region: int, middles: Points, itinerary: LineStops) -> Floats:
         """A line is long enough to see, and does not double back."""
         total = np.zeros(len(middles))
         if itinerary.line.points:
@@ -226,7 +226,7 @@ class Sketch:
                     total += _squared(_PREFERENCE * -self._sides[region] * cross(way, centres - corners[0]))
         return total
 
-    def corridor_for(self, region: int, itinerary: Itinerary) -> float:
+    def corridor_for(self, region: int, itinerary: LineStops) -> float:
         """How far the region is to keep from the line. 0 if it may lie on it."""
         kind, line = self.kinds[region], itinerary.line
         is_involved = any(stop in self.graph.within(region) for stop in itinerary.regions)

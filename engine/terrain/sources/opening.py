@@ -21,7 +21,7 @@ from ..world import MAX_REGIONS, Outline, World
 from ..world_file import parse_world, world_text
 from .painted import painted_kinds, read_colours, world_for
 from .patches import PATCH_SIZE, Patch, patches_of, roughened
-from .surveys import Survey, read_survey
+from .surveys import SurveyedGround, read_survey
 
 _UNPAINTED = 0.01
 """With more of a map in colours that no type has, a note says so."""
@@ -66,7 +66,7 @@ def _found_from(folder: Path, world: World) -> World:
     )
 
 
-def _survey(world: World, is_whole: bool = False) -> Survey:
+def _survey(world: World, is_whole: bool = False) -> SurveyedGround:
     assert world.ground
     path = Path(world.ground.file)
     survey = _read_survey(path, world.ground, file_digest(path) if path.is_file() else "")
@@ -74,7 +74,7 @@ def _survey(world: World, is_whole: bool = False) -> Survey:
 
 
 @lru_cache(1)
-def _read_survey(path: Path, source: GroundSource, digest: str) -> Survey:
+def _read_survey(path: Path, source: GroundSource, digest: str) -> SurveyedGround:
     return read_survey(path, source)
 
 

@@ -32,14 +32,14 @@ _MESH_SIZES = (257, 2049)
 
 
 @dataclass(frozen=True)
-class Survey:
+class SurveyedGround:
     height: Floats
     """Metres, with the first row north."""
     spans: tuple[float, float] | None = None
     """Its true size from north to south and from west to east, if the file says."""
     notes: list[Note] = field(default_factory=list)
 
-    def cropped(self) -> "Survey":
+    def cropped(self) -> "SurveyedGround":
         """The square in its middle."""
         assert self.spans
         side = min(self.spans)
@@ -54,7 +54,7 @@ class Survey:
         return resample(self.height, rows, columns)
 
 
-def read_survey(path: Path, source: GroundSource) -> Survey:
+def read_survey(path: Path, source: GroundSource) -> SurveyedGround:
     check_file(path, _MOST_BYTES)
     suffix = path.suffix.lower()
     if is_mesh_file(path) or path.name.endswith(ARCHIVE_SUFFIX):
@@ -88,7 +88,7 @@ def _metres(values: np.ndarray, source: GroundSource, name: str) -> Floats:
         return values.astype(np.float32)
 
 
-def _of_array(path: Path, source: GroundSource) -> Survey:
+def _of_array(path: Path, source: GroundSource) -> SurveyedGround:
     try:
         values = np.squeeze(np.lib.format.open_memmap(path, mode="r"))
     except NUMPY_FAULTS:
@@ -96,10 +96,10 @@ def _of_array(path: Path, source: GroundSource) -> Survey:
     if values.ndim != 2 or values.dtype.kind not in "fiu":
         raise InputError(f"{path.name} must hold rows and columns of heights, and nothing else.")
     _check_count(path, values.size)
-    return Survey(_metres(np.array(values), source, path.name))
+    return SurveyedGround(_metres(np.array(values), source, path.name))
 
 
-def _of_raw(path: Path, source: GroundSource) -> Survey:
+def _of_raw(path: Path, source: GroundSource) -> SurveyedGround:
     kind = np.dtype("<f4" if path.suffix.lower() == ".r32" else "<u2")
     count = path.stat().st_size / kind.itemsize
     side = math.isqrt(int(count))
@@ -110,13 +110,13 @@ def _of_raw(path: Path, source: GroundSource) -> Survey:
     _check_count(path, side * side)
     values = np.fromfile(path, kind).reshape(side, side)
     if kind.kind == "f":
-        return Survey(_metres(values, source, path.name))
+        return SurveyedGround(_metres(values, source, path.name))
     # A RAW file does not say which byte comes first. The wrong order turns smooth ground into noise.
     values = min(values, values.byteswap(), key=lambda one: np.abs(np.diff(one[:: side // 64 + 1].astype(float))).sum())
-    return Survey(_scaled(values / np.float32(_WHITE), source, path.name))
+    return SurveyedGround(_scaled(values / np.float32(_WHITE), source, path.name))
 
 
-def _of_picture(path: Path, source: GroundSource) -> Survey:
+def _of_picture(path: Path, source: GroundSource) -> SurveyedGround:
     try:
         with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
             picture = Image.open(stream)
@@ -134,15 +134,15 @@ def _of_picture(path: Path, source: GroundSource) -> Survey:
     values = np.asarray(picture)
     cell = cell_size_of(picture)
     if picture.format != "TIFF" or (cell is None and values.dtype.kind == "u"):
-        return Survey(_scaled(values / np.float32(_WHITE), source, path.name))
+        return SurveyedGround(_scaled(values / np.float32(_WHITE), source, path.name))
     height = values.astype(np.float32) if cell else _metres(values, source, path.name)
     if (void := void_of(picture)) is not None:
         height[np.isclose(values, void)] = np.nan
     spans = ((picture.height - 1) * cell[0], (picture.width - 1) * cell[1]) if cell else None
-    return Survey(height * np.float32(metres_per_height(picture)), spans)
+    return SurveyedGround(height * np.float32(metres_per_height(picture)), spans)
 
 
-def _of_shades(picture: Image.Image, source: GroundSource, name: str) -> Survey:
+def _of_shades(picture: Image.Image, source: GroundSource, name: str) -> SurveyedGround:
     colours = np.asarray(picture.convert("RGB"))
     if np.ptp(colours[::8, ::8], axis=2).mean() > 6:
         raise InputError(
@@ -150,10 +150,10 @@ def _of_shades(picture: Image.Image, source: GroundSource, name: str) -> Survey:
         )
     text = f"{name} is read with 256 shades, and smoothed to hide their steps; a 16-bit grey PNG keeps more."
     shades = ndimage.gaussian_filter(colours[..., 1] / np.float32(255), 0.8)
-    return Survey(_scaled(shades, source, name), notes=[Note("ground-eight-bit", text)])
+    return SurveyedGround(_scaled(shades, source, name), notes=[Note("ground-eight-bit", text)])
 
 
-def _of_mesh(path: Path) -> Survey:
+def _of_mesh(path: Path) -> SurveyedGround:
     """As seen from above."""
     triangles = read_triangles(path) if is_mesh_file(path) else read_archive(path).triangles()
     points = triangles.reshape(-1, 3)
@@ -167,10 +167,10 @@ def _of_mesh(path: Path) -> Survey:
     cells = as_points(np.column_stack([1 - shares[:, 1], shares[:, 0]]) * (size - 1))
     corners, weights = top_triangles(cells, points[:, 2], np.arange(len(points)).reshape(-1, 3), size)
     height = np.where(weights.any(axis=1), (weights * points[corners, 2]).sum(axis=1), np.nan)
-    return Survey(height.reshape(size, size).astype(np.float32), (float(spans[1]), float(spans[0])))
+    return SurveyedGround(height.reshape(size, size).astype(np.float32), (float(spans[1]), float(spans[0])))
 
 
-def _without_voids(survey: Survey, name: str) -> Survey:
+def _without_voids(survey: SurveyedGround, name: str) -> SurveyedGround:
     """Each is filled from its rim, ever more smoothly toward its middle."""
     is_void = ~((survey.height > _DEEPEST) & (survey.height < _HIGHEST))
     if not is_void.any():
