@@ -54,7 +54,7 @@ class DeclaredGroup(bpy.types.PropertyGroup):
 def group_for(settings: type[Settings]) -> type[DeclaredGroup]:
     properties = {}
     for name, setting in _single_values(settings).items():
-        properties[name] = _property(name, setting)
+        properties[name] = property_of(name, setting)
         if setting.default is None:
             properties[f"use_{name}"] = bpy.props.BoolProperty(name=_label(setting), description=setting.description)
     members = {"__annotations__": properties, "declared": settings}
@@ -80,8 +80,8 @@ def _label(setting: Setting) -> str:
     return f"{setting.label} ({setting.unit})" if setting.unit and not is_shown else setting.label
 
 
-def _property(name: str, setting: Setting) -> Any:
-    common: dict[str, Any] = {"name": _label(setting), "description": setting.description, "options": set()}
+def property_of(name: str, setting: Setting, **more: Any) -> Any:
+    common: dict[str, Any] = {"name": _label(setting), "description": setting.description, "options": set(), **more}
     default = setting.suggestion if setting.default is None else setting.default
     if setting.choices:
         items = [(value, _title(value), about) for value, about in setting.choices.items()]

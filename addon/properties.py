@@ -36,6 +36,7 @@ from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
 from .scene.setting_aside import show_dungeon_of
 from .scene.walks import OVERLAYS, show_overlay
+from .scenery import properties as scenery
 from .stories import properties as stories
 from .versions import RELATIVE_PATHS
 
@@ -56,6 +57,7 @@ GROUPS: dict[str, Any] = {
     "grid_seed": group_for(SeedSettings),
     "terrain": group_for(TerrainSettings),
     "terrain_output": group_for(TerrainOutputSettings),
+    "scenery": scenery.LEVELSMITH_PG_scenery,
     "terrain_seed": group_for(SeedSettings),
     "dungeon": group_for(DungeonSettings),
     "furnishing": group_for(FurnishingSettings),
@@ -239,7 +241,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 
 def register() -> None:
-    for group in (*dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
+    for group in (*scenery.PARTS, *dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
         bpy.utils.register_class(group)
     stories.register()
     types: Any = bpy.types
@@ -272,5 +274,5 @@ def unregister() -> None:
         types.Collection.levelsmith_tiles,
         types.Object.levelsmith_door,
     )
-    for group in (*reversed(_ON_OTHER_DATA), LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values())):
+    for group in (*reversed(_ON_OTHER_DATA), LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values()), *scenery.PARTS):
         bpy.utils.unregister_class(group)

@@ -59,6 +59,7 @@ from ..panels import (
     menus,
     quests,
     results,
+    scenery,
     stories,
     story_analysis,
     terrain,
@@ -73,6 +74,7 @@ from .designs import watching as design_watching
 from .dungeons import sampling, thumbnails
 from .jobs.child_blender import run_command_line
 from .jobs.running import runner
+from .scenery import following
 from .stories import watching
 from .terrain import world_nodes
 
@@ -82,7 +84,7 @@ _CLASSES = (
     *check_sculpt.CLASSES,
     roll_terrain.LEVELSMITH_OT_roll_terrain,
     roll_terrain.LEVELSMITH_OT_lock_terrain,
-    scatter_terrain.LEVELSMITH_OT_scatter_terrain,
+    *scatter_terrain.CLASSES,
     export_terrain.LEVELSMITH_OT_export_terrain,
     *world_files.CLASSES,
     edit_world.LEVELSMITH_OT_edit_world,
@@ -149,6 +151,7 @@ _CLASSES = (
     grids.LEVELSMITH_PT_grid,
     grids.LEVELSMITH_PT_grid_options,
     terrain.LEVELSMITH_PT_terrain,
+    *scenery.CLASSES,
     terrain.LEVELSMITH_PT_terrain_edits,
     terrain.LEVELSMITH_PT_terrain_ground,
     terrain.LEVELSMITH_PT_terrain_options,
@@ -180,11 +183,13 @@ def register() -> None:
     watching.start()
     tool.register()
     design_watching.start()
+    following.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
+    following.stop()
     design_watching.stop()
     tool.unregister()
     watching.stop()

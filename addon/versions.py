@@ -15,6 +15,25 @@ def with_nodes(owner: bpy.types.Material | bpy.types.World) -> Any:
     return owner.node_tree
 
 
+def input_of(modifier: Any, name: str) -> Any:
+    """The value of a Geometry Nodes modifier's input."""
+    key = _input_key(modifier, name)
+    return getattr(modifier.properties.inputs, key).value if hasattr(modifier, "properties") else modifier[key]
+
+
+def set_input(modifier: Any, name: str, value: Any) -> None:
+    key = _input_key(modifier, name)
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, key).value = value
+    else:
+        modifier[key] = value
+
+
+def _input_key(modifier: Any, name: str) -> str:
+    items = modifier.node_group.interface.items_tree
+    return next(item.identifier for item in items if item.name == name and getattr(item, "in_out", "") == "INPUT")
+
+
 def strips_of(scene: bpy.types.Scene) -> Any:
     if scene.sequence_editor is None:
         return ()

@@ -31,7 +31,9 @@ class LEVELSMITH_OT_check_sculpt(JobOperator):
         collection, record = current_terrain(context)
         self._terrain = collection.session_uid
         snapshot = write_snapshot(context.scene, collection, record, folder)
-        return Request("terrain", str(snapshot), record.settings | {"export": False}, record.seed, preview=False)
+        return Request(
+            "terrain", str(snapshot), record.settings | {"export": False, "views": False}, record.seed, preview=False
+        )
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         collection = still_there(bpy.data.collections, self._terrain, "The terrain")

@@ -14,20 +14,27 @@ from ..addon.scene.terrain import packed_files, place_terrains
 from ..addon.scene.terrain_edits import edited_terrains
 from ..addon.scene.terrain_snapshot import report_differences, write_snapshot
 from ..addon.scene.viewport import look_down_on, screens_of, show_colours
+from ..addon.scenery.handing import write_assets
 from ..addon.terrain.sources import write_ground_mesh
 from ..addon.terrain.state import current_world
 from ..addon.terrain.world_loading import tree_from_text
 from ..addon.terrain.world_saving import tree_text
 from ..engine.commands.job import Request
 from ..engine.terrain.result import TerrainResult
-from ..engine.terrain.settings import PICTURE_SUFFIXES
+from ..engine.terrain.settings import NO_ENGINE, PICTURE_SUFFIXES
 
 
-def _request(scene: bpy.types.Scene, world_file: str, snapshots: list[str]) -> Request:
-    settings = settings_of(scene)
-    values = settings.terrain.read() | settings.terrain_output.read() | {"export": False}
+def _request(operator: Any, context: bpy.types.Context, folder: Path, world_file: str, snapshots: list[str]) -> Request:
+    settings = settings_of(context.scene)
+    output = settings.terrain_output
+    if operator.options.is_invoke and not bpy.app.background and not output.is_property_set("scatter"):
+        # The first click shows the terrain at its best. For a script, the released default stands.
+        output.scatter = True
+    values = settings.terrain.read() | output.read() | {"export": False, "engine": NO_ENGINE, "tiles": 1}
+    values["assets"] = bpy.path.abspath(values["assets"])
+    inputs = [*snapshots, write_assets(context, folder)] if output.scatter or output.views else snapshots
     values["layers"] = bpy.path.abspath(values["layers"])
-    return Request("terrain", world_file, values, settings.terrain_seed.seed, False, True, further_inputs=snapshots)
+    return Request("terrain", world_file, values, settings.terrain_seed.seed, False, True, further_inputs=inputs)
 
 
 def _place(operator: Any, scene: bpy.types.Scene, folder: Path, world: Any, carried: dict[str, str]) -> str:
@@ -78,7 +85,7 @@ class LEVELSMITH_OT_generate_terrain(JobOperator):
                 (folder / record.identity).mkdir()
                 snapshots.append(str(write_snapshot(context.scene, collection, record, folder / record.identity)))
                 self._carried[record.identity] = fingerprint(collection)
-        return _request(context.scene, str(folder / "world.toml"), snapshots)
+        return _request(self, context, folder, str(folder / "world.toml"), snapshots)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         return _place(self, scene, folder, still_there(bpy.data.node_groups, self._world, "The world"), self._carried)
@@ -102,7 +109,7 @@ class LEVELSMITH_OT_paint_world(TakesFile, JobOperator):
         return JobOperator.execute(self, context)
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
-        return _request(context.scene, bpy.path.abspath(self.filepath), [])
+        return _request(self, context, folder, bpy.path.abspath(self.filepath), [])
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         text = TerrainResult.read(folder).world

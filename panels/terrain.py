@@ -5,6 +5,7 @@ import bpy
 from ..addon.properties import settings_of
 from ..addon.scene.terrain_edits import HAS_LAYERS
 from ..addon.scene.walks import cameras_in
+from ..addon.scenery.views import views_in
 from ..addon.terrain.state import current_terrain
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 
@@ -36,7 +37,11 @@ class LEVELSMITH_PT_terrain(ToolPanel):
             draw_figures(layout, context, terrain[1])
             row = layout.row(align=True)
             row.operator("levelsmith.scatter_terrain", icon="OUTLINER_OB_POINTCLOUD")
-            row.operator("levelsmith.export_terrain", icon="EXPORT")
+            row.operator("levelsmith.add_views", icon="OUTLINER_OB_CAMERA")
+            row.operator("levelsmith.play_level", icon="PLAY")
+            row = layout.row(align=True)
+            for name, camera in views_in(terrain[0]).items():
+                row.operator("levelsmith.look_from", text=name, depress=camera == context.scene.camera).view = name
             column = layout.column(align=True)
             if cameras_in(terrain[0], walkers=True):
                 column.operator("levelsmith.watch_walk", text="Ride the Roads", icon="PLAY").roads = True
@@ -96,7 +101,7 @@ class LEVELSMITH_PT_terrain_options(SidebarPanel):
         self.layout.operator_menu_enum("levelsmith.keep_line", "kind", icon="CURVE_NCURVE")
         for name in ("worlds", "no_erosion", "settle", "graph_seed", "layout_seed"):
             draw_setting(self.layout, settings.terrain, name)
-        for name in ("scatter", "road_camera"):
+        for name in ("scatter", "views", "road_camera"):
             draw_setting(self.layout, settings.terrain_output, name)
 
 

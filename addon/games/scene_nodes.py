@@ -24,6 +24,7 @@ from ..scene.dungeon_objects import WAS_INSTANCE_OF
 from ..scene.floors import mesh_arrays
 from ..scene.kit_geometry import matrix_of
 from ..scene.levels import DOOR_MARK, GUIDE_MARK, SOLID_TYPES, cutters_in_use, is_wire_guide
+from ..scenery.slot_objects import SLOT
 from ..stories.models import is_bundled_model
 
 _PRIVATE_KEYS = ("levelsmith", "_", "cycles")
@@ -73,7 +74,8 @@ class SceneNodes:
         for instance in self._graph.object_instances:
             evaluated: Any = instance.object
             owner = (instance.parent if instance.is_instance else evaluated).original
-            if owner not in members:
+            # A terrain's plants stop no one, and only those near the view are there to be read.
+            if owner not in members or (instance.is_instance and owner.get(SLOT) and not owner.get("solid")):
                 continue
             # A curve or a text shows its faces as an instance of its own.
             has_faces = evaluated.type == "MESH" and instance.show_self and not is_guide(evaluated.original)

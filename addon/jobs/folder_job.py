@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,10 @@ class FolderJobOperator(JobOperator):
         with publishing(target) as staging:
             for file in files:
                 # Copied, since on Windows a moved file would keep the temporary folder's permissions.
-                shutil.copyfile(file, staging / file.name)
+                copy: Any = (
+                    partial(shutil.copytree, copy_function=shutil.copyfile) if file.is_dir() else shutil.copyfile
+                )
+                copy(file, staging / file.name)
         return target
 
     @property

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...engine.terrain.scenery.slots import PAINT_PREFIX
 from ..versions import curves_of
 
 # Named one by one, so that the digest is the same in every Blender version. Selecting and hiding are no edits.
@@ -96,7 +97,8 @@ def _mesh(mesh: bpy.types.Mesh, is_ground: bool) -> Iterator[Any]:
     yield _values(corners.data, "value", 1, np.int32) if corners else zlib.crc32(b"")
     attribute: Any
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
-        if not attribute.is_internal:
+        # A slot's mask comes to be when it is first painted.
+        if not attribute.is_internal and not (is_ground and attribute.name.startswith(PAINT_PREFIX)):
             yield attribute.name
             is_layered = is_ground and attribute.name.startswith(_LAYERED)
             if attribute.data_type in _ATTRIBUTE_FIELDS and not is_layered:

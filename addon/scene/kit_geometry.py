@@ -195,7 +195,9 @@ def _selection_kept() -> Iterator[None]:
         layer.objects.active = active
 
 
-def export_geometry(scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path) -> None:
+def export_geometry(
+    scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path, with_materials: bool = True
+) -> None:
     """In metres about the collection's instance offset, with its ceilings."""
     holder = bpy.data.collections.new("Export")
     scale = Matrix.Scale(scene.unit_settings.scale_length, 4)
@@ -207,7 +209,10 @@ def export_geometry(scene: bpy.types.Scene, collection: bpy.types.Collection, pa
             copy.name = f"{copy.name[:48]}-colonly"
     scene.collection.children.link(holder)
     try:
-        bpy.ops.export_scene.gltf(filepath=str(path), collection=holder.name, export_apply=True)
+        materials: Any = "EXPORT" if with_materials else "NONE"
+        bpy.ops.export_scene.gltf(
+            filepath=str(path), collection=holder.name, export_apply=True, export_materials=materials
+        )
     finally:
         bpy.data.batch_remove([*copies, holder])
 

@@ -13,6 +13,12 @@ from ...engine.results import HEAT_SHADES
 from ..versions import with_nodes
 
 Colour = tuple[float, float, float, float]
+_ATTRIBUTE_KINDS: dict[tuple[int, ...], tuple[str, str]] = {
+    (): ("FLOAT", "value"),
+    (2,): ("FLOAT2", "vector"),
+    (3,): ("FLOAT_VECTOR", "vector"),
+    (4,): ("FLOAT_COLOR", "color"),
+}
 _HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
 
 
@@ -53,6 +59,18 @@ def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints 
         mesh.shade_flat()
     mesh.update(calc_edges=bool(len(faces)))
     return mesh
+
+
+def set_attribute(mesh: Any, name: str, values: np.ndarray, domain: str = "POINT") -> None:
+    """From (N,) numbers or booleans, (N, 2) or (N, 3) vectors, or (N, 4) colours."""
+    kind, field = ("BOOLEAN", "value") if values.dtype == bool else _ATTRIBUTE_KINDS[values.shape[1:]]
+    attribute = mesh.attributes.get(name)
+    if attribute and (attribute.data_type, attribute.domain) != (kind, domain):
+        mesh.attributes.remove(attribute)
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
+    attribute.data.foreach_set(
+        field, values.ravel() if values.dtype == bool else np.asarray(values, np.float32).ravel()
+    )
 
 
 def loose_triangles(name: str, corners: Floats) -> bpy.types.Mesh:

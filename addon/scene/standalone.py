@@ -23,7 +23,6 @@ from .viewport import look_down_on, show_colours
 from .walks import show_overlay
 
 _STUDIO = (("Sun", 2.2, (0.45, -0.35, 0)), ("Fill", 1.1, (0.5, 0.6, 0)))
-_DAYLIGHT = (("Sun", 4.2, (1.0, 0, -1.3)), ("Sky", 1.3, (0.3, 0, 1.0)))
 _BACKDROP = (0.028, 0.033, 0.042)
 
 
@@ -70,16 +69,8 @@ def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:
     shading.show_cavity, shading.cavity_type = not outdoors, "BOTH"
     shading.cavity_ridge_factor, shading.cavity_valley_factor = 0.3, 1.2
     scene.display.matcap_ssao_distance = corners[1, 2] / 2
-    scene.world = bpy.data.worlds.new("Backdrop")
-    scene.world.color = _BACKDROP
-    background = next(node for node in with_nodes(scene.world).nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (*_BACKDROP, 1)
-    for name, strength, tilt in _DAYLIGHT if outdoors else _STUDIO:
-        sun: Any = bpy.data.lights.new(name, "SUN")
-        sun.energy, sun.angle = strength, 0.2
-        lamp = add_object(scene.collection, name, sun)
-        lamp.rotation_euler, lamp[GUIDE_MARK] = tilt, True
-
+    if not outdoors:
+        _light_studio(scene)
     camera = bpy.data.cameras.new("Overview")
     scene.camera = add_object(scene.collection, "Overview", camera)
     scene.camera.rotation_euler = Euler((math.radians(48 if outdoors else 30), 0, math.radians(0 if outdoors else -6)))
@@ -89,3 +80,15 @@ def _set_stage(scene: Any, corners: Floats, outdoors: bool) -> None:
     scene.camera.location = position
     distance = (Vector(corners.mean(axis=0)) - Vector(position)).length
     camera.clip_start, camera.clip_end = distance / 10, distance * 4
+
+
+def _light_studio(scene: Any) -> None:
+    scene.world = bpy.data.worlds.new("Backdrop")
+    scene.world.color = _BACKDROP
+    background = next(node for node in with_nodes(scene.world).nodes if node.type == "BACKGROUND")
+    background.inputs["Color"].default_value = (*_BACKDROP, 1)
+    for name, strength, tilt in _STUDIO:
+        sun: Any = bpy.data.lights.new(name, "SUN")
+        sun.energy, sun.angle = strength, 0.2
+        lamp = add_object(scene.collection, name, sun)
+        lamp.rotation_euler, lamp[GUIDE_MARK] = tilt, True

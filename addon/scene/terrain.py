@@ -1,4 +1,4 @@
-"""A terrain in the scene: its ground, water, roads, rivers and an empty for each region."""
+"""A terrain in the scene: its ground, its scenery, and an empty for each region."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -11,21 +11,18 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.results import SCENE_FOLDER
 from ...engine.terrain.result import TerrainResult
-from ...engine.terrain.settings import QUEST_FILE, SCATTERED, SCENE_ARRAYS, SCENE_PACK, TerrainOutputSettings
+from ...engine.terrain.scenery.slots import PAINT_PREFIX, SLOTS
+from ...engine.terrain.settings import QUEST_FILE, SCENE_ARRAYS, SCENE_PACK
+from ..scenery.models import remove_unused_models
+from ..scenery.placing import SceneryPlacer, seal_scenery
+from ..scenery.slot_objects import add_mask
+from ..scenery.views import view_kept
 from .grid_mesh import add_colours, add_shares, grid_mesh
-from .objects import Colour, add_object, has, new_curve, new_mesh, paint
+from .objects import add_object, has
 from .results import Record, new_result, record_for, record_of, remove, replaceable, results_in, results_of, rewrite
-from .scatter import scatter
 from .terrain_edits import HAS_LAYERS, keep_frame, release, set_aside_terrains
 from .terrain_links import add_links
-from .terrain_materials import coloured_material
 
-_LINES: dict[str, Colour] = {
-    "roads": (0.33, 0.23, 0.13, 1.0),
-    "bridges": (0.25, 0.2, 0.16, 1.0),
-    "rivers": (0.04, 0.2, 0.3, 1.0),
-}
-_WATER = (0.02, 0.17, 0.28, 0.35)
 _REGIONS_LISTED = 40
 _PACKED = "levelsmith_terrain"
 
@@ -42,13 +39,26 @@ def place_terrains(
 
     `carried` has the fingerprint of each earlier terrain whose layers the run has, by its identity.
     """
+    with view_kept(scene):
+        return _place_all(scene, folder, result, name, world, carried or {})
+
+
+def _place_all(
+    scene: bpy.types.Scene,
+    folder: Path,
+    result: TerrainResult,
+    name: str,
+    world: bpy.types.NodeTree | None,
+    carried: Mapping[str, str],
+) -> Floats:
     width = result.extent / scene.unit_settings.scale_length
     places = [folder, *(folder / other for other in result.other_worlds)]
     results = [result, *map(TerrainResult.read, places[1:])]
+    placers = [SceneryPlacer(scene, *pair, width / result.extent) for pair in zip(places, results, strict=True)]
     kinds = ["terrain", *(f"terrain {number}" for number in range(2, len(results) + 1))]
     earlier_kinds = {record.kind for _, record in results_in(scene) if record.kind.startswith("terrain")}
     earlier = [pair for kind in earlier_kinds for pair in results_of(scene, kind, world or name)]
-    release(earlier, carried or {})
+    release(earlier, carried)
     for kind in earlier_kinds - set(kinds):
         for surplus in replaceable(scene, kind, world or name):
             remove(surplus)
@@ -68,13 +78,15 @@ def place_terrains(
             arrays = dict(file)
             ground = _add_ground(collection, arrays, found, width)
             ground.location.x = 1.1 * width * index
-            _add_lines(collection, ground, arrays, found, width / found.extent)
+            scenery = placers[index].place(collection, ground)
             _add_regions(collection, ground, arrays["height"], found, width)
             add_links(scene, collection, ground, place, found)
             peak = max(peak, float(arrays["height"].max()) * width / found.extent)
+        seal_scenery(scene, scenery)
         keep_frame(collection)
         if (notes := set_aside_terrains(scene, collection)) and (sealed := record_of(collection)):
             rewrite(collection, dataclasses.replace(sealed, notes=[*map(str, notes), *sealed.notes]))
+    remove_unused_models()
     return np.array([[-width / 2, -width / 2, 0], [width * (1.1 * len(results) - 0.6), width / 2, peak / 3]])
 
 
@@ -94,43 +106,11 @@ def _add_ground(collection: bpy.types.Collection, arrays: dict[str, Any], result
     add_colours(mesh, arrays["colours"])
     for name, mask in zip(arrays["mask_names"].tolist(), arrays["masks"], strict=True):
         add_shares(mesh, f"mask_{name}", mask)
-    for thing in (thing for thing in SCATTERED if f"density_{thing}" in arrays):
-        add_shares(mesh, thing, arrays[f"density_{thing}"])
-    mesh.materials.append(coloured_material("Levelsmith Terrain", with_weather=True))
     ground = add_object(collection, collection.name, mesh)
     ground["snow_line"] = float(result.snow_line * units)
-    if TerrainOutputSettings.among(result.settings).scatter:
-        scatter(ground)
+    for name in (name for name in SLOTS if PAINT_PREFIX + name in arrays):
+        add_mask(ground, name, arrays[PAINT_PREFIX + name])
     return ground
-
-
-def _add_lines(
-    collection: bpy.types.Collection, ground: Any, arrays: dict[str, Any], result: TerrainResult, units: float
-) -> None:
-    def split(name: str) -> list[Floats]:
-        return np.split(arrays[name] * units, np.cumsum(arrays[f"{name}_lengths"]).astype(int))[:-1]
-
-    for name, colour in _LINES.items():
-        if lines := split(name):
-            curve: Any = new_curve(name.title(), [line[:, :3] for line in lines], closed=False)
-            # Extruded and tilted flat, a spline is a ribbon as wide as its points' radii.
-            curve.extrude, curve.twist_mode = 1, "Z_UP"
-            for spline, line in zip(curve.splines, lines, strict=True):
-                spline.points.foreach_set("radius", line[:, 3].astype(np.float32))
-                spline.points.foreach_set("tilt", np.full(len(line), np.pi / 2, np.float32))
-            paint(curve, name.title(), colour)
-            add_object(collection, name.title(), curve).parent = ground
-    for region, ring in zip(arrays["water_regions"].tolist(), split("waters"), strict=True):
-        points, faces = ring[:, :3], [np.arange(len(ring))[None]]
-        if region == 0:
-            # The open sea has sides, or its surface would float above the bed at the map's edge.
-            bed = np.column_stack([points[:, :2], np.full(len(points), arrays["height"].min() * units)])
-            here, after = faces[0][0], np.roll(faces[0][0], -1)
-            faces.append(np.column_stack([here, here + len(points), after + len(points), after]))
-            points = np.concatenate([points, bed])
-        mesh = new_mesh(f"{result.regions[region].name} water", points, faces)
-        paint(mesh, "Water", _WATER, roughness=0.3)
-        add_object(collection, mesh.name, mesh).parent = ground
 
 
 def _add_regions(

@@ -1,4 +1,4 @@
-"""On a terrain: each entrance with its dungeon under it, and the road camera."""
+"""On a terrain: an empty at each entrance, the dungeon under it, and the road camera."""
 
 import math
 from pathlib import Path
@@ -7,16 +7,13 @@ from typing import Any
 import bpy
 
 from ...engine.dungeons.result import DungeonResult
-from ...engine.stories.pictures.shot import StagePiece
 from ...engine.terrain.result import TerrainResult
-from ..stories.models import model_of
 from .dungeon import add_dungeon
 from .kit_geometry import models_in
 from .objects import add_object
 from .walks import WALKER, animate, preview_walks
 
-_GATEWAY_SHARE, _LENS = 1 / 1000, 24
-"""A gateway's scale is this share of the map's side, or life size if that is more."""
+_LENS = 24
 
 
 def add_links(
@@ -26,19 +23,13 @@ def add_links(
     for entrance in result.entrances:
         name, own = result.regions[entrance.region].name, folder / entrance.folder
         gateway = add_object(collection, f"Entrance of {name}", None)
-        gateway.instance_type, gateway.instance_collection = (
-            "COLLECTION",
-            model_of(StagePiece("prop", "gateway"), inked=False),
-        )
-        gateway.parent = ground
+        gateway.parent, gateway["region_id"] = ground, entrance.region
         gateway.location = [part / scale for part in entrance.position]
         gateway.rotation_euler.z, gateway.show_name = math.radians(entrance.heading + 90), True
-        gateway.scale, gateway["region_id"] = (
-            (max(_GATEWAY_SHARE * result.extent, 1) / scale,) * 3,
-            entrance.region,
-        )
+        layout = DungeonResult.read(own).layout
+        layout = layout.opened(entrance.stairs.room) if entrance.stairs else layout
         dungeon = bpy.data.collections.new(f"Dungeon of {name}")
-        add_dungeon(scene, dungeon, DungeonResult.read(own).layout, models_in(scene, own, ceilings=False))
+        add_dungeon(scene, dungeon, layout, models_in(scene, own, ceilings=False))
         members, anchor = list(dungeon.all_objects), add_object(dungeon, dungeon.name, None)
         anchor.parent = ground
         anchor.location = [part / scale for part in entrance.offset]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.results import Result
+from ...engine.terrain.scenery.slots import PAINT_PREFIX, SLOTS
 from ...engine.terrain.settings import LARGEST_MESH
 from ...engine.terrain.snapshots.lattice import is_on_samples, map_frame
 from ...engine.terrain.snapshots.snapshot import (
@@ -27,6 +28,9 @@ from .results import Record
 from .terrain import packed_files, unit_of
 from .terrain_edits import ground_of
 
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+"""As geometry nodes take a colour for a number."""
+
 
 def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, record: Record, folder: Path) -> Path:
     """Returns the job's input."""
@@ -39,10 +43,7 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
     if ground is not None and ground.type == "MESH":
         side = min(size, LARGEST_MESH)
         points = _values(ground.data.attributes["position"].data, "vector", 3)
-        frame = map_frame(points, side, world.climate.extent)
-        if frame is None:
-            # A mesh that was remade is taken to lie where it was made.
-            frame = np.diag([*[unit_of(scene, record)] * 3, 1])
+        frame = frame_of(scene, record, ground)
         mesh = _ground_mesh(ground.data, _moved(points, frame).astype(np.float32), side, world)
         if packed is None:
             objects = _objects(collection, record, ground, frame)
@@ -57,6 +58,14 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
         packed=packed,
     )
     return snapshot.write(folder / "snapshot")
+
+
+def frame_of(scene: bpy.types.Scene, record: Record, ground: Any) -> Floats:
+    """From the space of the ground's mesh to metres on the map. One that was remade lies where it was made."""
+    extent = parse_world(record.details["world"], extent=record.details.get("extent")).climate.extent
+    points = _values(ground.data.attributes["position"].data, "vector", 3)
+    frame = map_frame(points, min(record.settings["size"], LARGEST_MESH), extent)
+    return np.diag([*[unit_of(scene, record)] * 3, 1]) if frame is None else frame
 
 
 def report_differences(operator: bpy.types.Operator, result: Result) -> None:
@@ -78,6 +87,8 @@ def _ground_mesh(mesh: Any, points: Floats, side: int, world: World) -> GroundMe
             colours = _bytes(_srgb(_values(attribute.data, "color", 4)[:, :3]))
         elif prefix == "mask" and kind in world.types and attribute.data_type == "FLOAT":
             masks[kind] = _bytes(_values(attribute.data, "value", 1).ravel())
+        elif attribute.name == PAINT_PREFIX + kind and kind in SLOTS and attribute.data_type.endswith("_COLOR"):
+            masks[attribute.name] = _bytes(_values(attribute.data, "color", 4)[:, :3] @ _LUMINANCE)
     return GroundMesh(side, points, triangles, colours, masks)
 
 

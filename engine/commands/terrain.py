@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..notes import distinct
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, RESULT_FILE, SCENE_FOLDER
 from ..templates import resolve
@@ -16,27 +17,35 @@ if TYPE_CHECKING:
     from ..terrain.layers import Layers
     from ..terrain.model import Terrain
     from ..terrain.surface import Surface
+    from .terrain_outputs import TerrainOutputs
 
 _RULES_SHARE = 0.05
 """Of a run's time."""
+_SHARE_ALONE = 0.85
+_SHARE_BESIDE_SCENERY = 0.45
+"""Of a world's time, what building its ground takes."""
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> TerrainResult:
-    if Path(request.input).name == SNAPSHOT_FILE:
-        from .terrain_export import check_snapshot, export_snapshot
+    if Path(request.input).name != SNAPSHOT_FILE:
+        return _generate(request, folder, progress)
+    from .terrain_export import check_snapshot, export_snapshot, scatter_snapshot
 
-        is_exported = TerrainOutputSettings.among(request.settings).export
-        return export_snapshot(request, folder, progress) if is_exported else check_snapshot(request)
-    return _generate(request, folder, progress)
+    if TerrainOutputSettings.among(request.settings).export:
+        return export_snapshot(request, folder, progress)
+    return scatter_snapshot(request, folder, progress) if request.for_scene else check_snapshot(request)
 
 
 def _generate(request: Request, folder: Path, progress: Progress) -> TerrainResult:
     from ..terrain.sources.opening import open_world
     from ..terrain.terrain import build_terrain, solve_graphs
+    from .terrain_outputs import TerrainOutputs
 
     settings = TerrainSettings.among(request.settings)
     world, text = open_world(resolve(request.input))
     layers = _layers(request, settings)
+    outputs = TerrainOutputs(request)
+    built_by = _SHARE_BESIDE_SCENERY if outputs.has_scenery(settings.size) else _SHARE_ALONE
     progress(0, "Solving the rules")
     graphs = solve_graphs(world, settings, request.seed, portion(progress, 0, _RULES_SHARE))
     others = [f"world-{number}" for number in range(2, len(graphs) + 1)]
@@ -45,24 +54,25 @@ def _generate(request: Request, folder: Path, progress: Progress) -> TerrainResu
     for variant, (graph, name) in enumerate(zip(graphs, [".", *others], strict=True)):
         stage = portion(building, variant / len(graphs), (variant + 1) / len(graphs))
         terrain = build_terrain(
-            world, settings, request.seed, portion(stage, 0, 0.85), graph, variant, layers.get(variant)
+            world, settings, request.seed, portion(stage, 0, built_by), graph, variant, layers.get(variant)
         )
         own = dataclasses.replace(request, earlier=str(request.destination(folder) / name))
         (folder / name).mkdir(exist_ok=True)
         result = TerrainResult.of(terrain, text, variant)
-        results.append(_write_world(terrain, result, own, folder / name, portion(stage, 0.85, 1)))
+        results.append(_write_world(terrain, result, own, outputs, folder / name, portion(stage, built_by, 1)))
     return dataclasses.replace(results[0], other_worlds=others)
 
 
 def _layers(request: Request, settings: TerrainSettings) -> dict[int, "Layers"]:
-    """For each world of the run. The add-on's further inputs are the terrains in its scene that the run replaces."""
+    """For each world of the run. Among the add-on's further inputs are the terrains that the run replaces."""
     from ..terrain.layers import read_layers
 
     layers = {}
     if settings.layers:
         path = Path(settings.layers)
         layers[0] = read_layers(path / LAYERS_FILE if path.is_dir() else path)
-    for snapshot in map(TerrainSnapshot.read, map(Path, request.further_inputs)):
+    files = [file for file in map(Path, request.further_inputs) if file.name == SNAPSHOT_FILE]
+    for snapshot in map(TerrainSnapshot.read, files):
         from ..terrain.snapshots.standing import layers_of
 
         layers[snapshot.variant] = layers_of(snapshot)
@@ -70,7 +80,12 @@ def _layers(request: Request, settings: TerrainSettings) -> dict[int, "Layers"]:
 
 
 def _write_world(
-    terrain: "Terrain", result: TerrainResult, request: Request, folder: Path, progress: Progress
+    terrain: "Terrain",
+    result: TerrainResult,
+    request: Request,
+    outputs: "TerrainOutputs",
+    folder: Path,
+    progress: Progress,
 ) -> TerrainResult:
     from ..terrain.shapes import SHAPES_FILE
     from ..terrain.stored import write_terrain
@@ -78,19 +93,18 @@ def _write_world(
     from .terrain_links import with_links
 
     progress(0, "Writing the result")
-    result = with_links(result, terrain, request, folder, portion(progress, 0, 0.7))
+    result = with_links(result, terrain, request, folder, portion(progress, 0, 0.1))
     write_terrain(terrain, folder)
     result = dataclasses.replace(result, shapes=SHAPES_FILE, layers=LAYERS_FILE if terrain.layers else None)
-    is_exported = TerrainOutputSettings.among(request.settings).export
-    if not (request.preview or request.for_scene or is_exported):
+    if not (request.preview or outputs.is_needed):
         return TERRAIN.save(result, request, folder)
     surface = dress(terrain)
     if request.preview:
         _draw(terrain, surface, result, request, folder)
-    if is_exported:
-        from ..terrain.export import ExportLayers, export
+    if outputs.is_needed:
+        from ..terrain.export import ExportLayers
 
-        result = dataclasses.replace(result, export=export(ExportLayers.of(terrain, surface), folder))
+        result = outputs.finish(ExportLayers.of(terrain, surface), result, folder, portion(progress, 0.1, 1))
     result = TERRAIN.save(result, request, folder)
     if request.for_scene:
         _write_for_scene(terrain, surface, result, folder)
@@ -99,24 +113,28 @@ def _write_world(
 
 def _reopen(request: Request, folder: Path, progress: Progress) -> TerrainResult:
     stored = Path(request.stored)
-    result = _reopen_world(stored, folder)
+    result = _reopen_world(request, stored, folder)
     for done, name in enumerate(result.other_worlds, 1):
         progress(done / (len(result.other_worlds) + 1), "Reading the other worlds")
-        _reopen_world(stored / name, folder / name).write(folder / name)
+        _reopen_world(request, stored / name, folder / name).write(folder / name)
     return result
 
 
-def _reopen_world(stored: Path, folder: Path) -> TerrainResult:
+def _reopen_world(request: Request, stored: Path, folder: Path) -> TerrainResult:
+    from ..terrain.export import ExportLayers
     from ..terrain.stored import read_terrain
     from ..terrain.surface import dress
     from .terrain_links import reopen_dungeons
+    from .terrain_outputs import reopen_scenery
 
     # Read from where it is stored, so that a failure names the file to mend and not its copy.
     result = TerrainResult.read(stored / RESULT_FILE)
     terrain = read_terrain(stored, result)
     kit_notes = reopen_dungeons(result, stored, folder)
-    _write_for_scene(terrain, dress(terrain), result, folder)
-    return dataclasses.replace(result, notes=result.notes + kit_notes)
+    surface = dress(terrain)
+    notes = reopen_scenery(request, ExportLayers.of(terrain, surface), result, folder)
+    _write_for_scene(terrain, surface, result, folder)
+    return dataclasses.replace(result, notes=distinct([*result.notes, *kit_notes, *notes]))
 
 
 def _write_for_scene(terrain: "Terrain", surface: "Surface", result: TerrainResult, folder: Path) -> None:
@@ -126,7 +144,6 @@ def _write_for_scene(terrain: "Terrain", surface: "Surface", result: TerrainResu
     from ..terrain.scene_arrays import scene_arrays
     from ..terrain.snapshots.packing import pack
 
-    (folder / SCENE_FOLDER).mkdir(exist_ok=True)
     np.savez(folder / SCENE_FOLDER / SCENE_ARRAYS, **scene_arrays(terrain, surface))
     pack(folder, result, folder / SCENE_FOLDER / SCENE_PACK)
 
@@ -144,5 +161,6 @@ TERRAIN = Command(
     "a world's TOML file, a painted map, or the name of a template",
     (TerrainSettings, TerrainOutputSettings),
     _work,
+    numbered=("tiles/*_x*_y*.png", "tiles/*_x*_y*.raw", "models/*_*model.glb"),
     reopen=_reopen,
 )

@@ -1,4 +1,4 @@
-"""The Export and Check Sculpt buttons, which work on a terrain as it stands in a scene."""
+"""The Export, Scatter and Check Sculpt buttons, which work on a terrain as it stands in a scene."""
 
 import dataclasses
 from pathlib import Path
@@ -6,13 +6,13 @@ from pathlib import Path
 from ..errors import InputError, LevelsmithError
 from ..notes import Note
 from ..progress import Progress, portion
-from ..terrain.export import ExportLayers, export
+from ..terrain.export import ExportLayers
 from ..terrain.layers import write_layers
 from ..terrain.result import TerrainResult, terrain_summary
 from ..terrain.settings import LAYERS_FILE, TerrainOutputSettings, TerrainSettings
 from ..terrain.snapshots.checking import differences
 from ..terrain.snapshots.from_pack import TerrainFromPack
-from ..terrain.snapshots.packing import unpack
+from ..terrain.snapshots.packing import unpack, unpack_dungeons
 from ..terrain.snapshots.snapshot import GENERATOR_CHANGED, NOT_STORED, TerrainSnapshot
 from ..terrain.snapshots.standing import layers_of, standing_terrain
 from ..terrain.sources.opening import world_in
@@ -20,6 +20,7 @@ from ..terrain.surface import dress
 from ..terrain.terrain import build_terrain, solve_graphs
 from .job import Request
 from .terrain_links import with_links
+from .terrain_outputs import TerrainOutputs
 
 
 def check_snapshot(request: Request) -> TerrainResult:
@@ -32,23 +33,32 @@ def check_snapshot(request: Request) -> TerrainResult:
     )
 
 
+def scatter_snapshot(request: Request, folder: Path, progress: Progress) -> TerrainResult:
+    outputs = TerrainOutputs(request)
+    progress(0, "Reading the terrain")
+    layers, result = standing_terrain(TerrainSnapshot.read(Path(request.input))).for_export()
+    result = dataclasses.replace(result, notes=[], shapes=None, layers=None, other_worlds=[])
+    return outputs.finish(layers, result, folder, portion(progress, 0.15, 1))
+
+
 def export_snapshot(request: Request, folder: Path, progress: Progress) -> TerrainResult:
+    outputs = TerrainOutputs(request)
     snapshot = TerrainSnapshot.read(Path(request.input))
     if TerrainSettings.among(request.settings).size == snapshot.size:
         progress(0, "Reading the terrain")
         layers, result = standing_terrain(snapshot).for_export()
+        if snapshot.packed:
+            unpack_dungeons(snapshot.packed, folder)
     else:
-        layers, result = _at_another_size(snapshot, request, folder, portion(progress, 0, 0.8))
+        layers, result = _at_another_size(snapshot, request, folder, portion(progress, 0, 0.5))
     if TerrainOutputSettings.among(request.settings).road_camera and result.journey is None:
         text = "An earlier Levelsmith saved this terrain without its journey, so result.json has none."
         result = dataclasses.replace(result, notes=[*result.notes, Note(NOT_STORED, text)])
-    progress(0.8, "Writing the files")
     if layers.edits:
         write_layers(layers.edits, folder / LAYERS_FILE)
     return dataclasses.replace(
-        result,
+        outputs.finish(layers, result, folder, portion(progress, 0.5, 1)),
         summary=terrain_summary(result.regions, result.roads, result.rivers, result.extent, layers.height),
-        export=export(layers, folder),
         shapes=None,
         layers=LAYERS_FILE if layers.edits else None,
         other_worlds=[],

@@ -181,6 +181,24 @@ class Layout:
         """A lock is its doorway's one door, so the kit's plain door does not stand there too."""
         return dataclasses.replace(self, props=[one for one in self.props if one.door not in doors])
 
+    def opened(self, room: int) -> Self:
+        """With this room empty and open to the sky. Its tiled walls stay, since its neighbours share them."""
+        caps = {
+            one.second for one in self.joints if one.first == room and self.placements[one.second].module.role == "cap"
+        }
+        placements = list(self.placements)
+        for number in {room, *caps}:
+            if not (module := placements[number].module).is_tiled:
+                unseen = dataclasses.replace(module, name="", is_tiled=True, geometry=None, components=())
+                placements[number] = dataclasses.replace(placements[number], module=unseen)
+        tiles = []
+        for one in self.tiles:
+            is_kept = (one.placements != room) | (one.role != "ceiling")
+            tiles.append(dataclasses.replace(one, matrices=one.matrices[is_kept], placements=one.placements[is_kept]))
+        doors = {door for door, _ in self.design.links[room]}
+        props = [one for one in self.props if one.placement not in {room, *caps} and one.door not in doors]
+        return dataclasses.replace(self, placements=placements, props=props, tiles=tiles)
+
     def corridors(self, door: int) -> list[int]:
         """The placements between its two rooms, from the first to the second."""
         return [self.joints[joint].second for joint in self.passages[door][:-1]]

@@ -43,6 +43,12 @@ class SampleGrid:
     def to_metres(self, cells: Floats | Ints) -> Floats:
         return ((np.asarray(cells) * self.cell - self.extent / 2) * [-1, 1])[:, ::-1]
 
+    def samples_at(self, points: Floats) -> Ints:
+        """The nearest to each of (N, 2) points, counted row by row."""
+        half, last = self.extent / 2, self.size - 1
+        rows = ((half - points[:, 1]) / self.cell + 0.5).clip(0, last).astype(np.intp)
+        return rows * self.size + ((half + points[:, 0]) / self.cell + 0.5).clip(0, last).astype(np.intp)
+
     def window(self, bounds: tuple[float, ...], margin: float) -> Window:
         (bottom, left), (top, right) = self.to_cells(np.reshape(bounds, (2, 2)) + np.array([[-margin], [margin]]))
         first, last = np.clip([[top, left], [bottom + 1, right + 1]], 0, self.size - 1).astype(int).tolist()

@@ -40,6 +40,15 @@ class Terrain:
     layers: Layers | None = None
     """The artist's sculpting, which `height` and `water` include, and painting."""
 
+    def waters_over(self, water: Mask) -> Ints:
+        """The sea or lake over each of these samples, and -1 elsewhere."""
+        around: list[int] = []
+        for region in self.graph.regions:
+            outer = -1 if region.parent is None else around[region.parent]
+            is_surface = region.id in self.levels and region.parent not in self.levels
+            around.append(region.id if is_surface else outer)
+        return np.where(water, np.array(around, np.int16)[self.regions], np.int16(-1))
+
     def water_at(self, height: Floats) -> Mask:
         """With other heights. Ground that is raised out of a sea or lake is dry, and an island dug below it is wet."""
         levels: list[float] = []

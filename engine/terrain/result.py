@@ -68,7 +68,19 @@ class EntranceSite:
     cell: tuple[int, int]
     position: tuple[float, float, float]
     heading: float
-    """Downhill, in degrees from +X."""
+    """The way that its door faces, about downhill, in degrees from +X."""
+
+
+@dataclass(frozen=True)
+class DungeonStairs:
+    """They wind down from an entrance to a doorway of its dungeon."""
+
+    room: int
+    """The placement in whose stead they stand."""
+    door: tuple[float, float, float]
+    """The middle of the doorway's sill, on the terrain."""
+    width: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,7 @@ class Entrance(EntranceSite):
     """Has the result of its dungeon."""
     offset: tuple[float, float, float]
     """Moves that dungeon under the entrance."""
+    stairs: DungeonStairs | None = optional()
 
 
 @dataclass(frozen=True)
@@ -86,6 +99,15 @@ class Journey:
     flights: list[tuple[int, int]]
     keys: Floats
     """(N, 6): seconds, x, y, z, and the heading and pitch in degrees."""
+
+
+@dataclass(frozen=True)
+class EyeView:
+    name: str
+    position: tuple[float, float, float]
+    heading: float
+    pitch: float
+    """Both in degrees."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +121,14 @@ class TerrainExport:
     high: float
     splats: dict[str, list[str]]
     """The types in the channels of each file."""
+    engine: str | None = optional()
+    z_scale: float | None = optional()
+    """What the engine's importer asks for: Unreal's Z scale, or else the metres from `low` to `high`."""
+    tiles: int | None = optional()
+    """Along a side."""
+    weights: dict[str, str] | None = optional()
+    """The file of each layer of the material."""
+    instances: int | None = optional()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +145,7 @@ class TerrainResult(Result):
     lines: list[LandLine] | None = optional()
     entrances: list[Entrance] = field(default_factory=list)
     journey: Journey | None = optional()
+    views: list[EyeView] | None = optional()
     world: str
     """The text of its file."""
     variant: int = 0

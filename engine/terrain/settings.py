@@ -7,11 +7,15 @@ from ..settings import Settings, setting
 MAX_SIZE = 8193
 LARGEST_MESH = 2049
 """A larger mesh would stall Blender; exports keep the full size."""
+LARGEST_PREVIEW = 257
+"""Up to this size, a terrain that is not scattered has no finer mesh, so that it comes at once."""
+NO_ENGINE = "none"
 LAYERS_FILE = "layers.npz"
 BROKEN_BY_SCULPT = "broken-by-sculpt"
 """The code of a note."""
 QUEST_FILE = "quest.toml"
 SCENE_ARRAYS = "terrain.npz"
+SCENERY_ARRAYS = "scenery.npz"
 SCENE_PACK = "terrain.zip"
 
 ANYWHERE = "anywhere"
@@ -65,8 +69,37 @@ class TerrainSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class TerrainOutputSettings(Settings):
     export: bool = setting(False, "Export", "Also write 16-bit PNG and RAW height maps, splat masks and glTF")
-    scatter: bool = setting(False, "Scatter", "In a Blender scene, also scatter trees, rocks and houses")
+    engine: str = setting(
+        NO_ENGINE,
+        "Engine",
+        "Export at a size and in the axes that this engine takes, with layer weights, splines and instances",
+        choices={
+            NO_ENGINE: "Only height maps, a mask for each type of region, and the bare ground as glTF",
+            "unreal": "For a Landscape, in centimetres",
+            "unity": "For a Terrain",
+            "godot": "For Terrain3D",
+            "gltf": "For any engine, in glTF's axes",
+        },
+    )
+    tiles: int = setting(
+        1, "Tiles", "With an engine, also cut the maps into so many tiles along each side", minimum=1, maximum=16
+    )
+    scatter: bool = setting(False, "Scatter", "In a Blender scene, also build towns, and scatter plants and rocks")
+    views: bool = setting(
+        False, "Views", "Scatter, and add cameras at eye height on a road, in a town, on a shore and at a summit"
+    )
+    assets: str = setting(
+        "", "Assets", "Scatter your own models: a folder of glTF files, or a TOML file of slots", is_path=True
+    )
     road_camera: bool = setting(False, "Road Camera", "Also plan a camera that follows the roads to every town")
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.engine != NO_ENGINE
+
+    @property
+    def is_scattered(self) -> bool:
+        return self.scatter or self.views or bool(self.assets)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,6 +229,3 @@ class Relief(Settings):
         "", "Dungeon", "Each such region has the entrance to a dungeon of this graph: a file, a template, or random"
     )
     kit: str = setting("crypt", "Kit", "The kit of that dungeon: a file, a folder or a template")
-
-
-SCATTERED = ("trees", "palms", "rocks", "houses")

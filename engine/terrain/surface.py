@@ -1,4 +1,4 @@
-"""What covers the ground: a mask for each type, colours, and how thickly things are scattered."""
+"""What covers the ground: a mask for each type, and colours."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,6 @@ from .layers import COLOUR, MASK_PREFIX
 from .model import Terrain
 from .noise import fractal
 from .result import Road
-from .settings import SCATTERED
 from .world import RegionType
 
 GRASS = (0.42, 0.53, 0.3)
@@ -29,7 +28,6 @@ class Surface:
     colours: np.ndarray
     """(size, size, 3) in sRGB."""
     road: np.ndarray
-    slope: Floats
 
 
 def dress(terrain: Terrain) -> Surface:
@@ -91,7 +89,7 @@ def dress(terrain: Terrain) -> Surface:
     if layers := terrain.layers:
         masks = {name: layers.painted(MASK_PREFIX + name, mask) for name, mask in masks.items()}
         colours = layers.painted(COLOUR, colours)
-    return Surface(masks, colours, road, slope)
+    return Surface(masks, colours, road)
 
 
 def sea_level(terrain: Terrain) -> float:
@@ -102,28 +100,6 @@ def sea_level(terrain: Terrain) -> float:
         if not region or (is_sea and not outlines[0].contains_properly(outlines[region])):
             return level
     return -np.inf
-
-
-def densities(terrain: Terrain, surface: Surface) -> dict[str, np.ndarray]:
-    """For each kind of scattered thing, from 0 to 1. They keep off water, roads, snow and cliffs."""
-    grid, types = terrain.grid, terrain.world.types
-    free = ~(terrain.water | terrain.river | (surface.road > 0))
-    free &= terrain.height > sea_level(terrain) + 0.0008 * grid.extent
-    # Blender interpolates densities between samples.
-    free = ndimage.minimum_filter(free, 3)
-    clumps = fractal(*grid.axes(grid.whole), np.random.default_rng([terrain.seed, 6]), grid.extent / 12, 3, 0.6)
-    found = {}
-    for thing in SCATTERED:
-        density = np.zeros_like(terrain.height)
-        for name, mask in surface.masks.items():
-            if amount := getattr(types[name].relief, thing):
-                density += mask * np.float32(amount / 255)
-        if thing == "trees":
-            # Thin woods gather in copses, not in an even dusting.
-            density *= smoothstep(0.8 * clumps + 2.5 * density - 0.6) * (2.5 - 1.5 * density)
-            density *= terrain.height < terrain.world.climate.snow_line - 0.03 * grid.extent
-        found[thing] = density * (free & (surface.slope < {"rocks": 1.2, "houses": 0.15}.get(thing, 0.75)))
-    return found
 
 
 def _height_spans(terrain: Terrain, height: Floats, kinds: list[RegionType]) -> dict[str, tuple[float, float]]:

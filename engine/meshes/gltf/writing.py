@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model.transforms import yawed
 from ..cutting import normals_of
 from ..model import Y_UP_TO_Z_UP, FileMesh, Primitive
 from .container import Json
@@ -19,6 +20,7 @@ _COMPONENTS = {"float32": 5126, "uint16": 5123, "uint32": 5125}
 _VERTICES = 34962
 _INDICES = 34963
 _AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+_INSTANCING = "EXT_mesh_gpu_instancing"
 _LIGHTS = "KHR_lights_punctual"
 # A light shines along its own -Z in Blender and in glTF alike, so it does not turn with the axes.
 _LIGHT_TURN = Y_UP_TO_Z_UP.T
@@ -71,6 +73,15 @@ class GltfWriter:
         siblings = self._roots if parent is None else self._lists["nodes"][parent].setdefault("children", [])
         siblings.append(index)
         return index
+
+    def instances(self, name: str, mesh: FileMesh, places: Floats, turns: Floats, scales: Floats, parent: int) -> None:
+        """Many of one mesh as one node, each turned about Z in radians. A reader without instancing shows the first."""
+        rotations = np.column_stack([0 * turns, np.sin(turns / 2), 0 * turns, np.cos(turns / 2)])
+        values = {"TRANSLATION": y_up(places - places[0]), "ROTATION": rotations, "SCALE": np.outer(scales, [1, 1, 1])}
+        attributes = {key: self.array(own) for key, own in values.items()}
+        extensions = {_INSTANCING: {"attributes": attributes}}
+        self.node(name, yawed(0, places[0]), mesh, parent, extensions=extensions)
+        self.materials.extensions.add(_INSTANCING)
 
     def mesh(self, mesh: FileMesh) -> int | None:
         """It is stored once, however often it is asked for. One with no triangles is not stored."""

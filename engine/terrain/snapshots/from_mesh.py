@@ -3,12 +3,13 @@
 import numpy as np
 from scipy import ndimage
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from ...notes import Note
 from ..export import ExportLayers
 from ..grid import SampleGrid, resized, resized_bytes
 from ..ground.rivers import river_cells
+from ..layers import Layers, Paint
 from ..result import RiverCourse, TerrainResult
 from ..surface import road_cover
 from ..world import World
@@ -25,6 +26,7 @@ class TerrainFromMesh:
         self._snapshot = snapshot
         self._world = world
         self._mesh = mesh
+        self._type_masks = {name: mask for name, mask in mesh.masks.items() if name in world.types}
         self.notes = notes
         self.grid = SampleGrid(snapshot.size, world.climate.extent)
         self._regions = traced_regions(snapshot.objects.regions, world, self.grid)
@@ -46,9 +48,23 @@ class TerrainFromMesh:
         rivers = traced_rivers(objects.rivers, grid)
         river = river_cells(grid, rivers) & ~self.water
         roads = traced_roads(objects.roads, self._regions, grid, river)
-        masks = {name: resized_bytes(mask, grid.size) for name, mask in self._mesh.masks.items()}
+        masks = {name: resized_bytes(mask, grid.size) for name, mask in self._type_masks.items()}
+        paints = {name: Paint(mask, np.ones(mask.shape, bool)) for name, mask in self._mesh.masks.items()}
+        edits = Layers(paints={name: paint for name, paint in paints.items() if name not in masks})
         colours = resized_bytes(self._mesh.colours, grid.size)
-        layers = ExportLayers(grid, self.height, masks, colours, road_cover(grid, roads), river)
+        layers = ExportLayers(
+            world=self._world,
+            seed=0,
+            grid=grid,
+            height=self.height,
+            waters=self._waters(),
+            masks=masks,
+            colours=colours,
+            road=road_cover(grid, roads),
+            river=river,
+            rivers=rivers,
+            edits=edits,
+        )
 
         notes = list(self.notes)
         if roads or rivers:
@@ -85,11 +101,22 @@ class TerrainFromMesh:
     def _water(self) -> Mask:
         """The masks of seas and lakes keep exactly to their cells."""
         wetness = np.zeros(self._mesh.height.shape, np.float32)
-        for name, mask in self._mesh.masks.items():
+        for name, mask in self._type_masks.items():
             if self._world.types[name].relief.water:
                 wetness += mask
         water = resized(wetness, self.grid.size) > _HALF
         return self.height < self._water_levels(water) if self._snapshot.is_edited else water
+
+    def _waters(self) -> Ints:
+        """The sea or lake over each sample. Water that is in no known region is taken for dry."""
+        bodies, count = ndimage.label(self.water)
+        has_open_sea = bool(self._regions) and self._regions[0].water_level is not None
+        regions = np.full(count + 1, 0 if has_open_sea else -1, np.int16)
+        for region in self._regions:
+            if region.water_level is not None:
+                regions[bodies[region.cell]] = region.id
+        regions[0] = -1
+        return regions[bodies]
 
     def _water_levels(self, water: Mask) -> Floats:
         """The height below which each cell is wet. Water whose level is not known stays as it is."""

@@ -11,6 +11,7 @@ from ..grid import picked, resized
 from ..layers import COLOUR, MASK_PREFIX, Layers, Paint
 from ..model import Terrain
 from ..result import TerrainResult
+from ..scenery.slots import PAINT_PREFIX
 from ..settings import BROKEN_BY_SCULPT
 from ..surface import dress
 from .sampling import MeshRasters
@@ -53,6 +54,7 @@ class TerrainFromPack:
         exported = dataclasses.replace(
             generated,
             height=self.height,
+            waters=self._terrain.waters_over(self.water),
             masks={name: new.painted(MASK_PREFIX + name, mask) for name, mask in generated.masks.items()},
             colours=new.painted(COLOUR, generated.colours),
             edits=new.after(self._terrain.layers),
@@ -71,6 +73,10 @@ class TerrainFromPack:
         for name, (before, now) in (pairs | {COLOUR: (generated.colours, self._mesh.colours)}).items():
             if now is not None and (is_painted := now != picked(before, len(now))).any():
                 paints[name] = Paint(now, is_painted.any(axis=2) if now.ndim == 3 else is_painted)
+        for name, now in self._mesh.masks.items():
+            if name.startswith(PAINT_PREFIX) and name not in generated.masks:
+                # It holds all that was ever painted, so it also covers an earlier layer that has been wiped off.
+                paints[name] = Paint(now, np.ones(now.shape, bool))
         return Layers(self._sculpt, paints)
 
 

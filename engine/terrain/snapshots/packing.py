@@ -21,6 +21,16 @@ def pack(folder: Path, result: TerrainResult, file: Path) -> None:
         # Heights hardly shrink, and the shapes are compressed already.
         for name in filter(None, (HEIGHT_FILE, result.shapes, result.layers)):
             archive.write(folder / name, name, zipfile.ZIP_STORED)
+        for listing in (
+            listing for entrance in result.entrances for listing in (folder / entrance.folder).glob("*.json")
+        ):
+            archive.write(listing, listing.relative_to(folder))
+
+
+def unpack_dungeons(packed: bytes, folder: Path) -> None:
+    """Each one's result, in a folder of its own."""
+    archive = zipfile.ZipFile(io.BytesIO(packed))
+    archive.extractall(folder, [name for name in archive.namelist() if "/" in name])
 
 
 def unpack(packed: bytes) -> tuple[Terrain, TerrainResult]:

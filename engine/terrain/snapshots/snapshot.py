@@ -35,7 +35,7 @@ class GroundMesh:
     colours: np.ndarray | None
     """(V, 3) sRGB bytes."""
     masks: dict[str, np.ndarray]
-    """(V,) bytes for each type."""
+    """(V,) bytes for each type, and for each slot that is painted, by the name of its attribute."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,65 @@
+"""A terrain's cameras at eye height."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.terrain.result import TerrainResult
+from ..scene.objects import add_object
+from ..scene.viewport import screens_of
+
+VIEW = "levelsmith_view"
+_LENS = 26
+_NEAREST = 0.2
+"""Metres."""
+
+
+def add_views(collection: bpy.types.Collection, result: TerrainResult, units: float) -> None:
+    for view in result.views or ():
+        lens = bpy.data.cameras.new(f"{view.name} View")
+        lens.lens, lens.display_size, lens.passepartout_alpha = _LENS, 0.3 * units, 0.85
+        lens.clip_start, lens.clip_end = _NEAREST * units, 2 * result.extent * units
+        camera = add_object(collection, lens.name, lens)
+        camera.location = np.multiply(view.position, units)
+        camera.rotation_euler = math.radians(90 + view.pitch), 0, math.radians(view.heading - 90)
+        camera[VIEW] = view.name
+
+
+def views_in(terrain: bpy.types.Collection) -> dict[str, Any]:
+    return {one[VIEW]: one for group in terrain.children for one in group.objects if one.get(VIEW)}
+
+
+def look_from(scene: bpy.types.Scene, camera: Any) -> None:
+    """With the scene's own sky and sun, unless the viewport already renders."""
+    scene.camera = camera
+    for area in (area for screen in screens_of(scene) for area in screen.areas if area.type == "VIEW_3D"):
+        space: Any = area.spaces.active
+        space.region_3d.view_perspective = "CAMERA"
+        if space.shading.type != "RENDERED":
+            space.shading.type = "MATERIAL"
+            space.shading.use_scene_world = space.shading.use_scene_lights = True
+
+
+@contextmanager
+def view_kept(scene: bpy.types.Scene) -> Iterator[None]:
+    """While a terrain is replaced. The scene's camera would keep the old one, and goes to the new one's like view."""
+    camera = scene.camera
+    name = camera.get(VIEW) if camera else None
+    if name is None:
+        yield
+        return
+    before = {one.session_uid for one in scene.objects}
+    scene.camera, identity = None, camera.session_uid
+    try:
+        yield
+    finally:
+        views = [one for one in scene.objects if one.get(VIEW)]
+        new = [one for one in views if one.session_uid not in before]
+        choices = (
+            [one for one in new if one[VIEW] == name] + new + [one for one in views if one.session_uid == identity]
+        )
+        scene.camera = next(iter(choices), None)

@@ -1,0 +1,1 @@
+"""Roads, rivers and shores, shaped more finely than the samples can hold."""

@@ -1,0 +1,80 @@
+"""The surface of each sea and lake, and of the rivers, cut from the ground's own faces so that no edge hangs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....arrays import Floats, Ints, Mask
+from ..land import DRY, Land
+from .fine_mesh import FineMesh
+
+RIVERS = -1
+"""In place of a region."""
+_WET = 0.005
+"""Metres of depth."""
+
+
+@dataclass(frozen=True)
+class WaterSurface:
+    region: int
+    points: Floats
+    triangles: Ints
+
+
+def water_surfaces(land: Land, fine: FineMesh | None) -> list[WaterSurface]:
+    corners = [land.waters[:-1, :-1], land.waters[1:, :-1], land.waters[:-1, 1:], land.waters[1:, 1:]]
+    cells = np.max(corners, axis=0)
+    if fine:
+        cells[fine.is_fine] = DRY
+    triangles, regions = _strips(land, cells)
+    surfaces = []
+    along_edges = _wet_triangles(fine) if fine else {}
+    for region in sorted({*regions.tolist(), *along_edges}):
+        own = np.concatenate([triangles[regions == region], along_edges.get(region, triangles[:0])])
+        points, numbers = _welded(own.reshape(-1, 3))
+        surfaces.append(WaterSurface(region, points, numbers.reshape(-1, 3)))
+    return surfaces
+
+
+def depths(fine: FineMesh) -> Floats:
+    """Of the water over each vertex. Beside water it is negative, down to -1 m."""
+    depth = fine.watered.level - fine.points[:, 2]
+    return np.where(fine.watered.room < 0, depth, np.where(depth > _WET, -1, depth)).clip(-1)
+
+
+def _wet_triangles(fine: FineMesh) -> dict[int, Floats]:
+    """By region. A dry corner is no higher than the ground, so the water ends in its banks."""
+    watered = fine.watered
+    is_wet = depths(fine) > _WET
+    triangles = fine.triangles[is_wet[fine.triangles].any(axis=1)]
+    level = np.where(is_wet, watered.level, np.minimum(watered.level, fine.points[:, 2]))
+    # A dry corner may be nearer to some other water.
+    highest = np.where(is_wet, level, -np.inf)[triangles].max(axis=1, keepdims=True)
+    is_astray = ~is_wet[triangles] & (np.abs(watered.level[triangles] - highest) > 2)
+    corners = fine.points[triangles]
+    corners[..., 2] = np.where(is_astray, np.minimum(highest, corners[..., 2]), level[triangles])
+    owners = np.where(watered.is_still, watered.shore.mark.round(), RIVERS)
+    regions = np.where(is_wet, owners, np.inf)[triangles].min(axis=1).astype(int)
+    return {region: corners[regions == region] for region in np.unique(regions).tolist()}
+
+
+def _strips(land: Land, cells: Ints) -> tuple[Floats, Ints]:
+    """Two triangles for each run of cells along a row that one water covers, and the region of each."""
+    changes: Mask = np.diff(cells, axis=1, prepend=DRY, append=DRY) != 0
+    rows, columns = np.nonzero(changes)
+    first = np.flatnonzero(columns < cells.shape[1])
+    first = first[cells[rows[first], columns[first]] != DRY]
+    regions = cells[rows[first], columns[first]]
+    top, left, right = rows[first], columns[first], columns[first + 1]
+    outline = np.array([[top, left], [top + 1, left], [top + 1, right], [top, right]]).transpose(2, 0, 1)
+    plan = land.grid.to_metres(outline.reshape(-1, 2))
+    quads = np.column_stack([plan, np.repeat(land.levels[regions], 4)]).reshape(-1, 4, 3)
+    return quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3), np.repeat(regions, 2)
+
+
+def _welded(points: Floats) -> tuple[Floats, Ints]:
+    order = np.lexsort(points.T)
+    is_new = np.append(True, np.diff(points[order], axis=0).any(axis=1))
+    numbers = np.empty(len(points), np.int32)
+    numbers[order] = np.cumsum(is_new) - 1
+    return points[order[is_new]], numbers

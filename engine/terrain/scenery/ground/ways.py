@@ -1,0 +1,158 @@
+"""The roads as one network of smooth ways, which agree in height where they meet and rise over rivers."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse.linalg import spsolve
+from scipy.spatial import KDTree
+
+from ....arrays import Floats, Mask
+from ...grid import smoothstep
+from ...ground.lines import stations
+from ..land import Land
+from .tracks import Beside, Track, eased, step_for
+from .waters import BANK_WIDTH, Watered, Waters
+
+ON_GROUND, ON_BRIDGE = 0.0, 1.0
+"""A way's marks."""
+VERGE = 1.0
+"""Metres of level ground beside a way."""
+SIDE_SLOPE = 3.0
+"""The width of the row of faces beyond the verge, where a cutting or an embankment begins."""
+_HALF_WIDTH = 2.4
+_CLEARANCE = 1.5
+"""Of a deck above its river."""
+_RAMP = 0.09
+_HIGHEST_EMBANKMENT = 3.0
+_FREEBOARD = 0.3
+_MOST_POINTS = 15_000
+Node = tuple[float, float]
+Route = list[tuple[int, int]]
+"""The stretches of a road, each with 1 or -1 for the sense in which it is taken."""
+
+
+def road_half_width(land: Land) -> float:
+    return min(_HALF_WIDTH, land.grid.extent / 80)
+
+
+def road_ways(land: Land, waters: Waters) -> tuple[list[Track], list[Track]]:
+    """Each stretch once, however many roads share it; and each road from end to end."""
+    chains, routes = _chains(land.roads)
+    step = step_for(chains, max(land.grid.cell / 6, 2.5), _MOST_POINTS)
+    lines = [eased(chain, step, max(land.grid.cell, 4.0)) for chain in chains]
+    if not lines:
+        return [], []
+    half_width = road_half_width(land)
+    breaks = np.cumsum([len(line) for line in lines])[:-1]
+    x, y, height, is_spanned = np.concatenate(lines).T
+    plan = np.column_stack([x, y])
+    margin = half_width + VERGE + step / 2
+    under = waters.at(plan, margin)
+    is_over_water = (under.river.edge < margin) | (under.shore.middle < half_width)
+    height = np.maximum(height, np.where(under.room < waters.band, under.level + _FREEBOARD, -np.inf))
+    if is_over_water.any():
+        distances, nearest = KDTree(plan[is_over_water]).query(plan)
+        height = np.maximum(height, under.level[is_over_water][nearest] + _CLEARANCE - _RAMP * distances)
+    height = _agreed(plan, height, breaks, half_width + VERGE / 2)
+    is_bridge = is_over_water | ((is_spanned > 0.3) & (height - under.height > _HIGHEST_EMBANKMENT))
+    points = np.split(np.column_stack([plan, height]), breaks)
+    ways = [
+        Track(own, np.full(len(own), half_width), _without_gaps(flags).astype(float))
+        for own, flags in zip(points, np.split(is_bridge, breaks), strict=True)
+    ]
+    return ways, [_end_to_end(ways, route) for route in routes]
+
+
+def with_ways(watered: Watered, way: Beside, fade: float) -> Floats:
+    """The ground's height: level across each way, and no higher than the deck under a bridge."""
+    weight = 1 - smoothstep((way.edge - VERGE) / max(fade, 2 * SIDE_SLOPE))
+    # No embankment dams a river or spills into a lake.
+    weight = np.where(way.edge > VERGE, weight * smoothstep(watered.room / BANK_WIDTH), weight)
+    level = np.where(is_borne(way), way.height, np.minimum(watered.height, way.height - 0.3))
+    return np.where(watered.room < 0, watered.height, watered.height + (level - watered.height) * weight)
+
+
+def is_borne(way: Beside) -> Mask:
+    """By the ground, and not by a bridge. The two overlap for one step."""
+    return way.mark < 0.99 * ON_BRIDGE
+
+
+def way_rows(ways: list[Track]) -> tuple[Floats, Floats]:
+    """(N, 2) places for the mesh's vertices, and how far beyond its own way's edge each is."""
+    places, edges = [np.empty((0, 2))], [np.empty(0)]
+    for way in ways:
+        places.append(way.plan)
+        edges.append(-way.half_widths)
+        for edge in (-0.6, VERGE, VERGE + SIDE_SLOPE):
+            places.append(way.around(np.maximum(way.half_widths + edge, 0.5 * way.half_widths), 1.5))
+            edges.append(np.full(len(places[-1]), edge))
+    return np.concatenate(places), np.concatenate(edges)
+
+
+def _chains(roads: list[Floats]) -> tuple[list[Floats], list[Route]]:
+    """(N, 4) from junction to junction: x, y, z, and 1 where the samples' road is a bridge."""
+    values: dict[Node, Floats] = {}
+    neighbours: dict[Node, set[Node]] = defaultdict(set)
+    paths: list[list[Node]] = []
+    for road in roads:
+        is_spanned = np.isnan(road[:, 2])
+        along = stations(road[:, :2])
+        heights = np.interp(along, along[~is_spanned], road[~is_spanned, 2])
+        paths.append([(x, y) for x, y in road[:, :2].tolist()])
+        values |= dict(zip(paths[-1], np.column_stack([road[:, :2], heights, is_spanned]), strict=True))
+        for first, second in pairwise(paths[-1]):
+            neighbours[first].add(second)
+            neighbours[second].add(first)
+    ends = {node for path in paths for node in (path[0], path[-1])}
+    # A road may go to a place and come back the same way.
+    ends |= {
+        node for path in paths for before, node, after in zip(path, path[1:], path[2:], strict=False) if before == after
+    }
+    chains: list[Floats] = []
+    by_first_step: dict[tuple[Node, Node], tuple[int, int]] = {}
+    routes: list[Route] = []
+    for path in paths:
+        routes.append([])
+        stops = [place for place, node in enumerate(path) if len(neighbours[node]) != 2 or node in ends]
+        for first, last in pairwise(stops):
+            if (path[first], path[first + 1]) not in by_first_step:
+                by_first_step[path[last], path[last - 1]] = len(chains), -1
+                by_first_step[path[first], path[first + 1]] = len(chains), 1
+                chains.append(np.array([values[node] for node in path[first : last + 1]]))
+            routes[-1].append(by_first_step[path[first], path[first + 1]])
+    return chains, routes
+
+
+def _end_to_end(ways: list[Track], route: Route) -> Track:
+    parts = [
+        np.column_stack([ways[one].points, ways[one].half_widths, ways[one].marks])[::sense] for one, sense in route
+    ]
+    rows = np.concatenate([parts[0][:1], *(part[1:] for part in parts)])
+    return Track(rows[:, :3], rows[:, 3], rows[:, 4])
+
+
+def _agreed(plan: Floats, height: Floats, breaks: np.ndarray, half_width: float) -> Floats:
+    """By least squares: near these heights, with no kinks, and level between ways that overlap."""
+    count = len(plan)
+    chain = np.searchsorted(breaks, np.arange(count), side="right")
+    along = stations(plan)
+    first, second = KDTree(plan).query_pairs(2 * half_width, output_type="ndarray").T
+    is_apart = (chain[first] != chain[second]) | (along[second] - along[first] > 4 * half_width)
+    # Two ways that only continue each other may keep their slope.
+    heading = np.gradient(plan, axis=0)
+    gap = plan[second] - plan[first]
+    ahead = np.abs((gap * heading[first]).sum(axis=1)) / np.linalg.norm(heading[first], axis=1).clip(1e-9)
+    is_abreast = is_apart & (ahead < 0.6 * half_width)
+    identity = sparse.identity(count, format="csr")
+    level = identity[first[is_abreast]] - identity[second[is_abreast]]
+    inner = np.flatnonzero(chain[:-2] == chain[2:])
+    kinks = identity[inner] - 2 * identity[inner + 1] + identity[inner + 2]
+    return spsolve((identity + 20 * kinks.T @ kinks + 400 * level.T @ level).tocsc(), height)
+
+
+def _without_gaps(is_bridge: Mask) -> Mask:
+    """Two bridges with only a step or two between them are one, and none is shorter than three points."""
+    widened = ndimage.binary_dilation(is_bridge)
+    return widened | ndimage.binary_closing(widened, iterations=2)

@@ -1,0 +1,1 @@
+"""The bundled plants and buildings, in one style. Each faces -Y, and stands on Z = 0."""

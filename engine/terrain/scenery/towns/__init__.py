@@ -1,0 +1,1 @@
+"""Streets, squares, houses and castles."""

@@ -1,0 +1,1 @@
+"""A terrain with its scenery, as the files that a game engine takes."""
