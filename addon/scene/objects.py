@@ -46,7 +46,9 @@ def new_mesh(name: str, points: Floats, faces: Sequence[Ints] = (), edges: Ints 
     """`faces` holds one (F, corners) array for each size of face."""
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(points))
-    mesh.vertices.foreach_set("co", np.ravel(points).astype(np.float32))
+    if len(points):
+        # Many times quicker than through the vertices.
+        set_attribute(mesh, "position", np.reshape(points, (-1, 3)))
     if edges is not None:
         mesh.edges.add(len(edges))
         mesh.edges.foreach_set("vertices", edges.ravel().astype(np.int32))

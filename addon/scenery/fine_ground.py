@@ -54,21 +54,29 @@ def _new_group() -> Any:
     finer = nodes.input(
         "Finer Mesh", "Object", description="Takes the place of the grid along roads, rivers and shores"
     )
-    grid = GridSampler(nodes, ground)
-    patch = nodes.add("GeometryNodeObjectInfo", {"Object": finer}).outputs["Geometry"]
-    colour = nodes.vector(
-        "ADD", grid.blended(nodes.named("Colour", "FLOAT_VECTOR")), nodes.named("recolour", "FLOAT_VECTOR")
-    )
-    patch = nodes.stored(patch, "Colour", "FLOAT_COLOR", nodes.vector("MAXIMUM", colour, (0, 0, 0)))
+
+    def recoloured(geometry: Any, colour: Any) -> Any:
+        colour = nodes.vector(
+            "MAXIMUM", nodes.vector("ADD", colour, nodes.named("recolour", "FLOAT_VECTOR")), (0, 0, 0)
+        )
+        geometry = nodes.stored(geometry, "Colour", "FLOAT_COLOR", colour)
+        return nodes.out("GeometryNodeRemoveAttribute", {"Geometry": geometry, "Name": "recolour"})
+
+    # The grid's own colours show roads and rivers far wider than they are.
+    colour = nodes.named("Colour", "FLOAT_VECTOR")
+    plain = recoloured(ground, colour)
+    grid = GridSampler(nodes, plain)
+    patch = recoloured(nodes.add("GeometryNodeObjectInfo", {"Object": finer}).outputs["Geometry"], grid.blended(colour))
     place = nodes.vector("ADD", grid.blended(nodes.position()), nodes.combined(z=nodes.named("lift")))
     patch = nodes.out("GeometryNodeSetPosition", {"Geometry": patch, "Position": place})
-    for name in ("recolour", "lift"):
-        patch = nodes.out("GeometryNodeRemoveAttribute", {"Geometry": patch, "Name": name})
+    patch = nodes.out("GeometryNodeRemoveAttribute", {"Geometry": patch, "Name": "lift"})
     # Every vertex stays in its place in the order, since the scatter reads the ground by that.
-    cut = {"Geometry": ground, "Selection": nodes.named(_IS_FINE, "BOOLEAN")}
+    cut = {"Geometry": plain, "Selection": nodes.named(_IS_FINE, "BOOLEAN")}
     whole = nodes.joined(nodes.out("GeometryNodeDeleteGeometry", cut, domain="FACE", mode="EDGE_FACE"), patch)
     seam = {"Selection": nodes.named(_IS_RIM, "BOOLEAN"), "Distance": nodes.math("MULTIPLY", grid.cell, _WELD)}
-    whole = nodes.out("GeometryNodeMergeByDistance", {"Geometry": whole} | seam)
+    # Welding only smooths the shading across the seam, and takes ten times as long as all else.
+    welded = nodes.out("GeometryNodeMergeByDistance", {"Geometry": whole} | seam)
+    whole = nodes.choice("GEOMETRY", nodes.out("GeometryNodeIsViewport"), whole, welded)
     # A ground that has been remeshed is no grid any more, and is left as it is.
     is_grid = nodes.math("COMPARE", nodes.point_count(ground), nodes.math("MULTIPLY", grid.side, grid.side), 0.5)
     nodes.output("Geometry", "Geometry", nodes.choice("GEOMETRY", is_grid, whole, ground))

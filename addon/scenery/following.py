@@ -65,7 +65,7 @@ def _slot_changed(context: bpy.types.Context, name: str, has_other_models: bool)
 
 
 def _tick() -> float:
-    focus = bpy.data.objects.get((FOCUS, None))
+    focus: Any = bpy.data.objects.get((FOCUS, None))
     windows = bpy.context.window_manager.windows
     if focus is None or not windows or bpy.app.is_job_running("RENDER"):
         return _TICK_SECONDS

@@ -7,13 +7,12 @@ import bpy
 from ...engine.terrain.scenery.slots import LAYER_PREFIX, LAYERS
 from ..scene.objects import from_hex
 from .layer_looks import layer_look
+from .own_layers import layer_of, remove_unused_layers
 from .shading import ShaderBuilder, hazy_material
 
 GROUND_MATERIAL = "Levelsmith Ground"
-_COPIED = "levelsmith_layer_copy"
 _LEVEL_AT_CLIFF = (0.8, 0.64)
 """The upward part of a normal at which rock begins, and at which it is all. A sculpted cliff is rock at once."""
-_BOX_BLEND = 0.25
 
 
 def ground_material() -> Any:
@@ -22,14 +21,12 @@ def ground_material() -> Any:
 
 def set_layer(name: str, material: Any, tile: float) -> None:
     """`tile` is the width in metres at which its pictures repeat. With no material, the bundled look is back."""
-    ground = bpy.data.materials.get((GROUND_MATERIAL, None))
+    ground: Any = bpy.data.materials.get((GROUND_MATERIAL, None))
     node: Any = ground.node_tree.nodes.get(name) if ground and ground.node_tree else None
     if node is None or node.type != "GROUP" or material == ground:
         return
-    earlier = node.node_tree
-    node.node_tree = _as_group(material, tile) if material else layer_look(name)
-    if earlier and earlier.get(_COPIED):
-        bpy.data.node_groups.remove(earlier)
+    node.node_tree = layer_of(material, tile) if material else layer_look(name)
+    remove_unused_layers()
 
 
 def _layered(nodes: ShaderBuilder) -> Any:
@@ -62,28 +59,3 @@ def _under_water(nodes: ShaderBuilder, place: Any, colour: Any, shader: Any) -> 
     reach = nodes.between(nodes.noise(place, 1.1, 3, 0.65), 0.35, 0.7, 0.005, 0.09)
     foam = nodes.math("MULTIPLY", nodes.math("GREATER_THAN", depth, 0.001), nodes.math("LESS_THAN", depth, reach))
     return nodes.blend(nodes.math("MULTIPLY", foam, 0.8), shader, nodes.matt((1, 1, 1, 1)))
-
-
-def _as_group(material: Any, tile: float) -> Any:
-    """Its pictures are projected from three sides, so that they do not stretch on a cliff."""
-    has_nodes = material.node_tree is not None and getattr(material, "use_nodes", True)
-    tree = material.node_tree.copy() if has_nodes else bpy.data.node_groups.new("", "ShaderNodeTree")
-    tree.name, tree[_COPIED] = f"{material.name} as a Layer", True
-    nodes = ShaderBuilder(tree)
-    own = list(tree.nodes)
-    place = nodes.vector("SCALE", nodes.input("Place", "Vector"), 1 / tile)
-    nodes.input("Colour", "Color")
-    for node in own:
-        if node.type == "TEX_IMAGE":
-            node.projection, node.projection_blend = "BOX", _BOX_BLEND
-        if node.type.startswith("TEX_") and "Vector" in node.inputs and not node.inputs["Vector"].is_linked:
-            nodes.connect(node, {"Vector": place})
-        spaces = [socket for socket in node.outputs if socket.name in ("UV", "Generated")]
-        for link in [link for socket in spaces for link in socket.links]:
-            tree.links.new(place, link.to_socket)
-    output = tree.get_output_node("ALL") or tree.get_output_node("CYCLES") or tree.get_output_node("EEVEE")
-    links = output.inputs[0].links if output else ()
-    nodes.output("Shader", "Shader", links[0].from_socket if links else nodes.matt(material.diffuse_color))
-    for node in [node for node in own if node.type == "OUTPUT_MATERIAL"]:
-        tree.nodes.remove(node)
-    return tree

@@ -13,8 +13,10 @@ from .shading import ShaderBuilder
 def layer_look(name: str) -> Any:
     """It takes a place in metres and the colour of the region there, and gives a shader."""
     title = f"Levelsmith {name.title()} Layer"
-    if (tree := bpy.data.node_groups.get((title, None))) is None:
-        nodes = ShaderBuilder(tree := new_tree(title, "ShaderNodeTree"))
+    tree: Any = bpy.data.node_groups.get((title, None))
+    if tree is None:
+        tree = new_tree(title, "ShaderNodeTree")
+        nodes = ShaderBuilder(tree)
         nodes.output(
             "Shader", "Shader", _LOOKS[name](nodes, nodes.input("Place", "Vector"), nodes.input("Colour", "Color"))
         )
@@ -28,11 +30,14 @@ def _earth(nodes: ShaderBuilder, region: Any, own: str, most: float) -> Any:
 
 
 def _grass(nodes: ShaderBuilder, place: Any, region: Any) -> Any:
+    _, green, blue = nodes.parts(region)
+    # On a grey region, it is green all the same.
+    own = nodes.between(nodes.math("DIVIDE", blue, green), 0.35, 0.65, 0.3, 0.85)
     inputs = {
         "Hue": nodes.between(nodes.noise(place, 45, 5, 0.62), 0.3, 0.7, 0.475, 0.535),
         "Saturation": 1.16,
         "Value": nodes.between(nodes.noise(place, 5, 4, 0.7), 0.3, 0.7, 0.85, 1.25),
-        "Color": nodes.mixed(0.3, region, from_hex("#6f9a3e")),
+        "Color": nodes.mixed(own, region, from_hex("#6f9a3e")),
     }
     blades = nodes.between(nodes.noise(place, 0.07, 1), 0.3, 0.7, 0.78, 1.16)
     return nodes.matt(nodes.shaded(nodes.out("ShaderNodeHueSaturation", inputs), blades))
@@ -64,13 +69,14 @@ def _scree(nodes: ShaderBuilder, place: Any, region: Any) -> Any:
 def _rock(nodes: ShaderBuilder, place: Any, region: Any) -> Any:
     """Blocks that each face their own way, in beds."""
     rough = nodes.noise(place, 22, 6, 0.62)
-    warped = nodes.vector("ADD", place, nodes.vector("SCALE", (9, 9, 9), rough))
-    facets = [nodes.cells(warped, size)["Color"] for size in ((16, 16, 26), (2.6, 2.6, 1.5))]
-    tilt = nodes.vector("MULTIPLY_ADD", nodes.vector("ADD", *facets), (0.42, 0.42, 0.42), (-0.42, -0.42, -0.42))
+    warped = nodes.vector("ADD", place, nodes.vector("SCALE", (20, 20, 14), rough))
+    facets = [nodes.cells(warped, size)["Color"] for size in ((22, 22, 60), (4, 4, 2.6))]
+    tilt = nodes.vector("MULTIPLY_ADD", nodes.mixed(0.35, *facets), (1.5, 1.5, 1.5), (-0.75, -0.75, -0.75))
     normal = nodes.vector("NORMALIZE", nodes.vector("ADD", tilt, nodes.add("ShaderNodeNewGeometry").outputs["Normal"]))
     beds = nodes.noise(nodes.vector("MULTIPLY", warped, (0.04, 0.04, 1)), 7, 4, 0.7)
     tones = (
-        nodes.between(beds, 0.35, 0.65, 0.72, 1.2),
+        nodes.between(beds, 0.35, 0.65, 0.74, 1.1),
+        nodes.between(nodes.parts(facets[0])[1], 0, 1, 0.72, 1.15),
         nodes.between(nodes.parts(facets[1])[0], 0, 1, 0.86, 1.1),
         nodes.between(nodes.noise(place, 0.5, 3, 0.7), 0.3, 0.7, 0.85, 1.12),
     )

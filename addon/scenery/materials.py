@@ -71,5 +71,5 @@ def _water(nodes: ShaderBuilder) -> Any:
     glancing = nodes.math("POWER", nodes.add("ShaderNodeLayerWeight", {"Normal": normal}).outputs["Facing"], 5)
     surface = nodes.blend(nodes.between(glancing, 0, 1, 0.04, 0.6), body, sheen)
     level = nodes.math("ABSOLUTE", nodes.parts(nodes.add("ShaderNodeNewGeometry").outputs["True Normal"])[2])
-    froth = nodes.math("ADD", nodes.between(level, 0.998, 0.9, 0, 0.45), nodes.noise(place, 0.6, 3, 0.7))
+    froth = nodes.math("ADD", nodes.between(level, 0.998, 0.88, 0, 0.42), nodes.noise(place, 0.6, 3, 0.7))
     return nodes.blend(nodes.between(froth, 0.78, 1.0, 0, 0.8), surface, nodes.matt(from_hex("#f0f8fa")))

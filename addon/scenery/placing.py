@@ -38,7 +38,7 @@ class SceneryPlacer:
         self._scene = scene
         self._result = result
         self._units = units
-        self._arrays = _nested(folder / SCENE_FOLDER / SCENERY_ARRAYS) | {"extent": result.extent}
+        self._arrays: dict[str, Any] = _nested(folder / SCENE_FOLDER / SCENERY_ARRAYS) | {"extent": result.extent}
         self._models = {name: self._models_of(name, about) for name, about in self._arrays.get("slot", {}).items()}
 
     def place(self, terrain: bpy.types.Collection, ground: Any, has_lines: bool = True) -> bpy.types.Collection:
@@ -61,7 +61,7 @@ class SceneryPlacer:
         for member in group.objects:
             member.parent = ground
         terrain.children.link(group)
-        add_sky(self._scene, self._result.extent)
+        add_sky(self._scene, self._result.extent, arrays["beyond"])
         use_own_layers(settings_of(self._scene).scenery)
         return group
 
@@ -87,7 +87,7 @@ class SceneryPlacer:
         if (len(mesh.vertices), len(mesh.polygons)) != (side**2, (side - 1) ** 2):
             return
         for name, values in arrays["grid"].items():
-            set_attribute(mesh, name, values.ravel())
+            set_attribute(mesh, name, values.reshape(side**2, *values.shape[2:]))
         if "fine" in arrays and len(arrays["fine"]["faces"]):
             add_fine_ground(group, ground, arrays, self._result.extent * self._units, self._units)
 

@@ -1,6 +1,6 @@
 """What a scene stores of its terrains' scenery: each slot's models and settings, and each layer's material."""
 
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, arg-type, attr-defined"
 import dataclasses
 from collections.abc import Callable
 from typing import Any

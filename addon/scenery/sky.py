@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...engine.arrays import Floats
 from ...engine.terrain.scenery.slots import SUN_HEADING, SUN_HEIGHT
 from ..scene.levels import GUIDE_MARK
 from ..scene.objects import add_object, from_hex, has
@@ -12,22 +13,29 @@ from ..versions import with_nodes
 from .shading import HAZE_COLOUR, HAZE_REACH, ShaderBuilder
 
 _SKY = "Levelsmith Sky"
+_BEYOND = "Beyond the Map"
 _STARTUP_GREY = 0.0509
 """Of the world in Blender's own startup file."""
 _SUN_STRENGTH = 3.6
 _CLEAREST_HAZE = 5000.0
 """Metres: its reach on a small map."""
-_SKY_LIGHT = 0.8
+_SKY_LIGHT = 0.95
 """The sky lights the land more dimly than it looks, so that shadows show."""
 
 
-def add_sky(scene: Any, extent: float) -> None:
+def add_sky(scene: Any, extent: float, beyond: Floats) -> None:
+    """`beyond` is the colour of the land or sea past the map's edge."""
     if not has(scene, HAZE_REACH):
         scene[HAZE_REACH] = max(1.6 * extent, _CLEAREST_HAZE) / scene.unit_settings.scale_length
         about = "How far one sees. At 0 there is no haze"
         scene.id_properties_ui(HAZE_REACH).update(min=0.0, subtype="DISTANCE", step=10_000, description=about)
-    if not _is_unchanged(scene.world):
-        return
+    if _is_unchanged(scene.world):
+        _bring_daylight(scene)
+    if scene.world.name == _SKY and (node := scene.world.node_tree.nodes.get(_BEYOND)):
+        node.outputs[0].default_value = (*beyond, 1)
+
+
+def _bring_daylight(scene: Any) -> None:
     scene.world = bpy.data.worlds.get((_SKY, None)) or _new_sky()
     if scene.view_settings.view_transform == "AgX":
         # It would turn the painted colours grey.
@@ -61,8 +69,9 @@ def _new_sky() -> Any:
     way = nodes.vector("NORMALIZE", nodes.add("ShaderNodeTexCoord").outputs["Generated"])
     up = nodes.parts(way)[2]
     blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, 0.6), 0.6), HAZE_COLOUR, from_hex("#3f86e0"))
-    # Below the horizon is the open sea, beyond the map's edge.
-    blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, -0.25), 0.55), blue, from_hex("#3f7fb4"))
+    beyond = nodes.out("ShaderNodeRGB", name=_BEYOND, label=_BEYOND)
+    beyond = nodes.mixed(0.3, beyond, from_hex("#6fa8e0"))
+    blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, -0.25), 0.55), blue, beyond)
     is_seen = nodes.add("ShaderNodeLightPath").outputs["Is Diffuse Ray"]
     light = nodes.out("ShaderNodeBackground", {0: nodes.mixed(0.3, blue, (1, 0.95, 0.85, 1)), 1: _SKY_LIGHT})
     seen = nodes.out("ShaderNodeBackground", {0: _with_clouds(nodes, way, up, blue)})

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ...engine.terrain.result import TerrainResult
 from ..scene.objects import add_object
@@ -24,7 +23,7 @@ def add_views(collection: bpy.types.Collection, result: TerrainResult, units: fl
         lens.lens, lens.display_size, lens.passepartout_alpha = _LENS, 0.3 * units, 0.85
         lens.clip_start, lens.clip_end = _NEAREST * units, 2 * result.extent * units
         camera = add_object(collection, lens.name, lens)
-        camera.location = np.multiply(view.position, units)
+        camera.location = [part * units for part in view.position]
         camera.rotation_euler = math.radians(90 + view.pitch), 0, math.radians(view.heading - 90)
         camera[VIEW] = view.name
 

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class TerrainOutputs:
 
 def reopen_scenery(request: Request, layers: "ExportLayers", result: TerrainResult, folder: Path) -> list[Note]:
     """For a scene, as the stored run's settings ask. Nothing is exported again."""
-    values = result.settings | {"export": False, "engine": NO_ENGINE, "tiles": 1}
+    values: dict[str, Any] = result.settings | {"export": False, "engine": NO_ENGINE, "tiles": 1}
     notes = []
     if values.get("assets") and not Path(values["assets"]).exists():
         notes.append(

@@ -66,7 +66,7 @@ def entrance_sites(terrain: Terrain) -> Iterator[EntranceSite]:
 
 def with_stair_room(design: Design) -> Design:
     """One more room, last of all and joined to the first, which keeps a place free for the stairs."""
-    taken = {str(one.id) for one in (*design.rooms, *design.doors)}
+    taken = {str(room.id) for room in design.rooms} | {door.id for door in design.doors}
     name = next(name for number in itertools.count() if (name := f"stairs{number or ''}") not in taken)
     room = Room(id=name, name="Stairs", size=(_STAIR_ROOM, _STAIR_ROOM), shape="rectangle")
     door = Door(id=name, ends=(design.start, len(design.rooms)))

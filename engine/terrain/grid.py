@@ -54,8 +54,10 @@ class SampleGrid:
         first, last = np.clip([[top, left], [bottom + 1, right + 1]], 0, self.size - 1).astype(int).tolist()
         return slice(first[0], last[0] + 1), slice(first[1], last[1] + 1)
 
-    def sample(self, values: Floats, points: Floats) -> Floats:
-        return ndimage.map_coordinates(values, self.to_cells(points).T, order=1, mode="nearest")
+    def sample(self, values: np.ndarray, points: Floats, kind: type | None = None) -> Floats:
+        x, y = np.transpose(points)
+        cells = np.array([self.extent / 2 - y, x + self.extent / 2]) / self.cell
+        return ndimage.map_coordinates(values, cells, kind, order=1, mode="nearest")
 
     def nearest(self, points: Floats) -> tuple[Floats, Ints]:
         """For every cell, about its distance from a line of closely spaced points, and the nearest of them."""

@@ -10,14 +10,14 @@ import jsonschema
 from .data import ROOT
 
 
-def _node(script, *arguments):
+def run_node(script, *arguments):
     done = subprocess.run(["node", ROOT / "tests/outside" / script, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, f"`python scripts/run.py test` installs what {script} needs:\n{done.stderr}"
     return json.loads(done.stdout)
 
 
 def read_fbx(*paths):
-    return _node("read_fbx.mjs", *paths)
+    return run_node("read_fbx.mjs", *paths)
 
 
 def gltf_of(folder):
@@ -30,13 +30,13 @@ def valid_level(folder):
     level = json.loads((folder / "level.json").read_text(encoding="utf-8"))
     jsonschema.validate(level, json.loads((folder / "level.schema.json").read_text(encoding="utf-8")))
     if "level.glb" in level["files"]:
-        assert _node("validate.mjs", folder / "level.glb") == []
+        assert run_node("validate.mjs", folder / "level.glb") == []
     return level
 
 
 def baked(folder, meshes, *stages):
     """For each list of open locks, the markers that Recast reaches on the `collision` or the `drawn` meshes."""
-    return [set(names) for names in _node("bake.mjs", folder / "level.glb", meshes, json.dumps(stages))]
+    return [set(names) for names in run_node("bake.mjs", folder / "level.glb", meshes, json.dumps(stages))]
 
 
 def rooms_by_graph(level, is_open):

@@ -106,8 +106,8 @@ def _from_folder(folder: Path) -> SceneryAssets:
         raise InputError(f"No model in {folder} has a name that says what it is; {advice}.")
     notes = []
     if unsorted:
-        names = ", ".join(file.name for file in unsorted[:5]) + ", …" * (len(unsorted) > 5)
-        notes.append(Note("unsorted-models", f"These models are not used, since their names fit no slot: {names}."))
+        some = ", ".join(file.name for file in unsorted[:5]) + ", …" * (len(unsorted) > 5)
+        notes.append(Note("unsorted-models", f"These models are not used, since their names fit no slot: {some}."))
     models = {slot: _models(slot, own) for slot, own in files.items() if slot}
     return _checked({}, models, {}, notes)
 

@@ -49,7 +49,7 @@ def _body(model: Modeller, stone: Floats, line: Floats, half_width: float, fine:
     stops = np.unique(np.concatenate([along, np.add.outer(middles, offsets).ravel()]).round(3))
     sections = np.column_stack([np.interp(stops, along, column) for column in line.T])
     left = np.column_stack([np.interp(stops, along, column) for column in normals(line[:, :2]).T])
-    ground = np.min([fine.surface(sections[:, :2] + side * half_width * left)[0] for side in (-1, 0, 1)], axis=0)
+    ground = np.min([fine.surface(sections[:, :2] + side * half_width * left).height for side in (-1, 0, 1)], axis=0)
     share = np.abs(stops % (2 * half_span) - half_span) / opening
     rise = np.clip((sections[:, 2] - ground).max() - _CROWN, 0.5, opening)
     soffit = sections[:, 2] - _CROWN - rise * (1 - np.sqrt(1 - np.minimum(share, 1) ** 2))

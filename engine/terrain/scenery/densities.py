@@ -33,6 +33,7 @@ def plant_densities(land: Land, cover: GroundCover) -> dict[str, Floats]:
     layers = cover.layers
     snow_free = 1 - smoothstep(3 * layers["snow"])
     green = (1 - layers["sand"]) * (1 - layers["scree"]) * (1 - layers["rock"]) * snow_free
+    green *= 1 - smoothstep(2 * layers["soil"] - 1)
     below_snow = (land.world.climate.snow_line - land.height) / (_TREE_LINE * land.grid.extent)
     bushes = sum(share * asked[thing] for thing, share in _UNDERGROWTH.items()) + _OPEN_BUSHES
     return {

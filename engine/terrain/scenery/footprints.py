@@ -14,7 +14,7 @@ _NEIGHBOURS = 4
 
 
 @dataclass(frozen=True)
-class Footprints:
+class GroundPlots:
     middles: Points
     axes: Points
     """The way of each one's own X, of length 1."""
@@ -22,7 +22,7 @@ class Footprints:
     """(N, 2): half of its length along its own X and Y."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Footprints"]) -> "Footprints":
+    def joined(cls, parts: Sequence["GroundPlots"]) -> "GroundPlots":
         return cls(
             np.concatenate([np.empty(0, complex), *(part.middles for part in parts)]),
             np.concatenate([np.empty(0, complex), *(part.axes for part in parts)]),
@@ -40,14 +40,17 @@ class Footprints:
     def room(self, places: Floats, reach: float) -> Floats:
         """The distance from the nearest, up to `reach`; 0 inside one."""
         room = np.full(len(places), reach)
-        if len(self.middles):
-            bound = reach + np.hypot(*self.halves.T).max()
-            tree = KDTree(as_pairs(self.middles))
-            near = np.flatnonzero(_is_near(places, as_pairs(self.middles), bound))
-            nearest = tree.query(places[near], _NEIGHBOURS, workers=-1)[1] % len(self.middles)
+        radii = np.hypot(*self.halves.T)
+        in_towns = np.flatnonzero(_is_near(places, as_pairs(self.middles), reach + radii.max(initial=0)))
+        # The nearest middle is not the nearest wall, if a large building stands among small ones.
+        sizes = np.floor(np.log2(radii + 1))
+        for group in (np.flatnonzero(sizes == size) for size in np.unique(sizes)):
+            middles = as_pairs(self.middles[group])
+            near = in_towns[_is_near(places[in_towns], middles, reach + radii[group].max())]
+            nearest = group[KDTree(middles).query(places[near], _NEIGHBOURS)[1] % len(group)]
             local = (as_points(places[near])[:, None] - self.middles[nearest]) / self.axes[nearest]
             beyond = np.maximum(np.abs(as_pairs(local)) - self.halves[nearest], 0)
-            room[near] = np.minimum(np.linalg.norm(beyond, axis=-1).min(axis=1), reach)
+            room[near] = np.minimum(room[near], np.linalg.norm(beyond, axis=-1).min(axis=1))
         return room
 
 

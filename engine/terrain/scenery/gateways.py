@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats
 from ..entrances import HALF_SHAFT, SHAFT_WALL
 from ..result import DungeonStairs, Entrance
-from .footprints import Footprints
+from .footprints import GroundPlots
 from .ground.fine_mesh import Hole
 from .ground.tracks import Track
 from .models.catalogue import castle_colours
@@ -33,9 +33,9 @@ def apron_of(entrance: Entrance) -> Track:
     return Track.even(np.array([[x - 0.2, y, z], [x + 0.2, y, z]]), _APRON)
 
 
-def footprint_of(entrance: Entrance) -> Footprints:
+def footprint_of(entrance: Entrance) -> GroundPlots:
     middle = complex(*entrance.position[:2])
-    return Footprints(np.array([middle]), np.array([_facing(entrance)]), np.full((1, 2), _APRON))
+    return GroundPlots(np.array([middle]), np.array([_facing(entrance)]), np.full((1, 2), _APRON))
 
 
 def build_gateway(model: Modeller, entrance: Entrance, is_dry: bool) -> list[Floats]:
@@ -64,7 +64,7 @@ def _gatehouse(model: Modeller, stone: Floats) -> None:
     _wall_with_door(model, stone, (-_INNER, -_HALF_PIER), 0, _HOUSE_HEIGHT)
     model.box(stone, (_INNER - 0.01, HALF_SHAFT + 0.6), (-_INNER, -_HALF_PIER), (-0.3, 0.02), MASONRY)
     for y in (-_INNER - 0.2, 0.2 - _HALF_PIER):
-        model.box(1.12 * stone, (HALF_SHAFT, HALF_SHAFT + 0.25), (y - 0.2, y + 0.2), (-0.3, _DOOR_HEIGHT))
+        model.box(1.12 * stone, (HALF_SHAFT, HALF_SHAFT + 0.3), (y - 0.2, y + 0.2), (-0.3, _DOOR_HEIGHT))
     lintel = (-_INNER - 0.5, 0.5 - _HALF_PIER)
     model.box(1.12 * stone, (HALF_SHAFT, HALF_SHAFT + 0.35), lintel, (_DOOR_HEIGHT, _DOOR_HEIGHT + 0.45))
     with model.at(HALF_SHAFT + 0.7, 0.9):

@@ -31,8 +31,6 @@ class Land:
     is_marked: Mask
     """Where the colours show a road or a river, far wider than it is."""
     regions: list[PlacedRegion]
-    anchors: Floats
-    """(N, 2): each region's cell, in metres."""
     roads: list[Floats]
     """(N, 3) each, from sample to sample. Z is NaN on a bridge."""
     links: list[tuple[int, int]]
@@ -59,7 +57,6 @@ class Land:
             colours=layers.colours,
             is_marked=is_marked,
             regions=result.regions,
-            anchors=grid.to_metres(np.reshape([region.cell for region in result.regions], (-1, 2))),
             roads=[_road_line(layers, road) for road in result.roads],
             links=[road.link for road in result.roads],
             rivers=[_river_line(layers, river) for river in layers.rivers],

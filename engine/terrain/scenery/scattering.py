@@ -9,11 +9,13 @@ from scipy.spatial import KDTree
 
 from ...arrays import Floats, Ints
 from ...notes import Note
+from ...progress import silent
+from ...threads import mapped
 from ..grid import smoothstep
 from ..result import EyeView
 from .assets import FilledSlot
 from .densities import clump_noise, painted
-from .footprints import Footprints
+from .footprints import GroundPlots
 from .ground.fine_mesh import FineMesh
 from .ground.tracks import Tracks
 from .land import DRY, Land
@@ -64,7 +66,7 @@ class Scatterer:
         fine: FineMesh,
         slots: dict[str, FilledSlot],
         densities: dict[str, Floats],
-        buildings: Footprints,
+        buildings: GroundPlots,
         views: list[EyeView],
     ) -> None:
         self._fine = fine
@@ -87,7 +89,7 @@ class Scatterer:
             self.notes.append(Note("sparse-scatter", text))
         places = _discs(land, spacing, 48, (land.waters == DRY))
         # Drawn before any is dropped, so that a sculpt in one place changes no other.
-        choice, *randoms = rng.random((5, len(places)), np.float32)
+        choice, ranks, *randoms = rng.random((5, len(places)), np.float32)
         samples = land.grid.samples_at(places)
         claims = np.array(
             [self._densities[name] * _HABITS[name].abundance + _HABITS[name].reserve for name in _SHARING]
@@ -95,13 +97,17 @@ class Scatterer:
         limits = np.cumsum(claims, axis=0).reshape(len(claims), -1)
         kinds = (limits[:-1, samples] < choice * limits[-1, samples]).sum(axis=0)
         kinds[(land.waters.ravel()[samples] != DRY)] = -1
-        found = {}
-        for kind, name in enumerate(_SHARING):
-            own = np.flatnonzero(kinds == kind)
+
+        def spots_of(kind: int) -> Spots:
+            name, own = _SHARING[kind], np.flatnonzero(kinds == kind)
             shares = claims[kind].ravel()[samples[own]] / limits[-1, samples[own]]
+            rank = ranks[own] * shares / _HABITS[name].abundance
+            # No density fills the others.
+            own, rank = own[rank < 1], rank[rank < 1]
             mask = self._densities[name].ravel()[samples[own]]
-            found[name] = self._spots(name, places[own], mask, shares, [values[own] for values in randoms])
-        return found
+            return self._spots(name, places[own], mask, [rank, *(values[own] for values in randoms)])
+
+        return dict(zip(_SHARING, mapped(spots_of, range(len(_SHARING)), silent, ""), strict=True))
 
     def grass(self, ways: Tracks, squares: Floats, others: dict[str, Instances]) -> Spots:
         """Only where a player is likely to walk, or where it is painted."""
@@ -115,8 +121,10 @@ class Scatterer:
         spacing = max(1.1 * self._reach("grass"), 0.6)
         places = _discs(land, spacing, 12, is_wanted & (land.waters == DRY), 4 * _MOST_TUFTS)
         randoms = rng.random((4, len(places)), np.float32)
+        is_near = land.nearest(is_wanted, places)
+        places, randoms = places[is_near], randoms[:, is_near]
         near_ways = 0.6 * (1 - smoothstep(ways.beside(places, _VERGE_REACH).edge / _VERGE_REACH))
-        from_meadows = KDTree(meadows).query(places, workers=-1)[0] if len(meadows) else np.inf
+        from_meadows = KDTree(meadows).query(places, distance_upper_bound=_MEADOW_REACH)[0]
         mask = np.maximum(near_ways, 1 - smoothstep(1.5 * from_meadows / _MEADOW_REACH - 0.5))
         mask *= land.grid.sample(self._densities["grass"], places)
         # Those that a doubled density would still leave empty are not kept.
@@ -124,18 +132,18 @@ class Scatterer:
         order = randoms[0] / np.maximum(likelihood, 1e-9)
         kept = np.flatnonzero(order < min(1, np.quantile(np.append(order, 1), min(_MOST_TUFTS / (len(order) + 1), 1))))
         kept = kept[self._is_clear_of(places[kept], others)]
-        spots = self._spots("grass", places[kept], mask[kept], 1.0, list(randoms[:, kept]))
+        spots = self._spots("grass", places[kept], mask[kept], list(randoms[:, kept]))
         return replace(spots, mask=spots.mask * (1 - smoothstep(2.5 * self._fine.waters.beach(spots.places))))
 
     def _reach(self, name: str) -> float:
         return float(self._slots[name].radii.max() * self._slots[name].settings.size[1])
 
-    def _spots(self, name: str, places: Floats, mask: Floats, shares: Floats | float, randoms: list[Floats]) -> Spots:
+    def _spots(self, name: str, places: Floats, mask: Floats, randoms: list[Floats]) -> Spots:
         land, habit, slot = self._land, _HABITS[name], self._slots[name]
         rank, size, turn, pick = randoms
         purpose = 10 + list(_HABITS).index(name)
         clump_grid, clumps = clump_noise(land, purpose, habit.clumps)
-        height, slope = self._fine.surface(places)
+        height, slope, touches_water = self._fine.surface(places)
         if name == "trees":
             pick = self._by_altitude(height, pick)
         radii = slot.radii[(pick * len(slot.models)).astype(np.intp)]
@@ -153,9 +161,9 @@ class Scatterer:
             slope=np.degrees(np.arctan(slope)),
             mask=mask,
             clump=clumps.ravel()[clump_grid.samples_at(places)],
-            rank=rank * shares / habit.abundance,
+            rank=rank,
         )
-        is_kept = (largest >= slot.settings.size[0]) & (spots.rank < 1)
+        is_kept = (largest >= slot.settings.size[0]) & ~touches_water
         for view in self._views if name != "grass" else ():
             is_kept[in_the_way(view, places, self._reach(name), name in ("trees", "palms"))] = False
         return Spots.joined([spots.only(is_kept)])
@@ -179,7 +187,7 @@ class Scatterer:
             for name, own in others.items()
         ]
         middles = np.concatenate([own.places[:, :2] for own in others.values()])
-        is_near = _around(self._land, places, 0).ravel()[self._land.grid.samples_at(middles)]
+        is_near = _around(self._land, places, self._land.grid.cell).ravel()[self._land.grid.samples_at(middles)]
         if not is_near.any():
             return np.ones(len(places), bool)
         distances, nearest = KDTree(middles[is_near]).query(places, workers=-1)
@@ -190,7 +198,7 @@ def _around(land: Land, places: Floats, reach: float) -> np.ndarray:
     """The samples that are about so near to any of these places."""
     is_marked = np.zeros(land.height.shape, bool)
     is_marked.ravel()[land.grid.samples_at(places)] = True
-    return ndimage.maximum_filter(is_marked, 2 * int(reach / land.grid.cell + 1) + 1)
+    return ndimage.maximum_filter(is_marked, 2 * int(reach / land.grid.cell + 0.8) + 1)
 
 
 def _discs(land: Land, spacing: float, tile_side: int, is_wanted: np.ndarray, most: int = 10 * MOST_SPOTS) -> Floats:
@@ -199,16 +207,19 @@ def _discs(land: Land, spacing: float, tile_side: int, is_wanted: np.ndarray, mo
     count = int(land.grid.extent / width) + 1
     # A tile may be smaller than a cell.
     finer = max(int(1.5 * land.grid.cell / width) + 1, 1)
-    cells = np.argwhere(is_wanted)
+    # A tile may also be far larger, and then a few of its samples will do.
+    stride = max(int(width / land.grid.cell / 8), 1)
+    cells = np.argwhere(ndimage.maximum_filter(is_wanted, 2 * stride - 1)[::stride, ::stride]) * stride
     cells = cells[:: max(len(cells) * finer**2 // (10 * MOST_SPOTS), 1)]
     within = (np.argwhere(np.ones((finer, finer))) + 0.5) / finer - 0.5
     wanted = land.grid.to_metres((cells[:, None] + within[: most // 10]).reshape(-1, 2))
-    numbers: Ints = np.unique(((wanted + half) / width).astype(np.int64).clip(0, count - 1) @ [count, 1])
+    columns, rows = ((wanted + half) / width).astype(np.int64).clip(0, count - 1).T
+    numbers: Ints = np.unique(columns * count + rows)
     tile = _tile(tile_side)
     numbers = numbers[:: len(numbers) * len(tile) // most + 1]
     corners = np.column_stack(np.divmod(numbers, count)) * width - half
     places = (corners[:, None] + tile * spacing).reshape(-1, 2)
-    return places[(places < half).all(axis=1)]
+    return places[(places[:, 0] < half) & (places[:, 1] < half)]
 
 
 @cache

@@ -7,17 +7,19 @@ import numpy as np
 from ...arrays import Floats, as_pairs
 from ...notes import Note
 from ...progress import Progress, silent
+from ...words import plural
 from ..result import EyeView
 from .assets import FilledSlot, SceneryAssets
 from .bridges import build_bridges
 from .densities import painted, plant_densities, region_density
-from .footprints import Footprints
+from .footprints import GroundPlots
 from .gateways import apron_of, build_gateway, footprint_of, hole_of
 from .ground.cover import GroundCover, grid_cover, land_colours
+from .ground.easing import eased_ways
 from .ground.fine_mesh import FineMesh
 from .ground.tracks import Track, Tracks
 from .ground.waters import Waters
-from .ground.ways import road_ways
+from .ground.ways import end_to_end, road_ways
 from .land import Land
 from .models.modelling import Modeller, PaintedMesh
 from .scattering import Scatterer
@@ -27,15 +29,21 @@ from .towns.plots import Plotter
 from .towns.towns import MAX_TOWNS, TownPlanner, Township
 from .views import ViewFinder
 
+_GRADE_SLACK = 1.25
+"""A smooth road is shorter than its chain of samples, and is level at its bends and junctions."""
+_GENTLE = 0.12
+"""A grade that any ramp to a bridge may have."""
+
 
 @dataclass(frozen=True)
-class Scenery:
+class TerrainScenery:
     land: Land
     cover: GroundCover
     """Of the samples."""
     waters: Waters
     routes: list[Track]
     """Each road from end to end."""
+    streets: list[Track]
     ways: Tracks
     """Each stretch of road once, and then the streets, squares and aprons."""
     fine: FineMesh
@@ -52,7 +60,7 @@ class Scenery:
         return _instances(self.land, name, self.slots[name], self.spots[name])
 
 
-def build_scenery(land: Land, assets: SceneryAssets | None, progress: Progress = silent) -> Scenery:
+def build_scenery(land: Land, assets: SceneryAssets | None, progress: Progress = silent) -> TerrainScenery:
     """Without `assets`, it has no towns, plants or rocks."""
     progress(0, "Shaping banks and roads")
     slots = assets.filled(land.is_dry) if assets else {}
@@ -62,8 +70,11 @@ def build_scenery(land: Land, assets: SceneryAssets | None, progress: Progress =
     houses = region_density(land, "houses")
     paint = painted(land, "houses", slots["houses"]) if slots else None
     towns = _towns(land, waters, roads, houses if paint is None else houses + paint, slots, notes) if slots else []
-    streets = [way for town in towns for way in (*town.streets, town.square_way)]
-    ways = Tracks([*roads, *streets, *map(apron_of, land.entrances)])
+    squares = [*(town.square_way for town in towns), *map(apron_of, land.entrances)]
+    streets = [street for town in towns for street in town.streets]
+    eased = eased_ways([*roads, *streets], squares, max(_GRADE_SLACK * land.world.climate.road_grade, _GENTLE))
+    roads, streets = eased[: len(roads)], eased[len(roads) :]
+    ways = Tracks([*eased, *squares])
     fine = FineMesh(land, waters, ways, [hole_of(one) for one in land.entrances if one.stairs])
     cover = grid_cover(land, land_colours(land))
     structures, lamps = _structures(fine, ways, towns)
@@ -73,15 +84,21 @@ def build_scenery(land: Land, assets: SceneryAssets | None, progress: Progress =
     if slots:
         progress(0.45, "Building towns")
         taken = [town.castle.footprints() for town in towns if town.castle] + list(map(footprint_of, land.entrances))
-        buildings, footprints = Plotter(fine, slots, houses, paint).plots(towns, Footprints.joined(taken))
+        buildings, footprints = Plotter(fine, slots, houses, paint).plots(towns, GroundPlots.joined(taken))
+        if len(buildings["keeps"].rank) < sum(town.castle is not None for town in towns):
+            text = "A castle has no room for its keep; give its type a larger size, or the keeps a smaller one."
+            notes.append(Note("no-room-for-keep", text))
         progress(0.55, "Planting")
         scatterer = Scatterer(fine, slots, densities, footprints, views)
         spots = scatterer.plants_and_rocks()
         standing = {name: _instances(land, name, slots[name], own) for name, own in spots.items()}
-        squares = as_pairs(np.array([town.middle for town in towns], complex))
-        spots |= {"grass": scatterer.grass(ways, squares, standing)} | buildings
+        middles = as_pairs(np.array([town.middle for town in towns], complex))
+        spots |= {"grass": scatterer.grass(ways, middles, standing)} | buildings
         notes += scatterer.notes
-    return Scenery(land, cover, waters, routes, ways, fine, towns, structures, lamps, views, slots, spots, notes)
+    whole = [end_to_end(roads, route) for route in routes]
+    return TerrainScenery(
+        land, cover, waters, whole, streets, ways, fine, towns, structures, lamps, views, slots, spots, notes
+    )
 
 
 def _instances(land: Land, name: str, slot: FilledSlot, spots: Spots) -> Instances:
@@ -99,7 +116,11 @@ def _towns(
     if planner.count > MAX_TOWNS:
         text = f"Only the {MAX_TOWNS} largest of the {planner.count:,} towns have streets; the others have lone houses."
         notes.append(Note("towns-without-streets", text))
-    return planner.towns()
+    towns = planner.towns()
+    if lacking := min(planner.count, MAX_TOWNS) - len(towns):
+        text = f"Too small or too wet for a square and streets: {plural(lacking, 'town')}. Give its type a larger size."
+        notes.append(Note("no-room-for-town", text))
+    return towns
 
 
 def _structures(fine: FineMesh, ways: Tracks, towns: list[Township]) -> tuple[list[PaintedMesh], list[Floats]]:

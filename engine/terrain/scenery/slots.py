@@ -40,7 +40,7 @@ class SlotSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Slot:
+class ScenerySlot:
     description: str
     words: tuple[str, ...]
     """In the name of a file or a folder, these say that it belongs here."""
@@ -54,26 +54,28 @@ class Slot:
 
 _BUILT = {"size": (1.0, 1.0), "slope": 12.0, "clumping": 0.0}
 SLOTS = {
-    "trees": Slot(
+    "trees": ScenerySlot(
         "Woods and copses. Models that come later by name grow higher up",
         ("tree", "pine", "fir", "spruce", "oak", "birch", "willow"),
         {"clumping": 0.8},
     ),
-    "palms": Slot("On islets and in oases", ("palm", "cactus", "cacti")),
-    "bushes": Slot("Around woods and towns", ("bush", "shrub", "hedge", "fern", "plant")),
-    "grass": Slot("Tufts and flowers, near roads, towns and views", ("grass", "flower", "tuft"), {"clumping": 0.4}),
-    "rocks": Slot("Stones and boulders", ("rock", "stone", "boulder"), {"slope": 48.0, "clumping": 0.8}),
-    "houses": Slot(
+    "palms": ScenerySlot("On islets and in oases", ("palm", "cactus", "cacti")),
+    "bushes": ScenerySlot("Around woods and towns", ("bush", "shrub", "hedge", "fern", "plant")),
+    "grass": ScenerySlot(
+        "Tufts and flowers, near roads, towns and views", ("grass", "flower", "tuft"), {"clumping": 0.4}
+    ),
+    "rocks": ScenerySlot("Stones and boulders", ("rock", "stone", "boulder"), {"slope": 48.0, "clumping": 0.8}),
+    "houses": ScenerySlot(
         "Along the streets. Each faces -Y, as Blender's front view sees it",
         ("house", "hut", "cottage", "cabin", "inn", "shop", "barn", "tent", "building"),
         _BUILT | {"density": 0.85, "clumping": 0.7},
         is_building=True,
     ),
-    "landmarks": Slot(
+    "landmarks": ScenerySlot(
         "One on each town's square", ("landmark", "tower", "church", "chapel", "temple", "hall"), _BUILT, True
     ),
-    "keeps": Slot("One inside each castle's walls", ("keep", "castle", "fort"), _BUILT, True),
-    "props": Slot(
+    "keeps": ScenerySlot("One inside each castle's walls", ("keep", "castle", "fort"), _BUILT, True),
+    "props": ScenerySlot(
         "On squares and beside streets",
         ("prop", "well", "stall", "barrel", "crate", "cart", "lamp", "bench", "fence"),
         _BUILT,

@@ -9,7 +9,7 @@ from ..result import EyeView
 from .ground.fine_mesh import FineMesh
 from .ground.tracks import Track
 from .land import DRY, Land
-from .slots import EYE_HEIGHT, SUN_HEADING
+from .slots import EYE_HEIGHT, SUN_HEADING, SUN_HEIGHT
 from .towns.towns import Township
 
 _RAYS = np.radians(np.linspace(-30, 30, 7))
@@ -17,7 +17,8 @@ _STEPS = 36
 _CANDIDATES = 300
 _AHEAD = 22.0
 """Metres along a road to where one looks."""
-_STEP_BACK = 4.0
+_STEP_BACK = 2.5
+_FROM_SQUARE = 5.0
 _CLEARING = 45.0
 """No tree stands in a view for so many metres."""
 
@@ -58,10 +59,13 @@ class ViewFinder:
             return None
         town = max(towns, key=lambda one: (one.castle is None, len(one.streets)))
         places, facings, merits = self._along(town.approaches)
+        # From the mouth of a street, across the square to its landmark.
         toward = town.focus - places
-        merits += 4 * np.cos(np.angle(toward / facings)) - np.abs(np.abs(places - town.middle) - town.square - 17) / 4
-        blended = facings + 0.6 * toward / np.abs(toward).clip(1e-6)
-        return self._best("Town", places, blended / np.abs(blended).clip(1e-6), merits, 7)
+        is_across = np.cos(np.angle((town.focus - town.middle) / (town.middle - places + 1e-6)))
+        from_square = np.abs(np.abs(places - town.middle) - town.square - _FROM_SQUARE)
+        merits += 4 * np.cos(np.angle(toward / facings)) + 5 * is_across - from_square / 2
+        blended = facings + toward / np.abs(toward).clip(1e-6)
+        return self._best("Town", places, blended / np.abs(blended).clip(1e-6), merits, 9)
 
     def _on_a_shore(self, shores: list[Track]) -> EyeView | None:
         if not shores:
@@ -69,7 +73,7 @@ class ViewFinder:
         stride = sum(len(shore.points) for shore in shores) // _CANDIDATES + 1
         places = as_points(np.concatenate([shore.beside(4.0) for shore in shores])[::stride])
         inland = as_points(np.concatenate([shore.left for shore in shores])[::stride])
-        is_steep = self._fine.surface(as_pairs(places))[1] > 0.3
+        is_steep = self._fine.surface(as_pairs(places)).slope > 0.3
         is_wet = self._fine.room(as_pairs(places), 2) < 1
         # Along the shore, and a little out to the water.
         facings = np.concatenate([inland * np.exp(1j * np.radians(turn)) for turn in (112, -112)])
@@ -88,7 +92,7 @@ class ViewFinder:
         rise = np.repeat(land.height[tuple(cells.T)] - land.height.max(), len(facings))
         is_wet = self._fine.room(as_pairs(places), 2) < 0.5
         is_wet |= ~land.holds(as_pairs(places))
-        merits = 1.5 * rise / max(float(np.ptp(land.height)), 1) - 9 * is_wet
+        merits = 5 * rise / max(float(land.height.max() - np.median(land.height)), 1) - 9 * is_wet
         return self._best("Summit", places, np.tile(facings, len(cells)), merits, -10)
 
     def _along(self, ways: list[Track]) -> tuple[Points, Points, Floats]:
@@ -110,10 +114,18 @@ class ViewFinder:
     def _best(self, name: str, places: Points, facings: Points, merits: Floats, pitch: float) -> EyeView | None:
         if not len(places):
             return None
-        eyes = self._fine.surface(as_pairs(places))[0] + EYE_HEIGHT
-        best = int((merits + self._scenic(places, eyes, facings)).argmax())
+        eyes = self._fine.surface(as_pairs(places)).height + EYE_HEIGHT
+        best = int((merits + self._scenic(places, eyes, facings) - 1.5 * self._is_shaded(places, eyes)).argmax())
         x, y, z = np.round([places[best].real, places[best].imag, eyes[best]], 3).tolist()
         return EyeView(name, (x, y, z), round(float(np.degrees(np.angle(facings[best]))), 2), pitch)
+
+    def _is_shaded(self, places: Points, eyes: Floats) -> np.ndarray:
+        """By the land."""
+        land = self._land
+        distances = np.geomspace(5, land.grid.extent / 4, _STEPS)
+        sunward = places[:, None] + distances * np.exp(1j * np.radians(SUN_HEADING))
+        ground = land.grid.sample(land.height, as_pairs(sunward.ravel())).reshape(sunward.shape)
+        return (ground - eyes[:, None] > 0.75 * distances * np.tan(np.radians(SUN_HEIGHT))).any(axis=1)
 
     def _scenic(self, places: Points, eyes: Floats, facings: Points) -> Floats:
         """A good view is open, has some water, a town and high land far off, and has the sun behind or beside it."""

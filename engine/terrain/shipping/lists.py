@@ -11,7 +11,7 @@ from ...meshes.gltf.writing import GltfWriter
 from ..scenery.assets import SlotModel
 from ..scenery.bridges import bridges_of
 from ..scenery.ground.tracks import Track
-from ..scenery.scenery import Scenery
+from ..scenery.scenery import TerrainScenery
 from ..scenery.spots import Instances
 from .targets import TerrainTarget
 
@@ -25,7 +25,9 @@ def model_name(slot: str, number: int, model: SlotModel) -> str:
     return f"{slot}_{number + 1}_{re.sub(r'[^A-Za-z0-9]+', '', model.name)[:40]}model"
 
 
-def write_instances(scenery: Scenery, instances: dict[str, Instances], target: TerrainTarget, folder: Path) -> None:
+def write_instances(
+    scenery: TerrainScenery, instances: dict[str, Instances], target: TerrainTarget, folder: Path
+) -> None:
     (folder / MODELS_FOLDER).mkdir(exist_ok=True)
     with (folder / INSTANCES_FILE).open("w", encoding="utf-8", newline="") as file:
         file.write("model,x,y,z,yaw,scale\n")
@@ -40,7 +42,7 @@ def write_instances(scenery: Scenery, instances: dict[str, Instances], target: T
                 writer.write(folder / MODELS_FOLDER / f"{name}.glb", name)
 
 
-def write_splines(scenery: Scenery, target: TerrainTarget, folder: Path) -> None:
+def write_splines(scenery: TerrainScenery, target: TerrainTarget, folder: Path) -> None:
     def spline(track: Track) -> dict[str, Any]:
         widths = 2 * track.half_widths * target.per_metre
         return {"points": target.places(track.points).round(3).tolist(), "widths": widths.round(3).tolist()}
@@ -51,7 +53,7 @@ def write_splines(scenery: Scenery, target: TerrainTarget, folder: Path) -> None
             spline(road) | {"link": link, "bridges": bridges_of(road)}
             for road, link in zip(scenery.routes, scenery.land.links, strict=True)
         ],
-        "streets": [spline(street) for town in scenery.towns for street in town.streets],
+        "streets": [spline(street) for street in scenery.streets],
         "rivers": [
             spline(river) | {"depths": (river.marks * target.per_metre).round(3).tolist()}
             for river in scenery.waters.rivers.all

@@ -11,7 +11,7 @@ from ..scenery.ground.cover import road_cover
 from ..scenery.ground.tracks import Beside, Tracks
 from ..scenery.ground.ways import VERGE, is_borne
 from ..scenery.land import DRY
-from ..scenery.scenery import Scenery
+from ..scenery.scenery import TerrainScenery
 from ..scenery.slots import LAYERS
 
 FLOW_DECADES = 6
@@ -23,7 +23,7 @@ _LARGEST_FLOW = 1025
 class TerrainMaps:
     """Each has a row and a column for each of the grid's, with north at the top."""
 
-    def __init__(self, scenery: Scenery, grid: SampleGrid, height: Floats) -> None:
+    def __init__(self, scenery: TerrainScenery, grid: SampleGrid, height: Floats) -> None:
         self._scenery = scenery
         self._grid = grid
         self._height = height

@@ -12,10 +12,10 @@ from ...meshes.gltf.writing import GltfWriter
 from ...meshes.model import FileMesh, MeshMaterial, Primitive
 from ...model.transforms import is_sheared, yawed
 from ..scenery.gateways import hole_of
-from ..scenery.ground.cover import blended_colours, fine_cover, grid_cover, land_colours
+from ..scenery.ground.cover import blended_colours, fine_cover, grid_cover, land_colours, plain_colours
 from ..scenery.ground.fine_mesh import FineMesh
 from ..scenery.ground.water_surfaces import RIVERS, water_surfaces
-from ..scenery.scenery import Scenery
+from ..scenery.scenery import TerrainScenery
 from ..scenery.slots import SLOTS
 from ..scenery.spots import Instances
 from .lists import model_name
@@ -37,7 +37,7 @@ class BuriedPart:
 
 
 def write_terrain_scene(
-    scenery: Scenery, instances: dict[str, Instances], dungeons: list[BuriedPart], solid: str, folder: Path
+    scenery: TerrainScenery, instances: dict[str, Instances], dungeons: list[BuriedPart], solid: str, folder: Path
 ) -> None:
     """`solid` ends the name of each node that a player cannot pass."""
     land = scenery.land.at_most(LARGEST_GLTF)
@@ -46,7 +46,10 @@ def write_terrain_scene(
         fine = FineMesh(land, scenery.waters, scenery.ways, [hole_of(one) for one in land.entrances if one.stairs])
         cover = grid_cover(land, land_colours(land))
     file = GltfWriter()
-    colours = [blended_colours(replace(cover, colours=land.colours)), blended_colours(fine_cover(fine, cover))]
+    colours = [
+        blended_colours(replace(cover, colours=plain_colours(land, cover))),
+        blended_colours(fine_cover(fine, cover)),
+    ]
     file.node(f"Ground{solid}", mesh=_ground(fine, np.concatenate([own.reshape(-1, 3) for own in colours])))
     water = file.node("Water")
     for surface in water_surfaces(land, fine):
@@ -78,11 +81,12 @@ def _on(fine: FineMesh, made_on: FineMesh, instances: Instances) -> Instances:
         return instances
     plan = instances.places[:, :2]
     return replace(
-        instances, places=instances.places + np.outer(fine.surface(plan)[0] - made_on.surface(plan)[0], [0, 0, 1])
+        instances,
+        places=instances.places + np.outer(fine.surface(plan).height - made_on.surface(plan).height, [0, 0, 1]),
     )
 
 
-def _add_instances(file: GltfWriter, scenery: Scenery, slot: str, own: Instances, solid: str) -> None:
+def _add_instances(file: GltfWriter, scenery: TerrainScenery, slot: str, own: Instances, solid: str) -> None:
     """Buildings are few, and each is a node that any engine reads."""
     group = file.node(slot.title(), extras={} if SLOTS[slot].is_building else {"solid": False})
     for number in np.unique(own.models).tolist():
@@ -113,6 +117,6 @@ def _ground(fine: FineMesh, colours: Floats) -> FileMesh:
     faces = (np.cumsum(is_used) - 1)[faces]
     points = points[is_used]
     sides = np.cross(points[faces[:, 1]] - points[faces[:, 0]], points[faces[:, 2]] - points[faces[:, 0]])
-    normals = np.column_stack([np.bincount(faces.ravel(), np.repeat(own, 3)) for own in sides.T])
+    normals: np.ndarray = np.column_stack([np.bincount(faces.ravel(), np.repeat(own, 3)) for own in sides.T])
     uvs = points[:, :2] / grid.extent + 0.5
     return FileMesh("Ground", (Primitive(points, faces, _GROUND, normals, uvs, linear(colours[is_used])),))

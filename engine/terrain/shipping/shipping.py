@@ -13,7 +13,7 @@ from ...threads import mapped
 from ..export import ExportLayers, height_steps, region_pictures, write_picture
 from ..grid import SampleGrid, resized
 from ..result import TerrainExport
-from ..scenery.scenery import Scenery
+from ..scenery.scenery import TerrainScenery
 from ..scenery.slots import LAYERS, SLOTS
 from ..scenery.spots import Instances
 from ..settings import TerrainOutputSettings
@@ -28,7 +28,7 @@ TILES_FOLDER = "tiles"
 
 def ship(
     layers: ExportLayers,
-    scenery: Scenery,
+    scenery: TerrainScenery,
     dungeons: list[BuriedPart],
     settings: TerrainOutputSettings,
     folder: Path,
@@ -76,10 +76,10 @@ def ship(
     return about, notes
 
 
-def _on_height_map(instances: Instances, scenery: Scenery, grid: SampleGrid, height: np.ndarray) -> Instances:
+def _on_height_map(instances: Instances, scenery: TerrainScenery, grid: SampleGrid, height: np.ndarray) -> Instances:
     """An engine's own terrain has none of the finer mesh's banks and cuttings."""
     plan = instances.places[:, :2]
-    change = grid.sample(height, plan) - scenery.fine.surface(plan)[0]
+    change = grid.sample(height, plan) - scenery.fine.surface(plan).height
     return dataclasses.replace(instances, places=instances.places + np.outer(change, [0, 0, 1]))
 
 

@@ -24,6 +24,8 @@ LAYER_COLOURS = {
 """sRGB, for where no material is drawn."""
 _SHALLOWS = np.array([104, 190, 178])
 _DEEPS = np.array([30, 104, 132])
+_SHALLOWEST = 0.06
+"""Metres. At the water's very edge the colour is the land's, or it would run up the bank."""
 _CLIFF = 0.78
 """The rise for each metre at which rock begins to show."""
 _SEDIMENT_REACH = 40.0
@@ -100,8 +102,13 @@ def fine_cover(fine: FineMesh, coarse: GroundCover) -> GroundCover:
         values[fine.is_rim] = before[name][fine.is_rim]
     depth[fine.is_rim] = coarse.depth.ravel()[rim]
     colours += (LAYER_COLOURS["road"] - colours) * road[:, None]
-    colours[fine.is_rim] = land.colours.reshape(-1, 3)[rim]
+    colours[fine.is_rim] = plain_colours(land, coarse).reshape(-1, 3)[rim]
     return GroundCover(colours, layers, depth)
+
+
+def plain_colours(land: Land, cover: GroundCover) -> np.ndarray:
+    """The samples' own, without the wide marks of roads and rivers."""
+    return np.where((land.waters == DRY)[..., None], cover.colours, land.colours)
 
 
 def road_cover(edge: Floats, softness: float = _ROAD_EDGE) -> Floats:
@@ -127,9 +134,9 @@ def _fine_colours(fine: FineMesh, coarse: GroundCover, depth: Floats) -> Floats:
     land, places = fine.land, fine.points[:, :2]
 
     def sampled(colours: np.ndarray) -> Floats:
-        return np.column_stack([land.grid.sample(colours[..., one].astype(np.float32), places) for one in range(3)])
+        return np.column_stack([land.grid.sample(colours[..., one], places, np.float32) for one in range(3)])
 
     bed = _SHALLOWS + (_DEEPS - _SHALLOWS) * smoothstep(depth / 2.5)[:, None]
     off_shore = smoothstep(-fine.watered.shore.middle / land.grid.cell - 0.5)
     bed += (sampled(land.colours) - bed) * off_shore[:, None]
-    return np.where((depth > 0)[:, None], bed, sampled(coarse.colours))
+    return np.where((depth > _SHALLOWEST)[:, None], bed, sampled(coarse.colours))

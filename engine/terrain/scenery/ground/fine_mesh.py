@@ -6,20 +6,21 @@ comes within half a cell of the rim, so the rim's edges are among the triangulat
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import Delaunay, KDTree
+from scipy.spatial import KDTree
 
 from ....arrays import Floats, Ints, Mask, as_points, cross
 from ..land import Land
 from .tracks import Beside, Tracks
+from .triangulation import Triangulation
 from .waters import BANK_WIDTH, Waters
 from .ways import SIDE_SLOPE, VERGE, is_borne, way_rows, with_ways
 
 _APART = 0.25
 """Metres. Of two vertices that are nearer than this, one is left out."""
-_LONGEST_WALK = 200
 _SQUARE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
 
@@ -42,6 +43,14 @@ class Hole:
         return np.maximum(np.abs(local.real), np.abs(local.imag)) - self.half_width
 
 
+class Underfoot(NamedTuple):
+    """The faces at some places."""
+
+    height: Floats
+    slope: Floats
+    touches_water: Mask
+
+
 class FineMesh:
     """`points` (V, 3) and `triangles` (T, 3) fill the cells that are marked in `is_fine` (size - 1, size - 1)."""
 
@@ -55,14 +64,14 @@ class FineMesh:
         self.is_fine = self._cells_around(rows)
         self.samples, is_rim = self._samples()
         """The grid's vertices that it has too, which are its first."""
-        places = np.concatenate([self._places_of(self.samples), rows])
-        self.is_rim = np.append(is_rim, np.zeros(len(rows), bool))
+        places = _without_twins(np.concatenate([self._places_of(self.samples), rows]), len(self.samples))
+        self.is_rim = np.append(is_rim, np.zeros(len(places) - len(is_rim), bool))
         self.watered = waters.at(places, self._reach)
         self.way = ways.beside(places, self._reach)
         height = with_ways(self.watered, self.way, waters.fade)
         height[self.is_rim] = land.height.ravel()[self.samples[is_rim]]
         self.points = np.column_stack([places, height])
-        self._delaunay = Delaunay(places, qhull_options="Qbb Qc Qz Q12 Q5") if len(places) else None
+        self._triangulation = Triangulation(places, 2 * land.grid.cell + 4)
         self.triangles = self._kept_triangles()
 
     @cached_property
@@ -73,12 +82,11 @@ class FineMesh:
         x, y, z = (np.bincount(self.triangles.ravel(), np.repeat(own, 3), len(self.points)) for own in normals.T)
         return np.hypot(x, y) / np.maximum(z, 1e-9)
 
-    def surface(self, places: Floats) -> tuple[Floats, Floats]:
-        """The height and the slope of the faces at (N, 2) places, whether they are the grid's or these."""
+    def surface(self, places: Floats) -> Underfoot:
+        """At (N, 2) places, whether the faces there are the grid's or these."""
         grid = self.land.grid
-        cells = grid.to_cells(places).clip(0, grid.size - 1)
-        rows, columns = np.minimum(cells.astype(np.intp), grid.size - 2).T
-        down, across = cells[:, 0] - rows, cells[:, 1] - columns
+        rows, down = self._along(-places[:, 1])
+        columns, across = self._along(places[:, 0])
         # Each cell is split from north-west to south-east.
         is_upper = across > down
         first = self.land.height[rows, columns]
@@ -87,22 +95,32 @@ class FineMesh:
         height = first + (third - first) * np.maximum(down, across) + (last - third) * np.minimum(down, across)
         slope = np.hypot(third - first, last - third) / grid.cell
         fine = np.flatnonzero(self.is_fine[rows, columns])
+        touches_water = np.zeros(len(places), bool)
         if len(fine):
-            height[fine], slope[fine] = self._on_triangles(places[fine])
-        return height, slope
+            height[fine], slope[fine], touches_water[fine] = self._on_triangles(places[fine])
+        return Underfoot(height, slope, touches_water)
 
     def room(self, places: Floats, reach: float) -> Floats:
         """The distance from the nearest water or way, up to `reach`."""
         land = self.land
         # Every edge lies in a fine cell, so only the places near those need measuring.
         cells = int(np.ceil((reach - BANK_WIDTH) / land.grid.cell - 0.5).clip(0))
-        is_near = ndimage.maximum_filter(np.pad(self.is_fine, (0, 1), "edge"), 2 * cells + 1)
+        is_near = ndimage.maximum_filter(self.is_fine, 2 * cells + 1) if cells else self.is_fine
         room = np.where(land.nearest(land.waters, places) < 0, reach, -1.0)
-        rows, columns = land.grid.to_cells(places).astype(np.intp).clip(0, land.grid.size - 1).T
-        near = np.flatnonzero(is_near[rows, columns])
+        near = np.flatnonzero(is_near[self._cells_at(places)])
         water = self.waters.room(places[near], reach)
         room[near] = np.minimum(np.minimum(water, self._ways.beside(places[near], reach).edge), reach)
         return room
+
+    def _along(self, metres: Floats) -> tuple[Ints, Floats]:
+        """Which cell each is in, counted from the west or the north, and how far into it."""
+        grid = self.land.grid
+        cells = (metres / grid.cell + (grid.size - 1) / 2).clip(0, grid.size - 1)
+        whole = np.minimum(cells.astype(np.intp), grid.size - 2)
+        return whole, cells - whole
+
+    def _cells_at(self, places: Floats) -> tuple[Ints, Ints]:
+        return self._along(-places[:, 1])[0], self._along(places[:, 0])[0]
 
     def _rows(self) -> Floats:
         """Where lines overlap, a hole's vertices come before a way's, those before a river's, and a shore's last."""
@@ -117,15 +135,12 @@ class FineMesh:
         half = self.land.grid.extent / 2
         # A line that leaves the map ends on its border.
         rows = rows[np.abs(rows).max(axis=1, initial=0) < half + self.land.grid.cell / 4]
-        rows = np.where(np.abs(rows) > half - _APART, np.sign(rows) * half, rows)
-        is_twin = np.zeros(len(rows), bool)
-        is_twin[KDTree(rows).query_pairs(_APART, output_type="ndarray")[:, 1]] = True
-        return rows[~is_twin]
+        return np.where(np.abs(rows) > half - _APART, np.sign(rows) * half, rows)
 
     def _cells_around(self, rows: Floats) -> Mask:
-        """Those near a new vertex, near a sample that is moved, or near one whose colour shows a road or a river."""
+        """Those that are near a new vertex or a line."""
         grid = self.land.grid
-        is_touched = self.land.is_marked.copy()
+        is_touched = np.zeros(self.land.height.shape, bool)
         is_touched.ravel()[grid.samples_at(rows)] = True
         lines = [one.plan for tracks in (self._ways, self.waters.rivers, self.waters.shores) for one in tracks.all]
         # With long steps, a line may cross a cell and have no vertex in it.
@@ -154,40 +169,29 @@ class FineMesh:
         return np.min([np.full(len(places), np.inf), *(hole.beyond(places) for hole in self._holes)], axis=0)
 
     def _kept_triangles(self) -> Ints:
-        if self._delaunay is None:
-            return np.empty((0, 3), np.int32)
-        triangles = self._delaunay.simplices
+        triangles = self._triangulation.triangles()
         corners = as_points(self.points[:, :2])[triangles]
         middles = corners.mean(axis=1)
         places = np.column_stack([middles.real, middles.imag])
-        rows, columns = self.land.grid.to_cells(places).astype(np.intp).clip(0, len(self.is_fine) - 1).T
         has_area = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) > 1e-6
-        return triangles[self.is_fine[rows, columns] & has_area & (self._beyond_holes(places) > 0)]
+        return triangles[self.is_fine[self._cells_at(places)] & has_area & (self._beyond_holes(places) > 0)]
 
-    @cached_property
-    def _vertex_tree(self) -> KDTree:
-        return KDTree(self.points[:, :2], balanced_tree=False)
-
-    def _on_triangles(self, places: Floats) -> tuple[Floats, Floats]:
-        """Each place walks from its nearest vertex toward its triangle. scipy's own search is far slower to set up."""
-        assert self._delaunay is not None
-        plan, targets = as_points(self.points[:, :2]), as_points(places)
-        found = self._delaunay.vertex_to_simplex[self._vertex_tree.query(places, workers=-1)[1]]
-        walking = np.arange(len(places))
-        for _ in range(_LONGEST_WALK):
-            rays = plan[self._delaunay.simplices[found[walking]]] - targets[walking, None]
-            areas = cross(rays[:, [1, 2, 0]], rays[:, [2, 0, 1]])
-            onward = self._delaunay.neighbors[found[walking], areas.argmin(axis=1)]
-            moves = (areas.min(axis=1) < -1e-9) & (onward >= 0)
-            walking = walking[moves]
-            found[walking] = onward[moves]
-            if not len(walking):
-                break
-        corners = self.points[self._delaunay.simplices[found]]
+    def _on_triangles(self, places: Floats) -> Underfoot:
+        triangles = self._triangulation.under(places)
+        corners = self.points[triangles]
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         gradients = -normals[:, :2] / np.maximum(normals[:, 2:], 1e-9)
         heights = corners[:, 0, 2] + ((places - corners[:, 0, :2]) * gradients).sum(axis=1)
-        return heights.clip(corners[..., 2].min(axis=1), corners[..., 2].max(axis=1)), np.hypot(*gradients.T)
+        heights = heights.clip(corners[..., 2].min(axis=1), corners[..., 2].max(axis=1))
+        return Underfoot(heights, np.hypot(*gradients.T), (self.watered.room[triangles] < -0.1).any(axis=1))
+
+
+def _without_twins(places: Floats, kept: int) -> Floats:
+    """Of two that nearly coincide, the earlier stays; and so do the first `kept`."""
+    is_twin = np.zeros(len(places), bool)
+    is_twin[KDTree(places, balanced_tree=False).query_pairs(_APART, output_type="ndarray")[:, 1]] = True
+    is_twin[:kept] = False
+    return places[~is_twin]
 
 
 def _is_on(way: Beside) -> Mask:

@@ -13,6 +13,7 @@ from ...ground.lines import normals, stations
 
 FAR = 1e6
 """Metres: the distance from a track that is out of reach."""
+_MANY = 5000
 _WIDTH_STEP = 3.0
 """Tracks are searched in groups whose widths differ by no more than this factor."""
 
@@ -81,17 +82,20 @@ class Tracks:
         # The nearest middle is not the nearest edge, if a wide track lies beyond a narrow one.
         sizes = np.floor(np.log(self._tails[:, 3] + 1) / np.log(_WIDTH_STEP))
         groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
-        self._groups = [(group, KDTree((self._tails + self._changes / 2)[group, :2])) for group in groups]
+        middles = (self._tails + self._changes / 2)[:, :2]
+        margins = self._tails[:, 3] + np.abs(self._ways) / 2
+        self._groups = [(group, KDTree(middles[group]), margins[group].max()) for group in groups]
 
     def beside(self, places: Floats, reach: float) -> Beside:
         """A track whose edge is further off than `reach` may be missed."""
         found = np.zeros((4, len(places)))
         found[0] = FAR
-        for group, tree in self._groups:
-            bound = reach + self._tails[group, 3].max() + np.abs(self._ways[group]).max()
-            _, pairs = tree.query(places, 2, distance_upper_bound=bound, workers=-1)
+        for group, tree, margin in self._groups:
+            _, pairs = tree.query(places, 2, distance_upper_bound=reach + margin, workers=workers_for(places))
             for nearest in pairs.T:
                 near = np.flatnonzero(nearest < len(group))
+                if not len(near):
+                    break
                 own = self._projected(places[near], group[nearest[near]])
                 is_nearer = np.abs(own[0]) - own[1] < np.abs(found[0, near]) - found[1, near]
                 found[:, near[is_nearer]] = own[:, is_nearer]
@@ -104,6 +108,11 @@ class Tracks:
         distances = np.copysign(np.abs(offsets - shares * ways), cross(ways, offsets))
         height, half_width, mark = (self._tails[segments, 2:] + shares[:, None] * self._changes[segments, 2:]).T
         return np.array([distances, half_width, height, mark])
+
+
+def workers_for(places: Floats) -> int:
+    """For a k-d tree's search. Starting threads takes longer than a few places do."""
+    return -1 if len(places) > _MANY else 1
 
 
 def eased(line: Floats, step: float, softness: float, is_ring: bool = False) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from ....arrays import Floats, Ints, Mask
 from ..land import DRY, Land
 from .fine_mesh import FineMesh
+from .waters import BANK_WIDTH
 
 RIVERS = -1
 """In place of a region."""
@@ -47,12 +48,13 @@ def _wet_triangles(fine: FineMesh) -> dict[int, Floats]:
     watered = fine.watered
     is_wet = depths(fine) > _WET
     triangles = fine.triangles[is_wet[fine.triangles].any(axis=1)]
-    level = np.where(is_wet, watered.level, np.minimum(watered.level, fine.points[:, 2]))
-    # A dry corner may be nearer to some other water.
-    highest = np.where(is_wet, level, -np.inf)[triangles].max(axis=1, keepdims=True)
-    is_astray = ~is_wet[triangles] & (np.abs(watered.level[triangles] - highest) > 2)
+    # A dry corner may be nearer to some other water, or to none, and then goes by its wet neighbours.
+    highest = np.full(len(is_wet), -np.inf)
+    np.maximum.at(highest, triangles, np.where(is_wet, watered.level, -np.inf)[triangles].max(axis=1, keepdims=True))
+    is_beside = watered.room < 2 * BANK_WIDTH
+    level = np.where(is_wet, watered.level, np.minimum(np.where(is_beside, watered.level, highest), fine.points[:, 2]))
     corners = fine.points[triangles]
-    corners[..., 2] = np.where(is_astray, np.minimum(highest, corners[..., 2]), level[triangles])
+    corners[..., 2] = level[triangles]
     owners = np.where(watered.is_still, watered.shore.mark.round(), RIVERS)
     regions = np.where(is_wet, owners, np.inf)[triangles].min(axis=1).astype(int)
     return {region: corners[regions == region] for region in np.unique(regions).tolist()}

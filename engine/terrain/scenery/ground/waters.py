@@ -1,6 +1,7 @@
 """Shores as smooth lines, rivers in beds between banks, and the ground as both leave it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import contourpy
 import numpy as np
@@ -22,7 +23,7 @@ _SHORE_CELLS = 1.7
 _FLATTEST_BEACH = 0.05
 _BEACH_HEIGHTS = (1.8, 0.45)
 """Of a sea's, and of a lake's."""
-_MOST_POINTS = 12_000
+_MOST_POINTS = 7000
 """Along all shores, and again along all rivers."""
 
 
@@ -41,7 +42,7 @@ class Watered:
         """In a sea or lake."""
         return self.shore.middle < 0
 
-    @property
+    @cached_property
     def room(self) -> Floats:
         """The distance from any water, as far as it was looked for; negative in it."""
         return np.minimum(self.shore.middle, self.river.edge)

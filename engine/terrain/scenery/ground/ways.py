@@ -1,11 +1,10 @@
-"""The roads as one network of smooth ways, which agree in height where they meet and rise over rivers."""
+"""The roads as one network of smooth ways, which rise over rivers."""
 
 from collections import defaultdict
 from itertools import pairwise
 
 import numpy as np
-from scipy import ndimage, sparse
-from scipy.sparse.linalg import spsolve
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ....arrays import Floats, Mask
@@ -22,7 +21,7 @@ VERGE = 1.0
 SIDE_SLOPE = 3.0
 """The width of the row of faces beyond the verge, where a cutting or an embankment begins."""
 _HALF_WIDTH = 2.4
-_CLEARANCE = 1.5
+_CLEARANCE = 2.0
 """Of a deck above its river."""
 _RAMP = 0.09
 _HIGHEST_EMBANKMENT = 3.0
@@ -37,11 +36,11 @@ def road_half_width(land: Land) -> float:
     return min(_HALF_WIDTH, land.grid.extent / 80)
 
 
-def road_ways(land: Land, waters: Waters) -> tuple[list[Track], list[Track]]:
-    """Each stretch once, however many roads share it; and each road from end to end."""
+def road_ways(land: Land, waters: Waters) -> tuple[list[Track], list[Route]]:
+    """Each stretch once, however many roads share it; and the stretches of each road."""
     chains, routes = _chains(land.roads)
     step = step_for(chains, max(land.grid.cell / 6, 2.5), _MOST_POINTS)
-    lines = [eased(chain, step, max(land.grid.cell, 4.0)) for chain in chains]
+    lines = [eased(eased(chain, step / 2, max(land.grid.cell, 4.0)), step, 0) for chain in chains]
     if not lines:
         return [], []
     half_width = road_half_width(land)
@@ -55,14 +54,13 @@ def road_ways(land: Land, waters: Waters) -> tuple[list[Track], list[Track]]:
     if is_over_water.any():
         distances, nearest = KDTree(plan[is_over_water]).query(plan)
         height = np.maximum(height, under.level[is_over_water][nearest] + _CLEARANCE - _RAMP * distances)
-    height = _agreed(plan, height, breaks, half_width + VERGE / 2)
     is_bridge = is_over_water | ((is_spanned > 0.3) & (height - under.height > _HIGHEST_EMBANKMENT))
     points = np.split(np.column_stack([plan, height]), breaks)
     ways = [
         Track(own, np.full(len(own), half_width), _without_gaps(flags).astype(float))
         for own, flags in zip(points, np.split(is_bridge, breaks), strict=True)
     ]
-    return ways, [_end_to_end(ways, route) for route in routes]
+    return ways, routes
 
 
 def with_ways(watered: Watered, way: Beside, fade: float) -> Floats:
@@ -81,7 +79,8 @@ def is_borne(way: Beside) -> Mask:
 
 def way_rows(ways: list[Track]) -> tuple[Floats, Floats]:
     """(N, 2) places for the mesh's vertices, and how far beyond its own way's edge each is."""
-    places, edges = [np.empty((0, 2))], [np.empty(0)]
+    places: list[Floats] = [np.empty((0, 2))]
+    edges: list[Floats] = [np.empty(0)]
     for way in ways:
         places.append(way.plan)
         edges.append(-way.half_widths)
@@ -102,9 +101,9 @@ def _chains(roads: list[Floats]) -> tuple[list[Floats], list[Route]]:
         heights = np.interp(along, along[~is_spanned], road[~is_spanned, 2])
         paths.append([(x, y) for x, y in road[:, :2].tolist()])
         values |= dict(zip(paths[-1], np.column_stack([road[:, :2], heights, is_spanned]), strict=True))
-        for first, second in pairwise(paths[-1]):
-            neighbours[first].add(second)
-            neighbours[second].add(first)
+        for tail, head in pairwise(paths[-1]):
+            neighbours[tail].add(head)
+            neighbours[head].add(tail)
     ends = {node for path in paths for node in (path[0], path[-1])}
     # A road may go to a place and come back the same way.
     ends |= {
@@ -125,31 +124,12 @@ def _chains(roads: list[Floats]) -> tuple[list[Floats], list[Route]]:
     return chains, routes
 
 
-def _end_to_end(ways: list[Track], route: Route) -> Track:
+def end_to_end(ways: list[Track], route: Route) -> Track:
     parts = [
         np.column_stack([ways[one].points, ways[one].half_widths, ways[one].marks])[::sense] for one, sense in route
     ]
     rows = np.concatenate([parts[0][:1], *(part[1:] for part in parts)])
     return Track(rows[:, :3], rows[:, 3], rows[:, 4])
-
-
-def _agreed(plan: Floats, height: Floats, breaks: np.ndarray, half_width: float) -> Floats:
-    """By least squares: near these heights, with no kinks, and level between ways that overlap."""
-    count = len(plan)
-    chain = np.searchsorted(breaks, np.arange(count), side="right")
-    along = stations(plan)
-    first, second = KDTree(plan).query_pairs(2 * half_width, output_type="ndarray").T
-    is_apart = (chain[first] != chain[second]) | (along[second] - along[first] > 4 * half_width)
-    # Two ways that only continue each other may keep their slope.
-    heading = np.gradient(plan, axis=0)
-    gap = plan[second] - plan[first]
-    ahead = np.abs((gap * heading[first]).sum(axis=1)) / np.linalg.norm(heading[first], axis=1).clip(1e-9)
-    is_abreast = is_apart & (ahead < 0.6 * half_width)
-    identity = sparse.identity(count, format="csr")
-    level = identity[first[is_abreast]] - identity[second[is_abreast]]
-    inner = np.flatnonzero(chain[:-2] == chain[2:])
-    kinks = identity[inner] - 2 * identity[inner + 1] + identity[inner + 2]
-    return spsolve((identity + 20 * kinks.T @ kinks + 400 * level.T @ level).tocsc(), height)
 
 
 def _without_gaps(is_bridge: Mask) -> Mask:

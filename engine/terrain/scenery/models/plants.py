@@ -24,7 +24,7 @@ def broadleaf(name: str, seed: int, height: float, spread: float, greens: Greens
     wood = rgb(bark) if bark else _BARK
     fork = np.array([*model.rng.normal(0, 0.15, 2), 0.42 * height])
     girth = 0.035 * height
-    spine = [[0, 0, _ROOTS], [0, 0, 0.1], [0, 0, 0.7], fork]
+    spine = np.vstack([np.outer([_ROOTS, 0.1, 0.7], _UP), fork])
     model.tube(wood, spine, girth * np.array([1.7, 1.45, 1.0, 0.75]), 7)
     clumps = [(np.array([0, 0, height - 0.5 * spread]), 0.55 * spread)]
     for number in range(8):

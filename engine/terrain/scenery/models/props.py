@@ -30,8 +30,8 @@ def stall(name: str, cloth: str) -> PaintedMesh:
     for x, fruit in zip((-0.85, 0, 0.85), ("d8412f", "86b83e", "f0a92e"), strict=True):
         with model.at(x, -0.35, 0.85):
             model.box(1.25 * PLANK, 0.38, 0.38, (0, 0.12))
-            for place in model.rng.uniform(-0.26, 0.26, (9, 2)):
-                with model.at(*place, 0.1):
+            for across, along in model.rng.uniform(-0.26, 0.26, (9, 2)):
+                with model.at(across, along, 0.1):
                     model.lathe(rgb(fruit), [(0.04, 0), (0.1, 0.06), (0.09, 0.13), (0, 0.18)], 5)
     return model.mesh(name)
 

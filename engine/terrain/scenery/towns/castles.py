@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....arrays import Points, as_pairs
-from ..footprints import Footprints
+from ..footprints import GroundPlots
 from ..ground.fine_mesh import FineMesh
 from ..models.catalogue import castle_colours
 from ..models.joinery import IRON, merlons, round_tower
@@ -60,21 +60,21 @@ class Castle:
     def walls(self) -> list[tuple[complex, complex]]:
         return list(zip(self.corners, np.roll(self.corners, -1), strict=True))
 
-    def footprints(self) -> Footprints:
+    def footprints(self) -> GroundPlots:
         count = len(self.corners)
-        parts = [Footprints(self.corners, np.ones(count, complex), np.full((count, 2), 1.2 * _TOWER_RADIUS))]
+        parts = [GroundPlots(self.corners, np.ones(count, complex), np.full((count, 2), 1.2 * _TOWER_RADIUS))]
         for start, end in self.walls:
             pieces = int(abs(end - start) / 8) + 1
             middles = start + (end - start) * (np.arange(pieces) + 0.5) / pieces
             halves = np.tile([abs(end - start) / pieces / 2, _HALF_THICKNESS + 0.4], (pieces, 1))
-            parts.append(Footprints(middles, np.full(pieces, (end - start) / abs(end - start)), halves))
-        return Footprints.joined(parts)
+            parts.append(GroundPlots(middles, np.full(pieces, (end - start) / abs(end - start)), halves))
+        return GroundPlots.joined(parts)
 
 
 def build_castle(model: Modeller, castle: Castle, fine: FineMesh) -> None:
     stone, roof = castle_colours(fine.land.is_dry)
     ring = np.concatenate([np.linspace(start, end, 8) for start, end in castle.walls])
-    ground = fine.surface(as_pairs(np.concatenate([ring + 5 * way for way in (0, 1, 1j, -1, -1j)])))[0]
+    ground = fine.surface(as_pairs(np.concatenate([ring + 5 * way for way in (0, 1, 1j, -1, -1j)]))).height
     level = float(np.quantile(ground, 0.8))
     footing = float(ground.min()) - level - 1
     for number, (start, end) in enumerate(castle.walls):

@@ -8,7 +8,7 @@ import shapely
 from ....arrays import Floats, Points, as_pairs, as_points
 from ...ground.lines import stations
 from ..assets import FilledSlot
-from ..footprints import Footprints
+from ..footprints import GroundPlots
 from ..ground.fine_mesh import FineMesh
 from ..spots import Spots
 from .towns import Township
@@ -35,6 +35,8 @@ class _Wish:
     facing: complex
     clump: float = 0.0
     is_on_square: bool = False
+    only_one_at: complex | None = None
+    """Of those that share this, only the first that fits is built."""
 
 
 class Plotter:
@@ -47,7 +49,7 @@ class Plotter:
         self._wanted = houses if paint is None else houses + paint.clip(0)
         self._rng = fine.land.rng(3)
 
-    def plots(self, towns: list[Township], taken: Footprints) -> tuple[dict[str, Spots], Footprints]:
+    def plots(self, towns: list[Township], taken: GroundPlots) -> tuple[dict[str, Spots], GroundPlots]:
         """And all the ground that is then taken."""
         land = self._fine.land
         wishes = [wish for town in towns for wish in self._of_town(town)] + self._lone_houses(towns)
@@ -56,14 +58,16 @@ class Plotter:
             return dict.fromkeys(BUILDINGS, Spots.none()), taken
         origins, footprints = self._placed(wishes)
         probes = footprints.at(_PROBES).reshape(-1, 2)
-        heights = self._fine.surface(probes)[0].reshape(len(wishes), -1)
+        heights = self._fine.surface(probes).height.reshape(len(wishes), -1)
         slopes = np.degrees(np.arctan(np.ptp(heights, axis=1) / (2 * np.hypot(*footprints.halves.T))))
         is_fit = slopes < [self._slots[wish.slot].settings.slope for wish in wishes]
         is_free = (self._fine.room(probes, 1.0) > 0.15) & land.holds(probes)
-        is_fit &= is_free.reshape(heights.shape).all(axis=1) | [wish.is_on_square for wish in wishes]
+        is_fit &= is_free.reshape(heights.shape).all(axis=1) | np.array([wish.is_on_square for wish in wishes])
         is_house = np.array([wish.slot == "houses" for wish in wishes])
         is_fit &= ~is_house | (land.nearest(self._wanted, as_pairs(origins)) > 0.01)
-        is_fit = _apart(footprints, is_fit & self._is_off_ways(footprints, towns), taken)
+        is_fit &= self._is_off_ways(footprints, towns)
+        is_fit[shapely.STRtree(footprints.outlines(0.1)).query(taken.outlines(0), "intersects")[1]] = False
+        is_fit = _apart(footprints, _first_of_each(wishes, is_fit))
         counts = np.array([len(self._slots[wish.slot].models) for wish in wishes])
         spots = Spots(
             places=np.column_stack([as_pairs(origins), heights.min(axis=1) - 0.02]),
@@ -77,13 +81,20 @@ class Plotter:
             rank=self._rng.random(len(wishes)),
         )
         slots = np.array([wish.slot for wish in wishes])
-        kept = Footprints(footprints.middles[is_fit], footprints.axes[is_fit], footprints.halves[is_fit])
+        kept = GroundPlots(footprints.middles[is_fit], footprints.axes[is_fit], footprints.halves[is_fit])
         found = {slot: Spots.joined([spots.only(is_fit & (slots == slot))]) for slot in BUILDINGS}
-        return found, Footprints.joined([taken, kept])
+        return found, GroundPlots.joined([taken, kept])
 
     def _of_town(self, town: Township) -> list[_Wish]:
         outward = (town.focus - town.middle) / town.square
-        wishes = [self._wish("keeps" if town.castle else "landmarks", town.focus + _SETBACK * outward, -outward)]
+        slot = "keeps" if town.castle else "landmarks"
+        model, scale = self._model(slot)
+        # If its best place is no good, the others round the square are tried in turn.
+        turns = [outward * np.exp(0.3j * step) for step in sorted(range(-10, 11), key=abs)]
+        wishes = [
+            _Wish(slot, model, scale, town.middle + (town.square + _SETBACK) * way, -way, only_one_at=town.middle)
+            for way in turns
+        ]
         rim = town.middle + town.square * np.exp(2j * np.pi * np.linspace(0, 1, 40))
         wishes += self._row(town, rim, _SETBACK + 0.4, -1)
         for way in town.approaches:
@@ -131,7 +142,7 @@ class Plotter:
         """Each model in turn, between the ways that cross the square."""
         slot = self._slots["props"]
         ways = as_points(np.concatenate([np.empty((0, 2)), *(way.plan for way in town.approaches)]))
-        wishes = []
+        wishes: list[_Wish] = []
         for turn in np.arange(22) * 2.4:
             outward = np.exp(1j * turn)
             model = len(wishes) % len(slot.models)
@@ -163,7 +174,9 @@ class Plotter:
 
     def _model(self, slot: str) -> tuple[int, float]:
         own = self._slots[slot]
-        return int(self._rng.integers(len(own.models))), float(self._rng.uniform(*sorted(own.settings.size)))
+        return int(self._rng.integers(len(own.models))), float(
+            self._rng.uniform(min(own.settings.size), max(own.settings.size))
+        )
 
     def _wish(
         self, slot: str, front: complex, facing: complex, model: int | None = None, is_on_square: bool = False
@@ -175,16 +188,16 @@ class Plotter:
         least, most = self._slots[wish.slot].settings.size
         return (wish.scale - least) / (most - least) if most != least else 0.0
 
-    def _placed(self, wishes: list[_Wish]) -> tuple[Points, Footprints]:
+    def _placed(self, wishes: list[_Wish]) -> tuple[Points, GroundPlots]:
         """Each one's origin and footprint. A model faces its own -Y."""
         boxes = np.array([self._slots[wish.slot].models[wish.model].box[:, :2] * wish.scale for wish in wishes])
         halves = (boxes[:, 1] - boxes[:, 0]) / 2
         facings = np.array([wish.facing for wish in wishes])
         middles = np.array([wish.front for wish in wishes]) - facings * halves[:, 1]
         axes = 1j * facings
-        return middles - axes * as_points(boxes.mean(axis=1)), Footprints(middles, axes, halves)
+        return middles - axes * as_points(boxes.mean(axis=1)), GroundPlots(middles, axes, halves)
 
-    def _is_off_ways(self, footprints: Footprints, towns: list[Township]) -> np.ndarray:
+    def _is_off_ways(self, footprints: GroundPlots, towns: list[Township]) -> np.ndarray:
         """A narrow street could pass between the probes of a large building."""
         lines = [shapely.LineString(way.plan) for town in towns for way in town.approaches]
         is_off = np.ones(len(footprints.middles), bool)
@@ -192,12 +205,16 @@ class Plotter:
         return is_off
 
 
-def _apart(footprints: Footprints, is_fit: np.ndarray, taken: Footprints) -> np.ndarray:
+def _first_of_each(wishes: list[_Wish], is_fit: np.ndarray) -> np.ndarray:
+    firsts = {wishes[number].only_one_at: number for number in np.flatnonzero(is_fit)[::-1]}
+    return is_fit & [wish.only_one_at is None or firsts.get(wish.only_one_at) == at for at, wish in enumerate(wishes)]
+
+
+def _apart(footprints: GroundPlots, is_fit: np.ndarray) -> np.ndarray:
     """Of two that overlap, the first stays."""
     outlines = footprints.outlines(0.1)
     tree = shapely.STRtree(outlines)
     is_fit = is_fit.copy()
-    is_fit[tree.query(taken.outlines(0), "intersects")[1]] = False
     pairs = tree.query(outlines, "intersects").T
     for first, second in sorted(pairs[(pairs[:, 0] < pairs[:, 1]) & is_fit[pairs].all(axis=1)].tolist()):
         if is_fit[first]:

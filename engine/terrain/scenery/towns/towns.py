@@ -8,7 +8,6 @@ from scipy import ndimage
 from ....arrays import Floats, Mask, Points, as_pairs, as_points
 from ..ground.tracks import Track, Tracks
 from ..ground.waters import Waters
-from ..ground.ways import VERGE, is_borne
 from ..land import Land
 from .castles import LARGEST, SMALLEST, Castle
 from .streets import STEP, grow_streets
@@ -19,7 +18,10 @@ MAX_TOWNS = 150
 _WIDEST = 400.0
 """A town's radius in metres. Beyond it, houses stand alone."""
 _HALF_STREET = 1.7
+_COURTYARD = 7.0
 _STEEPEST = 0.22
+_ROOMY = 48.0
+"""Up to this radius, walls stand on the very edge, to leave room for the keep."""
 _FROM_WATER = 7.0
 
 
@@ -73,10 +75,11 @@ class TownPlanner:
         land = self._land
         sizes = np.bincount(self._labels.ravel())[1:]
         windows = ndimage.find_objects(self._labels)
-        is_castle = [land.world.types[region.type].landform == "castle" for region in land.regions]
-        castles = set(land.nearest(self._labels, land.anchors[np.array(is_castle, bool)]).tolist())
+        masks = [mask for name, mask in land.masks.items() if land.world.types[name].landform == "castle"]
+        in_castles = np.concatenate([np.empty(0, int), *(self._labels[mask > 127] for mask in masks)])
+        is_castle = np.bincount(in_castles, minlength=self.count + 1)[1:] > sizes / 2
         found = [
-            self._town(int(number) + 1, windows[number], int(number) + 1 in castles)
+            self._town(int(number) + 1, windows[number], is_castle[number])
             for number in np.argsort(-sizes, kind="stable")[:MAX_TOWNS]
         ]
         return [town for town in found if town]
@@ -86,10 +89,11 @@ class TownPlanner:
         inside = self._labels[window] == label
         radius = min(float(np.sqrt(inside.sum() / np.pi)) * land.grid.cell, _WIDEST)
         square = float(np.clip(radius / 9, 1.1 * self._house, 1.9 * self._house))
+        square = min(square, _COURTYARD) if is_castle else square
         middle, inner = self._middle(inside, window, square)
         if middle is None or radius < square + self._house:
             return None
-        walls = float(np.clip(0.85 * inner, SMALLEST, LARGEST))
+        walls = float(np.clip(max(0.85 * inner, min(inner, _ROOMY)), SMALLEST, LARGEST))
         roads = self._roads_within(middle, 1.3 * radius)
         lines = [as_points(road.plan) for road in roads]
 
@@ -100,6 +104,7 @@ class TownPlanner:
             return is_free & (self._waters.room(pairs, _FROM_WATER) >= _FROM_WATER)
 
         castle = None
+        streets: list[Points]
         if is_castle:
             has_road = any(np.diff(np.abs(line - middle) < walls).any() for line in lines)
             streets = [] if has_road else [middle - 1j * np.arange(0, walls + 4 * STEP, STEP)]
@@ -136,8 +141,4 @@ class TownPlanner:
         return parts
 
     def _heights(self, places: Points) -> Floats:
-        """A street comes to a road's own height."""
-        pairs = as_pairs(places)
-        ground = self._waters.at(pairs).height
-        road = self._road_index.beside(pairs, 12)
-        return ground + (road.height - ground) * is_borne(road) * (1 - (road.edge - VERGE) / 10).clip(0, 1)
+        return self._waters.at(as_pairs(places)).height
