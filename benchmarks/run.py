@@ -15,6 +15,7 @@ import levels
 import maps
 import page
 import scaling
+import scenery
 import stories
 import terrain
 import tiles
@@ -41,6 +42,9 @@ GROUPS = {
     "briefs": terrain.briefs,
     "terrain": terrain.speed,
     "large-terrain": terrain.large,
+    "eye-height": scenery.rays,
+    "scenery": scenery.speed,
+    "shipping": scenery.shipping,
     "dungeons": dungeons.public,
     "kits": dungeons.random_kits,
     "tiles": tiles.speed,

@@ -66,7 +66,7 @@ def briefs():
     yield Row(f"{_BRIEFS} random briefs that can be met", figures, "95 met, 0 wrong", met >= 95 and not wrong)
 
 
-def _noise_grid_seconds(size):
+def noise_grid_seconds(size):
     import bpy
 
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -100,7 +100,7 @@ def speed():
 
     for name in TEMPLATES:
         for no_erosion, limit in ((True, 5), (False, 15)):
-            peer = np.median([_noise_grid_seconds(1025) for _ in range(3)])
+            peer = np.median([noise_grid_seconds(1025) for _ in range(3)])
             seconds, _ = timed(
                 heights_and_mesh, load_world(resolve(name)), TerrainSettings(size=1025, no_erosion=no_erosion)
             )

@@ -47,6 +47,8 @@ JOBS_FORMAT = Format("jobs")
 WORLD_FORMAT = Format("world")
 LAYERS_FORMAT = Format("layers")
 """Of the sculpting and painting of a terrain."""
+ASSETS_FORMAT = Format("assets")
+"""Of the file that fills a terrain's slots."""
 RESULT_FORMAT = Format("result")
 RUN_FORMAT = Format("run")
 """Of the record that a batch keeps beside each run's result."""

@@ -81,7 +81,10 @@ def _tick() -> float:
 
 
 def _follow(focus: Any, area: Any, scene: bpy.types.Scene) -> None:
-    eye = area.spaces.active.region_3d.view_matrix.inverted_safe().translation
+    view = area.spaces.active.region_3d
+    # Its matrix is that of the last redraw, and may be of another camera.
+    is_in_camera = view.view_perspective == "CAMERA" and scene.camera
+    eye = (scene.camera.matrix_world if is_in_camera else view.view_matrix.inverted_safe()).translation.copy()
     stride = (eye - _State.eye).length * scene.unit_settings.scale_length if _State.eye else 0.0
     _State.eye = eye
     strayed = (eye - focus.location).length * scene.unit_settings.scale_length

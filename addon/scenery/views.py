@@ -8,11 +8,14 @@ from typing import Any
 import bpy
 
 from ...engine.terrain.result import TerrainResult
+from ..scene.kit_geometry import matrix_of
 from ..scene.objects import add_object
 from ..scene.viewport import screens_of
+from .slot_objects import FOCUS
 
 VIEW = "levelsmith_view"
 _LENS = 26
+_FILLING_ZOOM = 28
 _NEAREST = 0.2
 """Metres."""
 
@@ -35,9 +38,15 @@ def views_in(terrain: bpy.types.Collection) -> dict[str, Any]:
 def look_from(scene: bpy.types.Scene, camera: Any) -> None:
     """With the scene's own sky and sun, unless the viewport already renders."""
     scene.camera = camera
+    focus: Any = bpy.data.objects.get((FOCUS, None))
+    if focus:
+        focus.location = matrix_of(camera).translation
     for area in (area for screen in screens_of(scene) for area in screen.areas if area.type == "VIEW_3D"):
         space: Any = area.spaces.active
         space.region_3d.view_perspective = "CAMERA"
+        space.region_3d.view_camera_zoom, space.region_3d.view_camera_offset = _FILLING_ZOOM, (0, 0)
+        # The lines between the regions' empties would cross the sky.
+        space.overlay.show_relationship_lines = False
         if space.shading.type != "RENDERED":
             space.shading.type = "MATERIAL"
             space.shading.use_scene_world = space.shading.use_scene_lights = True

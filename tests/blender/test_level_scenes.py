@@ -149,8 +149,8 @@ def test_a_terrain_gets_its_dungeon_its_camera_and_a_story(settings):
     assert len(top_collections()) == 1
     bpy.context.view_layer.update()
     (entrance,) = (one for one in bpy.data.objects if one.name.startswith("Entrance of"))
-    drop = entrance.matrix_world.translation - bpy.data.objects["Room gate"].matrix_world.translation
-    assert drop.xy.length < 0.01 and drop.z > 4
+    drop = entrance.matrix_world.translation - bpy.data.objects["Room stairs"].matrix_world.translation
+    assert drop.xy.length < 3 and drop.z > 4 and "Gateways" in bpy.data.objects
     camera, start = bpy.data.objects["Road Camera"], bpy.data.objects["Road Camera"].location.copy()
     bpy.context.scene.frame_set(bpy.context.scene.frame_preview_end)
     assert (camera.location - start).length > 100

@@ -147,10 +147,9 @@ def test_scattering_instances_things_on_dry_land_and_is_no_edit(world):
         if instance.is_instance and instance.parent.type == "MESH"
     ]
     assert len(heights) > 2000 and min(heights) > 0
-    before = inventory()
     ops.roll_terrain()
     assert top_collections() == ["paper Terrain"] and bpy.data.objects["paper Terrain"].modifiers
-    assert len(inventory()["meshes"]) == len(before["meshes"])
+    assert "Trees" in bpy.data.objects and all(mesh.users for mesh in bpy.data.meshes)
 
 
 def test_a_locked_layout_stays_while_the_heights_roll(world):

@@ -7,9 +7,12 @@ import pytest
 import trimesh
 from PIL import Image
 
+from levelsmith.engine.commands.batches.inputs import Inputs
+from levelsmith.engine.commands.job import Request
 from levelsmith.engine.errors import InputError
 from levelsmith.engine.terrain.scenery.assets import read_assets
 from support.data import shared
+from support.samples import STORED
 from support.shipped import WITHOUT_DUNGEON, Shipped
 from support.terrains import land_with
 
@@ -133,3 +136,14 @@ def test_a_fault_in_the_assets_is_named(tmp_path, slots, fault):
     (tmp_path / "assets.toml").write_text(slots)
     with pytest.raises(InputError, match=fault):
         read_assets(tmp_path)
+
+
+def test_a_stored_file_of_slots_opens_and_a_batch_knows_its_models(tmp_path):
+    shutil.copy(STORED.parent / "format-2/assets.toml", tmp_path)
+    for name in ("nature/Tree1.glb", "nature/Other.glb", "village/Inn.glb"):
+        write_box(tmp_path / name, 5, 5)
+    assets = read_assets(tmp_path)
+    assert assets.settings["trees"].values() == {"density": 1.5, "size": (1.5, 2.5), "slope": 30, "clumping": 0.9}
+    assert assets.settings["houses"].size == (2.5, 2.5) and [len(models) for models in assets.models.values()] == [1, 1]
+    files = Inputs(tmp_path, tmp_path / "out").files(Request("terrain", "valley", {"assets": "assets.toml"}))
+    assert {file.name for file in files} == {"assets.toml", "Tree1.glb", "Inn.glb"}

@@ -126,7 +126,8 @@ def test_a_released_terrain_is_loaded_as_it_was_stored(folder, tmp_path):
     reopen(stored, tmp_path / "loaded")
     with np.load(tmp_path / "loaded" / SCENE_FOLDER / "terrain.npz") as arrays:
         assert np.array_equal(arrays["height"], terrain.height)
-        assert len(arrays["rivers_lengths"]) == len(document["rivers"])
+    with np.load(tmp_path / "loaded" / SCENE_FOLDER / "scenery.npz") as arrays:
+        assert sum(key.startswith("line/Rivers/") for key in arrays) == len(document["rivers"])
 
 
 def test_an_edit_of_the_heights_comes_through(copy, tmp_path):

@@ -87,6 +87,11 @@ class Inputs:
         for text in set(_texts(document)):
             for name in {text, urllib.parse.unquote(text), text.replace("\\", "/")}:
                 yield from [path.parent / name] * os.path.isfile(path.parent / name)  # noqa: PTH113
+        # The slots of a terrain's assets name folders and patterns too.
+        for keys in document.values() if suffix == ".toml" and document else ():
+            with suppress(KeyError, TypeError, ValueError, AttributeError):
+                models = path.parent / keys["models"].replace("\\", "/")
+                yield from models.parent.glob(models.name)
         with suppress(KeyError, TypeError):
             yield self.home / document["settings"]["kit"]  # type: ignore[index]
         yield path.with_name(f"{path.name}.scen")

@@ -12,6 +12,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import InputError
 from ...files import MEGABYTE, check_file, read_text
+from ...formats import ASSETS_FORMAT
 from ...meshes.formats import GLTF_SUFFIXES, OBJ_SUFFIX
 from ...meshes.loading import load_meshes
 from ...meshes.model import FileMesh
@@ -125,7 +126,8 @@ def _slot_named(name: str) -> str | None:
 
 
 def _from_file(path: Path) -> SceneryAssets:
-    document = read_toml(path)
+    document = ASSETS_FORMAT.current(read_toml(path), path.name)
+    del document["format"]
     reader = TableReader(read_text(path), path.name)
     reader.check_keys(document, list(SLOTS))
     settings, models, masks = {}, {}, {}

@@ -26,11 +26,12 @@ from .scattering import Scatterer
 from .spots import Instances, Spots
 from .towns.castles import build_castle
 from .towns.plots import Plotter
-from .towns.towns import MAX_TOWNS, TownPlanner, Township
-from .views import ViewFinder
+from .towns.towns import MAX_TOWNS, TOWN_DENSITY, TownPlanner, Township
+from .views import ViewFinder, in_the_way
 
 _GRADE_SLACK = 1.25
 """A smooth road is shorter than its chain of samples, and is level at its bends and junctions."""
+_PROP_RADIUS = 2.0
 _GENTLE = 0.12
 """A grade that any ramp to a bridge may have."""
 
@@ -88,6 +89,11 @@ def build_scenery(land: Land, assets: SceneryAssets | None, progress: Progress =
         if len(buildings["keeps"].rank) < sum(town.castle is not None for town in towns):
             text = "A castle has no room for its keep; give its type a larger size, or the keeps a smaller one."
             notes.append(Note("no-room-for-keep", text))
+        for view in views:
+            props = buildings["props"]
+            is_clear = np.ones(len(props.rank), bool)
+            is_clear[in_the_way(view, props.places[:, :2], _PROP_RADIUS, is_tall=False)] = False
+            buildings["props"] = props.only(is_clear)
         progress(0.55, "Planting")
         scatterer = Scatterer(fine, slots, densities, footprints, views)
         spots = scatterer.plants_and_rocks()
@@ -113,11 +119,12 @@ def _towns(
     slot = slots["houses"]
     depth = np.median([np.ptp(model.box[:, :2], axis=0).mean() for model in slot.models]) * max(slot.settings.size)
     planner = TownPlanner(land, waters, roads, houses, max(float(depth), 4.0))
-    if planner.count > MAX_TOWNS:
-        text = f"Only the {MAX_TOWNS} largest of the {planner.count:,} towns have streets; the others have lone houses."
-        notes.append(Note("towns-without-streets", text))
     towns = planner.towns()
-    if lacking := min(planner.count, MAX_TOWNS) - len(towns):
+    if len(towns) == MAX_TOWNS < planner.count:
+        text = f"Only the {MAX_TOWNS} largest towns have streets; the others have lone houses."
+        notes.append(Note("towns-without-streets", text))
+    asked = sum(land.world.types[region.type].relief.houses > TOWN_DENSITY for region in land.regions)
+    if (lacking := min(asked, planner.count, MAX_TOWNS) - len(towns)) > 0:
         text = f"Too small or too wet for a square and streets: {plural(lacking, 'town')}. Give its type a larger size."
         notes.append(Note("no-room-for-town", text))
     return towns

@@ -183,7 +183,7 @@ class FineMesh:
         gradients = -normals[:, :2] / np.maximum(normals[:, 2:], 1e-9)
         heights = corners[:, 0, 2] + ((places - corners[:, 0, :2]) * gradients).sum(axis=1)
         heights = heights.clip(corners[..., 2].min(axis=1), corners[..., 2].max(axis=1))
-        return Underfoot(heights, np.hypot(*gradients.T), (self.watered.room[triangles] < -0.1).any(axis=1))
+        return Underfoot(heights, np.hypot(*gradients.T), self.watered.room[triangles].min(axis=1) < -0.1)
 
 
 def _without_twins(places: Floats, kept: int) -> Floats:
