@@ -99,7 +99,8 @@ def speed():
         near, drawn = timed(visit)
         show_every_instance()
         every, count = timed(visit)
-        result = f"{drawn:,} are models: {1000 * near:.0f} ms a frame against {1000 * every:.0f} ms; a setting shows in {update:.1f} s"
+        result = f"{drawn:,} are models: {1000 * near:.0f} ms a frame against {1000 * every:.0f} ms"
+        result += f"; a setting shows in {update:.1f} s"
         yield limited(f"A viewport with {count:,} instances", result, "33 ms", near, 0.033, count >= 1_000_000)
 
 
