@@ -48,7 +48,8 @@ def eased_ways(ways: list[Track], squares: list[Track], grade: float) -> list[Tr
     tightness[tails[inner] + 1] = np.abs(np.angle(steps[inner + 1] * steps[inner].conj())) / lengths[inner]
     # So is a junction, where one way turns into another.
     ends = np.cumsum(counts)
-    tightness[ends - 1] = tightness[ends - counts] = 1
+    from_ends = KDTree(points[np.append(ends - 1, ends - counts), :2]).query(points[:, :2])[0]
+    tightness[from_ends < half_widths] = 1
     flatness = _LEVEL_BEND * (np.maximum(tightness[tails], tightness[tails + 1]) * half_widths[tails]).clip(0, 1) ** 4
     for _ in range(_ROUNDS):
         heights = spsolve((fixed + rises.T @ sparse.diags(flatness) @ rises).tocsc(), firmness * wanted)
