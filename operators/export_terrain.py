@@ -12,10 +12,9 @@ from ..addon.scenery.handing import write_assets
 from ..addon.terrain.sources import write_ground_mesh
 from ..addon.terrain.state import current_terrain
 from ..engine.commands.job import Request
+from ..engine.results import RESULT_FILE
 from ..engine.terrain.result import TerrainResult
-from ..engine.terrain.settings import LAYERS_FILE, MAX_SIZE, NO_ENGINE
-
-_FOLDERS = ("tiles", "models")
+from ..engine.terrain.settings import LAYERS_FILE, MAX_SIZE, MODELS_FOLDER, NO_ENGINE, SPLINES_FILE, TILES_FOLDER
 
 
 class LEVELSMITH_OT_export_terrain(FolderJobOperator):
@@ -44,7 +43,7 @@ class LEVELSMITH_OT_export_terrain(FolderJobOperator):
         values = record.settings | {"export": True, "size": size, "worlds": record.details["variant"] + 1}
         output = settings_of(context.scene).terrain_output
         is_shipped = output.engine != NO_ENGINE
-        values |= {"engine": output.engine, "tiles": output.tiles if is_shipped else 1, "views": False}
+        values |= {"engine": output.engine, "tiles": output.tiles if is_shipped else 1, "views": False, "assets": ""}
         assets = [write_assets(context, folder, with_materials=True)] if is_shipped else []
         snapshot = write_snapshot(context.scene, collection, record, folder)
         if size != record.settings["size"]:
@@ -56,9 +55,10 @@ class LEVELSMITH_OT_export_terrain(FolderJobOperator):
         files = [
             file
             for file in folder.iterdir()
-            if file.suffix in (".png", ".raw", ".glb", ".csv", ".txt", ".json") or file.name == LAYERS_FILE
+            if file.suffix in (".png", ".raw", ".glb", ".csv", ".txt")
+            or file.name in (RESULT_FILE, LAYERS_FILE, SPLINES_FILE)
         ]
-        files += [folder / name for name in _FOLDERS if (folder / name).is_dir()]
+        files += [folder / name for name in (TILES_FOLDER, MODELS_FOLDER) if (folder / name).is_dir()]
         target = self.deliver(self._name, files)
         report_differences(self, result)
         return f"Exported to {target}"

@@ -38,7 +38,7 @@ class LEVELSMITH_OT_scatter_terrain(JobOperator):
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
         collection, record = current_terrain(context)
         self._terrain = collection.session_uid
-        has_views = settings_of(context.scene).terrain_output.views
+        has_views = settings_of(context.scene).terrain_output.views or bool(views_in(collection))
         values = record.settings | {
             "export": False,
             "engine": NO_ENGINE,

@@ -93,17 +93,22 @@ def is_untouched(collection: bpy.types.Collection, record: Record) -> bool:
     members = set(collection.all_objects)
     if any(other.get(OWNER) == record.identity and other not in members for other in bpy.data.objects):
         return False
-    collections = {collection, *collection.children_recursive}
-    own = collections | members | {member.data for member in members if member.data}
     holders = [scene.collection for scene in bpy.data.scenes] + list(bpy.data.collections)
     parents = [holder for holder in holders if collection in holder.children.values()]
-    if len(parents) > 1 or any(members.intersection(scene.collection.objects) for scene in bpy.data.scenes):
-        return False
-    users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - set(parents)  # type: ignore[call-arg]
+    return len(parents) <= 1 and not is_used(collection, set(parents))
+
+
+def is_used(collection: bpy.types.Collection, holders: set[Any]) -> bool:
+    """Whether anything but these refers to it, or to what is in it."""
+    members = set(collection.all_objects)
+    own = {collection, *collection.children_recursive} | members | {member.data for member in members if member.data}
+    if any(members.intersection(scene.collection.objects) for scene in bpy.data.scenes):
+        return True
+    users = set().union(*bpy.data.user_map(subset=list(own)).values()) - own - holders  # type: ignore[call-arg]
     offspring = {user for user in users if record_of(user) and made_from(user) in own}
     # What is drawn on a result, such as a grid's path, is parented to it.
     offspring |= {member for result in offspring for member in getattr(result, "all_objects", ())}
-    return all(isinstance(user, VIEWERS) for user in users - offspring) and not members & _cameras_in_use()
+    return not all(isinstance(user, VIEWERS) for user in users - offspring) or bool(members & _cameras_in_use())
 
 
 def _cameras_in_use() -> set[bpy.types.Object]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.results import Result
-from ...engine.terrain.scenery.slots import PAINT_PREFIX, SLOTS
+from ...engine.terrain.scenery.slots import MASK_GAMMA, PAINT_PREFIX, SLOTS
 from ...engine.terrain.settings import LARGEST_MESH
 from ...engine.terrain.snapshots.lattice import is_on_samples, map_frame
 from ...engine.terrain.snapshots.snapshot import (
@@ -88,7 +88,8 @@ def _ground_mesh(mesh: Any, points: Floats, side: int, world: World) -> GroundMe
         elif prefix == "mask" and kind in world.types and attribute.data_type == "FLOAT":
             masks[kind] = _bytes(_values(attribute.data, "value", 1).ravel())
         elif attribute.name == PAINT_PREFIX + kind and kind in SLOTS and attribute.data_type.endswith("_COLOR"):
-            masks[attribute.name] = _bytes(_values(attribute.data, "color", 4)[:, :3] @ _LUMINANCE)
+            light = _values(attribute.data, "color", 4)[:, :3] @ _LUMINANCE
+            masks[attribute.name] = _bytes(light.clip(0) ** (1 / MASK_GAMMA))
     return GroundMesh(side, points, triangles, colours, masks)
 
 

@@ -10,7 +10,7 @@ from ..properties import settings_of
 from ..terrain.state import current_terrain
 from . import properties
 from .models import is_ours
-from .slot_objects import FOCUS, read_slot, slots_in, write_slot
+from .slot_objects import FOCUS, read_slot, slots_in, write_models, write_slot
 
 _TICK_SECONDS = 0.4
 _RESTING_STEP = 12.0
@@ -45,7 +45,7 @@ def take_modifiers(context: bpy.types.Context) -> None:
             shown = slot.read()
             if not all(np.allclose(shown[key], value) for key, value in values.items()):
                 slot.write(values)
-            if models and not is_ours(models) and slot.collection is None:
+            if models and not is_ours(models) and slot.collection != models:
                 slot.collection = models
     finally:
         _State.is_taking = False
@@ -61,7 +61,11 @@ def _slot_changed(context: bpy.types.Context, name: str, has_other_models: bool)
         # Other models need other room.
         _State.wants_scatter |= has_other_models
         if not _State.is_taking:
-            write_slot(member, getattr(settings_of(context.scene).scenery, name).read())
+            slot = getattr(settings_of(context.scene).scenery, name)
+            write_slot(member, slot.read())
+            # Otherwise the modifier's choice would be taken for the newer.
+            if has_other_models and not is_ours(read_slot(member)[1] or {}):
+                write_models(member, slot.collection)
 
 
 def _tick() -> float:

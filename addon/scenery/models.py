@@ -76,11 +76,20 @@ def copied_models(slot: str, source: Any) -> Any:
         child = _new_child(models)
         child["title"] = name
         for member in members:
-            copy = member.copy()
-            copy.parent, copy.hide_viewport = None, False
-            copy.matrix_basis = Matrix.Translation(-origin) @ matrix_of(member)
+            copy = _moved_copy(member, origin)
             child.objects.link(copy)
+            # A mirror's middle or a boolean's cutter must move with it.
+            for modifier in copy.modifiers:
+                for key in (about.identifier for about in modifier.bl_rna.properties if not about.is_readonly):
+                    if isinstance(other := getattr(modifier, key), bpy.types.Object):
+                        setattr(modifier, key, _moved_copy(other, origin))
     return models
+
+
+def hand_to_artist(models: Any, name: str) -> None:
+    """It is then a collection like any of theirs, and is never removed."""
+    del models[_MADE_OF]
+    models.name = name
 
 
 def stand_on(models: Any, bases: np.ndarray) -> None:
@@ -95,6 +104,16 @@ def remove_unused_models() -> None:
         # The copies of the artist's objects do not own their meshes.
         meshes = {member.data for member in members if member.data and member.data.users == 1 and models[_MADE_OF]}
         bpy.data.batch_remove([*members, *meshes, *models.children, models])
+
+
+def _moved_copy(member: Any, origin: Any) -> Any:
+    """As it stands now, but about this origin."""
+    copy = member.copy()
+    copy.animation_data_clear()
+    copy.constraints.clear()
+    copy.parent, copy.hide_viewport = None, False
+    copy.matrix_basis = Matrix.Translation(-origin) @ matrix_of(member)
+    return copy
 
 
 def _is_drawn(member: Any) -> bool:

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine.dungeons.lights import LAMPLIGHT
+from ...engine.notes import Note
 from ...engine.results import SCENE_FOLDER
 from ...engine.terrain.result import TerrainResult
 from ...engine.terrain.scenery.slots import EYE_HEIGHT
@@ -19,7 +20,7 @@ from ..scene.objects import add_object, new_curve, new_mesh, set_attribute
 from .fine_ground import add_fine_ground
 from .ground_material import ground_material
 from .materials import water_material
-from .models import bundled_models, copied_models, imported_models, painted_object, stand_on
+from .models import bundled_models, copied_models, hand_to_artist, imported_models, painted_object, stand_on
 from .properties import use_own_layers
 from .shading import METRES
 from .sky import add_sky
@@ -38,6 +39,7 @@ class SceneryPlacer:
         self._scene = scene
         self._result = result
         self._units = units
+        self.notes: list[Note] = []
         self._arrays: dict[str, Any] = _nested(folder / SCENE_FOLDER / SCENERY_ARRAYS) | {"extent": result.extent}
         self._models = {name: self._models_of(name, about) for name, about in self._arrays.get("slot", {}).items()}
 
@@ -57,7 +59,7 @@ class SceneryPlacer:
         for name, models in self._models.items():
             add_slot(group, ground, name, arrays, models, units)
         self._add_markers(group)
-        add_views(group, self._result, units)
+        add_views(terrain, ground, self._result, units)
         for member in group.objects:
             member.parent = ground
         terrain.children.link(group)
@@ -73,6 +75,10 @@ class SceneryPlacer:
         is_handed = own and all(Path(file).parent.name == f"{name}-collection" for file in about["files"])
         models = copied_models(name, own) if is_handed else imported_models(name, about["files"].tolist(), self._units)
         stand_on(models, about["bases"] * self._units)
+        if self._result.settings.get("assets"):
+            # They came from the command line, and are the panel's from now on.
+            hand_to_artist(models, f"{name.title()} of {Path(self._result.settings['assets']).stem}")
+            getattr(settings_of(self._scene).scenery, name).collection = models
         return models
 
     def _cover(self, group: bpy.types.Collection, ground: Any) -> None:
@@ -85,6 +91,10 @@ class SceneryPlacer:
             mesh.materials[0] = ground_material()
         side = int(arrays["side"])
         if (len(mesh.vertices), len(mesh.polygons)) != (side**2, (side - 1) ** 2):
+            text = (
+                "The ground has been subdivided or cut, so it gets no level roads or river beds, and things may float. "
+            )
+            self.notes.append(Note("ground-remeshed", text + "Generate keeps your sculpting, on a new grid."))
             return
         for name, values in arrays["grid"].items():
             set_attribute(mesh, name, values.reshape(side**2, *values.shape[2:]))

@@ -11,13 +11,14 @@ from mathutils import Matrix
 from ...engine.errors import InputError
 from ...engine.notes import Note
 from ...engine.terrain.result import TerrainResult
-from ..scene.results import OWNER, is_untouched, record_of, remove, rewrite, seal
+from ..scene.results import OWNER, is_untouched, is_used, record_of, remove, rewrite, seal
 from ..scene.terrain import packed_files, unit_of
 from ..scene.terrain_edits import ground_of, is_only_sculpted, keep_frame
 from ..scene.terrain_snapshot import frame_of
 from .models import remove_unused_models
 from .placing import SceneryPlacer, disown, is_as_made, scenery_of, seal_scenery
-from .views import view_kept
+from .slot_objects import SLOT
+from .views import view_kept, views_in
 
 _RELEASED_MODIFIER = "Levelsmith Scatter"
 _RELEASED_MATERIALS = {f"Levelsmith {name}" for name in ("Roads", "Rivers", "Bridges", "Water")}
@@ -41,7 +42,8 @@ def renew_scenery(
         group = placer.place(terrain, ground, has_lines=packed_files(terrain) is not None)
     # The artist may have applied the ground's transform.
     to_mesh = np.linalg.inv(frame_of(scene, record, ground)) @ np.diag([unit, unit, unit, 1])
-    for member in group.objects:
+    notes += placer.notes
+    for member in (*group.objects, *views_in(terrain).values()):
         member.matrix_parent_inverse, member[OWNER] = Matrix(to_mesh.round(6)), record.identity
     seal_scenery(scene, group)
     remove_unused_models()
@@ -61,9 +63,12 @@ def _clear(scene: bpy.types.Scene, terrain: bpy.types.Collection, ground: Any) -
         if _RELEASED_MATERIALS.intersection(slot.name for slot in member.material_slots):
             member.hide_viewport = member.hide_render = True
     old = scenery_of(terrain)
+    strays = [one for one in ground.children if one.get(SLOT) and not (old and one.name in old.objects)]
+    for member in strays:
+        member.hide_viewport = member.hide_render = True
     if old is None:
         return []
-    if is_as_made(old):
+    if is_as_made(old) and not is_used(old, {terrain, ground}):
         remove(old)
         return []
     disown(old)
@@ -77,4 +82,4 @@ def _clear(scene: bpy.types.Scene, terrain: bpy.types.Collection, ground: Any) -
         placed = member.matrix_world.copy()
         member.parent = None
         member.matrix_basis = placed
-    return [Note("set-aside", f'You had changed the scenery, so it is kept, hidden, as "{old.name}".')]
+    return [Note("set-aside", f'You had changed or used the scenery, so it is kept, hidden, as "{old.name}".')]

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...engine.terrain.scenery.slots import CLUMP_EDGE, UNPAINTED, SlotSettings
+from ...engine.terrain.scenery.slots import CLUMP_EDGE, MASK_GAMMA, UNPAINTED, SlotSettings
 from ..scene.node_building import new_tree
 from .grid_sampling import GeometryBuilder, GridSampler
 from .materials import foliage_material
@@ -53,7 +53,8 @@ def _new_group() -> Any:
 def _paint(nodes: GeometryBuilder, name: Any) -> Any:
     """From -1 for black to 1 for white, and 0 if there is no mask."""
     mask = nodes.add("GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT").outputs
-    paint = nodes.math("DIVIDE", nodes.math("MULTIPLY_ADD", mask[0], 255, -UNPAINTED), 255 - UNPAINTED)
+    seen = nodes.math("POWER", mask[0], 1 / MASK_GAMMA)
+    paint = nodes.math("DIVIDE", nodes.math("MULTIPLY_ADD", seen, 255, -UNPAINTED), 255 - UNPAINTED)
     return nodes.math("MULTIPLY", paint, mask["Exists"])
 
 

@@ -70,7 +70,7 @@ def _new_sky() -> Any:
     up = nodes.parts(way)[2]
     blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, 0.6), 0.6), HAZE_COLOUR, from_hex("#3f86e0"))
     beyond = nodes.out("ShaderNodeRGB", name=_BEYOND, label=_BEYOND)
-    beyond = nodes.mixed(0.3, beyond, from_hex("#6fa8e0"))
+    beyond = nodes.mixed(0.55, beyond, from_hex("#5fa0dc"))
     blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, -0.25), 0.55), blue, beyond)
     is_seen = nodes.add("ShaderNodeLightPath").outputs["Is Diffuse Ray"]
     light = nodes.out("ShaderNodeBackground", {0: nodes.mixed(0.3, blue, (1, 0.95, 0.85, 1)), 1: _SKY_LIGHT})

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.terrain.scenery.slots import PAINT_PREFIX, SLOTS, UNPAINTED
+from ...engine.terrain.scenery.slots import MASK_GAMMA, PAINT_PREFIX, SLOTS, UNPAINTED
 from ..scene.objects import add_object, from_hex, new_mesh, set_attribute
 from ..versions import input_of, set_input
 from .grid_sampling import add_modifier
@@ -73,11 +73,16 @@ def write_slot(member: Any, values: dict[str, Any]) -> None:
     member.update_tag()
 
 
+def write_models(member: Any, models: Any) -> None:
+    set_input(member.modifiers[_MODIFIER], "Models", models)
+    member.update_tag()
+
+
 def add_mask(ground: Any, slot: str, values: np.ndarray | None = None) -> Any:
     """The colour attribute that is painted for this slot. One that exists is left as it is."""
     mesh, name = ground.data, PAINT_PREFIX + slot
     if name not in mesh.attributes and (values is None or values.size == len(mesh.vertices)):
         greys = np.ones((len(mesh.vertices), 4), np.float32)
-        greys[:, :3] = (UNPAINTED if values is None else values.reshape(-1, 1)) / 255
+        greys[:, :3] = ((UNPAINTED if values is None else values.reshape(-1, 1)) / 255) ** MASK_GAMMA
         set_attribute(mesh, name, greys)
     return mesh.attributes.get(name)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...engine.terrain.result import TerrainResult
 from ..scene.kit_geometry import matrix_of
@@ -14,25 +15,36 @@ from ..scene.viewport import screens_of
 from .slot_objects import FOCUS
 
 VIEW = "levelsmith_view"
+_AS_PLACED = "levelsmith_view_matrix"
 _LENS = 26
 _FILLING_ZOOM = 28
 _NEAREST = 0.2
 """Metres."""
 
 
-def add_views(collection: bpy.types.Collection, result: TerrainResult, units: float) -> None:
+def add_views(terrain: bpy.types.Collection, ground: Any, result: TerrainResult, units: float) -> None:
+    """A camera that the terrain has already goes to its new place, unless the artist has moved it."""
+    known = views_in(terrain)
     for view in result.views or ():
-        lens = bpy.data.cameras.new(f"{view.name} View")
-        lens.lens, lens.display_size, lens.passepartout_alpha = _LENS, 0.3 * units, 0.85
-        lens.clip_start, lens.clip_end = _NEAREST * units, 2 * result.extent * units
-        camera = add_object(collection, lens.name, lens)
-        camera.location = [part * units for part in view.position]
-        camera.rotation_euler = math.radians(90 + view.pitch), 0, math.radians(view.heading - 90)
-        camera[VIEW] = view.name
+        camera = known.get(view.name) or _new_camera(terrain, view.name, result.extent, units)
+        if view.name not in known or np.allclose(camera.get(_AS_PLACED, 0), camera.matrix_basis, atol=1e-3):
+            camera.parent = ground
+            camera.location = [part * units for part in view.position]
+            camera.rotation_euler = math.radians(90 + view.pitch), 0, math.radians(view.heading - 90)
+            camera[_AS_PLACED] = [list(row) for row in camera.matrix_basis]
 
 
 def views_in(terrain: bpy.types.Collection) -> dict[str, Any]:
-    return {one[VIEW]: one for group in terrain.children for one in group.objects if one.get(VIEW)}
+    return {one[VIEW]: one for one in terrain.objects if one.get(VIEW)}
+
+
+def _new_camera(terrain: bpy.types.Collection, name: str, extent: float, units: float) -> Any:
+    lens = bpy.data.cameras.new(f"{name} View")
+    lens.lens, lens.display_size, lens.passepartout_alpha = _LENS, 0.3 * units, 0.85
+    lens.clip_start, lens.clip_end = _NEAREST * units, 2 * extent * units
+    camera = add_object(terrain, lens.name, lens)
+    camera[VIEW] = name
+    return camera
 
 
 def look_from(scene: bpy.types.Scene, camera: Any) -> None:

@@ -35,5 +35,7 @@ def restore_terrain(scene: bpy.types.Scene, collection: bpy.types.Collection, re
         tree = tree_from_text(scene, record.details["world"], f"{record.source}.toml")
     settings.world = tree
     settings.terrain.write(record.settings)
-    settings.terrain_output.write(record.settings | {"export": False, "engine": settings.terrain_output.engine})
+    settings.terrain_output.write(
+        record.settings | {"export": False, "engine": settings.terrain_output.engine, "assets": ""}
+    )
     settings.terrain_seed.write({"seed": record.seed})

@@ -91,22 +91,22 @@ def _write_world(
     from ..terrain.stored import write_terrain
     from ..terrain.surface import dress
     from .terrain_links import with_links
+    from .terrain_outputs import leftover_notes
 
     progress(0, "Writing the result")
     result = with_links(result, terrain, request, folder, portion(progress, 0, 0.1))
     write_terrain(terrain, folder)
     result = dataclasses.replace(result, shapes=SHAPES_FILE, layers=LAYERS_FILE if terrain.layers else None)
-    if not (request.preview or outputs.is_needed):
-        return TERRAIN.save(result, request, folder)
-    surface = dress(terrain)
-    if request.preview:
+    surface = dress(terrain) if request.preview or outputs.is_needed else None
+    if surface and request.preview:
         _draw(terrain, surface, result, request, folder)
-    if outputs.is_needed:
+    if surface and outputs.is_needed:
         from ..terrain.export import ExportLayers
 
         result = outputs.finish(ExportLayers.of(terrain, surface), result, folder, portion(progress, 0.1, 1))
-    result = TERRAIN.save(result, request, folder)
-    if request.for_scene:
+    notes = [*result.notes, *leftover_notes(folder, request.destination(folder))]
+    result = TERRAIN.save(dataclasses.replace(result, notes=notes), request, folder)
+    if surface and request.for_scene:
         _write_for_scene(terrain, surface, result, folder)
     return result
 

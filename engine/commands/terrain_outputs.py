@@ -13,7 +13,16 @@ from ..progress import Progress, portion, silent
 from ..results import RESULT_FILE, SCENE_FOLDER
 from ..terrain.result import TerrainResult
 from ..terrain.scenery.slots import ASSETS_FILE
-from ..terrain.settings import LARGEST_MESH, LARGEST_PREVIEW, NO_ENGINE, SCENERY_ARRAYS, TerrainOutputSettings
+from ..terrain.settings import (
+    INSTRUCTIONS_FILE,
+    LARGEST_MESH,
+    LARGEST_PREVIEW,
+    NO_ENGINE,
+    SCENERY_ARRAYS,
+    TILES_FOLDER,
+    TerrainOutputSettings,
+)
+from ..words import listed
 from .job import Request
 
 if TYPE_CHECKING:
@@ -78,6 +87,17 @@ class TerrainOutputs:
             (folder / SCENE_FOLDER).mkdir(exist_ok=True)
             np.savez(folder / SCENE_FOLDER / SCENERY_ARRAYS, **scenery_arrays(land, scenery))
         return result
+
+
+def leftover_notes(folder: Path, destination: Path) -> list[Note]:
+    """The files of an earlier export are not ours to delete, since the artist may have changed or added to them."""
+    names = (INSTRUCTIONS_FILE, TILES_FOLDER, "holes.png") if (destination / INSTRUCTIONS_FILE).exists() else ()
+    left = [name for name in names if (destination / name).exists() and not (folder / name).exists()]
+    if not left:
+        return []
+    left += ["the files that it names"] if INSTRUCTIONS_FILE in left else []
+    text = f"An earlier export left {listed(left)} here, which this run has not renewed; use a new folder."
+    return [Note("earlier-export", text)]
 
 
 def reopen_scenery(request: Request, layers: "ExportLayers", result: TerrainResult, folder: Path) -> list[Note]:

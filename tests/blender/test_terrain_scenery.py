@@ -2,6 +2,7 @@
 
 import json
 
+import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -155,6 +156,14 @@ def test_a_folder_fills_a_slot_from_the_panel_and_from_the_command_line(ground, 
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out/scene.blend"))
     assert len(json.loads((tmp_path / "out/result.json").read_text())["views"]) == 4 and len(bpy.data.cameras) == 5
     assert not any(Survey().misplaced(5)[key] for key in ("in water", "in the air", "plants on ways or in buildings"))
+    bpy.context.scene.levelsmith.scenery.trees.density = 0.2
+    ops.scatter_terrain()
+    trees = export(tmp_path).instances("trees")[0]
+    assert (
+        len(set(trees)) == 4
+        and len(trees) == pytest.approx(len(places("Trees")), rel=0.01)
+        and len(bpy.data.cameras) == 5
+    )
 
 
 def test_a_bad_folder_changes_nothing(ground, settings, tmp_path):
@@ -170,6 +179,54 @@ def test_scenery_that_the_artist_changed_is_kept(ground):
     bridges.data.vertices[0].co.z += 1
     ops.scatter_terrain()
     assert bridges.name in bpy.data.collections["Earlier world Terrain Scenery"].objects and not bridges.visible_get()
+
+
+def test_scenery_that_the_artist_uses_is_kept_and_so_is_a_moved_view(ground):
+    ops.add_views()
+    twin = bpy.data.objects["Bridges"].copy()
+    bpy.context.scene.collection.objects.link(twin)
+    bpy.data.objects["Town View"].location.z = 500
+    ops.scatter_terrain()
+    assert len(twin.data.vertices) and bpy.data.objects["Town View"].location.z == 500 and len(bpy.data.cameras) == 4
+
+
+def test_a_grey_mask_and_a_deleted_one_leave_it_to_the_regions(ground, tmp_path):
+    count = len(places("Trees"))
+    ops.paint_slot(slot="trees")
+    ops.finish_painting()
+    for grey, expected in ((128 / 255, count), (0, 0)):
+        ground.data.attributes["paint_trees"].data.foreach_set("color_srgb", [grey, grey, grey, 1] * SIZE**2)
+        ground.data.update()
+        assert len(places("Trees")) == pytest.approx(expected, rel=0.05)
+    ops.generate_terrain()
+    mesh = bpy.data.objects["world Terrain"].data
+    mesh.attributes.remove(mesh.attributes["paint_trees"])
+    assert len(export(tmp_path).instances("trees")[0]) == pytest.approx(count, rel=0.01)
+
+
+def test_the_modifier_chooses_the_models_and_a_mirror_moves_with_its_model(ground, settings):
+    for name, height in (("First", 5), ("Second", 8)):
+        own = bpy.data.collections.new(name)
+        bpy.ops.object.empty_add(location=(30, 0, 0))
+        middle = bpy.context.object
+        bpy.ops.mesh.primitive_cone_add(depth=height, location=(30, 0, 0))
+        bpy.context.object.modifiers.new("Mirror", "MIRROR").mirror_object = middle
+        bpy.context.object.keyframe_insert("location")
+        own.objects.link(bpy.context.object)
+        set_modifier(bpy.data.objects["Trees"], "Models", own)
+        ops.scatter_terrain()
+        show_every_instance()
+        assert np.ptp(instances("Trees")["Trees"][0][1], axis=0) == pytest.approx([2, 2, height], abs=0.01)
+        assert settings.scenery.trees.collection == own
+
+
+def test_a_subdivided_ground_is_warned_of(ground, capfd):
+    edited = bmesh.new()
+    edited.from_mesh(ground.data)
+    bmesh.ops.subdivide_edges(edited, edges=edited.edges, cuts=1, use_grid_fill=True)
+    edited.to_mesh(ground.data)
+    ops.scatter_terrain()
+    assert "Warning: The ground has been subdivided" in capfd.readouterr().out
 
 
 def test_views_stand_at_eye_height_and_stay_chosen(ground):

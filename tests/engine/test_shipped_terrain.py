@@ -5,9 +5,11 @@ import re
 
 import numpy as np
 import pytest
+import shapely
 import trimesh
 from scipy import ndimage
 
+from levelsmith.engine.templates import resolve
 from levelsmith.engine.terrain.shipping.targets import TARGETS
 from support.exports import run_node
 from support.samples import STORED
@@ -185,3 +187,29 @@ def test_a_first_room_with_no_door_to_spare_gets_a_note(tmp_path):
 def test_tiles_need_an_engine(tmp_path, capsys):
     Built(tmp_path, WITHOUT_DUNGEON, "--export", "--tiles", 2, status=2)
     assert "--engine" in capsys.readouterr().err
+
+
+def test_a_road_keeps_near_its_ground_below_a_high_bridge_and_leftovers_are_named(tmp_path):
+    world = resolve("valley").read_text(encoding="utf-8")
+    shipped = Shipped.run(tmp_path, world, "--size", 257, "--engine", "gltf")
+    for points in (np.array(road["points"]) for road in shipped.splines["roads"]):
+        steps = np.diff(points, axis=0)
+        assert (np.abs(steps[:, 1]) / np.hypot(steps[:, 0], steps[:, 2])).max() < 1.7 * 0.15
+    assert "earlier-export" in Built(tmp_path, WITHOUT_DUNGEON, "--export").codes()
+
+
+def test_a_wide_river_is_whole_on_a_fine_grid(tmp_path):
+    world = WITHOUT_DUNGEON.replace("extent = 900", "extent = 700").replace(
+        'kind = "river"', 'kind = "river"\nwidth = 40'
+    )
+    shipped = Shipped.run(tmp_path, world, "--size", 513, "--engine", "gltf")
+    meshes = trimesh.load(shipped.folder / "terrain.glb").geometry
+    rivers = shipped.splines["rivers"]
+    lines = [shapely.LineString(np.array(river["points"])[:, [0, 2]]) for river in rivers]
+    wet = [own.triangles[..., [0, 2]] for name, own in meshes.items() if name.endswith(" water")]
+    middles = shapely.get_coordinates(
+        [line.offset_curve(0.2 * min(river["widths"])) for line, river in zip(lines, rivers, strict=True)]
+    )
+    middles = middles[np.abs(middles).max(axis=1) < 345]
+    covered = shapely.STRtree(shapely.polygons(np.concatenate(wet))).query(shapely.points(middles), "intersects")[0]
+    assert len(set(covered)) == len(middles) > 50

@@ -172,7 +172,7 @@ def _checked(
 def _files_at(path: Path) -> list[Path]:
     if path.is_dir():
         return _files_in(path)
-    if path.is_file() or "*" not in path.name:
+    if path.is_file() or not set("*?[").intersection(path.name):
         return [path]
     return _files_in(path.parent, path.name)
 

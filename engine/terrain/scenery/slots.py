@@ -9,6 +9,8 @@ ASSETS_FILE = "assets.toml"
 PAINT_PREFIX = "paint_"
 UNPAINTED = 128
 """In a slot's painted mask, black is none, white is full, and this grey is what the world's regions give."""
+MASK_GAMMA = 2.2
+"""Blender holds a painted mask as light, in which the grey that one sees as halfway is far darker."""
 LAYERS = ("grass", "soil", "sand", "scree", "rock", "snow", "road")
 """From the bottom up. Each covers those before it."""
 LAYER_PREFIX = "layer_"

@@ -18,7 +18,7 @@ _CANDIDATES = 300
 _AHEAD = 22.0
 """Metres along a road to where one looks."""
 _STEP_BACK = 2.5
-_FROM_SQUARE = 5.0
+_FROM_SQUARE = 4.0
 _CLEARING = 45.0
 """No tree stands in a view for so many metres."""
 
@@ -65,7 +65,7 @@ class ViewFinder:
         from_square = np.abs(np.abs(places - town.middle) - town.square - _FROM_SQUARE)
         merits += 4 * np.cos(np.angle(toward / facings)) + 5 * is_across - from_square / 2
         blended = facings + toward / np.abs(toward).clip(1e-6)
-        return self._best("Town", places, blended / np.abs(blended).clip(1e-6), merits, 9)
+        return self._best("Town", places, blended / np.abs(blended).clip(1e-6), merits, 11)
 
     def _on_a_shore(self, shores: list[Track]) -> EyeView | None:
         if not shores:

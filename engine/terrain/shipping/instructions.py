@@ -3,12 +3,11 @@
 import textwrap
 
 from ..result import TerrainExport
-from .lists import INSTANCES_FILE, MODELS_FOLDER, SPLINES_FILE
+from ..settings import MODELS_FOLDER, SPLINES_FILE
+from .lists import INSTANCES_FILE
 from .maps import FLOW_DECADES
 from .scene_file import SCENE_FILE
 from .targets import STEPS, TARGETS
-
-INSTRUCTIONS_FILE = "IMPORT.txt"
 
 
 def instructions(about: TerrainExport, has_holes: bool) -> str:

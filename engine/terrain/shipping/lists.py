@@ -13,11 +13,10 @@ from ..scenery.bridges import bridges_of
 from ..scenery.ground.tracks import Track
 from ..scenery.scenery import TerrainScenery
 from ..scenery.spots import Instances
+from ..settings import MODELS_FOLDER, SPLINES_FILE
 from .targets import TerrainTarget
 
 INSTANCES_FILE = "instances.csv"
-SPLINES_FILE = "splines.json"
-MODELS_FOLDER = "models"
 
 
 def model_name(slot: str, number: int, model: SlotModel) -> str:

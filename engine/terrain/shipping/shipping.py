@@ -16,14 +16,12 @@ from ..result import TerrainExport
 from ..scenery.scenery import TerrainScenery
 from ..scenery.slots import LAYERS, SLOTS
 from ..scenery.spots import Instances
-from ..settings import TerrainOutputSettings
-from .instructions import INSTRUCTIONS_FILE, instructions
+from ..settings import INSTRUCTIONS_FILE, TILES_FOLDER, TerrainOutputSettings
+from .instructions import instructions
 from .lists import write_instances, write_splines
 from .maps import TerrainMaps
 from .scene_file import BuriedPart, write_terrain_scene
 from .targets import TARGETS, TerrainTarget
-
-TILES_FOLDER = "tiles"
 
 
 def ship(

@@ -11,7 +11,7 @@ from ..grid import picked, resized
 from ..layers import COLOUR, MASK_PREFIX, Layers, Paint
 from ..model import Terrain
 from ..result import TerrainResult
-from ..scenery.slots import PAINT_PREFIX
+from ..scenery.slots import PAINT_PREFIX, SLOTS, UNPAINTED
 from ..settings import BROKEN_BY_SCULPT
 from ..surface import dress
 from .sampling import MeshRasters
@@ -73,10 +73,12 @@ class TerrainFromPack:
         for name, (before, now) in (pairs | {COLOUR: (generated.colours, self._mesh.colours)}).items():
             if now is not None and (is_painted := now != picked(before, len(now))).any():
                 paints[name] = Paint(now, is_painted.any(axis=2) if now.ndim == 3 else is_painted)
-        for name, now in self._mesh.masks.items():
-            if name.startswith(PAINT_PREFIX) and name not in generated.masks:
-                # It holds all that was ever painted, so it also covers an earlier layer that has been wiped off.
-                paints[name] = Paint(now, np.ones(now.shape, bool))
+        earlier = self._terrain.layers.paints if self._terrain.layers else {}
+        for name in (PAINT_PREFIX + slot for slot in SLOTS):
+            # A slot's mask holds all that was ever painted. One that has been deleted wipes off the earlier layer.
+            if name in self._mesh.masks or name in earlier:
+                mask = self._mesh.masks.get(name, np.full(self._mesh.height.shape, UNPAINTED, np.uint8))
+                paints[name] = Paint(mask, np.ones(mask.shape, bool))
         return Layers(self._sculpt, paints)
 
 

@@ -9,7 +9,6 @@ from ....arrays import Floats
 from ...grid import blurred, smoothstep
 from ..land import DRY, Land
 from .fine_mesh import FineMesh
-from .water_surfaces import depths
 from .waters import BANK_WIDTH
 from .ways import VERGE, is_borne
 
@@ -83,7 +82,7 @@ def fine_cover(fine: FineMesh, coarse: GroundCover) -> GroundCover:
     land, watered, way = fine.land, fine.watered, fine.way
     places = fine.points[:, :2]
     before = {name: land.grid.sample(values, places) for name, values in coarse.layers.items()}
-    depth = depths(fine)
+    depth = fine.depths.copy()
     bank = 1 - smoothstep(watered.river.edge / BANK_WIDTH)
     road = road_cover(way.edge) * is_borne(way) * (depth < 0)
     verge = (1 - smoothstep((way.edge - VERGE) / VERGE)) * is_borne(way)

@@ -19,6 +19,8 @@ from .triangulation import Triangulation
 from .waters import BANK_WIDTH, Waters
 from .ways import SIDE_SLOPE, VERGE, is_borne, way_rows, with_ways
 
+WET = 0.005
+"""Metres of depth."""
 _APART = 0.25
 """Metres. Of two vertices that are nearer than this, one is left out."""
 _SQUARE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
@@ -73,6 +75,12 @@ class FineMesh:
         self.points = np.column_stack([places, height])
         self._triangulation = Triangulation(places, 2 * land.grid.cell + 4)
         self.triangles = self._kept_triangles()
+
+    @cached_property
+    def depths(self) -> Floats:
+        """Of the water over each vertex. Beside water it is negative, down to -1 m."""
+        depth = self.watered.level - self.points[:, 2]
+        return np.where(self.watered.room < 0, depth, np.where(depth > WET, -1, depth)).clip(-1)
 
     @cached_property
     def slopes(self) -> Floats:
@@ -138,15 +146,18 @@ class FineMesh:
         return np.where(np.abs(rows) > half - _APART, np.sign(rows) * half, rows)
 
     def _cells_around(self, rows: Floats) -> Mask:
-        """Those that are near a new vertex or a line."""
+        """Those that are near a new vertex, or on a road, a river or a shore."""
         grid = self.land.grid
         is_touched = np.zeros(self.land.height.shape, bool)
         is_touched.ravel()[grid.samples_at(rows)] = True
-        lines = [one.plan for tracks in (self._ways, self.waters.rivers, self.waters.shores) for one in tracks.all]
-        # With long steps, a line may cross a cell and have no vertex in it.
-        middles = np.concatenate([np.empty((0, 2)), *((line[1:] + line[:-1]) / 2 for line in lines)])
-        is_touched.ravel()[grid.samples_at(middles)] = True
-        is_touched = ndimage.maximum_filter(is_touched, 2 * int(SIDE_SLOPE / grid.cell) + 1)
+        # A line may be wider than a cell, or take longer steps.
+        margins = (
+            (self._ways, VERGE + SIDE_SLOPE),
+            (self.waters.rivers, BANK_WIDTH),
+            (self.waters.shores, self.waters.band / 2),
+        )
+        for track, margin in ((track, margin) for tracks, margin in margins for track in tracks.all):
+            is_touched.ravel()[grid.samples_at(track.probes(margin, 0.9 * grid.cell))] = True
         return is_touched[:-1, :-1] | is_touched[1:, :-1] | is_touched[:-1, 1:] | is_touched[1:, 1:]
 
     def _samples(self) -> tuple[Ints, Mask]:
@@ -156,7 +167,8 @@ class FineMesh:
         samples = np.flatnonzero(cells.any(axis=0))
         is_rim = ~cells.all(axis=0).ravel()[samples]
         places = self._places_of(samples)
-        is_in_the_way = _is_on(self._ways.beside(places, VERGE)) | (self._beyond_holes(places) < 0.5)
+        way = self._ways.beside(places, VERGE)
+        is_in_the_way = (_is_on(way) & (way.edge > -SIDE_SLOPE)) | (self._beyond_holes(places) < 0.5)
         is_in_the_way |= np.abs(self.waters.rivers.beside(places, BANK_WIDTH).edge) < BANK_WIDTH
         is_in_the_way |= np.abs(self.waters.shores.beside(places, 1).middle) < min(self.waters.band / 4, 3)
         is_kept = is_rim | ~is_in_the_way | (np.abs(places).max(axis=1, initial=0) > self.land.grid.extent / 2 - _APART)
@@ -183,7 +195,7 @@ class FineMesh:
         gradients = -normals[:, :2] / np.maximum(normals[:, 2:], 1e-9)
         heights = corners[:, 0, 2] + ((places - corners[:, 0, :2]) * gradients).sum(axis=1)
         heights = heights.clip(corners[..., 2].min(axis=1), corners[..., 2].max(axis=1))
-        return Underfoot(heights, np.hypot(*gradients.T), self.watered.room[triangles].min(axis=1) < -0.1)
+        return Underfoot(heights, np.hypot(*gradients.T), self.depths[triangles].max(axis=1) > WET)
 
 
 def _without_twins(places: Floats, kept: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ....arrays import Floats, Ints, as_points, cross
+from ....arrays import Floats, Ints, as_pairs, as_points, cross
 from ...ground.lines import normals, stations
 
 FAR = 1e6
@@ -41,6 +41,15 @@ class Track:
     def beside(self, offsets: Floats | float) -> Floats:
         """(N, 2): so far to its left."""
         return self.plan + self.left * np.reshape(offsets, (-1, 1))
+
+    def probes(self, margin: float, spacing: float) -> Floats:
+        """(N, 2) places about so far apart, all over it and this far beyond its edges and ends."""
+        along, reach = stations(self.plan), self.half_widths + margin
+        stops = np.arange(-reach[0], along[-1] + reach[-1] + spacing, spacing).clip(max=along[-1] + reach[-1])
+        middles, lefts = (np.interp(stops, along, as_points(own)) for own in (self.plan, self.left))
+        beyond = stops - stops.clip(0, along[-1])
+        across = np.outer(np.interp(stops, along, reach), np.linspace(-1, 1, int(2 * reach.max() / spacing) + 2))
+        return as_pairs((middles[:, None] + lefts[:, None] * (across - 1j * beyond[:, None])).ravel())
 
     def around(self, offsets: Floats, spacing: float) -> Floats:
         """(N, 2): so far to either side, and round both of its ends."""

@@ -12,8 +12,8 @@ from ....threads import mapped
 _STRIP = 30_000
 """About so many points are triangulated at once. Qhull is quicker on several strips, and threads can share them."""
 _LONGEST_WALK = 200
-_JITTER = 1e-4
-"""As a share of the longest edge. Qhull is slow on a grid, where four points lie on each circle."""
+_JITTER = 0.001
+"""Metres. Qhull is slow on a grid, where four points lie on each circle."""
 
 
 class Triangulation:
@@ -23,7 +23,7 @@ class Triangulation:
         self._places = places
         count = len(places) // _STRIP + 1
         self._cuts = np.quantile(places[:, 0], np.arange(1, count) / count) if count > 1 else np.empty(0)
-        jittered = places + np.random.default_rng(0).uniform(-1, 1, places.shape) * _JITTER * longest
+        jittered = places + np.random.default_rng(0).uniform(-1, 1, places.shape) * _JITTER
         # A point on the border stays on it, or a sliver would cut it off.
         is_border = np.abs(places) >= np.abs(places).max(initial=0)
         jittered = np.where(is_border, places, jittered)

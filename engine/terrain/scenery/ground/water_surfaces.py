@@ -6,13 +6,11 @@ import numpy as np
 
 from ....arrays import Floats, Ints, Mask
 from ..land import DRY, Land
-from .fine_mesh import FineMesh
+from .fine_mesh import WET, FineMesh
 from .waters import BANK_WIDTH
 
 RIVERS = -1
 """In place of a region."""
-_WET = 0.005
-"""Metres of depth."""
 
 
 @dataclass(frozen=True)
@@ -37,16 +35,10 @@ def water_surfaces(land: Land, fine: FineMesh | None) -> list[WaterSurface]:
     return surfaces
 
 
-def depths(fine: FineMesh) -> Floats:
-    """Of the water over each vertex. Beside water it is negative, down to -1 m."""
-    depth = fine.watered.level - fine.points[:, 2]
-    return np.where(fine.watered.room < 0, depth, np.where(depth > _WET, -1, depth)).clip(-1)
-
-
 def _wet_triangles(fine: FineMesh) -> dict[int, Floats]:
     """By region. A dry corner is no higher than the ground, so the water ends in its banks."""
     watered = fine.watered
-    is_wet = depths(fine) > _WET
+    is_wet = fine.depths > WET
     triangles = fine.triangles[is_wet[fine.triangles].any(axis=1)]
     # A dry corner may be nearer to some other water, or to none, and then goes by its wet neighbours.
     highest = np.full(len(is_wet), -np.inf)

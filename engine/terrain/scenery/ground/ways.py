@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from ....arrays import Floats, Mask
 from ...grid import smoothstep
@@ -23,7 +22,8 @@ SIDE_SLOPE = 3.0
 _HALF_WIDTH = 2.4
 _CLEARANCE = 2.0
 """Of a deck above its river."""
-_RAMP = 0.09
+_RAMP = 0.07
+"""The grade that is added to a road's own, to climb to a bridge."""
 _HIGHEST_EMBANKMENT = 3.0
 _FREEBOARD = 0.3
 _MOST_POINTS = 15_000
@@ -51,9 +51,8 @@ def road_ways(land: Land, waters: Waters) -> tuple[list[Track], list[Route]]:
     under = waters.at(plan, margin)
     is_over_water = (under.river.edge < margin) | (under.shore.middle < half_width)
     height = np.maximum(height, np.where(under.room < waters.band, under.level + _FREEBOARD, -np.inf))
-    if is_over_water.any():
-        distances, nearest = KDTree(plan[is_over_water]).query(plan)
-        height = np.maximum(height, under.level[is_over_water][nearest] + _CLEARANCE - _RAMP * distances)
+    lacking = np.where(is_over_water, under.level + _CLEARANCE - height, 0).clip(0)
+    height += np.concatenate([_ramped(own, step) for own in np.split(lacking, breaks)])
     is_bridge = is_over_water | ((is_spanned > 0.3) & (height - under.height > _HIGHEST_EMBANKMENT))
     points = np.split(np.column_stack([plan, height]), breaks)
     ways = [
@@ -130,6 +129,13 @@ def end_to_end(ways: list[Track], route: Route) -> Track:
     ]
     rows = np.concatenate([parts[0][:1], *(part[1:] for part in parts)])
     return Track(rows[:, :3], rows[:, 3], rows[:, 4])
+
+
+def _ramped(rises: Floats, step: float) -> Floats:
+    """With a ramp up to each of these, from both sides."""
+    climb = _RAMP * step * np.arange(len(rises))
+    onward = np.maximum.accumulate(rises + climb) - climb
+    return np.maximum(onward, np.maximum.accumulate((rises - climb)[::-1])[::-1] + climb)
 
 
 def _without_gaps(is_bridge: Mask) -> Mask:

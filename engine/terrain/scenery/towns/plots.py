@@ -129,7 +129,7 @@ class Plotter:
     def _street_props(self, town: Township, line: Points, half_width: float, side: int) -> list[_Wish]:
         slot = self._slots["props"]
         small = np.flatnonzero(slot.radii * slot.settings.size[1] < _SMALL_PROP)
-        chosen = np.flatnonzero((self._rng.random(len(line)) < 0.45) & (np.abs(line - town.middle) < 0.6 * town.radius))
+        chosen = np.flatnonzero((self._rng.random(len(line)) < 0.28) & (np.abs(line - town.middle) < 0.6 * town.radius))
         outward = side * 1j * np.exp(1j * np.angle(np.gradient(line)))
         return [
             self._wish(
@@ -199,9 +199,11 @@ class Plotter:
 
     def _is_off_ways(self, footprints: GroundPlots, towns: list[Township]) -> np.ndarray:
         """A narrow street could pass between the probes of a large building."""
-        lines = [shapely.LineString(way.plan) for town in towns for way in town.approaches]
+        lines = [
+            shapely.LineString(way.plan).buffer(way.half_widths[0], 2) for town in towns for way in town.approaches
+        ]
         is_off = np.ones(len(footprints.middles), bool)
-        is_off[shapely.STRtree(footprints.outlines(0.5)).query(np.array(lines, object), "intersects")[1]] = False
+        is_off[shapely.STRtree(footprints.outlines(0)).query(np.array(lines, object), "intersects")[1]] = False
         return is_off
 
 
