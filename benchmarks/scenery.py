@@ -110,12 +110,12 @@ def shipping():
         with tempfile.TemporaryDirectory() as folder:
             world = HAMLETS.replace('"stronghold"', '"stronghold", kit = "greybox"') if seed % 2 else HAMLETS
             shipped = Shipped.run(Path(folder), world, "--size", 257, "--engine", "gltf", "--seed", seed)
-            roads += [all(shipped.walked(road["points"])) for road in shipped.splines["roads"]]
+            roads += [shipped.is_road_walked(road) for road in shipped.splines["roads"]]
             gateways += [shipped.is_dungeon_entered(entrance) for entrance in shipped.result["entrances"]]
     for name in TEMPLATES:
         with tempfile.TemporaryDirectory() as folder:
             shipped = Shipped.run(Path(folder), resolve(name).read_text(encoding="utf-8"), "--engine", "gltf")
-            roads += [all(shipped.walked(road["points"])) for road in shipped.splines["roads"]]
+            roads += [shipped.is_road_walked(road) for road in shipped.splines["roads"]]
     yield Row(
         "Recast, on each road of the templates and of a small world", f"{sum(roads)} of {len(roads)}", "all", all(roads)
     )

@@ -65,6 +65,11 @@ class Shipped:
         (self.folder / "route.json").write_text(json.dumps(route), encoding="utf-8")
         return run_node("walk_terrain.mjs", self.folder / "terrain.glb", self.folder / "route.json")
 
+    def is_road_walked(self, road):
+        """In overlapping stretches, since a navmesh of more tiles leaves Recast too few polygons for each."""
+        points = road["points"]
+        return all(all(self.walked(points[first : first + 820])) for first in range(0, len(points), 800))
+
     def is_dungeon_entered(self, entrance, skip=()):
         """From outside its gateway to any of the floor of its first room."""
         dungeon = json.loads((self.folder / entrance["folder"] / "result.json").read_text(encoding="utf-8"))

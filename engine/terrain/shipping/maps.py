@@ -85,7 +85,6 @@ class TerrainMaps:
         grid = self._grid
         is_near = np.zeros((grid.size, grid.size), bool)
         for track in tracks.all:
-            steps = np.linalg.norm(np.diff(track.plan, axis=0), axis=1)
-            is_near[grid.near(track.plan, reach + track.half_widths.max() + steps.max())[0]] = True
+            is_near.ravel()[grid.samples_at(track.probes(reach + grid.cell, grid.cell / 2))] = True
         cells = np.nonzero(is_near)
         return cells, tracks.beside(grid.to_metres(np.transpose(cells)), reach)
