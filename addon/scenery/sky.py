@@ -70,8 +70,8 @@ def _new_sky() -> Any:
     up = nodes.parts(way)[2]
     blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, 0.6), 0.6), HAZE_COLOUR, from_hex("#3f86e0"))
     beyond = nodes.out("ShaderNodeRGB", name=_BEYOND, label=_BEYOND)
-    beyond = nodes.mixed(0.55, beyond, from_hex("#5fa0dc"))
-    blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, -0.25), 0.55), blue, beyond)
+    beyond = nodes.mixed(0.7, beyond, from_hex("#52a4dc"))
+    blue = nodes.mixed(nodes.math("POWER", nodes.between(up, 0, -0.16), 0.7), blue, beyond)
     is_seen = nodes.add("ShaderNodeLightPath").outputs["Is Diffuse Ray"]
     light = nodes.out("ShaderNodeBackground", {0: nodes.mixed(0.3, blue, (1, 0.95, 0.85, 1)), 1: _SKY_LIGHT})
     seen = nodes.out("ShaderNodeBackground", {0: _with_clouds(nodes, way, up, blue)})

@@ -1,13 +1,12 @@
 """Spots for plants and rocks: spread as Poisson discs, so that none stands in another, and clear of all else."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, as_pairs, as_points
 from ...notes import Note
 from ...progress import silent
 from ...threads import mapped
@@ -15,6 +14,7 @@ from ..grid import smoothstep
 from ..result import EyeView
 from .assets import FilledSlot
 from .densities import clump_noise, painted
+from .discs import DISCS_A_SQUARE, poisson_discs
 from .footprints import GroundPlots
 from .ground.fine_mesh import FineMesh
 from .ground.tracks import Tracks
@@ -24,8 +24,6 @@ from .views import in_the_way
 
 MOST_SPOTS = 1_300_000
 _MOST_TUFTS = 200_000
-_DISCS_A_SQUARE = 0.6
-"""How many Poisson discs one diameter apart fit in a square of that side."""
 _CLOSEST = 4.5
 """Metres between spots, however small the models are."""
 _MARGIN = 0.3
@@ -56,6 +54,10 @@ _HABITS = {
     "rocks": _Habit(0.22, 0.06, 140),
     "grass": _Habit(1.0, 0, 60, sinking=0),
 }
+_FOREGROUNDS = {"Summit": (3.9 + 1.9j, 4.2 - 2.2j), "Shore": (6.5 + 3j, 7.5 - 3j, 13 + 0.5j, 17 - 4j, 22 + 5j)}
+"""Where rocks stand in these views: metres ahead, and to the left."""
+_FOREGROUND_GAP = 4.0
+"""The least between two of those."""
 _SHARING = ("trees", "palms", "bushes", "rocks")
 """These share one set of spots."""
 
@@ -81,13 +83,13 @@ class Scatterer:
         land, rng = self._land, self._land.rng(1)
         widest = max(2 * self._reach(name) * _HABITS[name].solid for name in _SHARING)
         dry_area = (land.waters == DRY).mean() * land.grid.extent**2
-        spacing = max(widest, _CLOSEST, float(np.sqrt(_DISCS_A_SQUARE * dry_area / MOST_SPOTS)))
+        spacing = max(widest, _CLOSEST, float(np.sqrt(DISCS_A_SQUARE * dry_area / MOST_SPOTS)))
         if spacing > 2 * max(widest, _CLOSEST):
             text = (
                 f"On so large a map, trees and rocks stand at least {spacing:.0f} m apart; a smaller extent is lusher."
             )
             self.notes.append(Note("sparse-scatter", text))
-        places = _discs(land, spacing, 48, (land.waters == DRY))
+        places = poisson_discs(land, spacing, 48, (land.waters == DRY))
         # Drawn before any is dropped, so that a sculpt in one place changes no other.
         choice, ranks, *randoms = rng.random((5, len(places)), np.float32)
         samples = land.grid.samples_at(places)
@@ -107,7 +109,29 @@ class Scatterer:
             mask = self._densities[name].ravel()[samples[own]]
             return self._spots(name, places[own], mask, [rank, *(values[own] for values in randoms)])
 
-        return dict(zip(_SHARING, mapped(spots_of, range(len(_SHARING)), silent, ""), strict=True))
+        found = dict(zip(_SHARING, mapped(spots_of, range(len(_SHARING)), silent, ""), strict=True))
+        return self._with_foregrounds(found, spacing)
+
+    def _with_foregrounds(self, found: dict[str, Spots], spacing: float) -> dict[str, Spots]:
+        """A few rocks before a view give it depth. They take the places of whatever was there."""
+        framed = [(view, offset) for view in self._views for offset in _FOREGROUNDS.get(view.name, ())]
+        if not framed or 2 * self._smaller_rock() > _FOREGROUND_GAP:
+            return found
+        ahead = [
+            complex(*view.position[:2]) + offset * np.exp(1j * np.radians(view.heading)) for view, offset in framed
+        ]
+        places = as_pairs(np.array(ahead))
+        places = places[self._land.holds(places)]
+        # The smaller half of the models, so that none hides the view.
+        by_size = np.argsort(self._slots["rocks"].radii)
+        picks = (np.resize(by_size[: len(by_size) // 2 + 1][::-1], len(places)) + 0.5) / len(by_size)
+        randoms = [np.zeros(len(places)), *self._land.rng(6).random((2, len(places))), picks]
+        rocks = self._spots("rocks", places, np.ones(len(places)), randoms, keeps_views_clear=False)
+        taken = GroundPlots(
+            as_points(rocks.places[:, :2]), np.ones(len(rocks.rank), complex), np.zeros((len(rocks.rank), 2))
+        )
+        found = {name: own.only(taken.room(own.places[:, :2], spacing) >= spacing) for name, own in found.items()}
+        return found | {"rocks": Spots.joined([found["rocks"], rocks])}
 
     def grass(self, ways: Tracks, squares: Floats, others: dict[str, Instances]) -> Spots:
         """Only where a player is likely to walk, or where it is painted."""
@@ -119,7 +143,7 @@ class Scatterer:
         if paint is not None:
             is_wanted |= paint > 0
         spacing = max(1.1 * self._reach("grass"), 0.6)
-        places = _discs(land, spacing, 12, is_wanted & (land.waters == DRY), 4 * _MOST_TUFTS)
+        places = poisson_discs(land, spacing, 12, is_wanted & (land.waters == DRY), 4 * _MOST_TUFTS)
         randoms = rng.random((4, len(places)), np.float32)
         is_near = land.nearest(is_wanted, places)
         places, randoms = places[is_near], randoms[:, is_near]
@@ -132,13 +156,20 @@ class Scatterer:
         order = randoms[0] / np.maximum(likelihood, 1e-9)
         kept = np.flatnonzero(order < min(1, np.quantile(np.append(order, 1), min(_MOST_TUFTS / (len(order) + 1), 1))))
         kept = kept[self._is_clear_of(places[kept], others)]
-        spots = self._spots("grass", places[kept], mask[kept], list(randoms[:, kept]))
+        spots = self._spots("grass", places[kept], mask[kept], list(randoms[:, kept]), keeps_views_clear=False)
         return replace(spots, mask=spots.mask * (1 - smoothstep(2.5 * self._fine.waters.beach(spots.places))))
+
+    def _smaller_rock(self) -> float:
+        """The radius of the largest in the smaller half."""
+        rocks = self._slots["rocks"]
+        return float(np.sort(rocks.radii)[len(rocks.radii) // 2] * rocks.settings.size[1])
 
     def _reach(self, name: str) -> float:
         return float(self._slots[name].radii.max() * self._slots[name].settings.size[1])
 
-    def _spots(self, name: str, places: Floats, mask: Floats, randoms: list[Floats]) -> Spots:
+    def _spots(
+        self, name: str, places: Floats, mask: Floats, randoms: list[Floats], keeps_views_clear: bool = True
+    ) -> Spots:
         land, habit, slot = self._land, _HABITS[name], self._slots[name]
         rank, size, turn, pick = randoms
         purpose = 10 + list(_HABITS).index(name)
@@ -164,7 +195,7 @@ class Scatterer:
             rank=rank,
         )
         is_kept = (largest >= slot.settings.size[0]) & ~touches_water
-        for view in self._views if name != "grass" else ():
+        for view in self._views if keeps_views_clear else ():
             is_kept[in_the_way(view, places, self._reach(name), name in ("trees", "palms"))] = False
         return Spots.joined([spots.only(is_kept)])
 
@@ -199,38 +230,3 @@ def _around(land: Land, places: Floats, reach: float) -> np.ndarray:
     is_marked = np.zeros(land.height.shape, bool)
     is_marked.ravel()[land.grid.samples_at(places)] = True
     return ndimage.maximum_filter(is_marked, 2 * int(reach / land.grid.cell + 0.8) + 1)
-
-
-def _discs(land: Land, spacing: float, tile_side: int, is_wanted: np.ndarray, most: int = 10 * MOST_SPOTS) -> Floats:
-    """(N, 2), at least `spacing` apart: one tile, repeated wherever a wanted sample lies in it."""
-    half, width = land.grid.extent / 2, tile_side * spacing
-    count = int(land.grid.extent / width) + 1
-    # A tile may be smaller than a cell.
-    finer = max(int(1.5 * land.grid.cell / width) + 1, 1)
-    # A tile may also be far larger, and then a few of its samples will do.
-    stride = max(int(width / land.grid.cell / 8), 1)
-    cells = np.argwhere(ndimage.maximum_filter(is_wanted, 2 * stride - 1)[::stride, ::stride]) * stride
-    cells = cells[:: max(len(cells) * finer**2 // (10 * MOST_SPOTS), 1)]
-    within = (np.argwhere(np.ones((finer, finer))) + 0.5) / finer - 0.5
-    wanted = land.grid.to_metres((cells[:, None] + within[: most // 10]).reshape(-1, 2))
-    columns, rows = ((wanted + half) / width).astype(np.int64).clip(0, count - 1).T
-    numbers: Ints = np.unique(columns * count + rows)
-    tile = _tile(tile_side)
-    numbers = numbers[:: len(numbers) * len(tile) // most + 1]
-    corners = np.column_stack(np.divmod(numbers, count)) * width - half
-    places = (corners[:, None] + tile * spacing).reshape(-1, 2)
-    return places[(places[:, 0] < half) & (places[:, 1] < half)]
-
-
-@cache
-def _tile(side: int) -> Floats:
-    """Darts at least 1 apart, in a square that wraps around."""
-    darts = np.random.default_rng(side).random((8 * side * side, 2)) * side
-    neighbours = KDTree(darts, boxsize=side).query_ball_point(darts, 1.0)
-    is_free = np.ones(len(darts), bool)
-    kept = []
-    for number, near in enumerate(neighbours):
-        if is_free[number]:
-            kept.append(number)
-            is_free[near] = False
-    return darts[kept]

@@ -17,7 +17,8 @@ _STEPS = 36
 _CANDIDATES = 300
 _AHEAD = 22.0
 """Metres along a road to where one looks."""
-_STEP_BACK = 2.5
+_SHARP = 0.2
+_STEP_BACK = 3.5
 _FROM_SQUARE = 4.0
 _CLEARING = 45.0
 """No tree stands in a view for so many metres."""
@@ -87,12 +88,14 @@ class ViewFinder:
         if not len(cells):
             return None
         facings = np.exp(2j * np.pi * np.arange(16) / 16)
-        # A few steps back, so that the top itself is the foreground.
-        places = (as_points(land.grid.to_metres(cells))[:, None] - _STEP_BACK * facings).ravel()
+        # A few steps back, so that the top itself is the foreground; but a sharp one would show as a pyramid.
+        fall = (land.height - ndimage.uniform_filter(land.height, 3))[tuple(cells.T)] / land.grid.cell
+        back = np.where(fall < _SHARP, _STEP_BACK, 0)
+        places = (as_points(land.grid.to_metres(cells))[:, None] - np.outer(back, facings)).ravel()
         rise = np.repeat(land.height[tuple(cells.T)] - land.height.max(), len(facings))
         is_wet = self._fine.room(as_pairs(places), 2) < 0.5
         is_wet |= ~land.holds(as_pairs(places))
-        merits = 5 * rise / max(float(land.height.max() - np.median(land.height)), 1) - 9 * is_wet
+        merits = 3.5 * rise / max(float(land.height.max() - np.median(land.height)), 1) - 9 * is_wet
         return self._best("Summit", places, np.tile(facings, len(cells)), merits, -10)
 
     def _along(self, ways: list[Track]) -> tuple[Points, Points, Floats]:
@@ -115,7 +118,9 @@ class ViewFinder:
         if not len(places):
             return None
         eyes = self._fine.surface(as_pairs(places)).height + EYE_HEIGHT
-        best = int((merits + self._scenic(places, eyes, facings) - 1.5 * self._is_shaded(places, eyes)).argmax())
+        best = int(
+            (merits + self._scenic(places, eyes, facings, pitch < 0) - 1.5 * self._is_shaded(places, eyes)).argmax()
+        )
         x, y, z = np.round([places[best].real, places[best].imag, eyes[best]], 3).tolist()
         return EyeView(name, (x, y, z), round(float(np.degrees(np.angle(facings[best]))), 2), pitch)
 
@@ -127,7 +132,7 @@ class ViewFinder:
         ground = land.grid.sample(land.height, as_pairs(sunward.ravel())).reshape(sunward.shape)
         return (ground - eyes[:, None] > 0.75 * distances * np.tan(np.radians(SUN_HEIGHT))).any(axis=1)
 
-    def _scenic(self, places: Points, eyes: Floats, facings: Points) -> Floats:
+    def _scenic(self, places: Points, eyes: Floats, facings: Points, looks_down: bool) -> Floats:
         """A good view is open, has some water, a town and high land far off, and has the sun behind or beside it."""
         land = self._land
         distances = np.geomspace(min(6, land.grid.extent / 50), 0.7 * land.grid.extent, _STEPS)
@@ -150,4 +155,6 @@ class ViewFinder:
         shows_border = (~is_on_map[..., :-4] & (waters[..., :-4] == DRY)).any(axis=2).mean(axis=1)
         backlit = np.cos(np.angle(facings) - np.radians(SUN_HEADING)).clip(0)
         good = 2 * far_land + 5 * water.clip(0, 0.15) + 12 * town.clip(0, 0.04) + 6 * skyline
+        if looks_down:
+            good += 4 * far_land + 1.5 * (is_on_map & (waters == DRY))[..., is_far].mean(axis=(1, 2)) - 4 * skyline
         return good - 6 * walled_in - np.abs(wooded - 0.25) - 0.4 * shows_border - 1.5 * backlit
