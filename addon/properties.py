@@ -36,7 +36,7 @@ from .scene.grids import HEAT_MAPS, show_heat_map
 from .scene.levels import DOOR_MARK
 from .scene.setting_aside import show_dungeon_of
 from .scene.walks import OVERLAYS, show_overlay
-from .scenery import properties as scenery
+from .scenery import properties as scenery_properties
 from .stories import properties as stories
 from .versions import RELATIVE_PATHS
 
@@ -57,7 +57,6 @@ GROUPS: dict[str, Any] = {
     "grid_seed": group_for(SeedSettings),
     "terrain": group_for(TerrainSettings),
     "terrain_output": group_for(TerrainOutputSettings),
-    "scenery": scenery.LEVELSMITH_PG_scenery,
     "terrain_seed": group_for(SeedSettings),
     "dungeon": group_for(DungeonSettings),
     "furnishing": group_for(FurnishingSettings),
@@ -172,6 +171,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         subtype="DIR_PATH",
         options=RELATIVE_PATHS,
     )
+    scenery: PointerProperty(type=scenery_properties.LEVELSMITH_PG_scenery)
     previous_plan: StringProperty(options={"HIDDEN"})
     grid_kind: EnumProperty(
         name="Grid",
@@ -241,7 +241,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 
 def register() -> None:
-    for group in (*scenery.PARTS, *dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
+    for group in (*scenery_properties.CLASSES, *dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
         bpy.utils.register_class(group)
     stories.register()
     types: Any = bpy.types
@@ -274,5 +274,10 @@ def unregister() -> None:
         types.Collection.levelsmith_tiles,
         types.Object.levelsmith_door,
     )
-    for group in (*reversed(_ON_OTHER_DATA), LEVELSMITH_PG_scene, *dict.fromkeys(GROUPS.values()), *scenery.PARTS):
+    for group in (
+        *reversed(_ON_OTHER_DATA),
+        LEVELSMITH_PG_scene,
+        *dict.fromkeys(GROUPS.values()),
+        *reversed(scenery_properties.CLASSES),
+    ):
         bpy.utils.unregister_class(group)

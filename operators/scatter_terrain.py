@@ -102,7 +102,11 @@ class LEVELSMITH_OT_paint_slot(bpy.types.Operator):
     bl_label = "Paint Mask"
     bl_options = {"UNDO"}
 
-    slot: EnumProperty(name="Slot", items=[(name, name.title(), slot.description) for name, slot in SLOTS.items()])
+    slot: EnumProperty(
+        name="Slot",
+        description="The kind of thing that is painted",
+        items=[(name, name.title(), slot.description) for name, slot in SLOTS.items()],
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -76,11 +76,15 @@ _GROUPS = {name: _slot_group(name) for name in SLOTS} | {f"{name}_layer": _layer
 
 
 class LEVELSMITH_PG_scenery(bpy.types.PropertyGroup):
-    slot: EnumProperty(name="Slot", items=[(name, name.title(), slot.description) for name, slot in SLOTS.items()])
+    slot: EnumProperty(
+        name="Slot",
+        description="The kind of thing that these settings are for",
+        items=[(name, name.title(), slot.description) for name, slot in SLOTS.items()],
+    )
 
 
 LEVELSMITH_PG_scenery.__annotations__.update({name: PointerProperty(type=group) for name, group in _GROUPS.items()})
-PARTS = tuple(_GROUPS.values())
+CLASSES = (*_GROUPS.values(), LEVELSMITH_PG_scenery)
 
 
 def use_own_layers(scenery: Any) -> None:

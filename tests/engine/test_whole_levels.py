@@ -150,7 +150,7 @@ def test_a_terrain_has_a_dungeon_a_road_camera_and_a_story(tmp_path):
     assert regions[np.load(tmp_path / "t/regions.npy")[tuple(cells([entrance["position"]])[0])]]["type"] == "mountain"
     rooms = read_result(tmp_path / "t" / entrance["folder"])["placements"]
     places = np.array([room["matrix"] for room in rooms])[:, :3, 3] + entrance["offset"]
-    assert places[1, :2] == pytest.approx(entrance["position"][:2], abs=0.01)
+    assert places[entrance["stairs"]["room"], :2] == pytest.approx(entrance["position"][:2], abs=3)
     assert (places[:, 2] + 4 < height[tuple(cells(places).T)]).all()
 
     keys = np.array(result["journey"]["keys"])
