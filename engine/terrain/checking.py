@@ -14,6 +14,7 @@ from .faults import Fault, edge_demand, line_demand, rule_demand, third_demand
 from .grid import BASE_SIZE
 from .ground.grading import has_long_bridge, steepest
 from .ground.sight import obstruction
+from .layout.placing import CROWDED
 from .measuring import RegionMeasures, touching_distance
 from .model import Terrain
 from .result import Road
@@ -23,6 +24,9 @@ from .world import BEARINGS, SIDES, Line, RegionRule
 GRADE_DEMAND = "the rule that roads keep to road_grade"
 LINK_DEMAND = "the rule that linked regions have a road"
 _DOWNHILL = "the rule that rivers run downhill"
+_LEAST_SIZE = 0.85
+_HIGHEST_WALL = 0.0038
+"""As shares of a region's set size, and of the extent."""
 _PASSING = 4.5
 """A line passes a region if it comes within so many cells of the base grid, or of the terrain's if those are larger."""
 _EDGES: dict[str, Any] = {"north": np.s_[0], "south": np.s_[-1], "west": np.s_[:, 0], "east": np.s_[:, -1]}
@@ -30,7 +34,9 @@ _EDGES: dict[str, Any] = {"north": np.s_[0], "south": np.s_[-1], "west": np.s_[:
 
 def faults_of(terrain: Terrain) -> list[Fault]:
     checker = _Checker(terrain)
-    return [*checker.places(), *checker.rules(), *checker.lines(), *checker.roads(), *checker.rivers()]
+    faults = [*checker.places(), *checker.rules(), *checker.lines(), *checker.roads(), *checker.rivers()]
+    # Only a directed world has other layouts to turn to.
+    return [*faults, *checker.sizes(), *checker.courses()] if terrain.world.is_directed else faults
 
 
 def sculpt_notes(terrain: Terrain) -> list[Note]:
@@ -117,6 +123,30 @@ class _Checker:
             if climb > 0:
                 demand = _DOWNHILL if river.line is None else line_demand(self._world.lines[river.line])
                 yield Fault(demand, f"a river has to climb {figure(climb)} m")
+
+    def sizes(self) -> Iterator[Fault]:
+        """A region may lose cells to its neighbours after its outline was measured."""
+        terrain, cell = self._terrain, self._grid.cell
+        if any(note.code == CROWDED for note in terrain.layout.notes):
+            return
+        counts = np.bincount(terrain.regions.ravel(), minlength=len(self._graph.regions))
+        for region in self._graph.regions[1:]:
+            size, within = self._world.types[region.type].relief.size, self._graph.within(region.id)
+            width = 2 * np.sqrt(counts[within.start : within.stop].sum() / np.pi) * cell
+            if size and region.drawn is None and width < _LEAST_SIZE * size[0] - cell:
+                yield Fault(f"the size of {region.type}", f"{region.name} is {figure(width)} m across", (region.id,))
+
+    def courses(self) -> Iterator[Fault]:
+        """A river must not climb into the one that it joins, or run on a wall."""
+        height = self._terrain.height
+        for river in self._terrain.rivers:
+            if np.diff(height[tuple(river.path[river.own - 1 : river.own + 1].T)]).max(initial=0) > 0:
+                yield Fault(_DOWNHILL, "a river has to climb at its mouth")
+            cells = river.path[:-1]
+            for step in 2 * np.eye(2, dtype=int):
+                sides = [height[tuple((cells + sense * step).clip(0, len(height) - 1).T)] for sense in (1, -1)]
+                if (wall := (height[tuple(cells.T)] - np.maximum(*sides)).max()) > _HIGHEST_WALL * self._grid.extent:
+                    yield Fault("the rule that rivers lie in valleys", f"one runs {figure(wall)} m above its banks")
 
     def ground(self) -> Iterator[Fault]:
         """What only sculpting can break."""
