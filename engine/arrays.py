@@ -27,6 +27,11 @@ def cross(first: Any, second: Any) -> Any:
     return (first.conjugate() * second).imag
 
 
+def runs(mask: Mask) -> list[list[int]]:
+    """The start and the stop of each run of true values, as a slice has them."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist()
+
+
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """The runs `start, start + 1, …` of each count, end to end."""
     ends = np.cumsum(counts)

@@ -43,7 +43,7 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
     if ground is not None and ground.type == "MESH":
         side = min(size, LARGEST_MESH)
         points = _values(ground.data.attributes["position"].data, "vector", 3)
-        frame = frame_of(scene, record, ground)
+        frame = _frame(scene, record, points, world.climate.extent)
         mesh = _ground_mesh(ground.data, _moved(points, frame).astype(np.float32), side, world)
         if packed is None:
             objects = _objects(collection, record, ground, frame)
@@ -63,7 +63,10 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
 def frame_of(scene: bpy.types.Scene, record: Record, ground: Any) -> Floats:
     """From the space of the ground's mesh to metres on the map. One that was remade lies where it was made."""
     extent = parse_world(record.details["world"], extent=record.details.get("extent")).climate.extent
-    points = _values(ground.data.attributes["position"].data, "vector", 3)
+    return _frame(scene, record, _values(ground.data.attributes["position"].data, "vector", 3), extent)
+
+
+def _frame(scene: bpy.types.Scene, record: Record, points: Floats, extent: float) -> Floats:
     frame = map_frame(points, min(record.settings["size"], LARGEST_MESH), extent)
     return np.diag([*[unit_of(scene, record)] * 3, 1]) if frame is None else frame
 

@@ -11,12 +11,12 @@ from mathutils import Matrix
 from ...engine.errors import InputError
 from ..scene.grid_mesh import add_colours
 from ..scene.kit_geometry import imported, matrix_of
+from ..scene.levels import SOLID_TYPES
 from ..scene.objects import add_object, loose_triangles
 from .materials import finish_materials
 from .shading import METRES, add_haze
 
 _MADE_OF = "levelsmith_models"
-_DRAWN_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 def is_ours(collection: Any) -> bool:
@@ -117,7 +117,7 @@ def _moved_copy(member: Any, origin: Any) -> Any:
 
 
 def _is_drawn(member: Any) -> bool:
-    return (member.type in _DRAWN_TYPES or member.instance_collection is not None) and not member.hide_render
+    return (member.type in SOLID_TYPES or member.instance_collection is not None) and not member.hide_render
 
 
 def _digest(*parts: Any) -> str:

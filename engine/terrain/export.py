@@ -61,7 +61,7 @@ class ExportLayers:
 def export(layers: ExportLayers, folder: Path) -> TerrainExport:
     """Write the files at the next size of 2^n + 1."""
     size = 2 ** math.ceil(math.log2(layers.grid.size - 1)) + 1
-    steps, about = height_steps(layers, size)
+    steps, about = height_steps(layers, resized(layers.height, size))
     write_picture(steps, folder / "height.png")
     steps.tofile(folder / "height.raw")
     for name, picture in region_pictures(layers, size).items():
@@ -70,9 +70,9 @@ def export(layers: ExportLayers, folder: Path) -> TerrainExport:
     return about
 
 
-def height_steps(layers: ExportLayers, size: int) -> tuple[np.ndarray, TerrainExport]:
-    """The heights in 16 bits, and what they stand for."""
-    height = resized(layers.height, size)
+def height_steps(layers: ExportLayers, height: Floats) -> tuple[np.ndarray, TerrainExport]:
+    """The layers' `height`, at the export's size, in 16 bits, and what they stand for."""
+    size = len(height)
     low, span = float(height.min()), max(float(np.ptp(height)), 1e-6)
     steps = np.round((height - low) * (65535 / span)).astype("<u2")
     extent = layers.grid.extent

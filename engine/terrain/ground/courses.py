@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.sparse import csr_array
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, runs
 from ..grid import SampleGrid, blurred
 from ..layout.itineraries import LineStops, Stop
 from ..noise import fractal
@@ -112,7 +112,7 @@ class CourseFinder:
     def _round_towns(self, points: Floats) -> Floats:
         """A town is level, so a stroke through one is led round it."""
         is_in_town = self._towns[self._cells(points)]
-        for first, last in np.diff(is_in_town, prepend=False, append=False).nonzero()[0].reshape(-1, 2)[::-1].tolist():
+        for first, last in reversed(runs(is_in_town)):
             if first and last < len(points):
                 around = self._leg(self._spot(points[first - 1]), self._spot(points[last]), np.zeros_like(self._water))
                 points = np.concatenate([points[:first], around, points[last:]])
@@ -253,7 +253,7 @@ class CourseFinder:
         cells = self._cells(points)
         is_wet, regions = self._water[cells], self._ids[cells].tolist()
         pieces = []
-        for first, last in np.diff(~is_wet, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist():
+        for first, last in runs(~is_wet):
             source = regions[first - 1] if first else None
             mouth = regions[last] if last < len(points) else None
             if last - first > 3 and (source is None or source != mouth):

@@ -9,7 +9,7 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, runs
 from ..grid import BASE_SIZE, SampleGrid, smoothstep
 from .lines import stations
 
@@ -84,8 +84,7 @@ def steepest(grid: SampleGrid, height: Floats, path: Ints, bridges: list[tuple[i
 
 def crossings(path: Ints, river: Mask) -> list[tuple[int, int]]:
     """The places in the path on either bank of each river that it crosses."""
-    changes = np.diff(river[tuple(path.T)], prepend=False, append=False).nonzero()[0]
-    return [(max(first - 1, 0), min(last, len(path) - 1)) for first, last in changes.reshape(-1, 2).tolist()]
+    return [(max(first - 1, 0), min(last, len(path) - 1)) for first, last in runs(river[tuple(path.T)])]
 
 
 def has_fords(grid: SampleGrid) -> bool:

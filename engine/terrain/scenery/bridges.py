@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, runs
 from ..ground.lines import normals, stations
 from .ground.fine_mesh import FineMesh
 from .ground.tracks import Track, Tracks
@@ -22,8 +22,7 @@ _ARCH = np.cos(np.linspace(np.pi, 0, 9))
 
 def bridges_of(way: Track) -> list[tuple[int, int]]:
     """The first and last of the way's points on each."""
-    changes = np.flatnonzero(np.diff(way.marks > 0, prepend=False, append=False)).reshape(-1, 2)
-    return [(max(first - 1, 0), min(last, len(way.points) - 1)) for first, last in changes.tolist()]
+    return [(max(first - 1, 0), min(last, len(way.points) - 1)) for first, last in runs(way.marks > 0)]
 
 
 def build_bridges(model: Modeller, ways: Tracks, fine: FineMesh) -> None:
@@ -62,7 +61,7 @@ def _parapet(model: Modeller, stone: Floats, line: Floats, inner: float, outer: 
     left = normals(line[:, :2])
     is_clear = ways.beside(line[:, :2] + (inner + outer) / 2 * left, 1).edge > 0
     low, high = sorted((inner, outer))
-    for first, last in np.flatnonzero(np.diff(is_clear, prepend=False, append=False)).reshape(-1, 2):
+    for first, last in runs(is_clear):
         own, aside = line[first:last], left[first:last]
         if len(own) > 1:
             top = own[:, 2] + _PARAPET_HEIGHT

@@ -35,7 +35,7 @@ def ship(
     target = TARGETS[settings.engine]
     grid = SampleGrid(target.size_for(layers.grid.size, settings.tiles), layers.grid.extent)
     height = resized(layers.height, grid.size)
-    steps, about = height_steps(layers, grid.size)
+    steps, about = height_steps(layers, height)
     maps = TerrainMaps(scenery, grid, height)
     instances = {slot: scenery.instances(slot) for slot in SLOTS}
     has_holes = any(entrance.stairs for entrance in scenery.land.entrances)

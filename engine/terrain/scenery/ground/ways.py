@@ -13,8 +13,8 @@ from ..land import Land
 from .tracks import Beside, Track, eased, step_for
 from .waters import BANK_WIDTH, Watered, Waters
 
-ON_GROUND, ON_BRIDGE = 0.0, 1.0
-"""A way's marks."""
+ON_BRIDGE = 1.0
+"""A way's mark there. On the ground, it is 0."""
 VERGE = 1.0
 """Metres of level ground beside a way."""
 SIDE_SLOPE = 3.0

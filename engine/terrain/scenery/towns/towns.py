@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from ....arrays import Floats, Mask, Points, as_pairs, as_points
+from ....arrays import Floats, Mask, Points, as_pairs, as_points, runs
 from ..ground.tracks import Track, Tracks
 from ..ground.waters import Waters
 from ..land import Land
@@ -135,7 +135,7 @@ class TownPlanner:
         parts = []
         for road in self._roads:
             is_inside = np.abs(as_points(road.plan) - middle) < radius
-            for first, last in np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).reshape(-1, 2):
+            for first, last in runs(is_inside):
                 if last - first > 1:
                     parts.append(Track(road.points[first:last], road.half_widths[first:last], road.marks[first:last]))
         return parts
