@@ -32,6 +32,31 @@ def runs(mask: Mask) -> list[list[int]]:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
+def ranks(groups: Ints) -> Ints:
+    """For sorted group numbers, each one's place within its group."""
+    places = np.arange(len(groups))
+    is_first = np.ones(len(groups), bool)
+    is_first[1:] = groups[1:] != groups[:-1]
+    return places - np.maximum.accumulate(np.where(is_first, places, 0))
+
+
+def least_of_each(groups: Ints, costs: Any) -> Ints:
+    """The index of the cheapest entry of each group, in the order of the groups."""
+    order = np.lexsort((costs, groups))
+    return order[ranks(groups[order]) == 0]
+
+
+def numbered(*columns: Any) -> Ints:
+    """A number from 0 for each row of these columns of whole numbers. Equal rows share it."""
+    order = np.lexsort(columns[::-1])
+    is_new = np.zeros(len(order), bool)
+    for column in columns:
+        is_new[1:] |= np.diff(column[order]) != 0
+    numbers = np.empty(len(order), np.intp)
+    numbers[order] = np.cumsum(is_new)
+    return numbers
+
+
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """The runs `start, start + 1, …` of each count, end to end."""
     ends = np.cumsum(counts)

@@ -43,6 +43,10 @@ class Result:
         """What a terminal shows under the summary and the notes."""
         return ()
 
+    def failure(self) -> str | None:
+        """Why the command must exit with status 3, though it has written this result."""
+        return None
+
     def to_json(self) -> Document:
         document = {"format": RESULT_FORMAT.version} | fields_to_json(self)
         return document | {"notes": [note.text for note in self.notes], "note_details": document["notes"]}

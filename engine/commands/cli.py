@@ -11,7 +11,7 @@ from typing import TextIO
 
 from ..disk import file_error
 from ..edits import RECORD_FILE, spare_edits
-from ..errors import InputError, LevelsmithError
+from ..errors import InputError, LevelsmithError, NoSolutionError
 from ..progress import Progress, portion
 from ..publishing import published_files, publishing
 from ..results import Result
@@ -68,6 +68,7 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     is_demo, seed = options.command == "demo", SeedSettings(seed=options.seed).seed
     requests = demo_requests(seed, options.preview, blender is not None) if is_demo else {".": request_of(options)}
     report = []
+    failure = None
     renderer, fonts = blender.studio() if blender else ((), "")
     numbered = [f"{name}/{pattern}" for name, one in requests.items() for pattern in COMMANDS[one.command].numbered]
     source = COMMANDS[requests["."].command].own_input(requests["."])
@@ -78,6 +79,7 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
             stage = portion(progress, number / len(requests), (number + 1) / len(requests))
             result = _run_one(request, staging / name, blender, is_demo and request.preview, stage)
             report += ["; ".join(result.summary), *([] if is_demo else _remarks(result))]
+            failure = result.failure()
         report += spare_edits(staging, options.out)
         files = [file for file in published_files(staging) if file.name != RECORD_FILE]
         written = sorted({file.parts[0] + "/" * (len(file.parts) > 1) for file in files})
@@ -85,6 +87,8 @@ def _run_job(options: argparse.Namespace, blender: Blender | None) -> None:
     if is_demo and blender is None:
         _say(f"The demo's scene {NO_BLENDER}.")
     _say(f"Wrote {', '.join(written)} to {options.out}")
+    if failure:
+        raise NoSolutionError(failure)
 
 
 def _run_one(request: Request, folder: Path, blender: Blender | None, render: bool, progress: Progress) -> Result:

@@ -9,7 +9,7 @@ from ..dungeons.result import DungeonResult
 from ..exports import EXPORT_FOLDER, NAVMESH_FILE, Exported, ExportResult
 from ..games.settings import EngineSettings, ExportSettings
 from ..levels.result import LevelResult
-from ..maps.geometry.settings import BodySettings, FloorSettings, MeshFileSettings
+from ..maps.geometry.settings import BodySettings, FloorSettings, MeshFileSettings, MoveSettings
 from ..maps.settings import ScaleSettings
 from ..model.layout import Layout
 from ..model.markers import Marker
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from .game_input import GameInput
 
 Exporting = TypeVar("Exporting", DungeonResult, LevelResult)
-PLAYER_SETTINGS = (FloorSettings, BodySettings)
+BODY_SETTINGS = (FloorSettings, BodySettings)
+PLAYER_SETTINGS = (*BODY_SETTINGS, MoveSettings)
 
 
 def check_export(request: Request) -> None:

@@ -1,4 +1,4 @@
-"""What an export starts from: a level or a dungeon that was built before, a file of meshes, or a Blender scene."""
+"""What an export or an audit starts from: a level or a dungeon that was built before, a file of meshes, or a Blender scene."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ from ..templates import resolve
 from .job import Request
 from .stored import dungeon_in, is_result, open_result
 
-_ADVICE = "export a level, a dungeon, or a glTF or OBJ file. A traced plan is exported from its walls, in Blender"
+_ADVICE = "{0} a level, a dungeon, or a glTF or OBJ file. For a traced plan, {0} its walls in Blender"
 
 
 @dataclass(frozen=True)
@@ -50,15 +50,15 @@ def layout_input(title: str, layout: Layout, pieces: Sequence[Marker] | None, re
     return GameInput(assembly_of_layout(title, layout, player, pieces), player, layout)
 
 
-def load_game_input(request: Request, folder: Path, progress: Progress) -> GameInput:
+def load_game_input(request: Request, folder: Path, progress: Progress, verb: str = "export") -> GameInput:
     progress(0, "Reading the level")
     path = resolve(request.input)
     if is_result(path):
-        return _stored(path, request)
+        return _stored(path, request, _ADVICE.format(verb))
     if path.name.endswith(SNAPSHOT_SUFFIX):
         return _scene(path, request, folder, progress)
     if not is_mesh_file(path):
-        raise InputError(f"{path.name} is no level; {_ADVICE}.")
+        raise InputError(f"{path.name} is no level; {_ADVICE.format(verb)}.")
     scale = ScaleSettings.among(request.settings).scale
     turn = Y_UP_TO_Z_UP.T if MeshFileSettings.among(request.settings).up == "z" else np.eye(4)
     matrix = np.diag([scale, scale, scale, 1]) @ turn
@@ -73,12 +73,12 @@ def load_game_input(request: Request, folder: Path, progress: Progress) -> GameI
     return GameInput(assembly, player, notes=notes)
 
 
-def _stored(path: Path, request: Request) -> GameInput:
+def _stored(path: Path, request: Request, advice: str) -> GameInput:
     if ScaleSettings.among(request.settings).scale != 1:
         raise InputError(
             "A dungeon has its kit's size; leave the scale at 1, and set the player's headroom and radius."
         )
-    dungeon, result = dungeon_in(path, _ADVICE), open_result(path)
+    dungeon, result = dungeon_in(path, advice), open_result(path)
     title, pieces = (
         (result.title, result.pieces) if isinstance(result, LevelResult) else (Path(result.input).stem, None)
     )

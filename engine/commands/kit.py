@@ -12,7 +12,7 @@ from ..results import PREVIEW_FILE, SCENE_FOLDER, Result
 from ..studio import Studio
 from ..templates import resolve
 from ..words import plural
-from .export import PLAYER_SETTINGS
+from .export import BODY_SETTINGS
 from .job import Command, Request
 
 
@@ -102,7 +102,7 @@ KIT = Command(
     "kit",
     "Sort a folder of tiles, find the connectors of a folder of rooms, or check a kit",
     "a folder of glTF, OBJ, FBX or .blend files, a kit's JSON file, or the name of a template",
-    (KitSettings, FurnishingSettings, *PLAYER_SETTINGS),
+    (KitSettings, FurnishingSettings, *BODY_SETTINGS),
     _work,
     reopen=_reopen,
 )

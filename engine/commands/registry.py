@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..progress import Progress, portion, silent
 from ..results import Result, read_result
 from ..studio import NO_BLENDER, Studio
+from .audit import AUDIT
 from .dungeon import DUNGEON
 from .editing import EDITOR_JOBS
 from .export import EXPORT
@@ -43,6 +44,7 @@ COMMANDS = {
         LOCKS,
         LEVEL,
         EXPORT,
+        AUDIT,
         *GRID_COMMANDS,
         CONVERT,
         PATH,

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..audits.result import AuditResult
 from ..dungeons.result import DungeonResult
 from ..errors import InputError
 from ..exports import ExportResult
@@ -31,6 +32,7 @@ _CLASSES = (
     ProofResult,
     LevelResult,
     ExportResult,
+    AuditResult,
     BatchResult,
 )
 """A class comes after the one that it extends, so each command gets the last that reads it."""

@@ -9,7 +9,7 @@ from ..arrays import Floats, Mask
 from .assembly import Assembly
 from .player import Player
 
-_BELOW_THE_FEET = 0.01
+BELOW_THE_FEET = 0.01
 """In heights of the player."""
 
 
@@ -43,7 +43,7 @@ class Hazard:
             crossings = (self.box[:, None] - start) / way
         enters = np.nan_to_num(crossings.min(axis=0), nan=-np.inf, posinf=np.inf).max(axis=1)
         leaves = np.nan_to_num(crossings.max(axis=0), nan=np.inf, neginf=-np.inf).min(axis=1)
-        return (enters <= leaves) & (enters < 1) & (leaves > -_BELOW_THE_FEET)
+        return (enters <= leaves) & (enters < 1) & (leaves > -BELOW_THE_FEET)
 
 
 def hazards_of(assembly: Assembly) -> list[Hazard]:

@@ -1,10 +1,10 @@
-"""The player's body, from the settings that tours also go by."""
+"""The player's body and moves, from the settings that tours also go by."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ..maps.geometry.settings import BodySettings, FloorSettings
+from ..maps.geometry.settings import BodySettings, FloorSettings, MoveSettings
 
 _USUAL_RADIUS = 1 / 6
 """In headrooms: 0.3 m for a person."""
@@ -19,6 +19,9 @@ class Player:
     eye_height: float
     step_height: float
     slope: float
+    jump_height: float = 0.0
+    jump_distance: float = 0.0
+    drop: float = 0.0
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -27,7 +30,21 @@ class Player:
         floors.check_combination()
         # A flat map is toured with a radius of 0, but no game has a player without a body.
         radius = BodySettings.among(values).radius or round(_USUAL_RADIUS * floors.headroom, 6)
-        return cls(radius, floors.headroom, floors.eye_height, floors.step_height, floors.slope)
+        leaps = MoveSettings.among(values).leaps()
+        return cls(radius, floors.headroom, floors.eye_height, floors.step_height, floors.slope, *leaps)
+
+    @property
+    def only_walks(self) -> bool:
+        return not self.jump_height and self.drop <= self.step_height
+
+    @property
+    def safe_fall(self) -> float:
+        """How far below the take-off a move may end."""
+        return max(self.drop, self.step_height)
+
+    def walking(self) -> Self:
+        """The same body, for what does not depend on its jumps."""
+        return replace(self, jump_height=0.0, jump_distance=0.0, drop=0.0)
 
     def floors(self, cell: float | None = None) -> FloorSettings:
         return FloorSettings(

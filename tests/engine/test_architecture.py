@@ -24,6 +24,7 @@ LEVELS = {
     "engine.stories": 2,
     "engine.levels": 3,
     "engine.games": 3.5,
+    "engine.audits": 3.75,
     "engine.commands": 4,
     "addon": 5,
     "operators": 6,

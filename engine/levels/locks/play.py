@@ -97,12 +97,16 @@ class Play:
 
     def walk(self, leaps: list[Arc], to_goal: bool) -> list[Arc]:
         """Room by room: all that lies in each region, the nearest first, and then the leap out of it."""
+        return self.walk_to(leaps, set(self.design.goals) if to_goal else None)
+
+    def walk_to(self, leaps: list[Arc], rooms: set[int] | None) -> list[Arc]:
+        """The same, and then on to the nearest of these rooms."""
         now, way = self.start, list[Arc]()
-        for leap in [*leaps, *[None] * to_goal]:
+        for leap in [*leaps, None] if rooms else leaps:
             arrival = now
             while leap and (more := self._nearest(arrival, now.room, lambda room: bool(self._bits[room] & ~now.taken))):  # noqa: B023
                 now, way = self.after(more, now), way + more
-            ends = {leap.tail} if leap else {n for n, room in enumerate(self.design.rooms) if room.is_goal}
+            ends = {leap.tail} if leap else rooms or set()
             more = self._nearest(arrival, now.room, ends.__contains__) + ([leap] if leap else [])
             now, way = self.after(more, now), way + more
         return way

@@ -57,6 +57,10 @@ class Drawing:
         ]
         return np.array([np.concatenate(points).min(axis=0) - 12, np.concatenate(points).max(axis=0) + 12])
 
+    def elements(self) -> list[Element]:
+        """For an SVG picture whose y is down, and so negative."""
+        return [_svg_of(item) for item in self.items]
+
     def svg(self) -> Element:
         (left, bottom), (right, top) = self.bounds
         box = f"{left:.0f} {-top:.0f} {right - left:.0f} {top - bottom:.0f}"
@@ -67,7 +71,7 @@ class Drawing:
             "aria-label": self.title,
         }
         style = f"max-width:{1.25 * (right - left):.0f}px"
-        return tag("svg", map(_svg_of, self.items), viewBox=box, role="img", style=style, **keys)
+        return tag("svg", self.elements(), viewBox=box, role="img", style=style, **keys)
 
     def plot(self, axes: Any) -> None:
         """On matplotlib's axes, as large as fits."""

@@ -5,6 +5,7 @@ Which way a face points does not matter, so meshes may be open, doubled or overl
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,8 +72,14 @@ def work_of(triangles: Floats, cell: float) -> float:
 
 
 def columns_of(
-    triangles: Floats, settings: FloorSettings, progress: Progress, finest: float = FINEST, work: float = USUAL_WORK
+    triangles: Floats,
+    settings: FloorSettings,
+    progress: Progress,
+    finest: float = FINEST,
+    work: float = USUAL_WORK,
+    fitted: Callable[[float], float] = float,
 ) -> Columns:
+    """`fitted` rounds an automatic cell size up to one that suits the caller."""
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
     corner = np.floor(low / settings.headroom * 1.8) * settings.headroom / 1.8
     local = np.ascontiguousarray((triangles - corner).transpose(2, 1, 0), np.float32)
@@ -90,6 +97,7 @@ def columns_of(
         finest * settings.headroom,
         work,
     )
+    cell = settings.cell or fitted(cell)
     tick = (
         settings.headroom
         / 360

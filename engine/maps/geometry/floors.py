@@ -15,7 +15,7 @@ from ...words import figure
 from ..model import Layer, Map, Patch, polygons_of
 from .areas import Areas
 from .bands import bands_of
-from .columns import FINEST, USUAL_WORK, columns_of
+from .columns import FINEST, USUAL_WORK, Columns, columns_of
 from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
@@ -29,6 +29,7 @@ _WALL_IN_CELL = 1.21
 _USUAL_CLEARANCE, _FINE_ENOUGH = 1 / 6, 1 / 15
 """As shares of the headroom."""
 _MOST_CLEARANCE = 100
+_SAMPLES = 25
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,25 @@ def _choice(
         text = f"Took the bare ground outside for no part of the level. To tour it, start there, as at {place}."
         notes.append(Note("ignored-ground", text))
     return _Choice(footing, areas, areas.chosen(start), notes)
+
+
+def likeliest_floor(triangles: Floats, columns: Columns, settings: FloorSettings, radius: float) -> Floats:
+    """(N, 3): some points of the floor that `find_floors` would take. The `columns` are those of the triangles."""
+    sky = find_sky(triangles, settings.headroom)
+    if sky is not None:
+        with suppress(InputError):
+            choice = _choice(triangles[~sky.faces], settings, radius, None, silent)
+            if choice.areas.is_level(choice.chosen, needs_walls=not sky.is_level_afloat):
+                return _points_of(choice.footing, choice.chosen)
+    footing = Footing(columns, settings, max(radius / columns.grid.cell, 1.5) + 1e-9)
+    return _points_of(footing, Areas(footing, triangles).chosen(None)) if footing.room.any() else np.empty((0, 3))
+
+
+def _points_of(footing: Footing, area: int) -> Floats:
+    treads = np.flatnonzero(footing.areas == area)
+    treads = treads[np.linspace(0, len(treads) - 1, _SAMPLES).astype(np.intp)]
+    places = footing.columns.grid.centres(footing.cells[treads])
+    return np.column_stack([places.real, places.imag, footing.columns.metres(footing.heights[treads])])
 
 
 def measure_footing(

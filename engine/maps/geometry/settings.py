@@ -1,6 +1,8 @@
 """What an artist can choose about finding the floor of level geometry."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...settings import Settings, setting
@@ -26,6 +28,72 @@ class BodySettings(Settings):
         unit="m",
         suggestion=0.3,
     )
+
+
+class Leaps(NamedTuple):
+    """In metres."""
+
+    jump_height: float
+    jump_distance: float
+    drop: float
+
+
+PRESETS = {"walker": Leaps(0, 0, 0), "shooter": Leaps(1.1, 4, 6), "platformer": Leaps(2.5, 6, 30)}
+_DISTANCE_A_HEIGHT = 3
+"""For a walker who is given only one of the two."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveSettings(Settings):
+    player: str = setting(
+        "walker",
+        "Moves",
+        "How the player jumps and drops, unless the three figures are set",
+        choices={
+            name: f"Jumps {up:g} m up and {across:g} m across, and drops {down:g} m" if up else "Only walks"
+            for name, (up, across, down) in PRESETS.items()
+        },
+    )
+    jump_height: float | None = setting(
+        None,
+        "Jump Height",
+        "How far a jump lifts the feet. Otherwise as the preset says",
+        minimum=0,
+        maximum=1000,
+        unit="m",
+        suggestion=PRESETS["shooter"].jump_height,
+    )
+    jump_distance: float | None = setting(
+        None,
+        "Jump Distance",
+        "How far a running jump carries the body's middle on level ground. Otherwise as the preset says",
+        minimum=0,
+        maximum=1000,
+        unit="m",
+        suggestion=PRESETS["shooter"].jump_distance,
+    )
+    drop: float | None = setting(
+        None,
+        "Safe Drop",
+        "How far below the take-off the player can land unharmed. Otherwise as the preset says",
+        minimum=0,
+        maximum=100_000,
+        unit="m",
+        suggestion=PRESETS["shooter"].drop,
+    )
+
+    def leaps(self) -> Leaps:
+        """What is not set is the preset's. A walker who is given a jump gets the rest in proportion."""
+        preset = PRESETS[self.player]
+        height, distance, drop = self.jump_height, self.jump_distance, self.drop
+        if height is None:
+            height = preset.jump_height or (distance or 0) / _DISTANCE_A_HEIGHT
+        if distance is None:
+            distance = preset.jump_distance or height * _DISTANCE_A_HEIGHT
+        if drop is None:
+            drop = max(preset.drop, height)
+        # A jump that does not leave the ground carries nowhere.
+        return Leaps(float(height), float(distance) if height else 0.0, float(drop))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +125,18 @@ class FloorSettings(Settings):
         suggestion=0.1,
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # Whoever sets only a low headroom means a smaller player, whose eyes are lower too.
+        if math.isclose(self.eye_height, FloorSettings.eye_height, rel_tol=1e-6) and self.eye_height >= self.headroom:
+            share = FloorSettings.eye_height / FloorSettings.headroom
+            object.__setattr__(self, "eye_height", round(share * self.headroom, 6))
+
     def check_combination(self) -> None:
         if self.eye_height >= self.headroom:
             raise InputError(f"The eye height must be under the headroom, {self.headroom:g} m; change one of them.")
-        highest = min(self.headroom / 3, self.eye_height / 2)
-        if self.step_height > highest * (1 + 1e-6):
-            raise InputError(f"For a walker of this size, the step height must be {highest:.3g} m or less.")
+
+    @property
+    def has_low_step(self) -> bool:
+        """Exact sight cuts the floor into bands of height, and a step must fit in one."""
+        return self.step_height <= min(self.headroom / 3, self.eye_height / 2) * (1 + 1e-6)

@@ -1,0 +1,142 @@
+"""Findings about the floors themselves: pits, places out of reach, and ways out of the world."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Ints, Mask, least_of_each, numbered
+from ..games.moving.graph import NO_BARRIER
+from ..games.moving.mobility import Mobility
+from ..games.moving.moves import HOP
+from ..games.navigation.navmesh import NO_GATE
+from ..networks import components
+from ..words import sentence
+from .access import Access
+from .misses import MissFinder
+from .places import middle_of, places_out_of_reach
+from .result import Finding, NearMiss
+from .roaming import Roaming
+from .wording import means_of, metres, quoted, square_metres, vector
+
+MOST_OF_A_KIND = 100
+_NEARLY = 0.3
+"""In heights of the player. A roof that is missed by less may be meant to be jumped on."""
+
+
+class FloorFinding(NamedTuple):
+    finding: Finding
+    waypoints: Mask
+
+
+def pits_of(access: Access, roaming: Roaming, misses: MissFinder) -> Iterator[FloorFinding]:
+    """The largest first. Lost rooms that lead to each other are one pit."""
+    graph, mobility = access.graph, access.graph.mobility
+    lost = {room for room in roaming.reached - roaming.safe if room < access.room_count}
+    if not lost:
+        return
+    is_lost = access.waypoints_in(lost)
+    is_safe = access.waypoints_in(roaming.safe)
+    is_within = (is_lost | (mobility.waypoints.gates != NO_GATE))[[graph.tails, graph.heads]].all(axis=0)
+    groups = components(graph.count, graph.tails[is_within], graph.heads[is_within])
+    areas = np.bincount(groups, mobility.areas * is_lost)
+    for rank, group in enumerate(np.argsort(-areas, kind="stable")[: np.count_nonzero(areas)].tolist()):
+        own = (groups == group) & is_lost
+        position, size = middle_of(mobility, own)
+        missed = misses.out_of(own, is_safe) if rank < MOST_OF_A_KIND else None
+        room = access.rooms_of(mobility.finder.arriving(position))[:1] or access.rooms_of(
+            mobility.waypoints.stances[own]
+        )
+        inside = np.flatnonzero(own & access.waypoints_in(room[:1]))
+        inside = inside[np.argsort(np.linalg.norm(mobility.waypoints.points[inside] - position, axis=1))]
+        journey = (
+            access.journey(roaming.way_to(room[0]), mobility.waypoints.stances[inside[:1]]) if room[0] in lost else None
+        )
+        track = access.router.tracks([journey])[0] if journey and rank < MOST_OF_A_KIND else None
+
+        ends = "the start or a goal" if access.design.goals else "the start"
+        text = f"The player gets in{f' {means_of(track.stretches)}' if track else ''}, and no way leads on to {ends}."
+        doors = np.unique(graph.barriers[own[graph.tails] & (graph.barriers != NO_BARRIER)]).tolist()
+        if doors:
+            text += f" It is shut in by {quoted(graph.barrier_list[door].name for door in doors)}."
+        elif missed:
+            text += f" The nearest way out: {missed[0].text}."
+        if areas[group] > mobility.areas[is_safe].sum() and not access.design.goals:
+            text += " If the level goes on from here, put a goal marker at its end."
+        finding = Finding(
+            kind="pit",
+            title=f"Pit of {square_metres(areas[group])} with no way out",
+            text=text,
+            position=vector(position),
+            size=size,
+            area=round(float(areas[group]), 2),
+            miss=missed[0] if missed and not doors else None,
+            route=track.points.round(3) if track else None,
+            moves=track.stretches if track else None,
+        )
+        yield FloorFinding(finding, own)
+
+
+def out_of_reach(
+    access: Access, is_entered: Mask, stranded: Sequence[tuple[str, int]], misses: MissFinder
+) -> Iterator[FloorFinding]:
+    """`stranded` has the name and the stance of each marker on a floor that no way leads to."""
+    mobility = access.graph.mobility
+    marked = np.array([stance for _, stance in stranded], np.intp)
+    for rank, place in enumerate(places_out_of_reach(mobility, is_entered, marked)):
+        names = [name for name, stance in stranded if place.waypoints[mobility.waypoints.of[stance]]]
+        if rank >= MOST_OF_A_KIND and not names:
+            continue
+        missed = misses.into(place.waypoints, is_entered)
+        if place.is_roof and not (missed and missed[1] < _NEARLY * mobility.player.height):
+            continue
+        position, size = middle_of(mobility, place.waypoints)
+        area = float(mobility.areas[place.waypoints].sum())
+        finding = Finding(
+            kind="out-of-reach",
+            title=f"{quoted(names)} cannot be reached" if names else f"{square_metres(area)} out of reach",
+            text=_why(missed[0] if missed else None) + (f" The place has {square_metres(area)}." if names else ""),
+            position=vector(position),
+            size=size,
+            subject=", ".join(sorted(names)) if names else None,
+            area=round(area, 2),
+            miss=missed[0] if missed else None,
+        )
+        yield FloorFinding(finding, place.waypoints)
+
+
+def _why(miss: NearMiss | None) -> str:
+    return f"{sentence(miss.text)}." if miss else "No opening leads to it from floor nearby; add a door or a link."
+
+
+def ways_out(mobility: Mobility, is_reached: Mask) -> list[Finding]:
+    """Edges from which the player falls past everything, hazards included. The longest come first."""
+    space, height = mobility.space, mobility.player.height
+    falls = mobility.falls[is_reached[mobility.waypoints.of[mobility.falls["tail"]]]]
+    falls = falls[falls["gate"] == NO_GATE]
+    if not len(falls):
+        return []
+    owners = mobility.waypoints.of[falls["tail"]]
+    falls_of: Ints = least_of_each(owners, falls["kind"] == HOP)
+    points = mobility.stances.points(falls["tail"][falls_of])
+    groups = components(len(points), *cKDTree(points).query_pairs(1.5 * height, output_type="ndarray").T)
+    edges = least_of_each(numbered(falls["tail"]), falls["kind"])
+    lengths = np.bincount(groups[np.searchsorted(owners[falls_of], owners[edges])]) * space.cell
+
+    findings = []
+    for group in np.argsort(-lengths, kind="stable")[:MOST_OF_A_KIND].tolist():
+        own = points[groups == group]
+        middle = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
+        how = "jump over" if (falls["kind"][falls_of[groups == group]] == HOP).all() else "walk off"
+        finding = Finding(
+            kind="way-out",
+            title=f"Way out of the world, {metres(max(round(lengths[group], 1), space.cell))} long",
+            text=f"The player can {how} this edge, and falls for ever. Close it, or put a hazard under it.",
+            position=vector(middle),
+            size=round(float(np.linalg.norm(own - middle, axis=1).max()) + height, 2),
+            length=round(float(lengths[group]), 2),
+            points=own.round(2),
+        )
+        findings.append(finding)
+    return findings

@@ -1,0 +1,38 @@
+"""Figures and names as findings give them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..games.routes import Stretch
+from ..model.kit import Vector
+from ..words import figure, listed, plural
+
+_MOST_NAMED = 4
+
+
+def metres(length: float) -> str:
+    return f"{round(length, 2):g} m" if abs(length) < 10 else f"{figure(length)} m"
+
+
+def square_metres(area: float) -> str:
+    return f"{area:.1f} m²" if area < 10 else f"{area:,.0f} m²"
+
+
+def vector(point: Floats | Sequence[float]) -> Vector:
+    x, y, z = (np.round(point, 3) + 0.0).tolist()
+    return x, y, z
+
+
+def quoted(names: Iterable[str]) -> str:
+    names = [f'"{name[:60]}"' for name in names]
+    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
+    return listed(names[:_MOST_NAMED] + more)
+
+
+def means_of(stretches: Sequence[Stretch]) -> str:
+    """Such as `with 2 jumps and 1 drop`."""
+    counts = {move: sum(one.move == move for one in stretches) for move in ("jump", "drop", "link")}
+    parts = [plural(count, move) for move, count in counts.items() if count]
+    return f"with {listed(parts)}" if parts else "on foot"
