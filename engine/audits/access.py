@@ -59,6 +59,8 @@ class Access:
         self._rooms = [self._room(number) for number in range(self.room_count)]
         self._doors: list[Door] = []
         self._add_doors()
+        self._keys: dict[int, Actor] = {}
+        self._add_keys()
         self.design = Design(tuple(self._rooms), tuple(self._doors), self.rooms_of(np.array([start]))[0])
 
     def rooms_of(self, stances: Ints) -> list[int]:
@@ -109,11 +111,11 @@ class Access:
         opened: list[Passage] = []
         taken: set[Actor] = set()
         for arc in way:
-            for actor in self._held[arc.tail]:
-                if actor.marker.kind in KEY_KINDS and actor not in taken and wanted[key_of(actor.marker)] > 0:
-                    wanted[key_of(actor.marker)] -= 1
-                    taken.add(actor)
-                    stops.append((self.spots_in(actor, arc.tail), opened))
+            actor = self._keys.get(arc.head)
+            if actor and actor not in taken and wanted[key_of(actor.marker)] > 0:
+                wanted[key_of(actor.marker)] -= 1
+                taken.add(actor)
+                stops.append((self.spots_in(actor, arc.tail), opened))
             opened = opened + self.passages.get((arc.door, arc.tail), [])
         trips: list[Trip] = []
         for stances, passages in (*stops, (ends, opened)):
@@ -142,8 +144,18 @@ class Access:
             id=number,
             name=f'around "{naming.name}"' if naming else f"area {number + 1}",
             is_goal=any(one.kind == "goal" for one in markers),
-            things=tuple(key_of(one) for one in markers if one.kind in KEY_KINDS),
         )
+
+    def _add_keys(self) -> None:
+        """Each gets a side room of its own, since a player may walk past it and drop where there is no way back."""
+        for room in range(self.room_count):
+            for actor in self._held[room]:
+                if actor.marker.kind in KEY_KINDS:
+                    self._keys[len(self._rooms)] = actor
+                    self._add_door((room, len(self._rooms)), (Lock(), Lock()))
+                    self._rooms.append(
+                        Room(id=len(self._rooms), name=actor.marker.name, things=(key_of(actor.marker),))
+                    )
 
     def _add_doors(self) -> None:
         tails, heads, barriers, _ = self._edges.T

@@ -15,7 +15,7 @@ from ..networks import components
 from ..words import sentence
 from .access import Access
 from .misses import MissFinder
-from .places import middle_of, places_out_of_reach
+from .places import Place, middle_of, places_out_of_reach
 from .result import Finding, NearMiss
 from .roaming import Roaming
 from .wording import means_of, metres, quoted, square_metres, vector
@@ -23,6 +23,7 @@ from .wording import means_of, metres, quoted, square_metres, vector
 MOST_OF_A_KIND = 100
 _NEARLY = 0.3
 """In heights of the player. A roof that is missed by less may be meant to be jumped on."""
+_FAR_ABOVE = 2
 
 
 class FloorFinding(NamedTuple):
@@ -84,26 +85,39 @@ def out_of_reach(
     """`stranded` has the name and the stance of each marker on a floor that no way leads to."""
     mobility = access.graph.mobility
     marked = np.array([stance for _, stance in stranded], np.intp)
+    # Places that one miss cuts off are one finding, since one change mends them all.
+    found: dict[NearMiss | int, Mask] = {}
     for rank, place in enumerate(places_out_of_reach(mobility, is_entered, marked)):
-        names = [name for name, stance in stranded if place.waypoints[mobility.waypoints.of[stance]]]
-        if rank >= MOST_OF_A_KIND and not names:
-            continue
-        missed = misses.into(place.waypoints, is_entered)
-        if place.is_roof and not (missed and missed[1] < _NEARLY * mobility.player.height):
-            continue
-        position, size = middle_of(mobility, place.waypoints)
-        area = float(mobility.areas[place.waypoints].sum())
+        has_marker = place.waypoints[mobility.waypoints.of[marked]].any()
+        if has_marker or rank < MOST_OF_A_KIND:
+            missed = misses.into(place.approach, is_entered)
+            if has_marker or not _is_no_floor(place, missed, mobility.player.height):
+                cause = missed[0] if missed else rank
+                found[cause] = place.waypoints | found.get(cause, False)
+
+    for cause, own in sorted(found.items(), key=lambda pair: -mobility.areas[pair[1]].sum()):
+        names = [name for name, stance in stranded if own[mobility.waypoints.of[stance]]]
+        miss = cause if isinstance(cause, NearMiss) else None
+        position, size = middle_of(mobility, own)
+        area = float(mobility.areas[own].sum())
         finding = Finding(
             kind="out-of-reach",
             title=f"{quoted(names)} cannot be reached" if names else f"{square_metres(area)} out of reach",
-            text=_why(missed[0] if missed else None) + (f" The place has {square_metres(area)}." if names else ""),
+            text=_why(miss) + (f" The place has {square_metres(area)}." if names else ""),
             position=vector(position),
             size=size,
             subject=", ".join(sorted(names)) if names else None,
             area=round(area, 2),
-            miss=missed[0] if missed else None,
+            miss=miss,
         )
-        yield FloorFinding(finding, place.waypoints)
+        yield FloorFinding(finding, own)
+
+
+def _is_no_floor(place: Place, missed: tuple[NearMiss, float] | None, height: float) -> bool:
+    """A roof is told by the rooms under it, or by lying far above all that is reached."""
+    if place.is_roof:
+        return missed is None or missed[1] > _NEARLY * height
+    return place.is_under_sky and (missed is None or (missed[0].cause == "ledge" and missed[1] > _FAR_ABOVE * height))
 
 
 def _why(miss: NearMiss | None) -> str:

@@ -18,7 +18,8 @@ from .wording import metres, vector
 # In heights of the player.
 _LOOKS = (0.12, 0.5, 0.85, 1.4)
 """How far above the higher floor a clear line is looked for."""
-_FARTHEST = 15
+_FARTHEST = 30
+_AROUND = 7
 _UNEXPLAINED = 0.75
 """What a miss with no figure counts as."""
 _MOST_SPOTS = 1500
@@ -81,7 +82,7 @@ class MissFinder:
         # Floor right under a place hides the ledge across the gap, so the nearest to each of the rest is tried too.
         if len(own):
             middle = (self._points[own].min(axis=0) + self._points[own].max(axis=0)) / 2
-            radius = np.linalg.norm(self._points[own] - middle, axis=1).max() + farthest / 2
+            radius = np.linalg.norm(self._points[own] - middle, axis=1).max() + _AROUND * self._player.height
             around = spots[np.array(sorted(tree.query_ball_point(middle, radius)), np.intp)]
             _, nearest = cKDTree(self._points[own]).query(self._points[around])
             firsts, seconds = np.append(firsts, own[nearest]), np.append(seconds, around)
@@ -170,11 +171,12 @@ class MissFinder:
             text = f"this slope is {slope:.0f}° and {metres(abs(rise))} high; the player walks on {player.slope:g}°"
             return miss("slope", slope, player.slope, text, abs(rise) * (slope - player.slope) / slope)
         if rise > climb:
-            away = f", across a gap of {metres(round(length, 1))}" if has_hole else ""
+            away = f", across a gap of {metres(round(length, 1))}" if has_hole and length > 3 * player.radius else ""
             text = f"this ledge is {metres(rise)}{away}; {can_climb}"
             return miss("ledge", rise, climb, text, rise - climb + too_far)
         if -rise > player.safe_fall:
-            text = f"this drop is {metres(-rise)}; the player {'drops' if player.drop else 'steps down'} {metres(player.safe_fall)}"
+            can = "drops" if player.drop > player.step_height else "steps down"
+            text = f"this drop is {metres(-rise)}; the player {can} {metres(player.safe_fall)}"
             return miss("drop", -rise, player.safe_fall, text, -rise - player.safe_fall + too_far)
         if (has_hole or crossing.is_deadly) and (too_far or not player.jump_distance):
             reach = player.jump_distance and float(self._reach(np.array(rise)))

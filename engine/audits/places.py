@@ -7,15 +7,19 @@ from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints, Mask, ranks
 from ..games.moving.mobility import Mobility
-from ..games.moving.space import SKY
 from ..meshes.rays import UP
-from ..networks import components
+from ..networks import components, reached_from
 
 # In heights of the player, or square ones.
 _SMALLEST = 1.2
+_LARGEST_TABLE = 2.3
+"""A smaller floor that stands clear of walls is furniture."""
+_VAST = 300
 _NARROWEST = 0.6
 """A floor that is narrower on average is the top of a wall or a beam."""
 _JOINED = 1.0
+_LOWEST_SKY = 3
+"""A sky may be solid."""
 _MOST_LOOKED_AT = 12_000
 _LOOKS_A_FLOOR = 400
 _NEAR_VIEWERS = 16
@@ -25,6 +29,9 @@ _SPOKES = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.arange(8) * n
 
 class Place(NamedTuple):
     waypoints: Mask
+    approach: Mask
+    """With the other floors out of reach that lead to it, such as stepping stones."""
+    is_under_sky: bool
     is_roof: bool
     """It may still be meant as floor, if the player nearly gets there."""
 
@@ -39,19 +46,34 @@ def places_out_of_reach(mobility: Mobility, is_entered: Mask, marked: Ints) -> l
     is_wide = 2 * areas / (outlines.clip(1) * mobility.space.cell) >= np.minimum(
         _NARROWEST * height, np.sqrt(areas) / 2.5
     )
-    is_open = np.bincount(zones, mobility.space.ceilings[waypoints.stances] == SKY, count) > 0.8 * np.bincount(zones)
+    overhead = (mobility.space.ceilings - mobility.space.rests)[waypoints.stances] / mobility.space.headroom
+    is_open = np.bincount(zones, overhead > _LOWEST_SKY, count) > 0.8 * np.bincount(zones)
 
     is_candidate = np.bincount(zones, is_entered, count) == 0
-    is_shown = is_candidate & is_wide & ~(is_open & _span_the_level(mobility))
-    is_shown &= _are_seen(mobility, is_shown, is_entered)
-    is_roof = is_open & _are_over_rooms(mobility, is_shown & is_open) & ~has_marker
-    is_shown |= is_candidate & has_marker
+    is_seen = _are_seen(mobility, is_candidate & ~(is_open & _span_the_level(mobility)), is_entered)
+    is_seen |= is_candidate & has_marker
+    is_roof = is_open & _are_over_rooms(mobility, is_seen & is_open) & ~has_marker
+    is_shown = is_seen & (is_wide | has_marker)
+    ways = _ways_between(mobility, is_seen & ~is_roof, is_open & (areas > _VAST * height**2))
+    groups = _joined(mobility, is_shown, is_roof, ways)
 
-    groups = _joined(mobility, is_shown, is_roof)
-    totals = np.bincount(groups, areas * is_shown)
-    is_place = (totals >= _SMALLEST * height**2) | (np.bincount(groups, has_marker & is_candidate) > 0)
-    order = [group for group in np.argsort(-totals, kind="stable").tolist() if is_place[group]]
-    return [Place(((groups == one) & is_shown)[zones], bool(is_roof[groups == one].all())) for one in order]
+    def total(is_counted: Mask) -> Floats:
+        return np.bincount(groups, areas * is_shown * is_counted)
+
+    totals = total(is_shown)
+    has_walls = np.bincount(mobility.zones_of(np.flatnonzero(mobility.is_walled)), minlength=count) > outlines / 4
+    is_place = totals >= np.where(total(has_walls) > totals / 2, _SMALLEST, _LARGEST_TABLE) * height**2
+    is_place |= total(has_marker) > 0
+    places = []
+    for group in np.argsort(-totals, kind="stable").tolist():
+        if is_place[group]:
+            is_own = (groups == group) & is_shown
+            leads_here = reached_from(count, ways[1], ways[0], np.flatnonzero(is_own))
+            is_under_sky, is_mostly_roof = (
+                areas[is_own & kind].sum() > totals[group] / 2 for kind in (is_open, is_roof)
+            )
+            places.append(Place(is_own[zones], leads_here[zones], is_under_sky, is_mostly_roof))
+    return places
 
 
 def middle_of(mobility: Mobility, waypoints: Mask) -> tuple[Floats, float]:
@@ -117,15 +139,27 @@ def _are_over_rooms(mobility: Mobility, is_wanted: Mask) -> Mask:
     return np.bincount(waypoints.zones[own], has_room * is_walled.mean(axis=1), waypoints.zone_count) > 0.45 * counts
 
 
-def _joined(mobility: Mobility, is_shown: Mask, is_roof: Mask) -> Ints:
-    """A number for each zone, shared by those that a move or a door joins, or that lie side by side in plain view."""
+def _ways_between(mobility: Mobility, is_wanted: Mask, is_vast: Mask) -> Ints:
+    """(2, N): the moves and doors from one of these zones to another. Moves from vast ones take too long to find."""
+    waypoints = mobility.waypoints
+    moves = mobility.moves
+    if not mobility.player.only_walks:
+        moves = np.concatenate([moves, mobility.moves_from(is_wanted & ~is_vast & ~mobility.is_explored)[0]])
+    rides = np.array([(ride.tail, ride.head) for ride in mobility.rides], np.intp).reshape(-1, 2).T
+    doors = waypoints.zones[waypoints.pairs]
+    ways = np.hstack(
+        [mobility.zones_of(np.array([moves["tail"], moves["head"]])), mobility.zones_of(rides), doors, doors[::-1]]
+    )
+    is_doorway = np.bincount(waypoints.zones, waypoints.gates >= 0) > 0
+    return ways[:, (is_wanted | is_doorway)[ways].all(axis=0) & (ways[0] != ways[1])]
+
+
+def _joined(mobility: Mobility, is_shown: Mask, is_roof: Mask, ways: Ints) -> Ints:
+    """A number for each zone, shared by those that lead to each other, or that lie side by side in plain view."""
     waypoints, player = mobility.waypoints, mobility.player
     own = np.flatnonzero(is_shown[waypoints.zones])
     near = own[cKDTree(waypoints.points[own]).query_pairs(_JOINED * player.height, output_type="ndarray")].T
     near = near[:, waypoints.zones[near[0]] != waypoints.zones[near[1]]]
-    near = near[:, mobility.rays.are_clear(*(waypoints.points[near] + player.eye_height * UP))]
-    moved = mobility.zones_of(np.array([mobility.moves["tail"], mobility.moves["head"]]))
-    pairs = np.concatenate([waypoints.zones[near], waypoints.zones[waypoints.pairs], moved], axis=1)
-    is_doorway = np.bincount(waypoints.zones, waypoints.gates >= 0) > 0
-    is_joined = (is_shown | is_doorway)[pairs].all(axis=0) & (is_roof[pairs[0]] == is_roof[pairs[1]])
-    return components(waypoints.zone_count, *pairs[:, is_joined])
+    pairs = waypoints.zones[near[:, mobility.rays.are_clear(*(waypoints.points[near] + player.eye_height * UP))]]
+    pairs = pairs[:, is_roof[pairs[0]] == is_roof[pairs[1]]]
+    return components(waypoints.zone_count, *np.hstack([pairs, pairs[::-1], ways]), is_strong=True)

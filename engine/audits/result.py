@@ -154,5 +154,6 @@ class AuditResult(Result):
         count = len(self.open_findings)
         return (
             f"{plural(count, 'finding')} {'is' if count == 1 else 'are'} not accepted, such as "
-            f"{self.open_findings[0].id}. Mend the level, or copy lines of {FINDINGS_FILE} to the file of accepted ones."
+            f"{self.open_findings[0].id}. "
+            f"Mend the level, or copy lines of {FINDINGS_FILE} to the file of accepted findings."
         )

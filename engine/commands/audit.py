@@ -42,8 +42,10 @@ def audit_of(
     from ..audits.report import write_audit_report
     from ..audits.strips import write_strips
     from ..games.ladders import with_ladders
+    from ..games.spots import with_rooms_marked
 
     assembly = with_ladders(source.assembly, source.layout, source.player) if source.layout else source.assembly
+    assembly = with_rooms_marked(assembly, source.player)
     cell, sees = FloorSettings.among(request.settings).cell, AuditSettings.among(request.settings).sees
     audit = audit_level(assembly, source.player, cell, accepted, sees, portion(progress, 0, 0.85))
     result = dataclasses.replace(audit.result, notes=[*source.notes, *audit.result.notes])

@@ -1,4 +1,4 @@
-"""What an export or an audit starts from: a level or a dungeon that was built before, a file of meshes, or a Blender scene."""
+"""What an export or an audit starts from: a stored level or dungeon, a file of meshes, or a Blender scene."""
 
 import dataclasses
 from collections.abc import Sequence

@@ -11,14 +11,19 @@ from ..arrays import Floats, Mask
 from ..levels.walking.rooms import clear_spots
 from ..maps.model import polygons_of
 from ..meshes.cutting import normals_of
+from ..meshes.nearby import NearbyTriangles
 from ..model.markers import Marker
 from ..model.transforms import yawed
 from ..progress import silent
 from ..threads import mapped
-from .assembly import Actor, RoomSite
-from .gates import Gate
+from .assembly import Actor, Assembly, RoomSite
+from .gates import Gate, gates_of
+from .hazards import hazards_of
+from .navigation.baking import bake
 from .navigation.navmesh import NO_GATE, NO_TRIANGLE, Navmesh
 from .player import Player
+
+_CELLS_A_RADIUS = 2
 
 
 def room_actors(sites: Sequence[RoomSite], navmesh: Navmesh, gates: Sequence[Gate], player: Player) -> Iterator[Actor]:
@@ -33,6 +38,17 @@ def room_actors(sites: Sequence[RoomSite], navmesh: Navmesh, gates: Sequence[Gat
             faced = sills if site.way_in is None else site.way_in[None]
             x, y, _ = faced[np.linalg.norm(faced - spot, axis=1).argmin()] - spot if len(faced) else (0, -1, 0)
             yield _moved(actor, yawed(math.degrees(math.atan2(y, x)), spot))
+
+
+def with_rooms_marked(assembly: Assembly, player: Player) -> Assembly:
+    """For a tool that bakes no navmesh of its own."""
+    if not assembly.rooms:
+        return assembly
+    solids = assembly.solids()
+    gates = gates_of(assembly.actors, NearbyTriangles(solids), player)
+    navmesh = bake(solids, gates, hazards_of(assembly), player, player.radius / _CELLS_A_RADIUS, silent)
+    actors = (*assembly.actors, *room_actors(assembly.rooms, navmesh, gates, player))
+    return dataclasses.replace(assembly, actors=actors, rooms=())
 
 
 def _moved(actor: Actor, matrix: Floats) -> Actor:

@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import DiskFull, LevelsmithError
+from ...audits.result import AuditResult
+from ...errors import DiskFull, LevelsmithError, NoSolutionError
 from ...publishing import published_files
 from ..job import Request
 from ..runner import Runner, WorkerLost
@@ -54,7 +55,7 @@ class Pool:
                 if str(file) not in (REQUEST_FILE, EVENTS_FILE):
                     (folder / file).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(runner.folder / file, folder / file)
-            return RunOutcome("ok")
+            return _outcome_of(request, folder)
         except WorkerLost as error:
             how = (
                 f"was killed ({signal.strsignal(-error.status)})"
@@ -73,3 +74,9 @@ class Pool:
     def close(self) -> None:
         for runner in self._runners.values():
             runner.shut_down()
+
+
+def _outcome_of(request: Request, folder: Path) -> RunOutcome:
+    """A strict audit writes its result, and may still fail."""
+    failure = AuditResult.read(folder).failure() if request.command == "audit" else None
+    return RunOutcome(_STATUSES[NoSolutionError.exit_status], failure) if failure else RunOutcome("ok")

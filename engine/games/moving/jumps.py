@@ -18,6 +18,7 @@ _NEAR = 1.5
 """In jump distances. Only a jump far down carries farther, and fewer places are tried for those."""
 _ROUNDS = (4, 20, 90)
 """How many pairs of a block and a floor have been tried after each round. The first ones are the shortest."""
+_SHORTEST = 10
 _SOURCES_AT_ONCE = 1000
 _NEAR_MISSES = 3
 
@@ -34,6 +35,7 @@ class JumpFinder:
         self._is_edge = stances.is_edge[self._spots]
         self._zones = waypoints.zones[waypoints.of[self._spots]]
         self._places = stances.points(self._spots)
+        self._heights = self._places[:, 2].copy()
         self._blocks = blocks_of(stances, waypoints, self._spots)
         self._spacing = waypoints.tile * space.cell
         # For the far jumps, one edge and one middle of each block stand for it.
@@ -67,17 +69,20 @@ class JumpFinder:
             heads = np.append(heads, np.flatnonzero(self._few)[far["j"]])
             lengths = np.append(lengths, far["v"])
         is_wanted = (self._zones[tails] != self._zones[heads]) & (self._is_edge[tails] | self._is_edge[heads])
+        is_wanted &= self._heights[heads] - self._heights[tails] < player.jump_height
         return tails[is_wanted], heads[is_wanted], lengths[is_wanted]
 
     def _between(self, tails: Ints, heads: Ints, lengths: Floats) -> list[Moves]:
         reach = reach_of(self._stances, JUMP, self._spots[tails], self._spots[heads])
         is_near = (reach > 0) & (lengths <= reach + self._spacing)
         tails, heads, lengths, reach = (values[is_near] for values in (tails, heads, lengths, reach))
-        groups = numbered(self._blocks[tails], self._zones[heads])
+        groups = np.unique(self._blocks[tails] * self._waypoints.zone_count + self._zones[heads], return_inverse=True)[
+            1
+        ]
         tails, heads = self._spots[tails], self._spots[heads]
 
         # Two corners may be within reach of each other, though no two spots are.
-        order = np.lexsort((lengths - reach, groups))
+        order = _within_groups(groups, lengths - reach)
         nearest = order[ranks(groups[order]) < _NEAR_MISSES]
         missed = nearest[lengths[nearest] > reach[nearest] - self._spacing]
         closer = nearest_edges(self._stances, self._waypoints, tails[missed], heads[missed])
@@ -89,11 +94,11 @@ class JumpFinder:
         return self._tried(tails, heads, lengths, groups)
 
     def _tried(self, tails: Ints, heads: Ints, lengths: Floats, groups: Ints) -> list[Moves]:
-        order = np.lexsort((lengths, groups))
+        order = _within_groups(groups, lengths)
         turns = np.empty(len(groups), np.intp)
         turns[order] = ranks(groups[order])
         # If the shortest are all blocked, those much like them are too. So the rest are tried in no order.
-        order = np.lexsort((np.where(turns < _ROUNDS[1] // 2, turns - _ROUNDS[1], _shuffled(len(turns))), groups))
+        order = _within_groups(groups, np.where(turns < _SHORTEST, turns, _SHORTEST + _shuffled(len(turns))))
         turns[order] = ranks(groups[order])
 
         found = []
@@ -140,6 +145,11 @@ def nearest_edges(stances: Stances, waypoints: Waypoints, tails: Ints, heads: In
         apart = np.abs(space.grid.centres(space.cells[members]) - space.grid.centres(space.cells[ends[1 - turn]])[pair])
         ends[turn] = members[least_of_each(pair, apart)]
     return ends[0], ends[1]
+
+
+def _within_groups(groups: Ints, values: Floats | Ints) -> Ints:
+    """The order by group, and then by value. One sort is much quicker than two."""
+    return np.argsort(groups * (2.0 * np.abs(values).max(initial=0) + 1) + values, kind="stable")
 
 
 def _shuffled(count: int) -> Ints:

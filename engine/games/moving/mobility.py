@@ -14,7 +14,7 @@ from ...meshes.rays import Rays
 from ...model.geometry import Geometry
 from ...model.markers import DOOR_KINDS
 from ...networks import components
-from ...progress import Progress, portion
+from ...progress import Progress, portion, silent
 from ...words import figure
 from ..assembly import Actor, Locks
 from ..gates import Gate
@@ -77,15 +77,14 @@ class Mobility:
         self.gates = [gate for gate in gates if any(lock is None or lock.keys for lock in gate.locks)]
         """A plain door opens for anyone, so it is none of these."""
         self.stances = Stances(self.space, Obstacles(self.gates, hazards, player, self.space.cell))
-        if self.stances.is_firm.any():
-            progress(0.8, "Finding where the player can stand")
-            self.waypoints = Waypoints(self.stances)
         if not self.stances.is_firm.any():
             size = " × ".join(map(figure, np.ptp(self.triangles, axis=(0, 1))))
             raise InputError(
                 f"Nowhere in this level of {size} m is there room to stand; "
                 "check its scale, or lower the radius or the headroom."
             )
+        progress(0.8, "Finding where the player can stand")
+        self.waypoints = Waypoints(self.stances)
         self.rays = Rays(self.triangles)
         self.finder = SpotFinder(self.stances, self.waypoints, self.rays)
 
@@ -116,23 +115,28 @@ class Mobility:
 
     def explore(self, starts: Ints, progress: Progress) -> None:
         """From the floors of these stances, and of every marker."""
-        stances, waypoints = self.stances, self.waypoints
+        waypoints = self.waypoints
         found = [self.moves]
         arrivals = np.concatenate([starts, *self.spots.values(), [ride.head for ride in self.rides]]).astype(np.intp)
-        edges = np.flatnonzero(stances.is_edge)
-        edge_zones = self.zones_of(edges)
         while (is_new := self._newly_entered(arrivals)).any():
             done = float(waypoints.counts[self.is_explored[waypoints.zones]].sum() / waypoints.counts.sum())
             progress(done, "Trying jumps and drops")
             self.is_explored |= is_new
-            tried = edge_moves(stances, edges[is_new[edge_zones]])
-            self.falls = np.concatenate([self.falls, tried[tried["head"] == stances.none]])
-            tried = tried[:0] if self.player.only_walks else tried[tried["head"] != stances.none]
-            if self.player.jump_distance:
-                tried = np.concatenate([tried, self._jumps.jumps_from(is_new, portion(progress, done, done))])
-            found.append(self._thinned(tried))
-            arrivals = found[-1]["head"]
+            landed, fallen = self.moves_from(is_new, portion(progress, done, done))
+            self.falls = np.concatenate([self.falls, fallen])
+            found.append(landed)
+            arrivals = landed["head"]
         self.moves = np.concatenate(found)
+
+    def moves_from(self, is_source: Mask, progress: Progress = silent) -> tuple[Moves, Moves]:
+        """From these zones: the moves that land, and the falls out of the world."""
+        edges = np.flatnonzero(self.stances.is_edge)
+        tried = edge_moves(self.stances, edges[is_source[self.zones_of(edges)]])
+        is_fall = tried["head"] == self.stances.none
+        landed = tried[:0] if self.player.only_walks else tried[~is_fall]
+        if self.player.jump_distance:
+            landed = np.concatenate([landed, self._jumps.jumps_from(is_source, progress)])
+        return self._thinned(landed), tried[is_fall]
 
     @cached_property
     def clearances(self) -> Ints:

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...progress import silent
+from ...threads import mapped
 from ..navigation.navmesh import NO_GATE
 from .obstacles import DEADLY, Obstacles
 from .space import SKY, BodySpace
@@ -43,21 +45,21 @@ class Stances:
         self.is_firm[-1] = False
 
         self.links = np.full((4, self.none + 1), self.none, np.int32)
-        for side in (EAST, NORTH):
-            self._link(side)
+        mapped(self._link, (EAST, NORTH), silent, "")
+        self._drop_hanging(hang)
         self._bridge_cracks()
         self.gates = np.full(self.none + 1, NO_GATE, np.int32)
         if obstacles.gates or obstacles.hazards:
             firm = np.flatnonzero(self.is_firm)
             hang = space.rests[firm] - self.floors[firm]
             self.gates[firm] = obstacles.met(self.points(firm), hang * space.tick)
-        self.keep(self.gates != DEADLY)
+        self._keep(self.gates != DEADLY)
 
     def points(self, stances: Ints) -> Floats:
         """(N, 3): the feet."""
         return self.space.points(self.space.cells[stances], self.floors[stances])
 
-    def keep(self, is_kept: Mask) -> None:
+    def _keep(self, is_kept: Mask) -> None:
         """The others are no longer stances, and nothing is linked to them."""
         self.is_firm &= is_kept
         for side in (EAST, NORTH):
@@ -98,6 +100,22 @@ class Stances:
         is_joined = (space.rests[other] <= highest) & (space.rests[other] >= rests - space.step)
         joined = np.flatnonzero(is_joined & (space.ceilings[other] - rests >= space.headroom))
         self.links[side, joined] = other[joined]
+
+    def _drop_hanging(self, hang: Ints) -> None:
+        """Beside a ledge, the rim alone holds the body up. On a stair, some way leads down to the floor's height."""
+        space = self.space
+        hanging = np.flatnonzero(self.is_firm & (hang > space.step))
+        lowest = space.rests[hanging]
+        for link in self.links[:2]:
+            back = np.full(self.none + 1, self.none, np.int32)
+            back[link] = np.arange(self.none + 1)
+            back[-1] = self.none
+            for way in (link, back):
+                onward = hanging
+                for _ in range(2 * space.radius + 1):
+                    onward = np.where(way[onward] == self.none, onward, way[onward])
+                lowest = np.minimum(lowest, space.rests[onward])
+        self.is_firm[hanging] = lowest - self.floors[hanging] <= space.step
 
     def _bridge_cracks(self) -> None:
         """A foot spans a crack or a bevel that has firm floor on both sides."""

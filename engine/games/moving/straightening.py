@@ -1,6 +1,5 @@
 """Walks from stance to stance, pulled straight. Many are done at once, since each step is one call to numpy."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -100,7 +99,7 @@ class Straightener:
     def _on_the_floor(self, path: Ints, corners: Ints, lasts: Ints) -> list[Floats]:
         """With further points where a straight line goes up or down stairs."""
         stances = self._stances
-        lines = np.array([pair for pair in itertools.pairwise(corners.tolist())], np.intp).reshape(-1, 2)
+        lines = np.column_stack([corners[:-1], corners[1:]])
         lines = lines[~np.isin(lines[:, 0], lasts)]
         trodden = self._trodden(path[lines[:, 0]], path[lines[:, 1]])
         ends = stances.points(path[lines[:, 1]])

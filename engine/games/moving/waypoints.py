@@ -31,14 +31,6 @@ class Waypoints:
         self.tile = max(round(_TILE * space.player.height / space.cell), 2)
         """In cells."""
         self._group(stances)
-        # Beside a low ledge, the rim alone holds the body up. That is floor only as part of a stair or a slope.
-        is_flat = space.rests[self._members] - stances.floors[self._members] <= space.step
-        islands = components(len(self.counts), *self.pairs)[self.of[self._members]]
-        is_kept = np.zeros(stances.none + 1, bool)
-        is_kept[self._members] = np.bincount(islands, is_flat)[islands] > 0
-        stances.keep(is_kept)
-        self._drop_all_but(np.flatnonzero(is_kept[self.stances]))
-
         self.points = stances.points(self.stances)
         self.gates = stances.gates[self.stances]
         first, second = self.pairs
@@ -79,13 +71,3 @@ class Waypoints:
         self.steps = np.concatenate(steps, axis=1)
         tails, heads = self.of[self.steps].astype(np.int64)
         self.pairs = self.of[self.steps[:, least_of_each(tails * len(self.counts) + heads, tails)]]
-
-    def _drop_all_but(self, kept: Ints) -> None:
-        renumbered = np.full(len(self.counts) + 1, NO_WAYPOINT, np.int32)
-        renumbered[kept] = np.arange(len(kept))
-        self.of = renumbered[self.of]
-        self.counts = self.counts[kept]
-        self._firsts = self._firsts[kept]
-        self.stances = self.stances[kept]
-        self.steps = self.steps[:, self.of[self.steps[0]] != NO_WAYPOINT]
-        self.pairs = renumbered[self.pairs[:, renumbered[self.pairs[0]] != NO_WAYPOINT]]
