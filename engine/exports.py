@@ -9,6 +9,7 @@ from .words import plural
 _ENGINE_NAMES = {"gltf": "any engine", "godot": "Godot", "unreal": "Unreal", "unity": "Unity"}
 EXPORT_FOLDER = "export"
 DOCUMENT_FILE = "level.json"
+MOVES_FILE = "moves.json"
 NAVMESH_FILE = "navmesh.npz"
 """For Play, among what only a scene needs."""
 

@@ -16,7 +16,19 @@ from ..engine.games.vocabulary import about_labels
 _FRAME_SECONDS = 1 / 60
 _DEGREES_A_PIXEL = 0.15
 _DEGREES_A_SECOND = 120
-_HELD_KEYS = ("W", "A", "S", "D", "UP_ARROW", "DOWN_ARROW", "LEFT_ARROW", "RIGHT_ARROW", "LEFT_SHIFT", "RIGHT_SHIFT")
+_HELD_KEYS = (
+    "W",
+    "A",
+    "S",
+    "D",
+    "UP_ARROW",
+    "DOWN_ARROW",
+    "LEFT_ARROW",
+    "RIGHT_ARROW",
+    "LEFT_SHIFT",
+    "RIGHT_SHIFT",
+    "SPACE",
+)
 _NOTE_SECONDS = 6
 
 
@@ -52,6 +64,7 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
         for note in (*notes_about(level, nodes), *about_labels(self.game.assembly.actors)):
             self._heads_up.say(note.text, _NOTE_SECONDS)
         self._held: set[str] = set()
+        self._has_jumped = False
         self._mouse = event.mouse_x, event.mouse_y
         self._scene, self._stepped = scene, time.perf_counter()
         self._timer = context.window_manager.event_timer_add(_FRAME_SECONDS, window=context.window)
@@ -90,6 +103,8 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
             self.game.turn(_DEGREES_A_PIXEL * (x - event.mouse_x), _DEGREES_A_PIXEL * (event.mouse_y - y))
         elif event.type in _HELD_KEYS:
             (self._held.discard if event.value == "RELEASE" else self._held.add)(event.type)
+            # A quick tap is over before the next frame.
+            self._has_jumped |= event.type == "SPACE" and event.value == "PRESS"
         elif event.type == "H" and event.value == "PRESS" and not event.is_repeat:
             self.guiding.toggle()
         elif event.type == "WINDOW_DEACTIVATE":
@@ -105,7 +120,13 @@ class LEVELSMITH_OT_play_level(bpy.types.Operator):
 
         self.game.turn(_DEGREES_A_SECOND * seconds * axis({"LEFT_ARROW"}, {"RIGHT_ARROW"}), 0)
         is_running = bool(self._held & {"LEFT_SHIFT", "RIGHT_SHIFT"})
-        controls = Controls(axis({"W", "UP_ARROW"}, {"S", "DOWN_ARROW"}), axis({"D"}, {"A"}), is_running)
+        controls = Controls(
+            axis({"W", "UP_ARROW"}, {"S", "DOWN_ARROW"}),
+            axis({"D"}, {"A"}),
+            is_running,
+            self._has_jumped or "SPACE" in self._held,
+        )
+        self._has_jumped = False
         for happening in self.game.step(controls, seconds):
             self._view.hide(actor.marker.name for actor in happening.gone)
             if happening.text:

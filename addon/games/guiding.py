@@ -9,8 +9,9 @@ import bpy
 from ...engine.arrays import Floats
 from ...engine.commands.job import Request
 from ...engine.errors import LevelsmithError
-from ...engine.exports import DOCUMENT_FILE, NAVMESH_FILE
+from ...engine.exports import DOCUMENT_FILE, MOVES_FILE, NAVMESH_FILE
 from ...engine.games.navigation.navmesh import Navmesh
+from ...engine.games.navigation.off_mesh import read_moves
 from ...engine.games.play.game import Game
 from ...engine.games.play.guide import Guide
 from ...engine.games.vocabulary import key_of
@@ -77,7 +78,10 @@ class Guiding:
                 return
             solution = json.loads((runner.folder / DOCUMENT_FILE).read_text(encoding="utf-8"))["solution"]
             targets = [step["target"] for step in solution["steps"]] if solution else []
-            self._guide = Guide(self._game, Navmesh.read(runner.folder / SCENE_FOLDER / NAVMESH_FILE), targets)
+            folder = runner.folder / SCENE_FOLDER
+            self._guide = Guide(
+                self._game, Navmesh.read(folder / NAVMESH_FILE), targets, read_moves(folder / MOVES_FILE)
+            )
         except LevelsmithError as error:
             self.text, self.is_on = str(error), False
         self.stop()

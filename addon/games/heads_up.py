@@ -12,7 +12,8 @@ from ...engine.arrays import Floats
 from ...engine.games.play.game import Game
 from ...engine.levels.looks import colour_of
 
-_CONTROLS = "W A S D  walk      Mouse, arrows  look      Shift  run      H  show the way      Esc  stop"
+_CONTROLS = "W A S D  walk      Mouse, arrows  look      Shift  run      {jump}H  show the way      Esc  stop"
+_JUMP = "Space  jump      "
 _MESSAGE_SECONDS = 2.5
 _WHITE, _SHADE = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
 _TRAIL = (0.2, 1.0, 0.55, 0.9)
@@ -61,7 +62,7 @@ class HeadsUp:
             return
         game, width, height = self._game, self._region.width, self._region.height
         line = 22 * bpy.context.preferences.system.ui_scale
-        _label(_CONTROLS, width / 2, line, 0.6 * line)
+        _label(_CONTROLS.format(jump=_JUMP if game.player.jump_height else ""), width / 2, line, 0.6 * line)
         _fill(_rectangle(width / 2 - 2, height / 2 - 2, 4, 4), _WHITE)
         held = [f"{key.noun.capitalize()}{f' × {count}' * (count > 1)}" for key, count in game.inventory.keys.items()]
         colours = [colour_of(key) for key in game.inventory.keys]

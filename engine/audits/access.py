@@ -187,7 +187,7 @@ class Access:
         places = np.where(self._gates == NO_GATE, self.rooms, ~self._gates)
         inside = self._edges[self._gates[self._edges[:, 0]] == barrier]
         for tail, head, _, side in self._edges[self._edges[:, 2] == barrier].tolist():
-            within = np.flatnonzero(reached_from(len(places), *inside[:, :2].T, np.array([head])))
+            within = np.flatnonzero(reached_from(len(places), inside[:, 0], inside[:, 1], np.array([head])))
             for after in set(places[within].tolist()) - {~barrier, places[tail]}:
                 yield int(places[tail]), side, after
 

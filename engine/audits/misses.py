@@ -66,7 +66,7 @@ class MissFinder:
 
     def _pairs(self, place: Mask, rest: Mask) -> tuple[Ints, Ints]:
         if self._tree is None or self._tree[0] is not rest:
-            spots = np.flatnonzero(rest[self._owners])
+            spots: Ints = np.flatnonzero(rest[self._owners])
             self._tree = rest, spots, cKDTree(self._points[spots])
         _, spots, tree = self._tree
         farthest = _FARTHEST * self._player.height + self._player.jump_distance

@@ -58,7 +58,7 @@ def places_out_of_reach(mobility: Mobility, is_entered: Mask, marked: Ints) -> l
     groups = _joined(mobility, is_shown, is_roof, ways)
 
     def total(is_counted: Mask) -> Floats:
-        return np.bincount(groups, areas * is_shown * is_counted)
+        return np.bincount(groups, areas * is_shown * is_counted).astype(float)
 
     totals = total(is_shown)
     has_walls = np.bincount(mobility.zones_of(np.flatnonzero(mobility.is_walled)), minlength=count) > outlines / 4
@@ -162,4 +162,5 @@ def _joined(mobility: Mobility, is_shown: Mask, is_roof: Mask, ways: Ints) -> In
     near = near[:, waypoints.zones[near[0]] != waypoints.zones[near[1]]]
     pairs = waypoints.zones[near[:, mobility.rays.are_clear(*(waypoints.points[near] + player.eye_height * UP))]]
     pairs = pairs[:, is_roof[pairs[0]] == is_roof[pairs[1]]]
-    return components(waypoints.zone_count, *np.hstack([pairs, pairs[::-1], ways]), is_strong=True)
+    tails, heads = np.hstack([pairs, pairs[::-1], ways])
+    return components(waypoints.zone_count, tails, heads, is_strong=True)

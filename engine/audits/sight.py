@@ -34,7 +34,7 @@ def sightings_of(mobility: Mobility, is_reached: Mask, progress: Progress) -> Si
     feet, areas = mobility.waypoints.points[is_reached], mobility.areas[is_reached]
     most = np.clip(_MOST_RAYS / len(feet), _FEWEST_VIEWERS, _MOST_VIEWERS)
     spacing = round(max(math.sqrt(areas.sum() / most) * 1.2, mobility.waypoints.tile * mobility.space.cell), 1)
-    boxes = feet / [spacing, spacing, max(spacing, mobility.player.height)]
+    boxes = feet / np.array([spacing, spacing, max(spacing, mobility.player.height)])
     groups = numbered(*np.floor(boxes).astype(np.int64).T)
     viewers = least_of_each(groups, np.abs(boxes % 1 - 0.5)[:, :2].sum(axis=1))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ..dungeons.result import DungeonResult
-from ..exports import EXPORT_FOLDER, NAVMESH_FILE, Exported, ExportResult
+from ..exports import EXPORT_FOLDER, MOVES_FILE, NAVMESH_FILE, Exported, ExportResult
 from ..games.settings import EngineSettings, ExportSettings
 from ..levels.result import LevelResult
 from ..maps.geometry.settings import BodySettings, FloorSettings, MeshFileSettings, MoveSettings
@@ -65,6 +65,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> ExportResult:
 def _export(source: "GameInput", request: Request, folder: Path, out: Path, progress: Progress) -> Exported:
     from ..games.export.writing import write_export
     from ..games.game_level import game_level
+    from ..games.navigation.off_mesh import write_moves
 
     cell = FloorSettings.among(request.settings).cell
     level = game_level(source.assembly, source.player, cell, source.layout, portion(progress, 0, 0.8))
@@ -74,6 +75,7 @@ def _export(source: "GameInput", request: Request, folder: Path, out: Path, prog
     (folder / SCENE_FOLDER).mkdir(exist_ok=True)
     if request.for_scene:
         level.navmesh.write(folder / SCENE_FOLDER / NAVMESH_FILE)
+        write_moves(level.moves, folder / SCENE_FOLDER / MOVES_FILE)
     export, notes = write_export(level, design, engine, folder, out, studio, portion(progress, 0.8, 1))
     return export, [*source.notes, *notes]
 

@@ -21,11 +21,12 @@ NO_START = Note(
 )
 
 
-def unfinished(error: NoSolutionError) -> tuple[bool | None, Note]:
+def unfinished(error: NoSolutionError, player: Player) -> tuple[bool | None, Note]:
     """Whether it can be finished, and why not. A search that gave up does not know."""
     if not isinstance(error, Unfinishable):
         return None, Note("not-proved", "The level has too many keys and doors to prove that it can be finished.")
-    text = f"On the navmesh, the level cannot be finished: {error.fault.message} Jumps and drops are not counted."
+    advice = "If the player jumps, say so under Moves (--player)." if player.only_walks else "An audit shows where."
+    text = f"On the navmesh, the level cannot be finished: {error.fault.message} {advice}"
     return False, Note("unfinishable", text)
 
 

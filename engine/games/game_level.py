@@ -1,6 +1,7 @@
-"""A level made ready for a game: its collision, its doors, its navmesh, and the way through it on foot."""
+"""A level made ready for a game: its collision, its doors, its navmesh, its jumps, and the way through it."""
 
 import dataclasses
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from ..model.geometry import Geometry
 from ..model.layout import Layout
 from ..model.markers import FOE_KINDS, Marker, marks_in_room
 from ..model.transforms import yawed
+from ..networks import reached_from
 from ..notes import Note
 from ..progress import Progress, portion, silent
 from . import findings
@@ -27,12 +29,16 @@ from .collision.placing import collisions_of
 from .gates import Gate, gates_of
 from .hazards import hazards_of
 from .ladders import without_doors_at
+from .moving.bridging import off_mesh_moves
+from .moving.graph import WayGraph
+from .moving.mobility import Mobility
 from .navigation.baking import bake
 from .navigation.cells import TooLargeToBake
 from .navigation.main_floor import main_floor_spot
 from .navigation.navmesh import Navmesh
+from .navigation.off_mesh import OffMeshMove
 from .navigation.route import RouteStep, route_of
-from .navigation.zones import NO_ROOM, Zones, spots_of, zones_of
+from .navigation.zones import NO_ROOM, Zones, ends_of, spots_of, zones_of
 from .passages import climbed_doors, climbing_links, has_every_room, unwalked_doors, with_openings
 from .player import Player
 from .spots import room_actors
@@ -46,6 +52,7 @@ class GameLevel:
     collisions: dict[Part, Collision]
     gates: list[Gate]
     navmesh: Navmesh
+    moves: list[OffMeshMove]
     zones: Zones
     finishable: bool | None
     """None without a start, a goal or a navmesh."""
@@ -112,7 +119,13 @@ def game_level(
     if len(navmesh.corners) and not any(actor.marker.kind == "start" for actor in actors):
         actors.append(_guessed_start(actors, solids, navmesh, player))
         notes.append(findings.NO_START)
-    navmesh = _where_markers_stand(navmesh, actors, player)
+    moves: list[OffMeshMove] = []
+    if len(navmesh.corners) and not player.only_walks:
+        mobility = Mobility(solids, gates, hazards_of(assembly), player, cell, portion(progress, 0.85, 0.9), True)
+        mobility.place_markers(actors)
+        mobility.explore(np.empty(0, np.intp), portion(progress, 0.9, 0.95))
+        moves = off_mesh_moves(WayGraph(mobility), navmesh)
+    navmesh, moves = _where_markers_stand(navmesh, moves, actors, player)
     zones = zones_of(navmesh, gates, actors, player)
     # Without the rooms' own objects, there is nothing to check the design against.
     layout = layout if layout and has_every_room(layout, actors) else None
@@ -120,6 +133,8 @@ def game_level(
         actors = [*without_doors_at(actors, layout, climbed, player), *climbing_links(layout, climbed, zones, navmesh)]
         gates = [dataclasses.replace(one, actors=(), locks=UNLOCKED) if one.edge in climbed else one for one in gates]
         zones = zones_of(navmesh, gates, actors, player)
+    if moves:
+        zones = zones_of(navmesh, gates, actors, player, moves)
 
     if len(navmesh.corners):
         notes += findings.about_markers(actors, zones)
@@ -133,6 +148,7 @@ def game_level(
         collisions=collisions,
         gates=gates,
         navmesh=navmesh,
+        moves=moves,
         zones=zones,
         finishable=None,
         solution=[],
@@ -149,18 +165,28 @@ def _guessed_start(actors: Sequence[Actor], solids: Geometry, navmesh: Navmesh, 
     return Actor(Marker.at("start", "start", yawed(0, main_floor_spot(solids, navmesh, player)), label="s"))
 
 
-def _where_markers_stand(navmesh: Navmesh, actors: Sequence[Actor], player: Player) -> Navmesh:
-    """Without roofs, table tops and the insides of walls. A socket counts only if a link leads to it."""
+def _where_markers_stand(
+    navmesh: Navmesh, moves: Sequence[OffMeshMove], actors: Sequence[Actor], player: Player
+) -> tuple[Navmesh, list[OffMeshMove]]:
+    """Without the roofs, table tops and insides of walls that no move leads to."""
+    # A socket counts only if a link leads to it.
     targets = {actor.marker.to for actor in actors}
     standing = [actor for actor in actors if actor.marker.kind != "socket" or actor.marker.name in targets]
     islands = navmesh.groups()
     # A key on a table is taken from the floor, so the floors of the markers that one stands on are tried first.
     stood_on = [actor for actor in standing if actor.marker.kind in ("start", "room", "link", "socket")]
     kept = [islands[spot.triangle] for spot in spots_of(stood_on, navmesh, player).values()]
+    ends = [[spot.triangle for spot in ends_of(move, navmesh, player)] for move in moves]
+    tails, heads = islands[np.array(ends, np.intp).reshape(-1, 2)].T
+
+    def with_landings(chosen: list[int]) -> list[int]:
+        return np.flatnonzero(reached_from(len(islands), tails, heads, np.array(chosen, np.intp))).tolist()
+
+    kept = with_landings(kept)
     within_reach = spots_of(standing, navmesh.only(np.isin(islands, kept)), player)
     others = [actor for actor in standing if actor not in within_reach]
-    kept += [islands[spot.triangle] for spot in spots_of(others, navmesh, player).values()]
-    return navmesh.only(np.isin(islands, kept))
+    kept = with_landings([*kept, *(islands[spot.triangle] for spot in spots_of(others, navmesh, player).values())])
+    return navmesh.only(np.isin(islands, kept)), list(itertools.compress(moves, np.isin(tails, kept)))
 
 
 def _proved(level: GameLevel) -> GameLevel:
@@ -173,7 +199,7 @@ def _proved(level: GameLevel) -> GameLevel:
     try:
         solution = stages.prove_design(zones.design, ProofSettings()).solution
     except NoSolutionError as error:
-        finishable, note = findings.unfinished(error)
+        finishable, note = findings.unfinished(error, level.player)
         return dataclasses.replace(level, finishable=finishable, notes=[note, *level.notes])
     route = route_of(solution, zones, level.navmesh, level.gates, level.player)
     return dataclasses.replace(level, finishable=True, solution=solution, route=route)

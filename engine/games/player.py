@@ -1,13 +1,15 @@
 """The player's body and moves, from the settings that tours also go by."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ..maps.geometry.settings import BodySettings, FloorSettings, MoveSettings
 
 _USUAL_RADIUS = 1 / 6
 """In headrooms: 0.3 m for a person."""
+_LEAST_STRIDE = 6
+"""In radii: how far even a standing jump drifts, for a player who presses on."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,10 @@ class Player:
         """How far below the take-off a move may end."""
         return max(self.drop, self.step_height)
 
-    def walking(self) -> Self:
-        """The same body, for what does not depend on its jumps."""
-        return replace(self, jump_height=0.0, jump_distance=0.0, drop=0.0)
+    @property
+    def jump_stride(self) -> float:
+        """How far the body can go forward in the time of a jump."""
+        return max(self.jump_distance, _LEAST_STRIDE * self.radius)
 
     def floors(self, cell: float | None = None) -> FloorSettings:
         return FloorSettings(

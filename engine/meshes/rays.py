@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Ints, Mask
 from ..progress import Progress, silent
 from ..threads import mapped
 
@@ -32,6 +32,11 @@ class Rays:
         limits = np.full(len(starts), farthest, np.float32)
         found = self._scene.run(self._local(starts), ways, dists=limits, query="DISTANCE")
         return np.where(found < np.float32(farthest), found.astype(float), farthest)
+
+    def triangles_met(self, starts: Floats, ways: Floats, farthest: float) -> Ints:
+        """The number of the first that each ray meets within `farthest`, or -1."""
+        ways = np.ascontiguousarray(np.broadcast_to(ways, starts.shape), np.float32)
+        return self._scene.run(self._local(starts), ways, dists=np.full(len(starts), farthest, np.float32))
 
     def are_clear(self, starts: Floats, ends: Floats) -> Mask:
         """Whether nothing lies between each pair of points. The two arrays are broadcast against each other."""

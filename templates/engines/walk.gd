@@ -16,7 +16,9 @@ var body = KinematicBody.new()
 var markers = {}
 var held = []  # The labels of the keys that have been taken.
 var unlocked = []
+var moves = {}
 var steps
+var flight = []  # The rest of a jump or a drop.
 var path = []
 var falling = 0.0
 var nearest = INF
@@ -32,6 +34,8 @@ func _initialize():
 	root.add_child(scene)
 	for marker in level.markers:
 		markers[marker.name] = marker
+	for move in level.moves:
+		moves[move.name] = move
 	steps = level.solution.steps
 	path = steps[0].path
 
@@ -49,6 +53,9 @@ func _initialize():
 
 func _iteration(seconds):
 	if steps.empty():
+		return false
+	if not flight.empty():
+		fly(seconds)
 		return false
 	if path.empty():
 		act(steps.pop_front())
@@ -83,9 +90,28 @@ func walk(velocity, seconds):
 	walked += before.distance_to(body.translation)
 
 
+func fly(seconds):
+	# A game would play its own jump here. This follows the path, and is stopped by whatever is in the way.
+	var way = vector(flight[0]) + Vector3.UP * NEAR - body.translation
+	waited += seconds
+	if way.length() < level.player.radius:
+		flight.pop_front()
+		waited = 0.0
+	elif waited > PATIENCE + way.length() / SPEED:
+		fail("Stuck at %s, in a jump or a drop" % body.translation)
+	else:
+		body.move_and_slide(way.normalized() * SPEED)
+
+
 func act(step):
+	if step.action == "move":
+		print("%s %s" % [step.action, step.target])
+		flight = moves[step.target].path.duplicate()
+		return
 	var marker = markers[step.target]
-	if vector(marker.position).distance_to(body.translation) > ARMS_REACH:
+	# A door in the way of a jump is opened from the take-off.
+	var reach = ARMS_REACH + (level.player.jump_distance if step.action == "open" else 0.0)
+	if vector(marker.position).distance_to(body.translation) > reach:
 		return fail("%s is out of reach" % marker.name)
 	if step.action in ["open", "use"] and not unlock(marker):
 		return fail("%s is locked" % marker.name)

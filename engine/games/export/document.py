@@ -15,6 +15,7 @@ from ..assembly import Actor, Lamp
 from ..game_level import GameLevel
 from ..gates import Gate
 from ..hazards import hazards_of
+from ..navigation.off_mesh import OffMeshMove
 from ..navigation.route import RouteStep
 from .axes import SPACES, EngineSpace
 from .markers import ExportedMarker
@@ -22,13 +23,16 @@ from .names import Namer
 from .scene_file import engine_light
 
 SCHEMA_FILE = "level.schema.json"
+_Names = dict[Actor | Gate | OffMeshMove, str]
+_LENGTHS = ("radius", "height", "eye_height", "step_height", "jump_height", "jump_distance", "drop")
 _SIZES = ("width", "height")
 
 
 def document_of(level: GameLevel, design: Design, markers: Sequence[ExportedMarker], engine: str) -> Document:
     space, player = SPACES[engine], level.player
-    body = {name: space.length(getattr(player, name)) for name in ("radius", "height", "eye_height", "step_height")}
-    names = {marker.source: marker.name for marker in markers}
+    body = {name: space.length(getattr(player, name)) for name in _LENGTHS}
+    names: _Names = {marker.source: marker.name for marker in markers}
+    names |= {move: f"{move.kind}_{number}" for number, move in enumerate(level.moves, 1)}
     solution = {"rooms": _rooms_on_the_way(level, design), "steps": [_step(one, names, space) for one in level.route]}
     return {
         "$schema": SCHEMA_FILE,
@@ -39,6 +43,7 @@ def document_of(level: GameLevel, design: Design, markers: Sequence[ExportedMark
         "player": body | {"slope": player.slope},
         "design": graph_document(design),
         "markers": [_marker(marker, level, space) for marker in markers],
+        "moves": [_move(move, level, names, space) for move in level.moves],
         "finishable": level.finishable,
         "solution": solution if level.finishable else None,
     }
@@ -86,7 +91,14 @@ def _marker(marker: ExportedMarker, level: GameLevel, space: EngineSpace) -> Doc
     return entry | ({"extras": marker.artists_keys} if marker.artists_keys else {})
 
 
-def _step(step: RouteStep, names: dict[Actor | Gate, str], space: EngineSpace) -> Document:
+def _move(move: OffMeshMove, level: GameLevel, names: _Names, space: EngineSpace) -> Document:
+    stretches = [{"move": one.move, "first": one.first, "last": one.last} for one in move.stretches]
+    entry = {"name": names[move], "kind": move.kind, "path": space.place(move.path), "stretches": stretches}
+    door = None if move.gate is None else names.get(level.gates[move.gate])
+    return entry | ({"door": door} if door else {})
+
+
+def _step(step: RouteStep, names: _Names, space: EngineSpace) -> Document:
     entry = {"action": step.action, "target": names[step.target], "path": space.place(step.path)}
     return entry | ({} if step.arrival is None else {"arrival": space.place(step.arrival)})
 

@@ -75,10 +75,8 @@ class JumpFinder:
     def _between(self, tails: Ints, heads: Ints, lengths: Floats) -> list[Moves]:
         reach = reach_of(self._stances, JUMP, self._spots[tails], self._spots[heads])
         is_near = (reach > 0) & (lengths <= reach + self._spacing)
-        tails, heads, lengths, reach = (values[is_near] for values in (tails, heads, lengths, reach))
-        groups = np.unique(self._blocks[tails] * self._waypoints.zone_count + self._zones[heads], return_inverse=True)[
-            1
-        ]
+        tails, heads, lengths, reach = tails[is_near], heads[is_near], lengths[is_near], reach[is_near]
+        groups = numbered(self._blocks[tails], self._zones[heads])
         tails, heads = self._spots[tails], self._spots[heads]
 
         # Two corners may be within reach of each other, though no two spots are.

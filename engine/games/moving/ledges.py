@@ -13,8 +13,6 @@ from .stances import Stances
 
 _LONGEST_SLIDE = 8
 """In heights of the player: how far a steep slope is followed down."""
-_LEAST_STRIDE = 6
-"""In radii: how far even a standing jump drifts, for a player who presses on."""
 _BOTTOMLESS = 6
 """In heights of the player: how far under the level a hazard still catches one who falls."""
 
@@ -36,8 +34,7 @@ def edge_moves(stances: Stances, edges: Ints) -> Moves:
 def hop_span(stances: Stances, spare: Ints, is_cut_short: Ints) -> np.ndarray:
     """The metres that a hop carries while its feet are within `spare` ticks of their apex."""
     player = stances.space.player
-    stride = max(player.jump_distance, _LEAST_STRIDE * player.radius)
-    whole = stride * np.sqrt(spare.clip(0) * stances.space.tick / player.jump_height)
+    whole = player.jump_stride * np.sqrt(spare.clip(0) * stances.space.tick / player.jump_height)
     # Under a low ceiling, only the way down counts.
     return np.where(is_cut_short, whole / 2, whole)
 
@@ -65,7 +62,7 @@ class _Crossing:
     def ends(self) -> Moves:
         space = self._stances.space
         found = [moves()]
-        going = np.arange(len(self._tails))
+        going: Ints = np.arange(len(self._tails))
         for cells in range(1, math.ceil(_LONGEST_SLIDE * space.player.height / space.cell)):
             if not len(going):
                 break

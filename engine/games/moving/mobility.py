@@ -65,6 +65,7 @@ class Mobility:
         player: Player,
         cell: float | None,
         progress: Progress,
+        heeds_every_door: bool = False,
     ) -> None:
         if not len(solids.placed):
             raise InputError("The level has no solid faces; choose meshes that do.")
@@ -74,8 +75,10 @@ class Mobility:
         self.space = BodySpace(self.triangles, player, cell, portion(progress, 0, 0.6))
         progress(0.6, "Finding where the player can stand")
         self.sills = {actor: gate.position for gate in gates for actor in gate.actors}
-        self.gates = [gate for gate in gates if any(lock is None or lock.keys for lock in gate.locks)]
-        """A plain door opens for anyone, so it is none of these."""
+        self.gates = [
+            gate for gate in gates if heeds_every_door or any(lock is None or lock.keys for lock in gate.locks)
+        ]
+        """A plain door opens for anyone, so it is none of these unless every door is heeded."""
         self.stances = Stances(self.space, Obstacles(self.gates, hazards, player, self.space.cell))
         if not self.stances.is_firm.any():
             size = " × ".join(map(figure, np.ptp(self.triangles, axis=(0, 1))))
@@ -161,7 +164,8 @@ class Mobility:
     @cached_property
     def _along_walls(self) -> list[Ints]:
         """For each side, the stances that have a wall there."""
-        space, stances, found = self.space, self.stances, []
+        space, stances = self.space, self.stances
+        found: list[Ints] = []
         for link, offset in zip(stances.links, stances.offsets, strict=True):
             edges = np.flatnonzero(stances.is_firm & (link == stances.none))
             beside, _ = space.at(space.cells[edges] + offset, space.rests[edges] + space.headroom - 1)
@@ -175,7 +179,6 @@ class Mobility:
     @cached_property
     def _walk_groups(self) -> Ints:
         """For each zone, a number shared by those that doors join."""
-
         return components(self.waypoints.zone_count, *self.waypoints.zones[self.waypoints.pairs])
 
     def _newly_entered(self, arrivals: Ints) -> Mask:

@@ -64,7 +64,8 @@ class Waypoints:
         self.of[firm] = groups
         self.counts = np.bincount(groups)
         self._firsts = np.cumsum(self.counts) - self.counts
-        off_centre = sum((axis - (np.bincount(groups, axis) / self.counts)[groups]) ** 2 for axis in (across, rows))
+        east, north = (axis - (np.bincount(groups, axis) / self.counts)[groups] for axis in (across, rows))
+        off_centre = east**2 + north**2
         # One sort of whole numbers is much quicker than sorting by two keys.
         self._members = firm[np.argsort(groups.astype(np.int64) << 24 | (4 * off_centre).astype(np.int64))]
         self.stances = self._members[self._firsts]

@@ -39,6 +39,10 @@ class Pathfinder:
         ends = [[start.point.tolist()] * 2, *portals[::-1], [end.point.tolist()] * 2]
         return _on_the_floor(np.array(ends))
 
+    def within_reach(self, start: Spot, may_step: Callable[[int, int], bool]) -> set[int]:
+        """The triangles that can be walked to."""
+        return set(self._search(start, Spot(NO_TRIANGLE, start.point), may_step))
+
     def _search(self, start: Spot, end: Spot, may_step: Callable[[int, int], bool]) -> dict[int, tuple[int, int]]:
         """For each triangle that was entered, the one before it and the edge between. It is A* on nearest points."""
         goal = end.point.tolist()

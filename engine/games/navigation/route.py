@@ -1,4 +1,4 @@
-"""A solution as the steps of a player on foot: where to walk, and what to do there."""
+"""A solution as the steps of a player on its way: where to walk, and what to do there."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,10 +15,11 @@ from ..gates import Gate
 from ..player import Player
 from ..vocabulary import KEY_KINDS, key_of
 from .navmesh import NO_GATE, NO_TRIANGLE, Navmesh
+from .off_mesh import OffMeshMove
 from .paths import Pathfinder, Spot
-from .zones import Zones
+from .zones import Zones, ends_of
 
-Action = Literal["take", "open", "use", "finish"]
+Action = Literal["take", "open", "use", "move", "finish"]
 _BEFORE_A_DOOR = 2.5
 """In radii of the player: where one stands to open it."""
 
@@ -26,11 +27,11 @@ _BEFORE_A_DOOR = 2.5
 @dataclass(frozen=True)
 class RouteStep:
     action: Action
-    target: Actor | Gate
+    target: Actor | Gate | OffMeshMove
     path: Floats
     """(N, 3): the walk there, from where the last step ended."""
     arrival: Floats | None = None
-    """Where a link puts the player."""
+    """Where a link or a move puts the player."""
 
 
 def route_of(
@@ -76,6 +77,13 @@ class _Walker:
     def through(self, arc: Arc) -> Iterator[RouteStep]:
         crossing = self._zones.crossings[arc.door]
         is_forward = self._zones.design.doors[arc.door].ends[0] == arc.tail
+        if move := crossing.move:
+            start, end = ends_of(move, self._navmesh, self._player)
+            if move.gate is not None and self._gates[move.gate].actors:
+                yield RouteStep("open", self._gates[move.gate], self._walk(start))
+            yield RouteStep("move", move, self._walk(start), end.point)
+            self._here = end
+            return
         if crossing.link:
             entry, exit_ = crossing.link if is_forward else crossing.link[::-1]
             path = self._walk(self._zones.spots[entry])

@@ -13,11 +13,12 @@ from ...arrays import Ints
 from ...model.design import Design, Door, Room, RoomId, door_ids
 from ...model.labels import parse_room_label
 from ...model.markers import DOOR_KINDS, FOE_KINDS
-from ..assembly import Actor, Locks
+from ..assembly import UNLOCKED, Actor, Locks
 from ..gates import Gate
 from ..player import Player
 from ..vocabulary import KEY_KINDS, key_of, label_of
 from .navmesh import NO_GATE, NO_TRIANGLE, Navmesh
+from .off_mesh import OffMeshMove
 from .paths import Spot
 
 NO_ROOM = -1
@@ -25,12 +26,13 @@ _LABELS = {"start": "s", "goal": "t", "enemy": "e", "boss": "b"}
 
 
 class Crossing(NamedTuple):
-    """A way from one zone to another: through the gate of this number, or by a link and the marker that it leads to."""
+    """A way from one zone to another: through a gate, by a link and the marker that it leads to, or by a move."""
 
     zones: tuple[int, int]
     locks: Locks
     gate: int = NO_GATE
     link: tuple[Actor, Actor] | None = None
+    move: OffMeshMove | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,14 @@ def spots_of(actors: Sequence[Actor], navmesh: Navmesh, player: Player) -> dict[
     return {actor: spot for actor, spot in zip(standing, spots, strict=True) if spot.triangle != NO_TRIANGLE}
 
 
-def zones_of(navmesh: Navmesh, gates: Sequence[Gate], actors: Sequence[Actor], player: Player) -> Zones:
+def ends_of(move: OffMeshMove, navmesh: Navmesh, player: Player) -> list[Spot]:
+    """Where it leaves the navmesh, and where it comes back."""
+    return [Spot(*navmesh.nearest(end, player.height / 2, navmesh.gates == NO_GATE)) for end in move.path[[0, -1]]]
+
+
+def zones_of(
+    navmesh: Navmesh, gates: Sequence[Gate], actors: Sequence[Actor], player: Player, moves: Sequence[OffMeshMove] = ()
+) -> Zones:
     zones = navmesh.groups(navmesh.gates == NO_GATE)
     spots = spots_of(actors, navmesh, player)
     held: dict[int, list[Actor]] = defaultdict(list)
@@ -65,6 +74,7 @@ def zones_of(navmesh: Navmesh, gates: Sequence[Gate], actors: Sequence[Actor], p
         held[int(zones[spot.triangle])].append(actor)
     crossings = [*_through_gates(navmesh, zones, gates), *_by_links(spots, zones)]
     bypassed = sorted({one.gate for one in crossings if one.zones[0] == one.zones[1]} - {NO_GATE})
+    crossings += _by_moves(moves, navmesh, zones, gates, player)
     crossings = [one for one in crossings if one.zones[0] != one.zones[1] and one.locks != (None, None)]
 
     # An empty dead end, such as a sliver beside a door, is no room.
@@ -116,6 +126,18 @@ def _by_links(spots: dict[Actor, Spot], zones: Ints) -> Iterator[Crossing]:
         if target := named.get(actor.marker.to or ""):
             pair = int(zones[spot.triangle]), int(zones[spots[target].triangle])
             yield Crossing(pair, actor.locks, link=(actor, target))
+
+
+def _by_moves(
+    moves: Sequence[OffMeshMove], navmesh: Navmesh, zones: Ints, gates: Sequence[Gate], player: Player
+) -> list[Crossing]:
+    """The first from each zone to each other, through each door and past all."""
+    found: dict[tuple[int, int, int | None], Crossing] = {}
+    for move in moves:
+        tail, head = (int(zones[end.triangle]) for end in ends_of(move, navmesh, player))
+        lock = UNLOCKED[0] if move.gate is None else gates[move.gate].locks[move.side]
+        found.setdefault((tail, head, move.gate), Crossing((tail, head), (lock, None), move=move))
+    return list(found.values())
 
 
 def _room(actors: list[Actor], number: int) -> Room:

@@ -1,4 +1,4 @@
-"""The player's body among triangles: an upright cylinder that walls stop, and that steps up and falls."""
+"""The player's body among triangles: an upright cylinder that walls stop, and that steps, jumps and falls."""
 
 import math
 
@@ -9,8 +9,10 @@ from ...meshes.cutting import between, normals_of
 from ...meshes.nearby import NearbyTriangles
 from ..player import Player
 
+# In heights of the player, and seconds.
+WALKING, RUNNING = 2.2, 4.0
 _GRAVITY = 5.45
-"""In heights of the player a second squared: 9.8 m/s² for a person."""
+"""9.8 m/s² for a person."""
 _FASTEST_FALL = 20.0
 _HEAD_SLACK = 0.99
 """Of the player's height, so that a lintel of just that height is passed."""
@@ -33,10 +35,10 @@ class Surroundings:
         self._triangles: Floats = np.empty((0, 3, 3))
         self._lows = self._highs = np.empty((3, 0))
 
-    def walls(self, feet: Floats, reach: float = 1.6) -> np.ndarray:
+    def walls(self, feet: Floats, reach: float = 1.6, step: float = math.inf) -> np.ndarray:
         """(N, 2): the ends of every edge that is between the player's knees and head, within this many radii."""
         player = self._player
-        low, high = feet[2] + player.step_height + 1e-3, feet[2] + _HEAD_SLACK * player.height
+        low, high = feet[2] + min(step, player.step_height) + 1e-3, feet[2] + _HEAD_SLACK * player.height
         near = self._near(feet, reach * player.radius, low, high)
         if not len(near):
             return NO_WALLS
@@ -44,9 +46,9 @@ class Surroundings:
         corners = cut[..., 0] + 1j * cut[..., 1]
         return corners[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2)
 
-    def floor(self, feet: Floats, depth: float) -> float | None:
+    def floor(self, feet: Floats, depth: float, step: float = math.inf) -> float | None:
         """The highest that is no more than a step above the feet, and no more than `depth` below them."""
-        top = feet[2] + self._player.step_height + 1e-3
+        top = feet[2] + min(step, self._player.step_height) + 1e-3
         heights, is_gentle = self._crossings(feet, feet[2] - depth, top)
         # What is too steep to climb still holds up one who stands on it.
         heights = np.where(is_gentle, heights, np.minimum(heights, feet[2]))
@@ -56,6 +58,13 @@ class Surroundings:
         player = self._player
         return not len(
             self._crossings(feet, feet[2] + player.step_height + 2e-3, feet[2] + _HEAD_SLACK * player.height)[0]
+        )
+
+    def ceiling(self, feet: Floats, rise: float) -> float:
+        """How high the feet can get, up to `rise` above where they are."""
+        head = feet[2] + _HEAD_SLACK * self._player.height
+        return feet[2] + float(
+            self._crossings(feet, head, head + rise + 1e-3)[0].min(initial=head + rise + 1e-3) - head - 1e-3
         )
 
     def _crossings(self, feet: Floats, low: float, high: float) -> tuple[Floats, Floats]:
@@ -89,39 +98,75 @@ class Body:
     def __init__(self, surroundings: Surroundings, player: Player, feet: Floats) -> None:
         self.feet = np.array(feet, float)
         self.falling = 0.0
-        """How fast, in metres a second."""
+        """How fast, in metres a second. It is below 0 on the way up."""
+        self.is_aloft = False
+        self.deepest_fall = 0.0
         self._surroundings = surroundings
         self._player = player
+        self._take_off = float(self.feet[2])
+        self._highest_ledge = math.inf
+        # Gravity is such that a jump at a run is as high and as long as the artist says.
+        seconds = player.jump_stride / (RUNNING * player.height)
+        self._gravity = max(8 * player.jump_height / seconds**2, _GRAVITY * player.height)
+        self._jump_speed = math.sqrt(2 * self._gravity * player.jump_height)
+
+    def speed(self, is_running: bool) -> float:
+        player = self._player
+        if not self.is_aloft or not player.jump_height:
+            return (RUNNING if is_running else WALKING) * player.height
+        flying = player.jump_stride * self._gravity / (2 * self._jump_speed)
+        return flying if is_running else min(flying, WALKING * player.height)
+
+    def jump(self) -> None:
+        if self._jump_speed and not self.is_aloft:
+            self.falling, self.is_aloft = -self._jump_speed, True
+            self._highest_ledge = self.feet[2] + self._player.jump_height
+
+    @property
+    def _step(self) -> float:
+        """In the air, a step does not add to the jump."""
+        return max(self._highest_ledge - self.feet[2], 0)
 
     def move(self, velocity: complex, seconds: float, doors: np.ndarray = NO_WALLS) -> None:
         """`doors` is (N, 2): further walls, in plan."""
         radius, height = self._player.radius, self._player.height
         # No stride is so long that it could pass a thin wall or floor.
-        strides = math.ceil(max(abs(velocity) / (radius / 2), self.falling / (height / 4), 1e-9) * seconds)
+        strides = math.ceil(max(abs(velocity) / (radius / 2), abs(self.falling) / (height / 4), 1e-9) * seconds)
         for _ in range(strides):
-            if velocity or self.falling:
+            if velocity or self.is_aloft:
                 self._stride(velocity * seconds / strides, doors)
             self._settle(seconds / strides)
 
     def _stride(self, way: complex, doors: np.ndarray) -> None:
         here = complex(*self.feet[:2])
-        walls = np.concatenate([self._surroundings.walls(self.feet), doors])
+        walls = np.concatenate([self._surroundings.walls(self.feet, step=self._step), doors])
         there, depth = pushed_out(here + way, walls, self._player.radius)
         # In a gap that is too narrow, the walls push the body to and fro.
         if depth > self._player.radius / 20 and depth > overlap(here, walls, self._player.radius)[0]:
             return
         feet = np.array([there.real, there.imag, self.feet[2]])
-        floor = self._surroundings.floor(feet, 0)
+        floor = self._surroundings.floor(feet, 0, self._step)
         if floor is None or floor < feet[2] + 1e-3 or self._surroundings.has_headroom(np.append(feet[:2], floor)):
             self.feet = feet
 
     def _settle(self, seconds: float) -> None:
         player = self._player
-        falling = min(self.falling + _GRAVITY * player.height * seconds, _FASTEST_FALL * player.height)
+        falling = min(self.falling + self._gravity * seconds, _FASTEST_FALL * player.height)
+        sinking = (self.falling + falling) / 2 * seconds
         # One who walks down stairs keeps to them.
-        floor = self._surroundings.floor(self.feet, falling * seconds if self.falling else player.step_height + 1e-3)
-        self.feet[2] = self.feet[2] - falling * seconds if floor is None else floor
-        self.falling = falling if floor is None else 0.0
+        floor = self._surroundings.floor(self.feet, sinking if self.is_aloft else player.step_height + 1e-3, self._step)
+        self.is_aloft = floor is None
+        if floor is not None:
+            self.deepest_fall = max(self.deepest_fall, self._take_off - floor)
+            self.feet[2] = self._take_off = floor
+            self.falling, self._highest_ledge = 0.0, math.inf
+        elif sinking < 0:
+            top = self._surroundings.ceiling(self.feet, -sinking)
+            self.falling = falling if top > self.feet[2] - sinking - 1e-6 else 0.0
+            self.feet[2] = top
+        else:
+            self.feet[2] -= sinking
+            self.falling = falling
 
 
 def overlap(place: complex, walls: np.ndarray, radius: float) -> tuple[float, complex]:

@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...errors import InputError
 from ...meshes.nearby import NearbyTriangles
 from ...model.labels import Key, Lock
-from ...words import listed
+from ...words import figure, listed
 from ..assembly import Actor, Assembly, geometry_of
 from ..gates import Gate, gates_of
 from ..hazards import hazards_of
@@ -23,11 +23,10 @@ from .recording import Recording
 from .starting import starting_place
 
 # In heights of the player.
-_WALKING, _RUNNING = 2.2, 4.0
-"""A second."""
 _ARMS_REACH = 0.55
 _LINK_REACH = 0.35
 _BOTTOMLESS = 6
+_FALL_SLACK = 0.02
 _LONGEST_STEP = 0.1
 """Seconds. After a slower frame the player does not lurch."""
 _EYE_LAG = 0.07
@@ -39,6 +38,7 @@ class Controls(NamedTuple):
     forward: float = 0.0
     right: float = 0.0
     is_running: bool = False
+    is_jumping: bool = False
 
 
 class Happening(NamedTuple):
@@ -99,10 +99,11 @@ class Game:
         seconds = min(seconds, _LONGEST_STEP)
         self.seconds += seconds
         way = complex(controls.forward, -controls.right) * cmath.exp(1j * math.radians(self.heading))
-        speed = (_RUNNING if controls.is_running else _WALKING) * self.player.height
+        if controls.is_jumping:
+            self.body.jump()
         happenings: list[Happening] = []
         doors = self._shut_doors(way, happenings)
-        self.body.move(way / max(abs(way), 1) * speed, seconds, doors)
+        self.body.move(way / max(abs(way), 1) * self.body.speed(controls.is_running), seconds, doors)
         self._eye_level += (self.body.feet[2] - self._eye_level) * min(seconds / _EYE_LAG, 1)
         self._record()
         return [*happenings, *self._take_things(), *self._use_links(), *self._perish()]
@@ -192,6 +193,15 @@ class Game:
         if hazard or feet[2] < self._bottom:
             self._put_at(self.start)
             yield Happening(f"Killed by {hazard.name}; back to the start" if hazard else "Fell out of the level")
+        # A walker has no safe drop to go by, and is let fall.
+        elif (
+            not self.player.only_walks
+            and (fall := self.body.deepest_fall) > self.player.safe_fall + _FALL_SLACK * self.player.height
+        ):
+            self._put_at(self.start)
+            yield Happening(
+                f"Fell {fall:.1f} m, and the safe drop is {figure(self.player.safe_fall)} m; back to the start"
+            )
 
     def _put_at(self, feet: Floats) -> None:
         self._record(is_forced=True)

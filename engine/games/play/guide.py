@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +12,28 @@ from ...model.labels import Lock
 from ..assembly import Actor
 from ..gates import Gate
 from ..navigation.navmesh import NO_GATE, NO_TRIANGLE, Navmesh
+from ..navigation.off_mesh import OffMeshMove
 from ..navigation.paths import Pathfinder, Spot
 from ..vocabulary import KEY_KINDS
 from .game import Game
 
+_NO_FLIGHT = np.empty((0, 3))
+
+
+class _Hop(NamedTuple):
+    """A link, a jump or a drop."""
+
+    entry: Spot
+    exit: Spot
+    flight: Floats
+    door: tuple[Gate | Actor, Lock | None, str] | None
+    """What must be opened first, its lock and its name."""
+
 
 class Guide:
-    def __init__(self, game: Game, navmesh: Navmesh, solution: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game, navmesh: Navmesh, solution: Sequence[str], moves: Sequence[OffMeshMove] = ()
+    ) -> None:
         """`solution` has the names of the markers that the proof goes to, in order."""
         self._game = game
         self._navmesh = navmesh
@@ -25,6 +42,20 @@ class Guide:
         self._middles = navmesh.triangles.mean(axis=1)
         self._solution = list(solution)
         self._gates = {number: self._gate_at(number) for number in set(self._gate_of) - {NO_GATE}}
+        self._hops = [
+            _Hop(
+                self._spot(entry.marker.position),
+                self._spot(exit_.marker.position),
+                _NO_FLIGHT,
+                (link, lock, link.marker.name),
+            )
+            for entry, exit_, link, lock in game.links
+        ]
+        for move in moves:
+            # The navmesh numbers the game's doors first, and bare openings after them.
+            gate = game.gates[move.gate] if move.gate is not None and move.gate < len(game.gates) else None
+            door = None if gate is None else (gate, gate.locks[move.side], gate.name)
+            self._hops.append(_Hop(self._spot(move.path[0]), self._spot(move.path[-1]), move.path, door))
 
     def _gate_at(self, number: int) -> Gate | None:
         """The game's own door in that doorway of the navmesh. A bare opening has none."""
@@ -34,7 +65,7 @@ class Guide:
         return min(near, key=lambda gate: math.dist(gate.position, middle), default=None)
 
     def way(self) -> tuple[Actor, Floats] | None:
-        """What to fetch, and the (N, 3) walk to it or to the first link on the way."""
+        """What to fetch, and the (N, 3) way to it, or as far as the first link or jump."""
         game = self._game
         wanted = [actor for actor in game.assembly.of_kind("goal", *KEY_KINDS) if actor not in game.taken]
         order = {name: place for place, name in enumerate(self._solution)}
@@ -45,30 +76,36 @@ class Guide:
 
         # A small key goes only into a lock of the solution, unless nothing is left to fetch otherwise.
         for is_thrifty in (True, False):
+            floors = self._first_legs(is_thrifty)
             for actor in sorted(wanted, key=rank):
-                if (path := self._by_links(actor, is_thrifty)) is not None:
-                    return actor, path
+                end = self._spot(actor.marker.position)
+                for hop in (hop for floor, hop in floors if end.triangle in floor):
+                    walk = self._walk_to(hop.entry if hop else end, is_thrifty)
+                    return actor, np.vstack([walk, hop.flight]) if hop else walk
         return None
 
-    def _by_links(self, target: Actor, is_thrifty: bool) -> Floats | None:
-        game = self._game
-        links = [one for one in game.links if self._may_open(one.link, one.lock, one.link.marker.name, is_thrifty)]
-        waiting: list[tuple[Floats, Floats | None]] = [(game.body.feet, None)]
-        for place, first_walk in waiting:
-            if (path := self._walk(place, target, is_thrifty)) is not None:
-                return path if first_walk is None else first_walk
-            for link in list(links):
-                if (path := self._walk(place, link.entry, is_thrifty)) is not None:
-                    links.remove(link)
-                    waiting.append((np.array(link.exit.marker.position), path if first_walk is None else first_walk))
-        return None
+    def _first_legs(self, is_thrifty: bool) -> list[tuple[set[int], _Hop | None]]:
+        """Each floor that can be got to, fewest hops first, and the hop with which the way there begins."""
+        here = self._spot(self._game.body.feet)
+        hops = [hop for hop in self._hops if hop.door is None or self._may_open(*hop.door, is_thrifty)]
+        hops.sort(key=lambda hop: math.dist(hop.entry.point, here.point))
+        floors: list[tuple[set[int], _Hop | None]] = []
+        waiting: list[tuple[Spot, _Hop | None]] = [(here, None)]
+        for spot, first in waiting:
+            if spot.triangle != NO_TRIANGLE and not any(spot.triangle in floor for floor, _ in floors):
+                floor = self._finder.within_reach(spot, partial(self._may_step, is_thrifty=is_thrifty))
+                floors.append((floor, first))
+                waiting += [(hop.exit, first or hop) for hop in hops if hop.entry.triangle in floor]
+        return floors
 
-    def _walk(self, start: Floats, target: Actor, is_thrifty: bool) -> Floats | None:
-        reach = self._game.player.height
-        ends = [Spot(*self._navmesh.nearest(np.array(place), reach)) for place in (start, target.marker.position)]
-        if NO_TRIANGLE in (ends[0].triangle, ends[1].triangle):
-            return None
-        return self._finder.path(ends[0], ends[1], lambda here, there: self._may_step(here, there, is_thrifty))
+    def _spot(self, place: Sequence[float] | Floats) -> Spot:
+        return Spot(*self._navmesh.nearest(np.array(place), self._game.player.height))
+
+    def _walk_to(self, end: Spot, is_thrifty: bool) -> Floats:
+        may_step = partial(self._may_step, is_thrifty=is_thrifty)
+        path = self._finder.path(self._spot(self._game.body.feet), end, may_step)
+        assert path is not None
+        return path
 
     def _may_step(self, here: int, there: int, is_thrifty: bool) -> bool:
         number = self._gate_of[there]
