@@ -21,11 +21,12 @@ from ..engine.errors import InputError
 from ..engine.games.settings import EngineSettings
 from ..engine.grids.settings import ConvertSettings, EditSettings, GeneratorSettings
 from ..engine.levels.settings import LiveSettings, LockedTourSettings, ProofSettings
-from ..engine.maps.geometry.settings import FloorSettings
+from ..engine.maps.geometry.settings import FloorSettings, MoveSettings
 from ..engine.maps.robot_maps import robot_map_of
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
 from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
+from .audits import properties as audit_properties
 from .batches.properties import LEVELSMITH_PG_batch
 from .declared import group_for
 from .designs import properties as design_properties
@@ -46,6 +47,7 @@ GROUPS: dict[str, Any] = {
     "tour": group_for(TourSettings),
     "locked_tour": group_for(LockedTourSettings),
     "floors": group_for(FloorSettings),
+    "moves": group_for(MoveSettings),
     "walk": group_for(WalkSettings),
     "film": group_for(FilmSettings),
     "study": group_for(StudySettings),
@@ -161,7 +163,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
     level_walk: BoolProperty(name="Walk Through", description="Also make a camera walk the level's tour")
     game_level: PointerProperty(
         name="Level",
-        description="The collection to play and export. Without one, all that is visible in the scene",
+        description="The collection to play, audit and export. Without one, all that is visible in the scene",
         type=bpy.types.Collection,
     )
     export_folder: StringProperty(
@@ -172,6 +174,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         options=RELATIVE_PATHS,
     )
     scenery: PointerProperty(type=scenery_properties.LEVELSMITH_PG_scenery)
+    audit: PointerProperty(type=audit_properties.LEVELSMITH_PG_audit)
     previous_plan: StringProperty(options={"HIDDEN"})
     grid_kind: EnumProperty(
         name="Grid",
@@ -233,6 +236,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
 LEVELSMITH_PG_scene.__annotations__.update({name: PointerProperty(type=group) for name, group in GROUPS.items()})
 
 
+_NESTED = (*scenery_properties.CLASSES, *audit_properties.CLASSES)
 _ON_OTHER_DATA = (LEVELSMITH_PG_part, LEVELSMITH_PG_mark, *tile_properties.CLASSES, *design_properties.CLASSES)
 
 
@@ -241,7 +245,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 
 def register() -> None:
-    for group in (*scenery_properties.CLASSES, *dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
+    for group in (*_NESTED, *dict.fromkeys(GROUPS.values()), LEVELSMITH_PG_scene, *_ON_OTHER_DATA):
         bpy.utils.register_class(group)
     stories.register()
     types: Any = bpy.types
@@ -278,6 +282,6 @@ def unregister() -> None:
         *reversed(_ON_OTHER_DATA),
         LEVELSMITH_PG_scene,
         *dict.fromkeys(GROUPS.values()),
-        *reversed(scenery_properties.CLASSES),
+        *reversed(_NESTED),
     ):
         bpy.utils.unregister_class(group)

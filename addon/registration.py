@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..operators import (
+    audit_level,
     build_level,
     build_walls,
     check_sculpt,
@@ -29,6 +30,7 @@ from ..operators import (
     kit_files,
     load_variant,
     make_grid,
+    mark_level,
     pick_floor,
     pick_place,
     play_level,
@@ -48,6 +50,7 @@ from ..operators import (
     world_files,
 )
 from ..panels import (
+    audits,
     design_advice,
     designs,
     dungeons,
@@ -68,6 +71,7 @@ from ..panels import (
     world_editor,
 )
 from . import properties
+from .audits import labels
 from .batches.variants import forget_thumbnails
 from .designs import tool, undoing
 from .designs import watching as design_watching
@@ -104,6 +108,8 @@ _CLASSES = (
     export_level.LEVELSMITH_OT_export_level,
     play_level.LEVELSMITH_OT_play_level,
     *keep_run.CLASSES,
+    *audit_level.CLASSES,
+    *mark_level.CLASSES,
     *join_terrain.CLASSES,
     load_variant.LEVELSMITH_OT_load_variant,
     *kit_files.CLASSES,
@@ -139,7 +145,10 @@ _CLASSES = (
     *design_advice.CLASSES,
     levels.LEVELSMITH_PT_level,
     levels.LEVELSMITH_PT_level_options,
-    *games.CLASSES,
+    games.LEVELSMITH_PT_game,
+    *audits.CLASSES,
+    games.LEVELSMITH_PT_markers,
+    games.LEVELSMITH_PT_player,
     maps.LEVELSMITH_PT_map,
     maps.LEVELSMITH_PT_tracing,
     maps.LEVELSMITH_PT_view,
@@ -184,11 +193,13 @@ def register() -> None:
     tool.register()
     design_watching.start()
     following.start()
+    labels.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
+    labels.stop()
     following.stop()
     design_watching.stop()
     tool.unregister()

@@ -11,6 +11,7 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.paths import is_homeless, level_folder
 from ..addon.properties import settings_of
 from ..addon.scene.placing import place_level
+from ..addon.scene.results import Record
 from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.walks import show_overlay
 from ..addon.stories.state import story_of
@@ -19,12 +20,20 @@ from ..engine.commands.level import LEVEL
 from ..engine.dungeons.kits.stored import write_kit_location
 from ..engine.dungeons.result import DungeonResult
 from ..engine.edits import spare_edits
-from ..engine.levels.result import DUNGEON_FOLDER, GRID_FOLDER, REPORT_FILE, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ..engine.levels.result import (
+    AUDIT_FOLDER,
+    DUNGEON_FOLDER,
+    GRID_FOLDER,
+    REPORT_FILE,
+    STORY_FOLDER,
+    TOUR_FOLDER,
+    LevelResult,
+)
 from ..engine.notes import Note
 from ..engine.publishing import copy_published, publishing
 from ..engine.results import RESULT_FILE, read_result, write_result
 
-_KEPT = (DUNGEON_FOLDER, TOUR_FOLDER, GRID_FOLDER, STORY_FOLDER, KIT_FOLDER, RESULT_FILE, REPORT_FILE)
+_KEPT = (AUDIT_FOLDER, DUNGEON_FOLDER, TOUR_FOLDER, GRID_FOLDER, STORY_FOLDER, KIT_FOLDER, RESULT_FILE, REPORT_FILE)
 
 
 class LEVELSMITH_OT_build_level(DungeonJobOperator):
@@ -35,7 +44,7 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
         settings, request = settings_of(context.scene), self.request_with_meshes(context, folder)
-        values = {**request.settings, **story_of(context.scene).pictures.read()}
+        values = {**request.settings, **settings.moves.read(), **story_of(context.scene).pictures.read()}
         values |= {"mp4": False, "walk": settings.level_walk}
         self._is_temporary = is_homeless(settings.level_folder)
         self._kept_in = level_folder(settings.level_folder, Path(request.input).stem)
@@ -93,12 +102,16 @@ class LEVELSMITH_OT_open_report(bpy.types.Operator):
         return allowed(cls, None if level and "folder" in level[1].details else "Build a level first")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
-        path = Path(bpy.path.abspath(current_level(context.scene)[1].details["folder"])) / REPORT_FILE
-        if not path.is_file():
-            self.report({"ERROR"}, f"The report is no longer in {path.parent}; build the level again.")
-            return {"CANCELLED"}
-        bpy.ops.wm.url_open(url=path.resolve().as_uri())
-        return {"FINISHED"}
+        return open_report(self, current_level(context.scene)[1], "build the level again")
+
+
+def open_report(operator: bpy.types.Operator, record: Record, remedy: str) -> set[Any]:
+    path = Path(bpy.path.abspath(record.details["folder"])) / REPORT_FILE
+    if not path.is_file():
+        operator.report({"ERROR"}, f"The report is no longer in {path.parent}; {remedy}.")
+        return {"CANCELLED"}
+    bpy.ops.wm.url_open(url=path.resolve().as_uri())
+    return {"FINISHED"}
 
 
 CLASSES = (LEVELSMITH_OT_build_level, LEVELSMITH_OT_open_report)

@@ -11,6 +11,7 @@ from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.job_operator import JobOperator, run_job
 from ..addon.paths import is_homeless
 from ..addon.properties import settings_of
+from ..engine.audits.accepting import ACCEPTED_SUFFIX, write_ids
 from ..engine.commands.job import Request
 from ..engine.errors import InputError
 from ..engine.exports import ExportResult
@@ -70,6 +71,8 @@ class LEVELSMITH_OT_export_level(JobOperator):
         result = ExportResult.read(folder)
         with publishing(self._target) as staging:
             copy_published(folder, staging, {Path(file).parts[0] for file in result.export.files})
+            if accepted := settings_of(scene).audit.accepted_ids():
+                write_ids(accepted, staging / f"level{ACCEPTED_SUFFIX}")
         keep_export(scene, result)
         for note in result.notes:
             self.report({"WARNING"}, note.text)

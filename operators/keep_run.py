@@ -6,7 +6,7 @@ import numpy as np
 
 from ..addon.games.handover import hand_over
 from ..addon.games.runs import place_camera, place_heat_map
-from ..addon.games.state import chosen_level, last_run, player_values
+from ..addon.games.state import body_values, chosen_level, last_run, player_values
 from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.job_operator import JobOperator, allowed
 from ..addon.paths import level_folder
@@ -72,7 +72,7 @@ class LEVELSMITH_OT_tell_run(JobOperator):
         source = hand_over(context, level, folder, with_materials=False)
         np.save(source.with_name(RUN_FILE), last_run.of(scene).samples[:, 1:4])
         self._kept_in = level_folder(settings_of(scene).level_folder, f"{level.name} run")
-        values = player_values(scene) | story_of(scene).pictures.read() | {"mp4": False}
+        values = body_values(scene) | story_of(scene).pictures.read() | {"mp4": False}
         renderer, fonts = blender.studio() if blender else ((), "")
         earlier = bpy.path.abspath(self._kept_in)
         return Request("retell", str(source), values, 0, False, True, earlier, renderer, fonts)

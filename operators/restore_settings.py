@@ -4,6 +4,7 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
+from ..addon.audits.placing import AUDIT
 from ..addon.dungeons.state import restore_dungeon
 from ..addon.maps.retrace import restore_plan
 from ..addon.properties import settings_of
@@ -30,8 +31,12 @@ class LEVELSMITH_OT_restore_settings(bpy.types.Operator):
         if record.kind == "map":
             restore_plan(context.scene, record)
             return {"FINISHED"}
+        if record.kind == AUDIT:
+            for group in (settings.floors, settings.moves, settings.tour):
+                group.write(record.settings)
+            return {"FINISHED"}
         if record.kind == "level":
-            for group in (settings.proof, settings.floors):
+            for group in (settings.proof, settings.floors, settings.moves):
                 group.write(record.settings)
             dungeon = made_from(bpy.data.collections[self.collection])
             if dungeon and record_of(dungeon):

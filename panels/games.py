@@ -1,15 +1,19 @@
+from typing import Any
+
 import bpy
 
+from ..addon.audits.marking import MARKER_KEYS
 from ..addon.games.runs import summary_of
 from ..addon.games.state import last_export, last_run
 from ..addon.jobs.running import runner
 from ..addon.properties import settings_of
 from ..addon.stories.state import board_of, source_of
+from ..engine.games.vocabulary import kind_of
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_note, draw_setting
 
 
 class LEVELSMITH_PT_game(ToolPanel):
-    bl_label = "Play and Export"
+    bl_label = "Play, Audit and Export"
     bl_options = set()
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -38,6 +42,30 @@ class LEVELSMITH_PT_game(ToolPanel):
             draw_figures(layout, context, record)
 
 
+class LEVELSMITH_PT_markers(SidebarPanel):
+    bl_label = "Markers"
+    bl_parent_id = "LEVELSMITH_PT_game"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        column.prop(settings_of(context.scene).audit, "marker_kind", text="")
+        column.operator("levelsmith.place_marker", icon="CURSOR")
+        column.operator("levelsmith.mark_selected", icon="RESTRICT_SELECT_OFF")
+        member: Any = context.object
+        if not member or not (kind := kind_of(member)):
+            return
+        box = self.layout.box()
+        row = box.row()
+        row.label(text=f"{member.name} ({kind})", translate=False)
+        row.operator("levelsmith.unmark_selected", text="", icon="X")
+        for key in (key for key in MARKER_KEYS if key in member):
+            if key == "to" and isinstance(member[key], str):
+                box.prop_search(member, '["to"]', context.scene, "objects", text=MARKER_KEYS[key])
+            else:
+                box.prop(member, f'["{key}"]', text=MARKER_KEYS[key])
+
+
 class LEVELSMITH_PT_player(SidebarPanel):
     bl_label = "Player"
     bl_parent_id = "LEVELSMITH_PT_game"
@@ -48,7 +76,6 @@ class LEVELSMITH_PT_player(SidebarPanel):
         draw_setting(self.layout, settings.tour, "radius")
         for name in ("headroom", "eye_height", "step_height", "slope"):
             draw_setting(self.layout, settings.floors, name)
+        for name in ("player", "jump_height", "jump_distance", "drop"):
+            draw_setting(self.layout, settings.moves, name)
         draw_note(self.layout, context, "The headroom is the player's height. Tours use the same body.")
-
-
-CLASSES = (LEVELSMITH_PT_game, LEVELSMITH_PT_player)

@@ -151,6 +151,8 @@ def window(python, arguments):
     build(python, ["--platform", "linux-x64", "--python", "3.13", "--out", folder])
     for script in (ROOT / "tests/packaging").glob("*window*.py"):
         shutil.copy(script, folder)
+    if "audit" in arguments:
+        shutil.copy(ROOT.parent / "shared/data/levels/lqdm11.glb", folder)
     for name in arguments or ["draw"]:
         line = REAL_BLENDER, next(folder.glob("*.zip")), "--gui", f"{name}_in_window.py"
         call(*line, folder=folder, env=os.environ | {"GUI_SECONDS": "1500"})

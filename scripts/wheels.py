@@ -1,6 +1,7 @@
 """The wheels that an extension zip bundles, for one platform and one Python. Needs uv and pip."""
 
 import importlib.metadata
+import io
 import os
 import re
 import subprocess
@@ -18,6 +19,8 @@ PLATFORMS = {
 }
 # Blender has its own numpy, which every library must accept.
 NUMPY = {"3.11": "numpy==1.26.4", "3.13": "numpy>=2.2,<2.3"}
+# Their own tests take 6 MB of a zip, and are never run.
+WITH_LARGE_TESTS = ("scipy", "matplotlib", "networkx")
 # Blender 4.3 needs macOS 11.2, and glibc 2.28.
 MACOS_VERSIONS = range(11, 16)
 MANYLINUX = [f"manylinux_2_{minor}" for minor in range(28, 4, -1)] + ["manylinux2014", "manylinux2010", "manylinux1"]
@@ -35,7 +38,20 @@ def download(platform, python, folder):
     options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--no-deps", "--python-version", python]
     options += [f"--platform={tag}" for tag in tags(platform, macos)]
     subprocess.run([sys.executable, "-m", "pip", "download", *options, "--dest", folder, *pins], check=True)
+    for wheel in list(folder.glob("*.whl")):
+        if wheel.name.split("-")[0] in WITH_LARGE_TESTS:
+            leave_out_tests(wheel)
     return macos
+
+
+def leave_out_tests(wheel):
+    whole = io.BytesIO(wheel.read_bytes())
+    with zipfile.ZipFile(whole) as source, zipfile.ZipFile(wheel, "w") as target:
+        for entry in (entry for entry in source.infolist() if "/tests/" not in entry.filename):
+            content = source.read(entry)
+            if entry.filename.endswith(".dist-info/RECORD"):
+                content = b"".join(line for line in content.splitlines(keepends=True) if b"/tests/" not in line)
+            target.writestr(entry, content)
 
 
 def resolve(platform, python, macos):
@@ -56,7 +72,7 @@ def tags(platform, macos):
 
 def licences(wheels):
     """For each library, its name, version and licence, and the texts that its wheel carries."""
-    parts = ["Levelsmith bundles these libraries unchanged. Each stays under its own licence.\n"]
+    parts = ["Levelsmith bundles these libraries, some without their tests. Each stays under its own licence.\n"]
     for wheel in {wheel.name.split("-")[0].lower(): wheel for wheel in sorted(wheels)}.values():
         with zipfile.ZipFile(wheel) as archive:
             folder = next(path for path in zipfile.Path(archive).iterdir() if path.name.endswith(".dist-info"))

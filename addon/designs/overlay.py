@@ -12,9 +12,9 @@ from ...engine.levels.result import PacingStep, ProofResult
 from ...engine.model.design import Design
 from ...engine.model.labels import TREASURE, Key
 from ...engine.model.markers import marks_at_door, marks_in_room
+from ..painting import PLATE, draw_box, draw_icon, draw_lines, draw_text, text_width
 from . import live
 from .documents import design_in, doors_of_passages, drawing_of
-from .painting import PLATE, draw_box, draw_icon, draw_lines, draw_text, text_width
 from .view import RING, DesignView, Target, pointing
 
 _ROOM = "#cfd6df"

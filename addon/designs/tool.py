@@ -128,6 +128,6 @@ def unregister() -> None:
     bpy.types.STATUSBAR_HT_header.remove(_draw_status)
     bpy.utils.unregister_tool(DesignTool)
     if not bpy.app.background:
-        from .painting import forget_textures
+        from ..painting import forget_textures
 
         forget_textures()

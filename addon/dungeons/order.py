@@ -18,7 +18,7 @@ from ...engine.dungeons.settings import RANDOM_GRAPH, RECIPE
 from ...engine.errors import InputError
 from ...engine.model.kit import Kit
 from ..designs.documents import design_text, is_design
-from ..games.state import player_values
+from ..games.state import body_values
 from ..jobs.job_operator import still_there
 from ..maps.job import write_plan
 from ..paths import plan_path
@@ -80,7 +80,7 @@ class DungeonOrder:
         (folder / KIT_FILE).write_text(self.kit_text.text, encoding="utf-8")
         self.kit = settings.kit and settings.kit.session_uid
         self._source = source if isinstance(source, str) else source.session_uid
-        self.models_digest = _digest(self.kit_text.text, player_values(scene), scene.unit_settings.scale_length)
+        self.models_digest = _digest(self.kit_text.text, body_values(scene), scene.unit_settings.scale_length)
         self._details: dict[str, Any] = {"kit": settings.kit.name if settings.kit else "", "models": self.models_digest}
         path, plans = self._write_graph(context, source, folder)
         self._is_same_graph = False

@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.model.kit import Kit
 from ...engine.templates import resolve
 from ..designs.documents import is_design
-from ..games.state import player_values
+from ..games.state import body_values
 from ..maps.state import current_map
 from ..paths import plan_path
 from ..properties import settings_of
@@ -41,7 +41,7 @@ def kit_to_build_with(scene: bpy.types.Scene, collection: bpy.types.Collection |
 
 def tile_values(scene: bpy.types.Scene) -> dict[str, Any]:
     """The settings that tiles are fitted and furnished by."""
-    return player_values(scene) | settings_of(scene).furnishing.read()
+    return body_values(scene) | settings_of(scene).furnishing.read()
 
 
 def graph_source(scene: bpy.types.Scene) -> Source | None:

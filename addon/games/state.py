@@ -54,10 +54,14 @@ def _is_shown(collection: bpy.types.Collection) -> bool:
     return any(member.visible_get() for member in collection.all_objects)
 
 
-def player_values(scene: bpy.types.Scene) -> dict[str, Any]:
+def body_values(scene: bpy.types.Scene) -> dict[str, Any]:
     """The walker of tours and proofs is the player too."""
     settings = settings_of(scene)
     return settings.floors.read() | {"radius": settings.tour.read()["radius"]}
+
+
+def player_values(scene: bpy.types.Scene) -> dict[str, Any]:
+    return body_values(scene) | settings_of(scene).moves.read()
 
 
 class _LastRun:

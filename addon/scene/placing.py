@@ -8,11 +8,12 @@ import numpy as np
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.audits.result import LEVEL_ARRAY
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ...engine.dungeons.result import DungeonResult
 from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.grids.result import GridResult
-from ...engine.levels.result import DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ...engine.levels.result import AUDIT_FOLDER, DUNGEON_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ...engine.maps.result import MapResult
 from ...engine.model.kit import Kit
 from ...engine.model.markers import closed_doorways
@@ -21,6 +22,7 @@ from ...engine.stories.pictures.layout import STAGE_FILE
 from ...engine.stories.result import StoryResult
 from ...engine.terrain.result import TerrainResult
 from ...engine.tours.output.result import TourResult
+from ..audits.placing import place_audit
 from ..paths import plan_path
 from ..properties import settings_of
 from ..stories.board import place_board, take_settings
@@ -32,6 +34,7 @@ from .grids import ground_corners, place_grid
 from .kit_geometry import Models, imported, models_in
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
+from .objects import add_object, loose_triangles
 from .pieces import place_pieces
 from .results import results_in
 from .terrain import place_terrains
@@ -54,6 +57,8 @@ def place_result(scene: bpy.types.Scene, folder: Path, command: str, kept_in: st
         take_settings(scene, told)
         place_board(scene, source_of(scene), folder, told)
         return None
+    if command == "audit":
+        return _audit(scene, folder, kept_in)
     if command == "level":
         return _level(scene, folder, kept_in)
     builders = {"terrain": _terrain, "dungeon": _dungeon, "kit": _kit, "grid": _grid, "tour": _tour}
@@ -71,6 +76,8 @@ def place_level(
     settings = settings_of(scene)
     settings.tour_kind = "LEVEL"
     settings.level = None
+    if level.audit:
+        place_audit(scene, folder / AUDIT_FOLDER, level.title, f"{kept_in}{AUDIT_FOLDER}/")
     place_level_story(scene, folder, kept_in)
 
 
@@ -97,6 +104,15 @@ def _level(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
     corners = place_dungeon(scene, DungeonListing.of(dungeon), finder_of(dungeon.layout.kit, models), _source(dungeon))
     place_level(scene, folder, level, dungeon.layout.kit, models, kept_in)
     return Shown(corners, "TEXTURE")
+
+
+def _audit(scene: bpy.types.Scene, folder: Path, kept_in: str) -> Shown:
+    name = Path(Result.read(folder).input).stem[:40]
+    corners = np.load(folder / SCENE_FOLDER / LEVEL_ARRAY).reshape(-1, 3) / scene.unit_settings.scale_length
+    # As wire, a ceiling hides none of the floors.
+    add_object(scene.collection, name, loose_triangles(name, corners)).display_type = "WIRE"
+    place_audit(scene, folder, name, kept_in)
+    return Shown(np.array([corners.min(axis=0), corners.max(axis=0)]))
 
 
 def _map(scene: bpy.types.Scene, folder: Path) -> Shown:

@@ -1,10 +1,11 @@
 """Showing a result in the 3D viewports."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Quaternion
+from mathutils import Quaternion, Vector
 
 from ...engine.arrays import Floats
 
@@ -28,6 +29,18 @@ def look_down_on(screens: list[bpy.types.Screen], corners: Floats, tilt: float =
         view.view_rotation, view.view_perspective = Quaternion((1, 0, 0), tilt), "PERSP" if tilt else "ORTHO"
         space.clip_end = max(space.clip_end, 5 * view.view_distance)
         space.clip_start = min(max(space.clip_start, space.clip_end / 1e4), view.view_distance / 100)
+
+
+def look_from(screens: list[bpy.types.Screen], eye: Sequence[float], aim: Sequence[float]) -> None:
+    """The view then orbits about the aim."""
+    back = Vector(eye) - Vector(aim)
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space: Any = area.spaces.active
+        view = space.region_3d
+        view.view_perspective, view.view_rotation = "PERSP", back.to_track_quat("Z", "Y")
+        view.view_location, view.view_distance = aim, back.length
+        space.clip_start = min(space.clip_start, back.length / 100)
+        area.tag_redraw()
 
 
 def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:

@@ -4,7 +4,9 @@ import dataclasses
 import math
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from ..publishing import publish_text
 from .result import MEASURES, Finding
 
 ACCEPTED_SUFFIX = ".accepted.txt"
@@ -26,6 +28,10 @@ def id_of(finding: Finding) -> str:
 def ids_in(text: str) -> list[str]:
     lines = (line.partition(_COMMENT)[0].strip() for line in text.splitlines())
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def write_ids(ids: Iterable[str], path: Path) -> None:
+    publish_text(path, "".join(f"{id_}\n" for id_ in ids))
 
 
 def text_of(findings: Iterable[Finding]) -> str:

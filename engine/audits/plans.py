@@ -9,15 +9,14 @@ from PIL import Image, ImageColor
 from scipy import ndimage
 
 from ..arrays import Floats, Ints
-from ..colours import BLUE, FLOOR, GREEN, INK, MUTED, ORANGE, RED
+from ..colours import FLOOR, GREEN, INK, MUTED, RED
 from ..games.routes import Stretch
 from ..levels.review.drawing import Drawing, DrawnShape, Text
 from .audit import NO_FINDING, Audit
-from .result import COLOURS, MEASURES, Finding
+from .result import COLOURS, MEASURES, MOVE_COLOURS, Finding
 
 PLAN_SIZE = 900
 """The longer side of a plan, in the units of its drawings."""
-MOVE_COLOURS = {"walk": BLUE, "jump": ORANGE, "drop": RED, "link": GREEN}
 EXPOSURE_COLOURS = "viridis"
 LOCKED_AWAY = "#cdb4e6"
 _MOST_PIXELS = 1500

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import NoSolutionError
-from ..games.moving.graph import NO_BARRIER
+from ..games.moving.graph import NO_BARRIER, WALK, WayGraph
 from ..games.moving.tracks import Trip
 from ..games.vocabulary import KEY_KINDS, key_of
 from ..levels import stages
 from ..levels.locks.play import Play
 from ..levels.settings import ProofSettings
 from ..model.design import Arc
+from ..networks import reached_from
 from ..words import listed
 from .access import Access
 from .result import Finding
@@ -75,7 +76,7 @@ class Progression:
             if journey is None:
                 return None
             journeys.append(journey)
-        return max(journeys, key=lambda journey: sum(access.graph.costs[trip.edges].sum() for trip in journey))
+        return max(journeys, key=lambda journey: _remoteness(access.graph, barrier, journey))
 
     def _to_a_place(self, access: Access, way: list[Arc]) -> list[Arc]:
         """A way that ends in a doorway's own rooms goes on through them. Without the key, it is no way at all."""
@@ -86,6 +87,16 @@ class Progression:
             fresh = [arc for arc in onward if arc.head not in {one.tail for one in way[-3:]}] or onward
             way = [*way, fresh[0]] if fresh and len(way) < 4 * len(play.design.doors) else []
         return way
+
+
+def _remoteness(graph: WayGraph, barrier: int, journey: list[Trip]) -> tuple[bool, float, float]:
+    """A door's far side is the one that takes a jump or a drop; or else the smaller floor, or the longer way."""
+    mobility, waypoints = graph.mobility, graph.mobility.waypoints
+    start, end = waypoints.of[[journey[0].start, journey[-1].end]]
+    is_plain = ((graph.means == WALK) | (graph.means >= len(mobility.moves))) & (graph.barriers != barrier)
+    is_walked_to = reached_from(graph.count, graph.tails[is_plain], graph.heads[is_plain], np.array([start]))[end]
+    area = 0 if is_walked_to else mobility.areas[waypoints.zones == waypoints.zones[end]].sum()
+    return not is_walked_to, -area, sum(graph.costs[trip.edges].sum() for trip in journey)
 
 
 def _skip(access: Access, number: int, journey: list[Trip]) -> Finding:

@@ -13,7 +13,7 @@ from ..templates import FOLDER
 from .audit import Audit
 from .plans import LOCKED_AWAY, MOVE_COLOURS, StoreyPlans
 from .result import AUDIT_REPORT, COLOURS, MEASURES, AuditResult, Finding, MarkerReach
-from .wording import means_of, metres
+from .wording import metres, reach_in_words
 
 _KEYS = {
     "reached; darker is lower": FLOOR,
@@ -119,11 +119,7 @@ def _finding_row(number: int, finding: Finding, plans: StoreyPlans) -> Element:
 
 
 def _marker_row(number: int, marker: MarkerReach, plans: StoreyPlans) -> Element:
-    verdict = "Cannot be reached."
-    if marker.reached:
-        way = f", {metres(marker.length)} {means_of(marker.moves or [])}" if marker.length else ""
-        verdict = f"Reached{way}{'' if marker.returns else ', with no way back'}. Exposure {marker.exposure or 0:.0%}."
-    content = [tag("div", tag("b", marker.name), f" ({marker.kind})"), verdict]
+    content = [tag("div", tag("b", marker.name), f" ({marker.kind})"), reach_in_words(marker)]
     keys = {"data-key": f"m{number}", "data-storey": str(plans.storey_of(marker.position))}
     return tag("button", content, class_="row" if marker.reached else "row failed", **keys)
 

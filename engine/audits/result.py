@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..arrays import Floats
+from ..colours import BLUE, GREEN, ORANGE, RED
 from ..documents import optional
 from ..games.routes import Stretch
 from ..model.kit import Vector
@@ -12,7 +13,7 @@ from ..results import Result
 from ..words import plural
 
 AUDIT_ARRAYS = "audit.npz"
-"""The floors as a scene shows them."""
+"""The floors as a scene shows them, and from where to look at each finding and marker."""
 LEVEL_ARRAY = "level.npy"
 """The level's triangles, for a scene that has no level of its own."""
 AUDIT_REPORT = "report.html"
@@ -37,6 +38,7 @@ COLOURS: dict[FindingKind, str] = {
     "choke": "#00969b",
     "sight-line": "#6d8a00",
 }
+MOVE_COLOURS = {"walk": BLUE, "jump": ORANGE, "drop": RED, "link": GREEN}
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,11 @@ class Finding:
     points: Floats | None = optional()
     """The two ends of a sight line or a choke point, or places along an open edge."""
     accepted: bool = False
+
+    @property
+    def spoils_the_game(self) -> bool:
+        """A ledge out of reach does not, and may be scenery."""
+        return self.kind not in (*MEASURES, "out-of-reach", "marker")
 
     @property
     def is_open(self) -> bool:

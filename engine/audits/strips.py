@@ -1,6 +1,6 @@
 """An audit's floors as narrow rectangles, which a scene colours."""
 
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..games.moving.stances import EAST
 from .audit import Audit
 
 
-def write_strips(audit: Audit, path: Path) -> None:
+def strips_of(audit: Audit) -> dict[str, Any]:
     """`corners` is (N, 4, 3). Each strip has its `findings` number or -1, and its `exposures` or NaN."""
     mobility = audit.mobility
     stances, waypoints = mobility.stances, mobility.waypoints
@@ -25,6 +25,4 @@ def write_strips(audit: Audit, path: Path) -> None:
     )
     owners = waypoints.of[firsts]
     exposures = np.where(audit.is_reached, audit.exposures, np.nan)[owners]
-    np.savez_compressed(
-        path, corners=corners.astype(np.float32), findings=audit.finding_of[owners], exposures=exposures
-    )
+    return {"corners": corners.astype(np.float32), "findings": audit.finding_of[owners], "exposures": exposures}

@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..games.routes import Stretch
 from ..model.kit import Vector
 from ..words import figure, listed, plural
+from .result import MarkerReach
 
 _MOST_NAMED = 4
 
@@ -29,6 +30,13 @@ def quoted(names: Iterable[str]) -> str:
     names = [f'"{name[:60]}"' for name in names]
     more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
     return listed(names[:_MOST_NAMED] + more)
+
+
+def reach_in_words(marker: MarkerReach) -> str:
+    if not marker.reached:
+        return "Cannot be reached."
+    way = f", {metres(marker.length)} {means_of(marker.moves or [])}" if marker.length else ""
+    return f"Reached{way}{'' if marker.returns else ', with no way back'}. Exposure {marker.exposure or 0:.0%}."
 
 
 def means_of(stretches: Sequence[Stretch]) -> str:

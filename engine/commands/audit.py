@@ -40,7 +40,8 @@ def audit_of(
     from ..audits.plans import StoreyPlans
     from ..audits.preview import draw_audit_preview
     from ..audits.report import write_audit_report
-    from ..audits.strips import write_strips
+    from ..audits.strips import strips_of
+    from ..audits.views import views_of
     from ..games.ladders import with_ladders
     from ..games.spots import with_rooms_marked
 
@@ -55,8 +56,8 @@ def audit_of(
     plans = StoreyPlans(audit)
     write_audit_report(audit, plans, assembly.name, folder)
     (folder / FINDINGS_FILE).write_text(text_of(result.findings), encoding="utf-8", errors="replace")
-    write_strips(audit, folder / AUDIT_ARRAYS)
-    if request.blend:
+    np.savez_compressed(folder / AUDIT_ARRAYS, views=views_of(audit), **strips_of(audit))
+    if request.blend and request.command == AUDIT.name:
         np.save(folder / SCENE_FOLDER / LEVEL_ARRAY, audit.mobility.triangles.astype(np.float32))
     if request.preview:
         draw_audit_preview(audit, plans, assembly.name, folder / PREVIEW_FILE)

@@ -4,23 +4,27 @@ Each tool gets a folder of its own, which holds what its own command would write
 """
 
 import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.result import DungeonResult
 from ..dungeons.scene_props import write_assembled
+from ..games.player import Player
 from ..games.settings import ExportSettings
 from ..grids.result import GRID_FILE, MetricsResult
 from ..levels import stages
-from ..levels.result import DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ..levels.result import AUDIT_FOLDER, DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
-from ..model.markers import closed_doorways
+from ..model.layout import Layout
+from ..model.markers import Marker, closed_doorways
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
 from ..stories.settings import PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
+from .audit import AUDIT, audit_of
 from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
@@ -30,7 +34,7 @@ from .story import STORY
 from .tour import TOUR, write_tour
 
 if TYPE_CHECKING:
-    from ..levels.level import WholeLevel
+    from ..levels.level import JumpCheck, WholeLevel
     from ..maps.model import Map
 
 _CELLS_A_CORRIDOR = 8
@@ -74,14 +78,15 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     tour = TOUR.save(toured.result, own, place)
     cell = layout.kit.unit / _CELLS_A_CORRIDOR
     grid = _measure(level.floor.map, cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
-    stage = portion(progress, toured_by + 0.05, toured_by + 0.1)
+    audit = _audit(title, layout, level.markers, request, folder, portion(progress, toured_by + 0.05, toured_by + 0.07))
+    stage = portion(progress, toured_by + 0.07, toured_by + 0.1)
     exported = export_layout(title, layout, level.markers, request, folder, stage)
     stage = portion(progress, toured_by + 0.1, 0.97)
     own, place = part_of(request, folder, STORY_FOLDER, BOARD_FILE)
     story = tell_solution(proof.design, proof.solution, Scenery(layout, survey.rooms), title, own, place, stage)
 
     progress(0.97, "Writing the report")
-    whole = WholeLevel(title, proof, dungeon, tour, grid, story)
+    whole = WholeLevel(title, proof, dungeon, tour, grid, story, audit)
     return with_export(_review(whole, request.preview, folder), exported)
 
 
@@ -111,6 +116,20 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
         scenery = Scenery(layout, survey.rooms)
         tell_solution(design, solution, scenery, level.title, own, place, portion(progress, 0.1, 1))
     return dataclasses.replace(level, notes=notes)
+
+
+def _audit(
+    title: str, layout: Layout, pieces: Sequence[Marker], request: Request, folder: Path, progress: Progress
+) -> "JumpCheck | None":
+    """The proof is for a walker. One who jumps may skip a lock, or fall into a pit."""
+    from ..levels.level import JumpCheck
+    from .game_input import layout_input
+
+    if Player.of(request.settings).only_walks:
+        return None
+    own, place = part_of(request, folder, AUDIT_FOLDER, DUNGEON_FOLDER)
+    audit = AUDIT.save(audit_of(layout_input(title, layout, pieces, request), [], own, place, progress), own, place)
+    return JumpCheck(audit.summary, [f"{one.title}. {one.text}" for one in audit.findings if one.spoils_the_game])
 
 
 def _measure(level: "Map", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:

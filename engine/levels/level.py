@@ -2,16 +2,28 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..dungeons.result import DungeonResult, rooms_and_passages
 from ..grids.result import MetricsResult
-from ..notes import distinct
+from ..notes import Note, distinct
 from ..stories.result import StoryResult
 from ..tours.output import headline
 from ..tours.output.result import TourResult
+from ..words import plural
 from .locks.describing import describe
 from .locks.proving import Proof
 from .result import LevelResult
+
+_MOST_FAULTS = 5
+
+
+class JumpCheck(NamedTuple):
+    """What the audit of a player who jumps has found."""
+
+    summary: list[str]
+    faults: list[str]
+    """Those that can spoil a game, each in a few sentences."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,7 @@ class WholeLevel:
     tour: TourResult
     grid: MetricsResult
     story: StoryResult
+    jumps: JumpCheck | None = None
 
     def result(self) -> LevelResult:
         verdict, tour = describe(self.proof), self.tour
@@ -43,9 +56,15 @@ class WholeLevel:
             "floor_area": tour.floor.area,
         }
         notes = distinct([*verdict.notes, *self.dungeon.notes, *tour.notes, *self.story.notes])
+        if self.jumps:
+            summary.append(
+                f"With jumps, {plural(len(self.jumps.faults), 'fault') if self.jumps.faults else 'no faults'}"
+            )
+            notes[:0] = [Note("audit", text) for text in self.jumps.faults[:_MOST_FAULTS]]
         return LevelResult(
             **vars(dataclasses.replace(verdict, summary=summary, notes=notes, figures=figures)),
             title=self.title,
+            audit=self.jumps.summary if self.jumps else None,
             pieces=tour.locks.pieces,
             locked_rooms=tour.locks.locked_rooms,
             locked_doors=tour.locks.locked_doors,

@@ -18,6 +18,7 @@ DUNGEON_FOLDER = "dungeon"
 TOUR_FOLDER = "tour"
 GRID_FOLDER = "grid"
 STORY_FOLDER = "story"
+AUDIT_FOLDER = "audit"
 """Each holds the result of that tool."""
 REVIEW_FILE = "review.json"
 DESIGN_FILE = "design.json"
@@ -126,6 +127,8 @@ class LevelResult(ProofResult):
 
     title: str
     export: LevelExport | None = optional()
+    audit: list[str] | None = optional()
+    """The summary of the audit in its folder, which is made for a player who jumps or drops."""
     pieces: list[Marker]
     locked_rooms: list[RoomId]
     locked_doors: list[ShutDoor]

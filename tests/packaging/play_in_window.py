@@ -12,15 +12,7 @@ import bpy
 import gui_probe
 
 sys.path.insert(0, str(Path(__file__).parent))
-from window_player import follow_the_way, press, running
-
-
-def job(name):
-    with gui_probe.viewport():
-        getattr(bpy.ops.levelsmith, name)("INVOKE_DEFAULT")
-    yield 0.5
-    while running():
-        yield 0.5
+from window_player import follow_the_way, job, press, running
 
 
 def state():

@@ -22,6 +22,23 @@ def running():
     return next((one for one in gui_probe.window().modal_operators if one.bl_idname.startswith("LEVELSMITH")), None)
 
 
+def job(name):
+    with gui_probe.viewport():
+        getattr(bpy.ops.levelsmith, name)("INVOKE_DEFAULT")
+    yield 0.5
+    while running():
+        yield 0.5
+
+
+def open_panels(tab, *names):
+    """A script cannot unfold a panel, so copies of these are shown in a tab of their own."""
+    for name in names:
+        panel = getattr(bpy.types, f"LEVELSMITH_PT_{name}")
+        keys = {"bl_space_type": "VIEW_3D", "bl_region_type": "UI", "bl_category": tab, "bl_label": panel.bl_label}
+        bpy.utils.register_class(type(f"{tab.upper()}_PT_{name}", (bpy.types.Panel,), keys | {"draw": panel.draw}))
+    yield from gui_probe.open_sidebar(tab)
+
+
 def screenshot(name):
     """Between pictures the viewport leaves out the meshes, which software rendering would take minutes over."""
     with gui_probe.viewport():

@@ -16,11 +16,11 @@ from ...stories.pictures.layout import PANEL_FOLDER
 from ...stories.result import StoryResult
 from ...tours.output.result import LockFigures, TourEvent, TourResult
 from ...words import figure, listed, plural, sentence
-from ..level import WholeLevel
+from ..level import JumpCheck, WholeLevel
 from ..locks.describing import headline
 from ..locks.proving import Proof
 from ..looks import colour_of_mark
-from ..result import REPORT_FILE, STORY_FOLDER, TRAP_NOTE, LevelResult
+from ..result import AUDIT_FOLDER, REPORT_FILE, STORY_FOLDER, TRAP_NOTE, LevelResult
 from .charts import key_chart_drawing, pacing_drawing
 from .diagrams import graph_drawing, legend
 from .drawing import Drawing, DrawnShape, Text
@@ -52,6 +52,9 @@ def write_report(
         "Metrics": _metrics(whole.grid),
         "Solution": _solution(whole.story, folder / STORY_FOLDER / PANEL_FOLDER),
     }
+    if whole.jumps:
+        link = tag("a", "Open the audit", href=f"{AUDIT_FOLDER}/{REPORT_FILE}")
+        sections = {"Jumps": [_line(whole.jumps.summary), tag("p", link)]} | sections
     tiles = {
         "rooms": len(design.rooms),
         "locks": level.figures["locks"],
@@ -60,7 +63,7 @@ def write_report(
         "m of tour": figure(tour.first_guard.length),
         "rooms toured": len(design.rooms) - len(level.locked_rooms),
     }
-    verdict, is_sound = _verdict(proof)
+    verdict, is_sound = _verdict(proof, whole.jumps)
     body = [
         tag("h1", level.title),
         _line([f"Kit {whole.dungeon.layout.kit.name}", f"seed {whole.dungeon.seed}"]),
@@ -73,7 +76,7 @@ def write_report(
     (folder / REPORT_FILE).write_text(page(level.title, body), encoding="utf-8", errors="replace")
 
 
-def _verdict(proof: Proof) -> tuple[str, bool]:
+def _verdict(proof: Proof, jumps: JumpCheck | None) -> tuple[str, bool]:
     """In words; and whether nothing at all is in doubt."""
     assert proof.on_foot is not None
     blocked, unchecked = len(proof.on_foot.blocked), len(proof.on_foot.unchecked)
@@ -86,6 +89,8 @@ def _verdict(proof: Proof) -> tuple[str, bool]:
         doubts.append(f"{plural(blocked, 'doorway')} cannot be walked through")
     if unchecked:
         doubts.append(f"{plural(unchecked, 'passage')} {'is' if unchecked == 1 else 'are'} not checked on foot")
+    if jumps and jumps.faults:
+        doubts.append(f"a player who jumps meets {plural(len(jumps.faults), 'fault')}")
     if doubts:
         return f"It can be finished, but {listed(doubts)}.", False
     return "It can be finished, whatever the player does. Every passage was checked on foot.", True

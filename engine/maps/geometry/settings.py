@@ -37,6 +37,11 @@ class Leaps(NamedTuple):
     jump_distance: float
     drop: float
 
+    @property
+    def in_words(self) -> str:
+        jumps = f"Jumps {self.jump_height:g} m up and {self.jump_distance:g} m across" if self.jump_height else "Walks"
+        return f"{jumps}, and drops {self.drop:g} m" if self.drop else "Only walks"
+
 
 PRESETS = {"walker": Leaps(0, 0, 0), "shooter": Leaps(1.1, 4, 6), "platformer": Leaps(2.5, 6, 30)}
 _DISTANCE_A_HEIGHT = 3
@@ -49,10 +54,7 @@ class MoveSettings(Settings):
         "walker",
         "Moves",
         "How the player jumps and drops, unless the three figures are set",
-        choices={
-            name: f"Jumps {up:g} m up and {across:g} m across, and drops {down:g} m" if up else "Only walks"
-            for name, (up, across, down) in PRESETS.items()
-        },
+        choices={name: leaps.in_words for name, leaps in PRESETS.items()},
     )
     jump_height: float | None = setting(
         None,

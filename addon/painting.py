@@ -10,8 +10,8 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import ArrayLike
 
-from ...engine.colours import linear
-from ...engine.levels.icons import SIDE, icon
+from ..engine.colours import linear
+from ..engine.levels.icons import SIDE, icon
 
 PLATE = "#14171cd9"
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)

@@ -1,0 +1,1 @@
+"""An audit in a scene: its rows, its overlays and its markers."""
