@@ -25,6 +25,7 @@ from .engine.commands.job import Request, SeedSettings, check_names
 from .engine.commands.level_story import tell_solution
 from .engine.commands.registry import COMMANDS, execute, plain_errors
 from .engine.commands.story import STORY
+from .engine.commands.tour_ground import dungeon_ground, needs_true_sight
 from .engine.commands.tour_input import dungeon_to_tour
 from .engine.dungeons.graphs.generating import random_graph
 from .engine.dungeons.graphs.reading import load_graph
@@ -142,6 +143,10 @@ def tour(
     if not isinstance(level, DungeonResult):
         return _as(TourResult, run(command.name, level, seed=seed, out=out, progress=progress, **settings))
     with _job(command.name, command.settings, level, settings, seed, out) as (request, folder):
+        if needs_true_sight(request.settings):
+            ground = dungeon_ground(level, request, portion(progress, 0, 0.2))
+            toured = tour_command.tour_with_true_sight(ground, level, request, folder, portion(progress, 0.2, 1))
+            return command.save(toured, request, folder)
         source = dungeon_to_tour(level, request, portion(progress, 0, 0.2))
         return command.save(tour_command.tour_of(source, request, folder, portion(progress, 0.2, 1)), request, folder)
 

@@ -25,7 +25,14 @@ from ..engine.maps.geometry.settings import FloorSettings, MoveSettings
 from ..engine.maps.robot_maps import robot_map_of
 from ..engine.maps.settings import MapSettings, WallSettings
 from ..engine.terrain.settings import TerrainOutputSettings, TerrainSettings
-from ..engine.tours.settings import FilmSettings, StudySettings, TourDisplaySettings, TourSettings, WalkSettings
+from ..engine.tours.settings import (
+    FilmSettings,
+    SightSettings,
+    StudySettings,
+    TourDisplaySettings,
+    TourSettings,
+    WalkSettings,
+)
 from .audits import properties as audit_properties
 from .batches.properties import LEVELSMITH_PG_batch
 from .declared import group_for
@@ -45,6 +52,7 @@ GROUPS: dict[str, Any] = {
     "map": group_for(MapSettings),
     "walls": group_for(WallSettings),
     "tour": group_for(TourSettings),
+    "sight": group_for(SightSettings),
     "locked_tour": group_for(LockedTourSettings),
     "floors": group_for(FloorSettings),
     "moves": group_for(MoveSettings),
@@ -207,12 +215,16 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
             ("MAP", "Map", "A traced map, or any closed curve or flat mesh"),
             ("SELECTED", "Selected", "The selected meshes and instances, with their children"),
             ("LEVEL", "Level", "All that is visible in a collection"),
+            ("TERRAIN", "Terrain", "The terrain with your sculpting, on foot or by its roads"),
         ],
     )
     level: PointerProperty(
         name="Level",
         description="The collection to tour. Without one, the last dungeon, or else the whole scene",
         type=bpy.types.Collection,
+    )
+    tour_jumps: BoolProperty(
+        name="Jumps and Drops", description="The tour has the player's moves, and true sight. Otherwise it only walks"
     )
     visits: PointerProperty(
         name="Places to Visit",

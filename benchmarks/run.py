@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+import audits
 import designs
 import dungeons
 import games
@@ -32,6 +33,8 @@ GROUPS = {
     "tours": tours.whole,
     "shortest": tours.shortest,
     "floors": tours.floors,
+    "recast": audits.beside_recast,
+    "true-sight": audits.true_sight,
     "walk": tours.walk,
     "study": tours.study,
     "grid-paths": grids.paths,
@@ -61,6 +64,8 @@ GROUPS = {
     "levels": levels.chain,
     "zelda": levels.zelda,
     "batches": levels.batches,
+    "audits": audits.real_levels,
+    "courses": audits.courses,
     "exports": games.exports,
     "play": games.play,
     "tenfold": scaling.tenfold,

@@ -40,7 +40,7 @@ class LEVELSMITH_OT_make_grid(MapJobOperator):
             self._source = plan_path(settings.grid_file)
             self._name = Path(self._source).stem[:40]
             return Request("grid edit", self._source, settings.grid_edit.read(), preview=False, for_scene=True)
-        if kind == "TERRAIN":
+        if kind == "TERRAIN" or (kind == "TOUR" and settings.tour_kind == "TERRAIN"):
             path = write_snapshot(context.scene, *current_terrain(context), folder)
         elif kind != "TOUR":
             return Request("grid generate", kind.lower(), settings.grid.read(), settings.grid_seed.seed, False, True)

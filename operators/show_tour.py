@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty
+from mathutils import Vector
 
 from ..addon.jobs.child_blender import find_blender
 from ..addon.jobs.folder_job import FolderJobOperator, folder_property, new_folder
@@ -12,7 +13,8 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.tour_plan import read_plan
-from ..addon.scene.walks import cameras_in, walk_frames
+from ..addon.scene.viewport import look_from, screens_of
+from ..addon.scene.walks import cameras_in, viewpoints_in, walk_frames
 from ..addon.terrain.state import current_terrain
 from ..addon.tours.state import current_tour
 from ..engine.commands.job import Request
@@ -24,6 +26,8 @@ from ..engine.wholeness import check_whole
 
 _views_left: dict[int, tuple[str, Any]] = {}
 """How each viewport that is watching looked before."""
+_AHEAD = 2.0
+"""In metres."""
 _NO_TOUR, _NO_WALK = "Make a tour first", "Press Walk Through first"
 
 
@@ -80,6 +84,28 @@ class LEVELSMITH_OT_watch_walk(bpy.types.Operator):
                 bpy.ops.view3d.view_center_camera()
         if not leaves and context.scene.frame_current >= math.floor(walk_frames(space.camera)[1]):
             context.scene.frame_set(math.floor(walk_frames(space.camera)[0]))
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_show_viewpoint(bpy.types.Operator):
+    """Look from this viewpoint, at eye height"""
+
+    bl_idname = "levelsmith.show_viewpoint"
+    bl_label = "Viewpoint"
+
+    number: IntProperty(name="Number", description="The widest view is the first", default=1, min=1)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        tour = current_tour(context.scene)
+        return allowed(cls, None if tour and viewpoints_in(tour[0]) else "Make a tour with true sight first")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        cameras = viewpoints_in(current_tour(context.scene)[0])
+        matrix = cameras[min(self.number, len(cameras)) - 1].matrix_basis
+        # The view turns about a point just ahead, as a head does.
+        ahead = Vector((0, 0, -_AHEAD / context.scene.unit_settings.scale_length))
+        look_from(screens_of(context.scene), matrix @ (ahead / 4), matrix @ ahead)
         return {"FINISHED"}
 
 
@@ -170,4 +196,10 @@ class LEVELSMITH_OT_study_map(FolderJobOperator, MapJobOperator):
         return f"{summary}. The table and charts are in {target}"
 
 
-CLASSES = (LEVELSMITH_OT_watch_walk, LEVELSMITH_OT_film_tour, LEVELSMITH_OT_export_tour, LEVELSMITH_OT_study_map)
+CLASSES = (
+    LEVELSMITH_OT_watch_walk,
+    LEVELSMITH_OT_show_viewpoint,
+    LEVELSMITH_OT_film_tour,
+    LEVELSMITH_OT_export_tour,
+    LEVELSMITH_OT_study_map,
+)

@@ -3,15 +3,21 @@ from typing import Any
 
 import bpy
 
+from ..addon.games.handover import hand_over
+from ..addon.games.state import ChosenLevel
 from ..addon.jobs.job_operator import still_there
 from ..addon.maps.job import MapJobOperator
 from ..addon.properties import settings_of
 from ..addon.scene.frame import Frame
 from ..addon.scene.layout import holds_locks, write_layout
+from ..addon.scene.levels import tour_marks
 from ..addon.scene.maps import place_walls
 from ..addon.scene.results import Source, record_of, replaceable, results_of
+from ..addon.scene.terrain import unit_of
+from ..addon.scene.terrain_snapshot import write_snapshot
 from ..addon.scene.tours import place_tour
 from ..addon.scene.walks import show_overlay
+from ..addon.terrain.state import current_terrain
 from ..addon.tours.state import (
     SELECTION,
     level_objects,
@@ -21,6 +27,7 @@ from ..addon.tours.state import (
     write_toured_level,
 )
 from ..engine.commands.job import Request
+from ..engine.commands.tour_ground import needs_true_sight
 from ..engine.notes import Note
 from ..engine.tours.output.result import TourResult
 
@@ -39,6 +46,8 @@ class _TourOperator(MapJobOperator):
         kind = settings_of(context.scene).tour_kind
         if kind == "SELECTED" and not context.view_layer.objects.selected:
             return "Select the level's meshes"
+        if kind == "TERRAIN" and not current_terrain(context):
+            return "Generate a terrain first"
         return super().obstacle(context) if kind == "MAP" else None
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
@@ -52,20 +61,38 @@ class _TourOperator(MapJobOperator):
         if values["strategy"] != "shortest":
             values |= {"end": None, "loop": False, "visit": [], "pacing": "even"}
         source = tour_source(context.scene)
-        members = [] if settings.tour_kind == "MAP" else level_objects(context)
+        members = [] if settings.tour_kind in ("MAP", "TERRAIN") else level_objects(context)
         source = selection_source(members) if source == SELECTION else source
         self._source = source if isinstance(source, str) else source.session_uid
         self._is_flat, self._has_lost_locks = settings.tour_kind == "MAP", False
         if self._is_flat:
             path = self.write_map(context, folder)
             values |= self._walls(context.scene)
+        elif settings.tour_kind == "TERRAIN":
+            terrain, record = current_terrain(context)
+            self.frame = Frame(unit_of(context.scene, record))
+            path = str(write_snapshot(context.scene, terrain, record, folder))
+            values |= settings.floors.read() | settings.sight.read() | {"sight": "auto"}
         else:
             self.frame = Frame(context.scene.unit_settings.scale_length)
-            path = str(write_toured_level(context, folder, members))
-            values |= settings.floors.read() | settings.locked_tour.read()
-            if not write_layout(context.scene, source, folder):
-                self._has_lost_locks = not values["ignore_locks"] and holds_locks(context.scene, members)
+            values |= settings.floors.read() | settings.locked_tour.read() | settings.sight.read() | {"roads": False}
+            values |= settings.moves.read() if settings.tour_jumps else {}
+            path = str(self._write_level(context, folder, source, members, values))
         return Request("tour", path, values, settings.tour_seed.seed, preview=False, for_scene=True)
+
+    def _write_level(
+        self, context: bpy.types.Context, folder: Path, source: Source, members: list[Any], values: dict[str, Any]
+    ) -> Path:
+        if needs_true_sight(values):
+            # Links, hazards and one-way doors count too.
+            level = ChosenLevel(
+                "level", set(members) - tour_marks(context.scene), None if isinstance(source, str) else source
+            )
+            return hand_over(context, level, folder, with_materials=False)
+        path = write_toured_level(context, folder, members)
+        if not write_layout(context.scene, source, folder):
+            self._has_lost_locks = not values["ignore_locks"] and holds_locks(context.scene, members)
+        return path
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         result, source = TourResult.read(folder), self._toured()

@@ -3,7 +3,7 @@ import bpy
 from ..addon.jobs.running import runner
 from ..addon.properties import settings_of
 from ..addon.scene.layout import has_locks
-from ..addon.scene.walks import cameras_in
+from ..addon.scene.walks import VIEWPOINT, cameras_in, viewpoints_in
 from ..addon.tours.state import current_tour, tour_source
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
 
@@ -13,9 +13,11 @@ class LEVELSMITH_PT_tour(ToolPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings, source = self.layout, settings_of(context.scene), tour_source(context.scene)
-        layout.row().prop(settings, "tour_kind", expand=True)
+        layout.grid_flow(row_major=True, columns=2, align=True).prop(settings, "tour_kind", expand=True)
         name = source if isinstance(source, str) else source.name if source else "Curve or flat mesh"
-        if settings.tour_kind != "SELECTED":
+        if settings.tour_kind == "TERRAIN":
+            draw_setting(layout, settings.sight, "roads")
+        elif settings.tour_kind != "SELECTED":
             layout.prop(settings, "map_object" if settings.tour_kind == "MAP" else "level", text="", placeholder=name)
         draw_setting(layout, settings.tour, "start", picker="levelsmith.pick_start")
         draw_button(layout, "levelsmith.tour_map", "CON_FOLLOWPATH")
@@ -47,6 +49,20 @@ class _FoldedPanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
+class LEVELSMITH_PT_tour_viewpoints(_FoldedPanel):
+    bl_label = "Best Viewpoints"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool((tour := current_tour(context.scene)) and viewpoints_in(tour[0]))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        for number, camera in enumerate(viewpoints_in(current_tour(context.scene)[0]), 1):
+            text = f"{number}: sees {camera[VIEWPOINT]:.0%}"
+            column.operator("levelsmith.show_viewpoint", text=text, icon="HIDE_OFF", translate=False).number = number
+
+
 class LEVELSMITH_PT_tour_route(_FoldedPanel):
     bl_label = "Route"
 
@@ -76,6 +92,10 @@ class LEVELSMITH_PT_tour_walker(_FoldedPanel):
         draw_setting(layout, settings.walk, "speed")
         if settings.tour_kind == "MAP":
             return
+        if settings.tour_kind != "TERRAIN":
+            layout.prop(settings, "tour_jumps")
+            draw_setting(layout, settings.sight, "sight")
+        draw_setting(layout, settings.sight, "see")
         for name in settings.floors.declared.declarations():
             draw_setting(layout, settings.floors, name)
         if context.object is not None:
@@ -115,6 +135,7 @@ class LEVELSMITH_PT_tour_options(_FoldedPanel):
 
 CLASSES = (
     LEVELSMITH_PT_tour,
+    LEVELSMITH_PT_tour_viewpoints,
     LEVELSMITH_PT_tour_route,
     LEVELSMITH_PT_tour_walker,
     LEVELSMITH_PT_tour_film,

@@ -11,7 +11,7 @@ from ...engine.arrays import Floats
 from ...engine.audits.accepting import accepts
 from ...engine.audits.result import AUDIT_ARRAYS, COLOURS, MEASURES, MOVE_COLOURS, AuditResult, Finding, MarkerReach
 from ...engine.audits.wording import reach_in_words
-from ...engine.games.routes import Stretch
+from ...engine.model.routes import Stretch
 from ...engine.results import HEAT_SHADES
 from ..properties import settings_of
 from ..scene.levels import GUIDE_MARK

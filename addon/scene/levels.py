@@ -31,7 +31,7 @@ def is_passed_through(member: Any) -> bool:
 
 def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object], path: Path) -> None:
     """Each mesh is written once, with a matrix for each place where it stands."""
-    marks, cutters = _tour_marks(context.scene), cutters_in_use()
+    marks, cutters = tour_marks(context.scene), cutters_in_use()
     wanted = {member for member in chosen if member not in marks and not is_passed_through(member)}
     scale = context.scene.unit_settings.scale_length
     numbers, meshes, placed, matrices, count = dict[Any, int](), list[np.ndarray](), [], [], 0
@@ -67,7 +67,7 @@ def write_level(context: bpy.types.Context, chosen: Collection[bpy.types.Object]
 def surface_under(context: bpy.types.Context, origin: Any, ray: Any) -> Any:
     """Where a ray first meets anything but the marks of a tour, or None."""
     scene: Any = context.scene
-    graph, marks = context.evaluated_depsgraph_get(), _tour_marks(scene)
+    graph, marks = context.evaluated_depsgraph_get(), tour_marks(scene)
     while True:
         is_hit, point, _, _, member, _ = scene.ray_cast(graph, origin, ray)
         if not is_hit or member.original not in marks:
@@ -80,7 +80,7 @@ def _is_start(member: bpy.types.Object) -> bool:
     return bool(member.get(START) or (member.get("node") and parse_room_label(str(member.get("label"))).is_start))
 
 
-def _tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+def tour_marks(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {member for collection, _ in results_in(scene, "tour") for member in collection.all_objects}
 
 

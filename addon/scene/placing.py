@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.audits.result import LEVEL_ARRAY
+from ...engine.commands.tour_ground import is_terrain
 from ...engine.dungeons.kits.kit_file import KIT_FILE, read_kit
 from ...engine.dungeons.result import DungeonResult
 from ...engine.dungeons.scene_listing import DungeonListing
@@ -20,6 +21,7 @@ from ...engine.model.markers import closed_doorways
 from ...engine.results import SCENE_FOLDER, Result
 from ...engine.stories.pictures.layout import STAGE_FILE
 from ...engine.stories.result import StoryResult
+from ...engine.terrain.rasters import read_height
 from ...engine.terrain.result import TerrainResult
 from ...engine.tours.output.result import TourResult
 from ..audits.placing import place_audit
@@ -34,12 +36,14 @@ from .grids import ground_corners, place_grid
 from .kit_geometry import Models, imported, models_in
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
-from .objects import add_object, loose_triangles
+from .objects import add_object, loose_triangles, new_mesh
 from .pieces import place_pieces
 from .results import results_in
 from .terrain import place_terrains
 from .tile_kit import new_tile_kit, show_sample, store_tile_kit
 from .tours import place_tour
+
+_LAND_SIDE = 520
 
 
 @dataclasses.dataclass(frozen=True)
@@ -137,6 +141,8 @@ def _tour(scene: bpy.types.Scene, folder: Path) -> Shown:
     if (folder / SCENE_FOLDER / DUNGEON_FOLDER).is_dir():
         _dungeon(scene, folder / SCENE_FOLDER / DUNGEON_FOLDER)
         level, _ = results_in(scene, "dungeon")[-1]
+    elif is_terrain(Path(result.input)):
+        level = _bare_land(scene, Path(result.input))
     else:
         level = _imported_level(scene, Path(result.input), result.settings["scale"], result.settings.get("up", "y"))
     place_tour(scene, folder, result, level, Frame(scale))
@@ -145,6 +151,20 @@ def _tour(scene: bpy.types.Scene, folder: Path) -> Shown:
     settings.level = level
     heights = np.add(result.floor.storeys.heights, [0, 3 * result.eye_height])
     return Shown(np.column_stack([np.reshape(result.floor.bounds, (2, 2)), heights]) / scale, "TEXTURE")
+
+
+def _bare_land(scene: bpy.types.Scene, path: Path) -> bpy.types.Collection:
+    terrain = TerrainResult.read(path)
+    height = read_height(path if path.is_dir() else path.parent, terrain)
+    lines = np.arange(0, terrain.size, terrain.size // _LAND_SIDE + 1)
+    across = lines * terrain.cell_size - terrain.extent / 2
+    points = np.stack([*np.meshgrid(across, -across), height[np.ix_(lines, lines)]], axis=-1)
+    firsts = np.arange(len(lines) ** 2).reshape(len(lines), -1)[:-1, :-1].reshape(-1, 1)
+    quads = firsts + np.array([0, len(lines), len(lines) + 1, 1])
+    level = bpy.data.collections.new("Terrain")
+    scene.collection.children.link(level)
+    add_object(level, "Ground", new_mesh("Ground", points.reshape(-1, 3) / scene.unit_settings.scale_length, [quads]))
+    return level
 
 
 def _imported_level(scene: bpy.types.Scene, path: Path, scale: float, up: str) -> bpy.types.Collection:

@@ -1,6 +1,5 @@
 """Showing a result in the 3D viewports."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -31,7 +30,7 @@ def look_down_on(screens: list[bpy.types.Screen], corners: Floats, tilt: float =
         space.clip_start = min(max(space.clip_start, space.clip_end / 1e4), view.view_distance / 100)
 
 
-def look_from(screens: list[bpy.types.Screen], eye: Sequence[float], aim: Sequence[float]) -> None:
+def look_from(screens: list[bpy.types.Screen], eye: Any, aim: Any) -> None:
     """The view then orbits about the aim."""
     back = Vector(eye) - Vector(aim)
     for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):

@@ -17,6 +17,8 @@ from .viewport import fit_timelines
 
 WALKER, OVERLAY = "levelsmith_walker", "levelsmith_overlay"
 """Custom properties: the mark of a walking camera, and which overlay a mesh is."""
+VIEWPOINT = "levelsmith_viewpoint"
+"""A custom property of a viewpoint's camera: the share of the floor that it sees."""
 OVERLAYS = {
     "FOG": ("Fog", "A fog of war, which lifts from the floor as you scrub the timeline"),
     "LATE": ("Late", "How late each spot is first seen: yellow is early, and dark is late"),
@@ -63,8 +65,14 @@ def add_walk(
 
 def cameras_in(tour: bpy.types.Collection, walkers: bool) -> list[bpy.types.Object]:
     """The tour's walking cameras, or its fixed ones, in order."""
-    found = (member for member in tour.all_objects if member.type == "CAMERA" and has(member, WALKER) == walkers)
+    cameras = (member for member in tour.all_objects if member.type == "CAMERA" and not has(member, VIEWPOINT))
+    found = (member for member in cameras if has(member, WALKER) == walkers)
     return sorted(found, key=lambda member: (len(member.name), member.name))
+
+
+def viewpoints_in(tour: bpy.types.Collection) -> list[bpy.types.Object]:
+    """The widest view first."""
+    return sorted((member for member in tour.all_objects if has(member, VIEWPOINT)), key=lambda one: -one[VIEWPOINT])
 
 
 def walk_frames(walker: bpy.types.Object) -> tuple[float, float]:

@@ -5,13 +5,15 @@ from typing import Any
 
 import bpy
 
+from ...engine.games.player import Player
 from ...engine.meshes.archive import ARCHIVE_SUFFIX
 from ..maps.state import current_map
 from ..properties import settings_of
 from ..scene.kit_geometry import matrix_of
 from ..scene.levels import write_level
 from ..scene.objects import add_object
-from ..scene.results import Record, Source, made_from, results_in, results_of
+from ..scene.results import Record, Source, made_from, record_of, results_in, results_of
+from ..terrain.state import current_terrain
 
 SELECTION, WHOLE_SCENE = "Selection", "Scene"
 """The sources of tours that were made from no one datablock."""
@@ -24,6 +26,9 @@ def tour_source(scene: bpy.types.Scene) -> Source | None:
         return current_map(scene)
     if settings.tour_kind == "SELECTED":
         return SELECTION
+    if settings.tour_kind == "TERRAIN":
+        terrain = current_terrain(bpy.context)
+        return terrain[0] if terrain else None
     dungeons = [collection for collection, _ in results_in(scene, "dungeon")]
     return settings.level or next(reversed(dungeons), WHOLE_SCENE)
 
@@ -86,10 +91,15 @@ def restore_tour(scene: bpy.types.Scene, collection: bpy.types.Collection, recor
     settings, source, visits = settings_of(scene), made_from(collection), record.settings["visit"]
     if record.details["is_flat"]:
         settings.tour_kind, settings.map_object = "MAP", source or settings.map_object
+    elif source and (made := record_of(source)) and made.kind.startswith("terrain"):
+        settings.tour_kind = "TERRAIN"
+        settings.floors.write(record.settings)
     else:
         settings.tour_kind, settings.level = "SELECTED" if is_of_selection(record) else "LEVEL", source
         settings.floors.write(record.settings)
-    for group in (settings.tour, settings.tour_display, settings.walk, settings.locked_tour):
+        settings.tour_jumps = not Player.of(record.settings).only_walks
+        settings.moves.write(record.settings if settings.tour_jumps else {})
+    for group in (settings.tour, settings.sight, settings.tour_display, settings.walk, settings.locked_tour):
         group.write(record.settings)
     settings.tour_seed.write({"seed": record.seed})
     if list(map(list, places_to_visit(scene))) != visits:

@@ -10,12 +10,12 @@ from ..arrays import Ints, Mask, least_of_each, numbered
 from ..games.moving.graph import NO_BARRIER
 from ..games.moving.mobility import Mobility
 from ..games.moving.moves import HOP
+from ..games.moving.places import Place, middle_of, places_out_of_reach
 from ..games.navigation.navmesh import NO_GATE
 from ..networks import components
 from ..words import sentence
 from .access import Access
 from .misses import MissFinder
-from .places import Place, middle_of, places_out_of_reach
 from .result import Finding, NearMiss
 from .roaming import Roaming
 from .wording import means_of, metres, quoted, square_metres, vector

@@ -10,8 +10,8 @@ from scipy import ndimage
 
 from ..arrays import Floats, Ints
 from ..colours import FLOOR, GREEN, INK, MUTED, RED
-from ..games.routes import Stretch
 from ..levels.review.drawing import Drawing, DrawnShape, Text
+from ..model.routes import Stretch
 from .audit import NO_FINDING, Audit
 from .result import COLOURS, MEASURES, MOVE_COLOURS, Finding
 

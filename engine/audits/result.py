@@ -7,8 +7,8 @@ from typing import Literal
 from ..arrays import Floats
 from ..colours import BLUE, GREEN, ORANGE, RED
 from ..documents import optional
-from ..games.routes import Stretch
 from ..model.kit import Vector
+from ..model.routes import Stretch
 from ..results import Result
 from ..words import plural
 

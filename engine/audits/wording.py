@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..arrays import Floats
-from ..games.routes import Stretch
 from ..model.kit import Vector
+from ..model.routes import Stretch
 from ..words import figure, listed, plural
 from .result import MarkerReach
 

@@ -42,11 +42,9 @@ def audit_of(
     from ..audits.report import write_audit_report
     from ..audits.strips import strips_of
     from ..audits.views import views_of
-    from ..games.ladders import with_ladders
     from ..games.spots import with_rooms_marked
 
-    assembly = with_ladders(source.assembly, source.layout, source.player) if source.layout else source.assembly
-    assembly = with_rooms_marked(assembly, source.player)
+    assembly = with_rooms_marked(source.with_ladders(), source.player)
     cell, sees = FloorSettings.among(request.settings).cell, AuditSettings.among(request.settings).sees
     audit = audit_level(assembly, source.player, cell, accepted, sees, portion(progress, 0, 0.85))
     result = dataclasses.replace(audit.result, notes=[*source.notes, *audit.result.notes])

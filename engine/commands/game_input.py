@@ -1,4 +1,4 @@
-"""What an export or an audit starts from: a stored level or dungeon, a file of meshes, or a Blender scene."""
+"""A level as a game has it: a stored level or dungeon, a file of meshes, or a Blender scene."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -12,12 +12,14 @@ from ..errors import InputError
 from ..games.assembly import Assembly
 from ..games.from_layout import assembly_of_layout
 from ..games.from_nodes import assembly_of
+from ..games.ladders import with_ladders
 from ..games.player import Player
 from ..games.snapshot import SNAPSHOT_SUFFIX, read_snapshot, with_materials
 from ..levels.result import DUNGEON_FOLDER, LevelResult
 from ..maps.geometry.proportions import scale_notes
 from ..maps.geometry.settings import FloorSettings, MeshFileSettings
 from ..maps.settings import ScaleSettings
+from ..meshes.archive import ARCHIVE_SUFFIX, nodes_of_archive
 from ..meshes.formats import is_mesh_file
 from ..meshes.loading import load_meshes
 from ..meshes.model import Y_UP_TO_Z_UP
@@ -28,6 +30,7 @@ from ..progress import Progress
 from ..results import SCENE_FOLDER
 from ..studio import Studio
 from ..templates import resolve
+from ..tours.sampled.open_ground import is_open_ground
 from .job import Request
 from .stored import dungeon_in, is_result, open_result
 
@@ -44,6 +47,10 @@ class GameInput:
     is_editable: bool = False
     """Whether the artist may have changed it since it was built."""
 
+    def with_ladders(self) -> Assembly:
+        """With a link for each passage of its layout that is climbed."""
+        return with_ladders(self.assembly, self.layout, self.player) if self.layout else self.assembly
+
 
 def layout_input(title: str, layout: Layout, pieces: Sequence[Marker] | None, request: Request) -> GameInput:
     player = Player.of(request.settings)
@@ -57,6 +64,8 @@ def load_game_input(request: Request, folder: Path, progress: Progress, verb: st
         return _stored(path, request, _ADVICE.format(verb))
     if path.name.endswith(SNAPSHOT_SUFFIX):
         return _scene(path, request, folder, progress)
+    if path.name.endswith(ARCHIVE_SUFFIX):
+        return GameInput(assembly_of("level", nodes_of_archive(path)), Player.of(request.settings))
     if not is_mesh_file(path):
         raise InputError(f"{path.name} is no level; {_ADVICE.format(verb)}.")
     scale = ScaleSettings.among(request.settings).scale
@@ -67,8 +76,8 @@ def load_game_input(request: Request, folder: Path, progress: Progress, verb: st
     # A level with markers was made for a player, and its sky box says nothing of its scale.
     if assembly.actors:
         return GameInput(assembly, player)
-    triangles = assembly.solids().triangles()
-    may_refuse = not FloorSettings.among(request.settings).cell
+    triangles, floors = assembly.solids().triangles(), FloorSettings.among(request.settings)
+    may_refuse = not floors.cell and not is_open_ground(triangles, floors)
     notes = scale_notes(triangles, player.height, may_refuse) if len(triangles) else []
     return GameInput(assembly, player, notes=notes)
 

@@ -61,13 +61,15 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     layout = dungeon.layout
     radius = BodySettings.among(request.settings).radius
     stage = portion(progress, 0.1, surveyed_by)
-    survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=stage)
+    geometry = geometry_of(layout)
+    survey = stages.survey_layout(layout, geometry, floors, radius, progress=stage)
     proof = stages.prove_on_foot(planned, layout, survey, proving)
 
     touring = TourSettings(radius=radius)
     level = layout_to_tour(layout, survey, touring, goes_to_goal=True)
     walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
-    toured = level.finished(stages.tour(level.floor, touring, walking, request.seed, progress=stage))
+    floor = dataclasses.replace(level.floor, solids=geometry)
+    toured = level.finished(stages.tour(floor, touring, walking, request.seed, progress=stage))
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
     own, place = part_of(request, folder, DUNGEON_FOLDER, request.input)

@@ -5,31 +5,81 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dungeons.scene_props import write_assembled
+from ..errors import InputError
+from ..games.snapshot import SNAPSHOT_SUFFIX
 from ..levels import stages
 from ..levels.result import DUNGEON_FOLDER
 from ..levels.settings import LockedTourSettings
-from ..maps.geometry.settings import FloorSettings, MeshFileSettings
+from ..maps.geometry.settings import FloorSettings, MeshFileSettings, MoveSettings
 from ..maps.settings import MapSettings, WallSettings
+from ..meshes.archive import ARCHIVE_SUFFIX
+from ..meshes.formats import is_mesh_file
+from ..meshes.limits import check_count
+from ..model.geometry import Geometry
+from ..notes import Note
 from ..progress import Progress, portion
 from ..results import SCENE_FOLDER
 from ..templates import resolve
 from ..tours.output.result import TourResult
-from ..tours.settings import TourDisplaySettings, TourSettings, WalkSettings
+from ..tours.settings import SightSettings, TourDisplaySettings, TourSettings, WalkSettings
 from .job import Command, Request
 from .map import restore_map
 from .stored import dungeon_in, is_result
-from .tour_input import TOUR_ITS_MAP, TourInput, load_tour_input
+from .tour_ground import is_terrain, level_ground, needs_true_sight, terrain_ground
+from .tour_input import TOUR_ITS_MAP, TourInput, load_tour_input, meshes_in
 
 if TYPE_CHECKING:
     from ..dungeons.result import DungeonResult
+    from ..tours.sampled.ground import SampledGround
     from ..tours.touring import Toured
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> TourResult:
     # Before the input is read, which can take long.
     TourSettings.among(request.settings).check_combination()
-    source = load_tour_input(request, portion(progress, 0, 0.2))
-    return tour_of(source, request, folder, portion(progress, 0.2, 1))
+    path, reading, touring = resolve(request.input), portion(progress, 0, 0.2), portion(progress, 0.2, 1)
+    if is_terrain(path):
+        return tour_with_true_sight(terrain_ground(path, request, reading), None, request, folder, touring)
+    if SightSettings.among(request.settings).roads:
+        raise InputError("Only a terrain's result has roads; give its folder, or turn --roads off.")
+    progress(0, "Reading the level")
+    is_level = is_result(path) or is_mesh_file(path) or path.name.endswith((SNAPSHOT_SUFFIX, ARCHIVE_SUFFIX))
+    is_true = is_level and needs_true_sight(request.settings)
+    meshes = None if is_true else meshes_in(path, request)
+    if not is_true and not (meshes and _is_land(meshes, request)):
+        return tour_of(load_tour_input(request, reading, meshes), request, folder, touring)
+    from .game_input import load_game_input
+
+    ground = level_ground(load_game_input(request, folder, reading, verb="tour"), request, reading)
+    return tour_with_true_sight(
+        ground, dungeon_in(path, TOUR_ITS_MAP) if is_result(path) else None, request, folder, touring
+    )
+
+
+def _is_land(meshes: Geometry, request: Request) -> bool:
+    """Whether true sight suits it better, and nothing asks for exact sight."""
+    from ..tours.sampled.open_ground import is_open_ground
+
+    if SightSettings.among(request.settings).sight != "auto" or TourSettings.among(request.settings).only_exact:
+        return False
+    check_count("The level", int(meshes.sizes.sum()))
+    return is_open_ground(meshes.triangles(), FloorSettings.among(request.settings))
+
+
+def tour_with_true_sight(
+    ground: "SampledGround", dungeon: "DungeonResult | None", request: Request, folder: Path, progress: Progress
+) -> TourResult:
+    from ..tours.sampled.touring import tour_ground
+
+    values = request.settings
+    settings, sight, walking = TourSettings.among(values), SightSettings.among(values), WalkSettings.among(values)
+    toured = tour_ground(ground, settings, sight, walking, request.seed, portion(progress, 0, 0.95))
+    progress(0.95, "Writing the result")
+    display = TourDisplaySettings.among(values)
+    if display.show_roadmap or display.show_views:
+        toured.result.notes.append(Note("not-shown", "The roadmap and the views are shown only with exact sight."))
+    write_tour(toured, request, folder)
+    return _with_dungeon(toured.result, dungeon, request, folder)
 
 
 def tour_of(source: TourInput, request: Request, folder: Path, progress: Progress) -> TourResult:
@@ -56,7 +106,8 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> TourResult:
     if result.floor.flat:
         restore_map(request, folder)
     result = dataclasses.replace(result, notes=result.notes + restore_scene_arrays(result, folder))
-    return _with_dungeon(result, dungeon_in(path, TOUR_ITS_MAP) if is_result(path) else None, request, folder)
+    is_dungeon = is_result(path) and not is_terrain(path)
+    return _with_dungeon(result, dungeon_in(path, TOUR_ITS_MAP) if is_dungeon else None, request, folder)
 
 
 def write_tour(toured: "Toured", request: Request, folder: Path) -> None:
@@ -83,11 +134,13 @@ def _with_dungeon(result: TourResult, dungeon: "DungeonResult | None", request: 
 TOUR = Command(
     "tour",
     "Place cameras and plan a tour that see the whole floor",
-    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF or OBJ; a dungeon's result; or the name of a template",
+    "a picture, SVG, GeoJSON or MovingAI .map; a level as glTF or OBJ; the result of a dungeon or terrain; a template",
     (
         MapSettings,
         MeshFileSettings,
         FloorSettings,
+        MoveSettings,
+        SightSettings,
         TourSettings,
         LockedTourSettings,
         WalkSettings,

@@ -58,21 +58,34 @@ class _Asked:
         return cls(MapSettings.among(values), FloorSettings.among(values), TourSettings.among(values), ignores_locks)
 
 
-def load_tour_input(request: Request, progress: Progress) -> TourInput:
+def meshes_in(path: Path, request: Request) -> Geometry | None:
+    """Upright and in metres, if it is a file of meshes."""
+    if path.name.endswith(ARCHIVE_SUFFIX):
+        geometry = read_archive(path)
+    elif is_mesh_file(path):
+        geometry = load_meshes(path).geometry()
+    else:
+        return None
+    scale, is_lying = MapSettings.among(request.settings).scale, MeshFileSettings.among(request.settings).up == "z"
+    turn = Y_UP_TO_Z_UP.T if is_lying and is_mesh_file(path) else np.eye(4)
+    return dataclasses.replace(geometry, matrices=np.diag([scale, scale, scale, 1]) @ turn @ geometry.matrices)
+
+
+def load_tour_input(request: Request, progress: Progress, meshes: Geometry | None = None) -> TourInput:
+    """`meshes` are the input's, if they have been read already."""
     path = resolve(request.input)
     asked = _Asked.of(request)
     if path.suffix.lower() in _UNREADABLE:
         raise InputError(f"{path.name} cannot be toured as it is; tour it in Blender, or export it as glTF or OBJ.")
     if is_result(path):
         return dungeon_to_tour(dungeon_in(path, TOUR_ITS_MAP), request, progress)
-    if path.name.endswith(ARCHIVE_SUFFIX):
+    if meshes := meshes or meshes_in(path, request):
+        if is_mesh_file(path):
+            return _mesh_file(meshes, MeshFileSettings.among(request.settings).up, asked, progress)
         # The add-on hands a dungeon's result over with its triangles, which are as the artist has edited them.
         if (path.parent / DUNGEON_FOLDER).is_dir():
-            return _dungeon(DungeonResult.read(path.parent / DUNGEON_FOLDER), read_archive(path), asked, progress)
-        return _geometry(read_archive(path), asked, progress)
-    if is_mesh_file(path):
-        progress(0, "Reading the level")
-        return _mesh_file(path, MeshFileSettings.among(request.settings).up, asked, progress)
+            return _dungeon(DungeonResult.read(path.parent / DUNGEON_FOLDER), meshes, asked, progress)
+        return _geometry(meshes, asked, progress)
     from ..maps.load import load_map
     from ..tours.touring import FloorToTour
 
@@ -97,15 +110,12 @@ def _dungeon(dungeon: DungeonResult, geometry: Geometry, asked: _Asked, progress
 
     survey = stages.survey_layout(dungeon.layout, geometry, asked.floors, asked.tour.radius, progress=progress)
     level = layout_to_tour(dungeon.layout, survey, asked.tour, asked.ignores_locks, near=asked.reading.pick)
-    return TourInput(level.floor, dungeon=dungeon, level=level)
+    return TourInput(dataclasses.replace(level.floor, solids=geometry), dungeon=dungeon, level=level)
 
 
-def _mesh_file(path: Path, up: str, asked: _Asked, progress: Progress) -> TourInput:
+def _mesh_file(geometry: Geometry, up: str, asked: _Asked, progress: Progress) -> TourInput:
     from ..maps.geometry.proportions import lying_notes
 
-    geometry = load_meshes(path).geometry()
-    if up == "z":
-        geometry = dataclasses.replace(geometry, matrices=Y_UP_TO_Z_UP.T @ geometry.matrices)
     notes = lying_notes(geometry, other_axis="z" if up == "y" else "y")
     try:
         floor = _geometry(geometry, asked, progress).floor
@@ -119,11 +129,10 @@ def _geometry(geometry: Geometry, asked: _Asked, progress: Progress) -> TourInpu
     from ..tours.touring import FloorToTour
 
     scale = asked.reading.scale
-    geometry = dataclasses.replace(geometry, matrices=np.diag([scale, scale, scale, 1]) @ geometry.matrices)
     start = asked.tour.start
     floors = stages.measure_floors(
         geometry, asked.floors, asked.tour.radius, start or asked.reading.pick, progress=progress
     )
     if start is None and geometry.start is not None:
         _, start = floors.map.nearest(np.multiply(geometry.start, scale).tolist())
-    return TourInput(FloorToTour.of_floors(floors, start))
+    return TourInput(dataclasses.replace(FloorToTour.of_floors(floors, start), solids=geometry))

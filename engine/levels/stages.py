@@ -72,7 +72,7 @@ def survey_layout(
 ) -> "Survey":
     from .walking.survey import survey
 
-    return survey(layout, geometry, settings, radius, progress)
+    return survey(layout, geometry, settings.with_low_step(), radius, progress)
 
 
 @cached
@@ -89,7 +89,7 @@ def measure_floors(
     from ..meshes.limits import check_count
 
     check_count("The level", int(geometry.sizes.sum()))
-    return find_floors(geometry.triangles(), settings, radius, start, progress)
+    return find_floors(geometry.triangles(), settings.with_low_step(), radius, start, progress)
 
 
 def prove_on_foot(planned: "Proof", layout: Layout, survey: "Survey", settings: ProofSettings) -> "Proof":
@@ -102,6 +102,7 @@ def tour(
     floor: "FloorToTour", settings: TourSettings, walking: WalkSettings, seed: int, *, progress: Progress = silent
 ) -> "Toured":
     # Exporting writes files, and changes nothing about the tour.
+    floor = floor if walking.walk else dataclasses.replace(floor, solids=None)
     return _tour(floor, settings, dataclasses.replace(walking, export=False), seed, progress=progress)
 
 

@@ -9,7 +9,9 @@ from ..errors import InputError
 from ..files import MEGABYTE, check_file
 from ..model.geometry import Geometry
 from ..model.markers import Marker
-from .limits import checked_triangles
+from ..model.transforms import yawed
+from .limits import check_count, checked_triangles
+from .model import FileMesh, FileNode
 
 ARCHIVE_SUFFIX = ".triangles.npz"
 """It has the meshes' `triangles` end to end, with their `sizes`; which mesh is `placed` by each of the `matrices`; and
@@ -31,3 +33,11 @@ def read_archive(path: Path) -> Geometry:
         raise InputError("An object of the level has a transform that is not a number; clear it.")
     markers = tuple(Marker(kind="start", name="start", position=tuple(start)) for start in starts)
     return Geometry(tuple(meshes), placed, matrices, markers)
+
+
+def nodes_of_archive(path: Path) -> list[FileNode]:
+    geometry = read_archive(path)
+    check_count("The level", int(geometry.sizes.sum()))
+    level = FileNode.at("level", np.eye(4), mesh=FileMesh.of_triangles("level", geometry.triangles()))
+    starts = [] if geometry.start is None else [geometry.start]
+    return [level, *(FileNode.at("start", yawed(0, start), extras={"kind": "start"}) for start in starts)]

@@ -19,9 +19,14 @@ def places(at: Any = (), z: Any = 0.0, corner: Any = NO_CORNER) -> Places:
     return made
 
 
-def coordinates(spots: Places, with_heights: bool = True) -> Floats:
+def coordinates(spots: Places, has_heights: bool = True) -> Floats:
     pairs = as_pairs(spots["at"])
-    return np.column_stack([pairs, spots["z"]]) if with_heights else pairs
+    return np.column_stack([pairs, spots["z"]]) if has_heights else pairs
+
+
+def with_heights(points: Floats) -> Floats:
+    """(N, 3), from points that may be those of a flat map."""
+    return np.pad(points, ((0, 0), (0, 3 - points.shape[1]))) if len(points) else np.empty((0, 3))
 
 
 def distances_along(path: Places) -> Floats:

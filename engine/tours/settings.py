@@ -118,6 +118,47 @@ class TourSettings(BodySettings):
             if value and self.strategy != "shortest":
                 raise InputError(f"{name} works only with the strategy shortest.")
 
+    @property
+    def only_exact(self) -> str | None:
+        """What is asked for that true sight does not offer."""
+        asked = {
+            "Another strategy than shortest": self.strategy != "shortest",
+            "Pacing": self.pacing != "even",
+            "A field of view": self.fov < 360,
+            "A loop for each of several guards": self.loop and self.guards > 1,
+        }
+        return next((name for name, is_asked in asked.items() if is_asked), None)
+
+    def check_for_true_sight(self) -> None:
+        if self.only_exact:
+            raise InputError(
+                f"{self.only_exact} works only with exact sight, which has no jumps or terrains; turn it off."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SightSettings(Settings):
+    sight: str = setting(
+        "auto",
+        "Sight",
+        "How sight is counted on level geometry",
+        choices={
+            "auto": "Exact; but true on open ground, and for a player who jumps, drops or takes very high steps",
+            "exact": "Within each storey, with a guarantee that nothing is missed",
+            "true": "Also across storeys and voids, by rays between samples of the floor. It needs fewer cameras",
+        },
+    )
+    see: float | None = setting(
+        None,
+        "Floor to See",
+        "With true sight, how much is enough. Otherwise all of a level, and 95% of land over 20 hectares",
+        minimum=1,
+        maximum=100,
+        unit="%",
+        suggestion=95.0,
+    )
+    roads: bool = setting(False, "By Road", "On a terrain, keep to its roads")
+
 
 @dataclass(frozen=True, kw_only=True)
 class WalkSettings(Settings):

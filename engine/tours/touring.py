@@ -7,14 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
+from ..arrays import Mask
 from ..maps.blockout import storey_height
 from ..maps.describing import describe_floors, describe_map
 from ..maps.model import Map, Patch, polygons_of
 from ..maps.result import MapResult
+from ..maps.storeys import StoreyCuts
+from ..meshes.rays import Rays
+from ..model.geometry import Geometry
 from ..progress import Progress, portion, silent
 from ..words import duration, plural
 from .output import headline
 from .output.result import EYE_LEVEL, GuardWalk, TourResult, UnseenOutline
+from .sampled.ground import FloorSamples
 from .settings import TourSettings, WalkSettings
 from .tour import Course, Tour, plan_tour
 from .walkthrough.exposure import Exposure, exposure
@@ -40,6 +45,8 @@ class FloorToTour:
     course: Course | None = None
     """What plans the route in place of a strategy, such as a dungeon's locks."""
     rooms_missed: int = 0
+    solids: Geometry | None = None
+    """For a walk-through, so that it faces no wall."""
 
     @classmethod
     def of_plan(cls, loaded: "LoadedMap", settings: TourSettings, wall_height: float | None = None) -> "FloorToTour":
@@ -56,14 +63,31 @@ class FloorToTour:
 
 
 @dataclass(frozen=True)
+class SampledFloor:
+    """What is drawn of the floor of a tour with true sight."""
+
+    samples: FloorSamples
+    is_unseen: Mask
+    unreached: FloorSamples
+    storeys: StoreyCuts
+    is_open: bool
+
+
+@dataclass(frozen=True)
 class Toured:
     """All but `result` is for drawing and exporting it. Without a walk-through, the last two are empty."""
 
     result: TourResult
-    tour: Tour
-    unreached: list[Patch]
+    tour: Tour | SampledFloor
+    unreached: list[Patch] = field(default_factory=list)
     walks: list[Walk] = field(default_factory=list)
     exposure: Exposure | None = None
+
+    def with_walks(self, walks: list[Walk], pictured: float, seen: Exposure) -> "Toured":
+        seconds = max(float(walk.times[-1]) for walk in walks)
+        summary = [*self.result.summary, f"{duration(seconds)} to walk"]
+        result = dataclasses.replace(self.result, summary=summary, pictured=pictured, seconds=seconds)
+        return dataclasses.replace(self, result=result, walks=walks, exposure=seen)
 
 
 def tour_floor(
@@ -72,16 +96,14 @@ def tour_floor(
     planned = 0.75 if walking.walk else 1
     settings = dataclasses.replace(settings, start=floor.start)
     tour = plan_tour(floor.map, settings, seed, portion(progress, 0, planned), floor.course)
-    result = _described(tour, floor)
+    toured = Toured(_described(tour, floor), tour, floor.unreached)
     if not walking.walk:
-        return Toured(result, tour, floor.unreached)
+        return toured
 
-    walks, pictured = walk_through(tour, floor.eye_height, floor.radius, walking.speed, portion(progress, planned, 0.9))
+    rays, stage = Rays(floor.solids.triangles()) if floor.solids else None, portion(progress, planned, 0.9)
+    walks, pictured = walk_through(tour, floor.eye_height, floor.radius, walking.speed, stage, rays)
     progress(0.9, "Timing what is seen")
-    seconds = max(float(walk.times[-1]) for walk in walks)
-    summary = [*result.summary, f"{duration(seconds)} to walk"]
-    result = dataclasses.replace(result, summary=summary, pictured=pictured, seconds=seconds)
-    return Toured(result, tour, floor.unreached, walks, exposure(tour, walks))
+    return toured.with_walks(walks, pictured, exposure(tour, walks))
 
 
 def _described(tour: Tour, floor: FloorToTour) -> TourResult:

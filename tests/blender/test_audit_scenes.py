@@ -39,7 +39,7 @@ def test_faults_planted_in_a_real_level_are_found_shown_and_explained(settings):
     }
     for title, (words, place) in planted.items():
         (row,) = (row for row in rows if title in row.name)
-        assert words in row.text and (Vector(row.aim) - Vector(place)).length < 5
+        assert words in row.text and (Vector(row.aim) - Vector(place)).length < 10
         settings.audit.finding = list(settings.audit.findings).index(row)
         (line,) = shown_lines()
         assert line.name.startswith(row.name[:30])

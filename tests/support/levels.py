@@ -65,6 +65,22 @@ def tower(turns=2.5):
     return np.concatenate([quad(a[i], b[i], b[i + 1], a[i + 1]) for a, b in sides for i in range(len(angles) - 1)])
 
 
+def atrium(storeys=4, side=30, width=4, rise=4):
+    """Galleries with parapets around a void, and a ramp from each to the next along the south or the north wall."""
+    parts, far = [slab(0, 0, side, side, 0), walls(0, 0, side, side, 0, storeys * rise)], side - width
+    for storey in range(1, storeys):
+        z, ramp_side, gallery_side = storey * rise, (0, width / 2), (far, side)
+        beside = (width / 2, width)
+        if storey % 2 == 0:
+            ramp_side, beside, gallery_side = (side - width / 2, side), (far, side - width / 2), (0, width)
+        (y0, y1), top = ramp_side, 8 + 3 * rise
+        parts += [slab(0, 0, width, side, z), slab(far, 0, side, side, z), slab(top, y0, far, y1, z)]
+        parts += [slab(width, low, far, high, z) for low, high in (beside, gallery_side)]
+        parts += [quad((8, y0, z - rise), (top, y0, z), (top, y1, z), (8, y1, z - rise))]
+        parts += [walls(width, width, far, far, z, z + 0.9)]
+    return np.concatenate(parts)
+
+
 def hills(samples, size, height):
     x, y = np.meshgrid(*[np.linspace(0, size, samples)] * 2)
     points = np.stack([x, y, height * (np.sin(x / 13) * np.cos(y / 17) + 0.3 * np.sin(x / 4 + y / 5))], axis=-1)

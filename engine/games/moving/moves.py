@@ -1,6 +1,6 @@
 """A move through the air, from one stance to another. It goes one way, and is straight as seen from above."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from .obstacles import DEADLY
 
 JUMP, DASH, HOP, STEP_OFF = range(4)
 """A jump at a steady speed; a run off an edge; a jump up the face of a ledge and onto it; a slow step off an edge."""
-MOVE_NAMES = ("jump", "drop", "jump", "drop")
+MOVE_NAMES: tuple[Literal["jump", "drop"], ...] = ("jump", "drop", "jump", "drop")
 """What an artist calls each."""
 
 Moves = NDArray[np.void]

@@ -1,7 +1,7 @@
 """A way through a level as the player's feet go: walks, jumps, drops and links, one after another."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints
+from ...model.routes import Stretch, distances_of
 from ...networks import path_to
-from ..routes import Stretch
 from .graph import WALK, Passage, WayGraph
 from .moves import DASH, HOP, JUMP, MOVE_NAMES, air_time, lift
 from .stances import Stances
@@ -30,12 +30,12 @@ class Track:
     points: Floats
     """(N, 3)."""
     stretches: list[Stretch]
+    ends: list[int]
+    """The point at which each trip ends."""
 
     @property
     def length(self) -> float:
-        """A link's ride is not counted."""
-        lengths = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
-        return float(sum(lengths[one.first : one.last].sum() for one in self.stretches if one.move != "link"))
+        return float(distances_of(self.points, self.stretches)[-1])
 
 
 class Trip(NamedTuple):
@@ -56,23 +56,30 @@ class Router:
 
     def trip(self, start: int, ends: Ints, passages: Collection[Passage] | None = None) -> Trip | None:
         """To the first of these stances that can be reached, with only these barriers open; or else with all."""
-        waypoints, graph = self._mobility.waypoints, self._graph
+        waypoints = self._mobility.waypoints
         opened = None if passages is None else frozenset(passages)
         distances, predecessors = self._search(int(waypoints.of[start]), opened)
         end = next((end for end in ends.tolist() if np.isfinite(distances[waypoints.of[end]])), None)
         if end is None:
             return None
-        nodes = np.array(path_to(waypoints.of[end], predecessors), np.intp)
-        edges, keys, _ = self._network(opened)
-        return Trip(start, edges[np.searchsorted(keys, nodes[:-1] * graph.count + nodes[1:])], end)
+        return Trip(start, self._edges_along(np.array(path_to(waypoints.of[end], predecessors), np.intp), opened), end)
+
+    def trip_along(self, waypoints: Ints) -> Trip:
+        """Through these, each of which leads to the next while every barrier is open."""
+        start, end = self._mobility.waypoints.stances[waypoints[[0, -1]]].tolist()
+        return Trip(start, self._edges_along(waypoints, None), end)
 
     def tracks(self, journeys: Sequence[Sequence[Trip]]) -> list[Track]:
         """A journey is trips of which each begins where the last ended."""
-        plans = [[part for trip in journey for part in self._parts(trip)] for journey in journeys]
-        walks = {part: None for plan in plans for part in plan if isinstance(part, _Walk)}
+        plans = [[self._parts(trip) for trip in journey] for journey in journeys]
+        walks = {part: None for plan in plans for trip in plan for part in trip if isinstance(part, _Walk)}
         lines = Straightener(self._mobility, self._elbow_room).straightened([self._stepped(walk) for walk in walks])
         line_of = dict(zip(walks, lines, strict=True))
         return [self._joined(plan, line_of) for plan in plans]
+
+    def _edges_along(self, waypoints: Ints, opened: frozenset[Passage] | None) -> Ints:
+        edges, keys, _ = self._network(opened)
+        return edges[np.searchsorted(keys, waypoints[:-1] * self._graph.count + waypoints[1:])]
 
     def _new_network(self, passages: frozenset[Passage] | None) -> tuple[Ints, Ints, csr_array]:
         graph = self._graph
@@ -117,27 +124,32 @@ class Router:
         assert path[0] == first
         return corridor[path]
 
-    def _joined(self, plan: list["_Walk | int"], line_of: dict["_Walk", Floats]) -> Track:
-        mobility = self._mobility
+    def _joined(self, plan: list[list["_Walk | int"]], line_of: dict["_Walk", Floats]) -> Track:
         points: list[Floats] = []
         stretches: list[Stretch] = []
-        count = 1
-        for part in plan:
-            if isinstance(part, _Walk):
-                line, about = line_of[part], {"move": "walk"}
-            elif part < len(mobility.moves):
-                kind = int(mobility.moves[part]["kind"])
-                line = line_of_move(mobility.stances, mobility.moves[part])
-                about = {"move": MOVE_NAMES[kind], "style": _STYLES.get(kind, "step-off")}
-            else:
-                ride = mobility.rides[part - len(mobility.moves)]
-                line = mobility.stances.points(np.array([ride.tail, ride.head]))
-                about = {"move": "link", "link": ride.link.marker.name}
-            points.append(line[1:] if points else line)
-            if len(line) > 1:
-                stretches.append(Stretch(first=count - 1, last=count + len(line) - 2, **about))  # type: ignore[arg-type]
-                count += len(line) - 1
-        return Track(np.concatenate(points), stretches)
+        ends, last = [], 0
+        for trip in plan:
+            for part in trip:
+                line, stretch = (line_of[part], Stretch("walk", 0, 0)) if isinstance(part, _Walk) else self._flown(part)
+                points.append(line[1:] if points else line)
+                if len(line) > 1:
+                    goes_on = stretches and stretch.move == stretches[-1].move == "walk"
+                    first, last = stretches.pop().first if goes_on else last, last + len(line) - 1
+                    stretches.append(replace(stretch, first=first, last=last))
+            ends.append(last)
+        return Track(np.concatenate(points), stretches, ends)
+
+    def _flown(self, means: int) -> tuple[Floats, Stretch]:
+        """The line of a move or a ride, and its stretch, which has no place in a track yet."""
+        mobility = self._mobility
+        if means < len(mobility.moves):
+            kind = int(mobility.moves[means]["kind"])
+            stretch = Stretch(MOVE_NAMES[kind], 0, 0, _STYLES.get(kind, "step-off"))
+            return line_of_move(mobility.stances, mobility.moves[means]), stretch
+        ride = mobility.rides[means - len(mobility.moves)]
+        return mobility.stances.points(np.array([ride.tail, ride.head])), Stretch(
+            "link", 0, 0, link=ride.link.marker.name
+        )
 
 
 class _Walk(NamedTuple):

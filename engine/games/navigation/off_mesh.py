@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ..routes import Stretch
+from ...model.routes import Stretch
 
 
 @dataclass(frozen=True, eq=False)

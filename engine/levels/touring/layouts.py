@@ -8,6 +8,7 @@ from ...model.markers import Marker
 from ...notes import Note
 from ...tours.output.result import LockFigures
 from ...tours.settings import TourSettings
+from ...tours.tour import Tour
 from ...tours.touring import FloorToTour, Toured
 from ..marking import markers_of
 from ..walking.survey import Survey
@@ -32,6 +33,7 @@ class LayoutToTour:
             return toured
         layout = dataclasses.replace(self.layout, design=self.reach.design)
         markers = [marker for marker in self.markers if marker.room not in layout.design.ids(self.reach.missed)]
+        assert isinstance(toured.tour, Tour)
         events = events_along(toured.tour.patrols[0].path, layout, markers, self.floor.eye_height)
         locks = LockFigures(events, self.reach.shut_doors, layout.design.ids(self.reach.missed), self.markers)
         return dataclasses.replace(toured, result=dataclasses.replace(toured.result, locks=locks))

@@ -1,8 +1,8 @@
 """What an artist can choose about finding the floor of level geometry."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from ...errors import InputError
 from ...settings import Settings, setting
@@ -140,5 +140,12 @@ class FloorSettings(Settings):
 
     @property
     def has_low_step(self) -> bool:
+        return self.step_height <= self._low_step * (1 + 1e-6)
+
+    def with_low_step(self) -> Self:
         """Exact sight cuts the floor into bands of height, and a step must fit in one."""
-        return self.step_height <= min(self.headroom / 3, self.eye_height / 2) * (1 + 1e-6)
+        return self if self.has_low_step else replace(self, step_height=self._low_step)
+
+    @property
+    def _low_step(self) -> float:
+        return min(self.headroom / 3, self.eye_height / 2)

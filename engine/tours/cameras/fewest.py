@@ -48,6 +48,13 @@ def fewest(witnesses: Witnesses, progress: Progress = silent, thorough: bool = T
     return np.union1d(chosen, witnesses.still_needed(np.array(chosen, np.intp))).astype(np.intp)
 
 
+def smaller_cover(seen_by: csr_array, chosen: list[int]) -> Ints:
+    """Candidates that see every witness, found by one round of search from the `chosen`."""
+    cover = _SetCover(seen_by, chosen)
+    cover.repair()
+    return np.array(cover.search(random.Random(0)), np.intp)
+
+
 def lower_bound(seen_by: csr_array, chosen: Ints) -> int:
     """The linear relaxation of the set cover. Any subset of the witnesses gives a bound, so it takes the hardest."""
     seen_once = np.flatnonzero(seen_by[:, chosen].sum(axis=1) <= 1)

@@ -1,5 +1,6 @@
 """The results of a tour, a study and a film."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,12 +10,14 @@ from ...maps.result import MapResult
 from ...model.design import RoomId
 from ...model.labels import Key
 from ...model.markers import Marker
+from ...model.routes import Stretch
 from ...results import Result
 
 TOUR_ARRAYS = "tour.npz"
 """What a scene shows of a tour. It is published too if it has more than result.json: a walk, a roadmap or views."""
 EYE_LEVEL = 0.6
 """On a flat map, as a share of the walls' height."""
+_VIEWPOINTS_PRINTED = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,18 @@ class GuardWalk:
     path: Floats
     observations: Floats
     headings: Floats
+    moves: list[Stretch] | None = optional()
+    """Only where some of the path is a jump, a drop or a link."""
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    position: tuple[float, float, float]
+    """Of the feet."""
+    heading: float
+    area: float
+    """Of the floor that is seen from it."""
+    share: float
 
 
 @dataclass(frozen=True)
@@ -88,6 +103,16 @@ class TourResult(MapResult):
     locks: LockFigures | None = inline()
     pictured: float | None = optional()
     seconds: float | None = optional()
+    sight_spacing: float | None = optional()
+    """Between the samples of true sight. Without it, sight is exact."""
+    viewpoints: list[Viewpoint] | None = optional()
+    """With true sight, the widest views first."""
+
+    def printed_lines(self) -> Iterable[str]:
+        yield from super().printed_lines()
+        for number, one in enumerate((self.viewpoints or [])[:_VIEWPOINTS_PRINTED], 1):
+            place = ", ".join(f"{part:.0f}" for part in one.position)
+            yield f"  Viewpoint {number}, at {place}, sees {one.share:.0%} of the floor"
 
     @property
     def guards(self) -> list[GuardWalk]:

@@ -9,11 +9,14 @@ import shapely
 
 from ...arrays import Floats
 from ...maps.describing import write_plan_file
-from ...maps.model import Area
+from ...maps.geojson import geojson_text
+from ...maps.model import Area, Patch, area_of
+from ...maps.result import MAP_FILE
 from ...notes import Note
 from ...results import PREVIEW_FILE, SCENE_FOLDER
-from ..places import coordinates
+from ..places import coordinates, with_heights
 from ..settings import TourDisplaySettings
+from ..tour import Tour
 from ..touring import Toured
 from .export import WALK_LENS, Plan, write_plan
 from .result import TOUR_ARRAYS, TourResult
@@ -23,11 +26,16 @@ from .views import camera_views
 def write_tour_files(
     toured: Toured, display: TourDisplaySettings, exports: bool, for_scene: bool, folder: Path
 ) -> None:
-    write_plan_file(toured.tour.sight.level, folder)
+    if isinstance(toured.tour, Tour):
+        write_plan_file(toured.tour.sight.level, folder)
+    else:
+        assert toured.result.floor.storeys is not None
+        plan = area_of(*(shapely.geometry.shape(layer.floor) for layer in toured.result.floor.storeys.layers))
+        (folder / MAP_FILE).write_text(geojson_text(plan), encoding="utf-8")
     if exports:
         write_plan(_plan_of(toured), folder / "tour")
     # These are in no other file, so a stored result would lose them.
-    has_more = toured.walks or display.show_roadmap or display.show_views
+    has_more = toured.walks or display.show_roadmap or display.show_views or toured.result.sight_spacing
     if for_scene or has_more:
         arrays = _scene_arrays(toured, display)
         for place in ([folder] if has_more else []) + ([folder / SCENE_FOLDER] if for_scene else []):
@@ -37,16 +45,16 @@ def write_tour_files(
 def draw_tour(toured: Toured, title: str, strategy: str, folder: Path) -> None:
     from .preview import draw_heat_maps, draw_tour_preview
 
-    caption = "   ·   ".join([*toured.result.summary, strategy])
-    draw_tour_preview(toured.tour, toured.unreached, title, caption, folder / PREVIEW_FILE)
+    caption = "   ·   ".join([*toured.result.summary, *[strategy] * isinstance(toured.tour, Tour)])
+    draw_tour_preview(toured, title, caption, folder / PREVIEW_FILE)
     if toured.exposure:
-        draw_heat_maps(toured.tour.sight.level, toured.exposure, title, folder / "heat.png")
+        draw_heat_maps(toured, toured.exposure, title, folder / "heat.png")
 
 
 def restore_scene_arrays(result: TourResult, folder: Path) -> list[Note]:
     """For a stored tour. The first release stored no walk-through, roadmap or views, and a note then says so."""
     display = TourDisplaySettings.among(result.settings)
-    has_more = result.seconds is not None or display.show_roadmap or display.show_views
+    has_more = result.seconds is not None or display.show_roadmap or display.show_views or result.sight_spacing
     if has_more and (folder / TOUR_ARRAYS).is_file():
         shutil.copyfile(folder / TOUR_ARRAYS, folder / SCENE_FOLDER / TOUR_ARRAYS)
         return []
@@ -60,32 +68,43 @@ def restore_scene_arrays(result: TourResult, folder: Path) -> list[Note]:
 
 
 def _plan_of(toured: Toured) -> Plan:
-    tour, eye = toured.tour, toured.result.eye_height
-    eyes = coordinates(tour.fixed_cameras.places) + np.array([0, 0, eye])
-    cameras = np.column_stack([eyes, tour.camera_headings, np.zeros(len(eyes)), tour.camera_angles])
+    result, eye = toured.result, toured.result.eye_height
+    eyes = with_heights(result.cameras) + np.array([0, 0, eye])
+    cameras = np.column_stack([eyes, result.camera_headings, np.zeros(len(eyes)), result.camera_angles])
     walks = [
         np.column_stack([walk.times, walk.eyes, np.degrees(walk.headings), np.degrees(walk.pitches)])
         for walk in toured.walks
     ]
-    return Plan(cameras, [coordinates(patrol.path) for patrol in tour.patrols], walks, [WALK_LENS] * len(walks), eye)
+    return Plan(cameras, [with_heights(guard.path) for guard in result.guards], walks, [WALK_LENS] * len(walks), eye)
 
 
 def _scene_arrays(toured: Toured, display: TourDisplaySettings) -> dict[str, Any]:
     """Areas are (N, 3, 3) triangles at the floor's height."""
     tour = toured.tour
+    if isinstance(tour, Tour):
+        arrays = _exact_arrays(tour, toured.unreached, display)
+    else:
+        arrays = {
+            "unseen": tour.samples.triangles(np.flatnonzero(tour.is_unseen)),
+            "unreached": tour.unreached.triangles(),
+        }
+    arrays |= {f"walk_{number}": keys for number, keys in enumerate(_plan_of(toured).walks)}
+    return arrays | (vars(toured.exposure) if toured.exposure else {})
+
+
+def _exact_arrays(tour: Tour, patches: list[Patch], display: TourDisplaySettings) -> dict[str, Any]:
     unseen = [_triangles(area, 0) for area in tour.unseen]
     for index, triangles in enumerate(unseen):
         corners = triangles[..., 0].ravel() + 1j * triangles[..., 1].ravel()
         triangles[..., 2] = tour.ground.on_layer(index, corners)["z"].reshape(-1, 3)
-    unreached = [_triangles(*patch) for patch in toured.unreached]
+    unreached = [_triangles(*patch) for patch in patches]
     arrays: dict[str, Any] = {"unseen": _together(unseen), "unreached": _together(unreached)}
     if display.show_roadmap:
         arrays |= {"roadmap_points": coordinates(tour.roadmap.places), "roadmap_edges": tour.roadmap.edges}
     if display.show_views:
         views = [_triangles(*pair) for pair in zip(camera_views(tour), tour.fixed_cameras.places["z"], strict=True)]
         arrays |= {"views": _together(views), "view_starts": np.cumsum([0, *map(len, views)])}
-    arrays |= {f"walk_{number}": keys for number, keys in enumerate(_plan_of(toured).walks)}
-    return arrays | (vars(toured.exposure) if toured.exposure else {})
+    return arrays
 
 
 def _together(parts: list[Floats]) -> Floats:

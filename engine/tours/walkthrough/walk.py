@@ -1,12 +1,14 @@
 """A camera that walks a tour at eye height and at a steady speed."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
+from ...meshes.rays import Rays
 from ...progress import Progress, silent
 from ...words import figure
 from ..places import Places, coordinates, distances_along
@@ -14,7 +16,7 @@ from ..seeing.samples import points_over
 from ..tour import Tour
 from .detours import with_detours
 from .easing import STEP, Easing
-from .gaze import GLANCE, Gaze
+from .gaze import GLANCE, Gaze, exact_views
 
 KEYS_A_SECOND, MAX_SECONDS, _MAX_STEPS = 24, 7200, 100_000
 _PACE, _FASTEST, _ELBOW_ROOM, _LEAST_ROOM = 0.875, 5, 0.55, 0.2
@@ -41,33 +43,27 @@ class Walk:
 
 
 def walk_through(
-    tour: Tour, eye: float, radius: float, speed: float | None, progress: Progress = silent
+    tour: Tour, eye: float, radius: float, speed: float | None, progress: Progress = silent, rays: Rays | None = None
 ) -> tuple[list[Walk], float]:
     """A walk for each guard, and about what share of the floor comes into their pictures.
 
-    `radius` is the room that the tour already leaves beside walls.
+    `radius` is the room that the tour already leaves beside walls. `rays` are for a level with heights.
     """
-    speed, length = speed or _PACE * eye, sum(patrol.length for patrol in tour.patrols)
-    if length > _MAX_STEPS * STEP * eye:
-        raise InputError(
-            f"A tour of {figure(length)} m is too long to walk through; set the map's scale, or tour a part."
-        )
-    if speed > _FASTEST * eye:
-        raise InputError(f"The camera would cut corners; keep its speed under {figure(_FASTEST * eye)} m a second.")
-    if length > MAX_SECONDS * speed:
-        least = figure(1.01 * length / MAX_SECONDS)
-        raise InputError(
-            f"The walk would take over {MAX_SECONDS // 3600} hours; raise its speed to {least} m a second."
-        )
+    speed = checked_speed(
+        speed, eye, sum(patrol.length for patrol in tour.patrols), "set the map's scale, or tour a part"
+    )
     easing, unseen = Easing(tour.ground, eye, max(_ELBOW_ROOM * eye - radius, _LEAST_ROOM * eye)), tour.sight.unseen()
     samples = points_over(unseen, np.clip(unseen.total_area / (_SAMPLE * eye**2), 100, _MOST_SAMPLES))
     area = unseen.total_area / eye**2 / len(samples)
-    gaze, routes = Gaze(tour.sight, samples, area, eye), [(one.path, distances_along(one.path)) for one in tour.patrols]
+    gaze = Gaze(partial(exact_views, tour.sight, samples), len(samples), area, eye, rays)
+    routes = [(one.path, distances_along(one.path)) for one in tour.patrols]
     for turn in range(_ROUNDS):
         walks, shown = [], np.zeros(len(samples), np.intp)
         for number, route in enumerate(routes):
             progress((turn + number / len(routes)) / _ROUNDS, "Smoothing the walk")
-            walk, own = _walk(*easing.eased(*route), gaze, eye, speed)
+            spots, walked = easing.eased(*route)
+            gliding = gaussian_filter1d(spots["z"], 4 * _RISE_LENGTH / STEP, mode="nearest")
+            walk, own = walk_along(spots, walked, gaze, eye, speed, heights=gliding)
             walks.append(walk)
             shown += own
         missed, before = np.flatnonzero(shown == 0), sum(distances_along(path)[-1] for path, _ in routes)
@@ -80,13 +76,36 @@ def walk_through(
     return walks, float(np.mean(shown > 0))
 
 
-def _walk(spots: Places, walked: Floats, gaze: Gaze, eye: float, speed: float) -> tuple[Walk, Ints]:
-    """Also how often each of the gaze's samples is in the picture."""
+def checked_speed(speed: float | None, eye: float, length: float, advice: str) -> float:
+    """`advice` says how to shorten the tour."""
+    speed = speed or _PACE * eye
+    if length > _MAX_STEPS * STEP * eye:
+        raise InputError(f"A tour of {figure(length)} m is too long to walk through; {advice}.")
+    if speed > _FASTEST * eye:
+        raise InputError(f"The camera would cut corners; keep its speed under {figure(_FASTEST * eye)} m a second.")
+    if length > MAX_SECONDS * speed:
+        least = figure(1.01 * length / MAX_SECONDS)
+        raise InputError(
+            f"The walk would take over {MAX_SECONDS // 3600} hours; raise its speed to {least} m a second."
+        )
+    return speed
+
+
+def walk_along(
+    spots: Places,
+    walked: Floats,
+    gaze: Gaze,
+    eye: float,
+    speed: float,
+    least_seconds: float | None = None,
+    heights: Floats | None = None,
+) -> tuple[Walk, Ints]:
+    """Also how often each of the gaze's samples is in the picture. The feet glide at `heights`, if those are given."""
     gliding = spots.copy()
-    gliding["z"] = gaussian_filter1d(spots["z"], 4 * _RISE_LENGTH / STEP, mode="nearest")
+    gliding["z"] = spots["z"] if heights is None else heights
     along = distances_along(gliding)
     # After a very short walk, or none, the walker stands and looks around.
-    seconds = max(along[-1] / speed, _LEAST_SECONDS)
+    seconds = max(along[-1] / speed, least_seconds or _LEAST_SECONDS)
     keys, glances = np.arange(int(seconds * KEYS_A_SECOND) + 2) / KEYS_A_SECOND, np.arange(0, seconds + GLANCE, GLANCE)
     eyes = np.column_stack([np.interp(keys * speed, along, values) for values in coordinates(gliding).T])
     chosen, shown = gaze.along(spots[np.searchsorted(along, glances * speed).clip(max=len(spots) - 1)])

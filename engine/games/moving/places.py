@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints, Mask, ranks
-from ..games.moving.mobility import Mobility
-from ..meshes.rays import UP
-from ..networks import components, reached_from
+from ...arrays import Floats, Ints, Mask, ranks
+from ...meshes.rays import UP
+from ...networks import components, reached_from
+from .mobility import Mobility
 
 # In heights of the player, or square ones.
 _SMALLEST = 1.2
