@@ -29,7 +29,7 @@ COURSES = 200
 def _replayed(triangles, result):
     """How many of its routes a capsule follows, and how many there are."""
     capsule, routes, stuck = Capsule(triangles, result["player"]), list(routes_of(result)), 0
-    for *_, route, moves in routes:
+    for route, moves in routes:
         try:
             capsule.replay(route, moves)
         except Stuck:
@@ -45,7 +45,7 @@ def real_levels():
         yield limited(f"`audit`, `{name}`", f"{seconds:.1f} s, {megabytes:.0f} MB", "15 s", seconds, 15)
         ours = {marker["name"] for marker in result["markers"] if marker["reached"]}
         wanted = set(expected[name]["reached"])
-        flown = wanted - set(expected[name]["WALKED"])
+        flown = wanted - set(expected[name]["walk_only"])
         followed, routes = _replayed(assembly_of(name, load_meshes(path).nodes).solids().triangles(), result)
         figures = (
             f"{len(ours & wanted)} of {len(wanted)}; {len(ours & flown)} of {len(flown)} that need a jump or a drop; "
@@ -97,6 +97,7 @@ def true_sight():
         land = run(Request("terrain", "archipelago", {"size": 1025}, preview=False), Path(folder))
         for way, flags in (("on foot", []), ("by road", ["--roads"])):
             seconds, megabytes, result = command("tour", folder, *flags, repeats=1)
-            figures = f"{seconds:.0f} s, {megabytes:.0f} MB; {result['coverage']:.0%} seen in {result['length'] / 1000:.0f} km"
+            walked = f"{result['coverage']:.0%} seen in {result['length'] / 1000:.0f} km"
+            figures = f"{seconds:.0f} s, {megabytes:.0f} MB; {walked}"
             is_sound = megabytes <= 2048 and land.extent >= 4000
             yield limited(f"`tour`, 4 km of `archipelago` {way}", figures, "60 s, 2 GB", seconds, 60, is_sound)

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from .progress import Progress
+from .progress import Progress, silent
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 _MOST_THREADS = 4
+_SLICE = 2**17
+"""So many entries fit a processor's cache, and their temporary arrays need no fresh memory."""
 
 
 def mapped(work: Callable[[Item], Value], items: Sequence[Item], progress: Progress, step: str) -> list[Value]:
@@ -24,3 +26,13 @@ def mapped(work: Callable[[Item], Value], items: Sequence[Item], progress: Progr
         return values
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_slices(work: Callable[[slice], Value], count: int) -> list[Value]:
+    """For arrays of so many entries, a piece at a time."""
+    slices = [slice(first, min(first + _SLICE, count)) for first in range(0, max(count, 1), _SLICE)]
+    return mapped(work, slices, silent, "") if len(slices) > 1 else [work(slices[0])]
+
+
+def together(*works: Callable[[], Any]) -> list[Any]:
+    return mapped(lambda work: work(), works, silent, "")

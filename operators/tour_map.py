@@ -86,7 +86,9 @@ class _TourOperator(MapJobOperator):
         if needs_true_sight(values):
             # Links, hazards and one-way doors count too.
             level = ChosenLevel(
-                "level", set(members) - tour_marks(context.scene), None if isinstance(source, str) else source
+                "level",
+                set(members) - tour_marks(context.scene),
+                source if isinstance(source, bpy.types.Collection) else None,
             )
             return hand_over(context, level, folder, with_materials=False)
         path = write_toured_level(context, folder, members)

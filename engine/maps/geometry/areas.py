@@ -1,11 +1,14 @@
 """Which connected area of floor is the level, and which others are worth showing as out of reach."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
+from ...threads import in_slices
 from .columns import TOP
 from .footing import Footing
 from .insides import are_inside
@@ -25,14 +28,15 @@ class Areas:
         self._footing, self._treads = footing, np.flatnonzero(footing.room)
         self._headroom_in_cells = footing.headroom * footing.columns.tick / footing.columns.grid.cell
         self._area = footing.areas[self._treads]
-        self._counts = np.bincount(self._area)
+        self._count = int(self._area.max()) + 1
+        self._counts = self._totals(lambda treads, areas: None)
         self._rim_area, self._rim_cells, self._rim_heights, self._rim_offsets = self._rims()
         is_wall = footing.columns.is_solid(
             self._rim_cells, self._rim_heights + footing.step, self._rim_heights + footing.headroom
         )
         self._outlines = np.bincount(self._rim_area, minlength=len(self._counts)).clip(1)
         self._walled = np.bincount(self._rim_area, is_wall, len(self._counts)) / self._outlines
-        self._is_open = self._shares(footing.ceilings[self._treads] == TOP) > 0.8
+        self._is_open = self._means(lambda treads, _: footing.ceilings[treads] == TOP) > 0.8
         self.is_inside = self._insides(triangles)
         # A roof is as large as the level under it, but ends in drops. It must lose even to a room made of one cube.
         by_size = self._counts * (0.03 + self._walled) ** 2 * np.where(self.is_inside, 0.01, 1)
@@ -85,9 +89,7 @@ class Areas:
         is_top = self._walled < 0.5
         is_sizeable = self._counts >= np.where(is_top, _TABLE_TOP, _SMALLEST) * headroom**2
         is_sizeable &= ~is_top | (self._counts >= _WALL_TOP * headroom * self._outlines)
-        is_over_floor = (
-            self._shares((footing.cells[treads - 1] == footing.cells[treads]) & footing.room[treads - 1]) > 0.3
-        )
+        over_floor = self._means(lambda own, _: (footing.cells[own - 1] == footing.cells[own]) & footing.room[own - 1])
         # Unlike a roof, a gallery looks down on the level and is open below, or has walls.
         cells, heights, offsets = self._rim_cells, self._rim_heights, self._rim_offsets
         landing = footing.below(cells + offsets * (int(footing.clearance) + 2), heights)
@@ -103,7 +105,7 @@ class Areas:
             for flags in (looks_in, is_open_below)
         )
         is_gallery = (looking > 0.1) & ((open_below > looking / 2) | (self._walled > 0.4))
-        shown = is_sizeable & ~self.is_inside & ~(self._is_open & is_over_floor & ~is_gallery)
+        shown = is_sizeable & ~self.is_inside & ~(self._is_open & (over_floor > 0.3) & ~is_gallery)
         shown &= with_backdrop | ~self._is_backdrop
         shown[list(chosen)] = False
         return treads[shown[self._area]]
@@ -111,15 +113,22 @@ class Areas:
     def _bare_discounts(self) -> Floats:
         """Flat ground under the sky may be only what the level stands on. It counts for the strip along its walls."""
         footing = self._footing
-        heights = footing.heights[self._treads]
-        is_flat = self._shares(np.abs(heights - self._means(heights)[self._area]) <= footing.step) > 0.95
-        ceilings = footing.ceilings[self._treads]
-        is_under_sky = self._shares((ceilings == TOP) | (ceilings - heights > _LOWEST_SKY * footing.headroom)) > 0.8
+        heights, ceilings, sky = footing.heights, footing.ceilings, _LOWEST_SKY * footing.headroom
+        means = self._means(lambda treads, _: heights[treads])
+        is_flat = self._means(lambda treads, areas: np.abs(heights[treads] - means[areas]) <= footing.step) > 0.95
+        is_under_sky = self._means(lambda own, _: (ceilings[own] == TOP) | (ceilings[own] - heights[own] > sky)) > 0.8
         strip = (_ALONG_WALLS * self._walled * self._outlines + np.sqrt(self._counts)) * self._headroom_in_cells
         return np.where(is_flat & is_under_sky, np.minimum(strip / self._counts, 1), 1)
 
-    def _means(self, values: Ints) -> Floats:
-        return np.bincount(self._area, values, len(self._counts)) / self._counts
+    def _means(self, measure: Callable[[Ints, Ints], Any]) -> Floats:
+        """For each area, of what is measured from some treads and their areas."""
+        return self._totals(measure) / self._counts
+
+    def _totals(self, measure: Callable[[Ints, Ints], Any]) -> Floats:
+        def total(some: slice) -> Any:
+            return np.bincount(self._area[some], measure(self._treads[some], self._area[some]), self._count)
+
+        return np.sum(in_slices(total, len(self._area)), axis=0)
 
     def _insides(self, triangles: Floats) -> Mask:
         footing, columns = self._footing, self._footing.columns
@@ -133,14 +142,15 @@ class Areas:
         is_inside[sealed] = are_inside(triangles, np.column_stack([at.real, at.imag, heights]))
         return is_inside
 
-    def _shares(self, flags: np.ndarray) -> Floats:
-        return np.bincount(self._area[flags], minlength=len(self._counts)) / self._counts
+    def _last_with_room(self, link: Ints, some: slice) -> Ints:
+        room = self._footing.room
+        return some.start + np.flatnonzero(room[some] > room.take(link[some]))
 
     def _rims(self) -> tuple[Ints, ...]:
         """Straight out from each area's outline to the floor's edge: the area, the cell beyond, the height, the way."""
         footing, found = self._footing, []
         for link, offset in zip(footing.links, footing.offsets, strict=True):
-            tread = self._treads[~footing.room[link[self._treads]]]
+            tread = np.concatenate(in_slices(partial(self._last_with_room, link), footing.none))
             area = footing.areas[tread]
             for _ in range(int(2 * footing.clearance) + 1):
                 tread = np.where(link[tread] == footing.none, tread, link[tread])

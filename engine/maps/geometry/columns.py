@@ -7,13 +7,14 @@ Which way a face points does not matter, so meshes may be open, doubled or overl
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask, ranges
 from ...errors import InputError
-from ...progress import Progress
+from ...progress import Progress, portion, silent
+from ...threads import in_slices, mapped, together
 from ...words import figure
 from ..heights import CellGrid
 from .settings import FloorSettings
@@ -28,7 +29,7 @@ FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
 """As shares of the headroom."""
 _SLOPE_WORK = 200
 """Sloping floor is cut into layers, and each cell of a contour line costs about this many fragments."""
-_FRAGMENTS_AT_ONCE, _BORDER = 400_000, 4
+_FRAGMENTS_AT_ONCE, _BORDER = 200_000, 4
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,11 @@ class Columns:
 
     @cached_property
     def _keys(self) -> Ints:
-        return self.cells.astype(np.int64) << 16 | self.highs
+        keys = np.empty(len(self.cells), np.int64)
+        in_slices(
+            lambda some: np.bitwise_or(self.cells[some].astype(np.int64) << 16, self.highs[some], keys[some]), len(keys)
+        )
+        return keys
 
     def is_solid(self, cells: Ints, lows: Ints, highs: Ints) -> Mask:
         """Whether anything is in each cell between these heights."""
@@ -117,22 +122,27 @@ def columns_of(
     local[:2] += margin
     normals *= scales[:, None]
 
-    fragments, so_far = [], np.cumsum(np.abs(normals[2]) / (2 * cell**2 * tick) + outline / cell + 1)
+    so_far = np.cumsum(np.abs(normals[2]) / (2 * cell**2 * tick) + outline / cell + 1)
     groups = np.split(np.arange(len(so_far)), np.flatnonzero(np.diff(so_far // _FRAGMENTS_AT_ONCE)) + 1)
-    for number, group in enumerate(groups):
-        progress(0.8 * number / len(groups), "Measuring the level")
+
+    def fragments_of(group: Ints) -> list[Ints]:
         # Strips run across the axis along which a triangle is longest, so that a wall's are short.
-        along_y = np.abs(normals[0, group]) > np.abs(normals[1, group])
+        along_y, found = np.abs(normals[0, group]) > np.abs(normals[1, group]), []
         for axes, chosen in (([0, 1, 2], group[~along_y]), ([1, 0, 2], group[along_y])):
             chosen = chosen[sizes[chosen] > 0]
             flags = is_walkable[chosen].astype(np.int64)
             strides = (1, grid.width) if axes[0] == 0 else (grid.width, 1)
-            fragments.append(_fragments(local[:, :, chosen][axes], normals[:, chosen][axes], flags, strides))
-    keys = np.concatenate(fragments)
+            found.append(_fragments(local[:, :, chosen][axes], normals[:, chosen][axes], flags, strides))
+        return found
+
+    fragments = mapped(fragments_of, groups, portion(progress, 0, 0.8), "Measuring the level")
+    keys = np.concatenate([part for parts in fragments for part in parts])
     del fragments
     if not len(keys):
         raise InputError("The level has no faces with any area.")
-    keys.sort()
+    # Two halves are sorted at once.
+    keys.partition(half := len(keys) // 2)
+    together(keys[:half].sort, keys[half:].sort)
     return Columns(grid, float(corner[2]), tick, *_merged(keys))
 
 
@@ -208,17 +218,19 @@ def _fragments(corners: Floats, normals: Floats, flags: Ints, strides: tuple[int
 
 def _merged(keys: Ints) -> tuple[Ints, ...]:
     """Fragments that touch become one span."""
-    parts, count = [], len(keys) // (4 * _FRAGMENTS_AT_ONCE)
-    for some in np.split(
-        keys, np.searchsorted(keys, keys[:: len(keys) // (count + 1)][1:] >> np.uint64(34) << np.uint64(34))
-    ):
-        if not len(some):
-            continue
-        floors, tails = (some >> np.uint64(18)).astype(np.int64), (some & np.uint64(2**18 - 1)).astype(np.int32)
-        tops = np.maximum.accumulate(floors & ~TOP | tails >> 2)
-        firsts = np.flatnonzero(np.append(True, floors[1:] > tops[:-1] + 1))
-        walkable = np.maximum.reduceat(np.where(tails & 1, tails, -(2**20)), firsts)
-        heads = floors[firsts]
-        fields = heads >> 16, heads & TOP, tops[np.append(firsts[1:], len(some)) - 1] & TOP, walkable >> 2
-        parts.append([field.astype(np.int32) for field in fields])
-    return tuple(map(np.concatenate, zip(*parts, strict=True)))
+    cuts = np.searchsorted(keys, keys[_FRAGMENTS_AT_ONCE::_FRAGMENTS_AT_ONCE] >> np.uint64(34) << np.uint64(34))
+    parts = mapped(_spans_of, [some for some in np.split(keys, cuts) if len(some)], silent, "")
+    return tuple(together(*(partial(np.concatenate, field) for field in zip(*parts, strict=True))))
+
+
+def _spans_of(keys: Ints) -> list[Ints]:
+    floors, tails = (keys >> np.uint64(18)).view(np.int64), (keys & np.uint64(2**18 - 1)).astype(np.int32)
+    tops = np.maximum.accumulate(floors & ~TOP | tails >> 2)
+    firsts = np.flatnonzero(np.append(True, floors[1:] > tops[:-1] + 1))
+    lasts = np.append(firsts[1:], len(keys)) - 1
+    # Each fragment carries its span's first, so that one running maximum serves all the spans.
+    owners = np.repeat(firsts << 17, lasts - firsts + 1)
+    walkable = np.maximum.accumulate(owners | (tails & 1) * ((tails >> 2) + 1))[lasts] & (2**17 - 1)
+    heads = floors[firsts]
+    fields = heads >> 16, heads & TOP, tops[lasts] & TOP, np.where(walkable, walkable - 1, -(2**18))
+    return [field.astype(np.int32) for field in fields]

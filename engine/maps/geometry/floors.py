@@ -11,6 +11,7 @@ from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from ...notes import Note
 from ...progress import Progress, portion, silent
+from ...threads import mapped
 from ...words import figure
 from ..model import Layer, Map, Patch, polygons_of
 from .areas import Areas
@@ -154,13 +155,11 @@ def measure_footing(
 def layers_of(footing: Footing, reached: Mask, settings: FloorSettings, progress: Progress) -> Layered:
     """A layer for each band of height that these treads are in."""
     eye = footing.columns.ticks(settings.eye_height)
-    layering = Layering(footing, reached, eye)
     bands = bands_of(footing, np.flatnonzero(reached), eye)
+    made = mapped(Layering(footing, reached, eye, bands).layer, bands, progress, "Finding what blocks sight")
     lows = [band.low for band in bands]
     layers, seams, sides = list[Layer](), [], []
-    for number, band in enumerate(bands):
-        progress(number / len(bands), "Finding what blocks sight")
-        layer, beside = layering.layer(band)
+    for number, (band, (layer, beside)) in enumerate(zip(bands, made, strict=True)):
         # Each seam is found once, from its lower side.
         beside = beside[footing.heights[beside] > band.high]
         layers.append(layer)

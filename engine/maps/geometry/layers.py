@@ -5,10 +5,12 @@ import shapely
 from scipy import ndimage
 
 from ...arrays import Ints, Mask
+from ...threads import in_slices
 from ..contours import cell_areas
 from ..heights import Heights
 from ..model import Layer, polygons_of
 from .bands import Band
+from .columns import TOP
 from .footing import Footing
 from .outlines import CORNER_CUT, outline_of
 
@@ -24,7 +26,7 @@ def walk_tolerance(headroom_in_cells: float) -> float:
 
 
 class Layering:
-    def __init__(self, footing: Footing, reached: Mask, eye: int) -> None:
+    def __init__(self, footing: Footing, reached: Mask, eye: int, bands: list[Band]) -> None:
         self._footing, self._reached, self._eye = footing, reached, eye
         columns, treads = footing.columns, np.flatnonzero(reached)
         self._headroom = footing.headroom * columns.tick / columns.grid.cell
@@ -32,7 +34,17 @@ class Layering:
         self._heights = footing.heights[self._by_height]
         self._block = max(round(_BLOCK * self._headroom), 2 * _LEAST_COLLAR)
         self._tolerance = walk_tolerance(self._headroom)
-        self._hops = np.zeros(len(reached), np.int16)
+        # Most spans are floors and ceilings that reach into no band's slab of air.
+        is_air = np.zeros(TOP + 2, bool)
+        for band in bands:
+            is_air[max(band.lowest_eye + eye - 1, 0) : band.high + eye + 4] = True
+        below = np.cumsum(is_air, dtype=np.int32)
+
+        def in_the_air(some: slice) -> Ints:
+            return some.start + np.flatnonzero(below[1:][columns.highs[some]] > below[columns.lows[some]])
+
+        spans = np.concatenate(in_slices(in_the_air, len(columns.cells)))
+        self._blocking = columns.cells[spans], columns.lows[spans], columns.highs[spans]
 
     def layer(self, band: Band) -> tuple[Layer, Ints]:
         """The layer, and the treads that are next to its own."""
@@ -52,36 +64,36 @@ class Layering:
     def _with_collar(self, own: Ints, band: Band) -> tuple[Ints, Ints]:
         """These treads and those a short way on, above and below, in order; and how many cells away each is."""
         footing, margin = self._footing, max(self._footing.headroom // 3 - 1, self._footing.step)
-        found, self._hops[own] = [own], 1
+        found, hops = [own], np.zeros(len(self._reached), np.int16)
+        hops[own] = 1
         for hop in range(max(round(_COLLAR * self._headroom), _LEAST_COLLAR)):
             beside = footing.links[:, found[-1]].ravel()
-            beside = np.unique(beside[self._hops[beside] == 0])
+            beside = np.unique(beside[hops[beside] == 0])
             heights = footing.heights[beside]
             found.append(
                 beside[self._reached[beside] & (heights >= band.low - margin) & (heights <= band.high + margin)]
             )
-            self._hops[found[-1]] = hop + 2
+            hops[found[-1]] = hop + 2
         treads = np.sort(np.concatenate(found), kind="stable")
-        hops, self._hops[treads] = self._hops[treads] - 1, 0
-        return treads, hops
+        return treads, hops[treads] - 1
 
     def _clear_at_eye_height(self, cells: Ints, band: Band) -> shapely.Geometry:
         """Near these cells, the plan less everything that reaches into the slab of air that the band's eyes are in."""
         columns, grid, block = self._footing.columns, self._footing.columns.grid, self._block
         near = np.zeros((columns.cells[-1] // grid.width // block + 3, grid.width // block + 3), bool)
-        rows, across = np.divmod(cells, grid.width)
-        near[rows // block + 1, across // block + 1] = True
+        rows = cells // grid.width
+        near[rows // block + 1, (cells - rows * grid.width) // block + 1] = True
         near = ndimage.binary_dilation(near, np.ones((3, 3), bool))
         corner = np.array([grid.origin.real, grid.origin.imag])
         plan = shapely.transform(
             shapely.union_all(cell_areas(near)), lambda points: corner + (points - 1) * block * grid.cell
         )
 
-        solid = columns.cells[
-            (columns.highs >= band.lowest_eye + self._eye - 2) & (columns.lows <= band.high + self._eye + 2)
-        ]
-        rows, across = np.divmod(solid, grid.width)
-        solid = solid[near[rows // block + 1, across // block + 1] & (np.diff(solid, prepend=-1) > 0)]
+        solid, lows, highs = self._blocking
+        solid = solid[(highs >= band.lowest_eye + self._eye - 2) & (lows <= band.high + self._eye + 2)]
+        rows = solid // grid.width
+        blocks = (rows // block + 1) * near.shape[1] + (solid - rows * grid.width) // block + 1
+        solid = solid[near.take(blocks) & np.append(True, solid[1:] > solid[:-1])[: len(solid)]]
         # What simplifying may cut off is given back, within the room that the body leaves beside a wall.
         tolerance = float(
             np.clip(

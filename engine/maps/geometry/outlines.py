@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ...arrays import Ints, as_pairs, as_points, cross
+from ...arrays import Ints, as_pairs, as_points, cross, ranges
 from ..contours import edge_rings
 from ..heights import CellGrid
 from ..model import polygons_of
@@ -12,18 +12,25 @@ CORNER_CUT = 0.36
 """How far, in cells, the corner of a cell may lie outside a line through the middles of its sides."""
 
 
+def _edge_steps(cells: Ints, width: int) -> Ints:
+    """The steps east, north, west and south that have a cell on their left, as `edge_rings` takes them."""
+    breaks = np.flatnonzero(np.diff(cells) != 1)
+    firsts, stops = cells[np.append(0, breaks + 1)].astype(np.int64), cells[np.append(breaks, -1)].astype(np.int64) + 1
+    # Along the line under a row, each end of a run above or below it changes which side has the cells.
+    marks = np.concatenate([firsts, stops + width, stops, firsts + width])
+    order = np.argsort(marks, kind="stable")
+    marks, sides = marks[order], np.cumsum(np.where(order < 2 * len(firsts), 1, -1))[:-1]
+    above, below = (ranges(marks[:-1][sides == side], np.diff(marks)[sides == side]) for side in (1, -1))
+    return np.sort(np.concatenate([4 * above, 4 * stops + 1, 4 * (below + 1) + 2, 4 * (firsts + width) + 3]))
+
+
 def outline_of(cells: Ints, grid: CellGrid, tolerance: float) -> shapely.MultiPolygon:
     """`cells` is sorted and has no repeats. The tolerance is in cells."""
     if not len(cells):
         return shapely.MultiPolygon()
-    width, cells = grid.width, cells.astype(np.int64)
-    # The steps east, north, west and south that have a cell on their left, by the corner that they start from.
-    steps = []
-    for heading, (neighbour, start) in enumerate(((-width, 0), (1, 1), (width, width + 1), (-1, width))):
-        beside = cells[np.searchsorted(cells, cells + neighbour).clip(max=len(cells) - 1)]
-        steps.append(4 * (cells[beside != cells + neighbour] + start) + heading)
+    width = grid.width
     lines, is_shell = [], []
-    for ring in edge_rings(np.sort(np.concatenate(steps)), width):
+    for ring in edge_rings(_edge_steps(cells, width), width):
         points = as_points(ring)
         onward = np.roll(points, -1) - points
         points = points[onward != np.roll(onward, 1)]
