@@ -9,7 +9,15 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.audits.accepting import accepts
-from ...engine.audits.result import AUDIT_ARRAYS, COLOURS, MEASURES, MOVE_COLOURS, AuditResult, Finding, MarkerReach
+from ...engine.audits.result import (
+    AUDIT_ARRAYS,
+    COLOURS,
+    MEASURES,
+    MOVE_COLOURS,
+    AuditFinding,
+    AuditResult,
+    MarkerReach,
+)
 from ...engine.audits.wording import reach_in_words
 from ...engine.model.routes import Stretch
 from ...engine.results import HEAT_SHADES
@@ -58,7 +66,7 @@ class _Builder:
         self._height = height
         self._scale = scale
 
-    def add_floors(self, name: str, arrays: dict[str, Any], findings: Sequence[Finding]) -> None:
+    def add_floors(self, name: str, arrays: dict[str, Any], findings: Sequence[AuditFinding]) -> None:
         exposures = arrays["exposures"]
         is_reached = np.isfinite(exposures)
         reach = self._strips(f"{name} Reach", arrays["corners"])
@@ -110,7 +118,7 @@ def _route(points: Floats | None, moves: Sequence[Stretch] | None) -> list[Line]
     return [(one.move.title(), MOVE_COLOURS[one.move], points[one.first : one.last + 1]) for one in moves or ()]
 
 
-def _lines_of(finding: Finding) -> list[Line]:
+def _lines_of(finding: AuditFinding) -> list[Line]:
     lines, title = _route(finding.route, finding.moves), finding.kind.replace("-", " ").title()
     if finding.miss:
         lines.append(("Near Miss", COLOURS["way-out"], np.array([finding.miss.start, finding.miss.end])))
@@ -132,7 +140,7 @@ def _fill_rows(scene: bpy.types.Scene, result: AuditResult, views: Floats) -> No
     audit.finding = audit.measure = audit.marker = -1
     audit.shown = ""
 
-    def add(rows: Any, number: int, one: Finding | MarkerReach) -> Any:
+    def add(rows: Any, number: int, one: AuditFinding | MarkerReach) -> Any:
         row = rows.add()
         row.key = str(number)
         row.position, row.eye, row.aim = np.vstack([one.position, views[number]]) / scale

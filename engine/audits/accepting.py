@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..publishing import publish_text
-from .result import MEASURES, Finding
+from .result import MEASURES, AuditFinding
 
 ACCEPTED_SUFFIX = ".accepted.txt"
 _COMMENT = "  # "
@@ -18,7 +18,7 @@ _GROWTH = 1.5
 """A place that has grown by more is a new finding."""
 
 
-def id_of(finding: Finding) -> str:
+def id_of(finding: AuditFinding) -> str:
     if finding.subject is not None:
         return f"{finding.kind} {' '.join(finding.subject.split())}"
     place = ",".join(f"{round(part, 1) + 0:.1f}" for part in finding.position)
@@ -26,7 +26,7 @@ def id_of(finding: Finding) -> str:
 
 
 def ids_in(text: str) -> list[str]:
-    lines = (line.partition(_COMMENT)[0].strip() for line in text.splitlines())
+    lines = (" ".join(re.split(r"\s\s#\s", line)[0].split()) for line in text.splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 
 
@@ -34,12 +34,12 @@ def write_ids(ids: Iterable[str], path: Path) -> None:
     publish_text(path, "".join(f"{id_}\n" for id_ in ids))
 
 
-def text_of(findings: Iterable[Finding]) -> str:
+def text_of(findings: Iterable[AuditFinding]) -> str:
     lines = (f"{one.id}{_COMMENT}{' '.join(one.title.split())}\n" for one in findings if one.kind not in MEASURES)
     return "".join(lines)
 
 
-def accepts(id_: str, finding: Finding, height: float) -> bool:
+def accepts(id_: str, finding: AuditFinding, height: float) -> bool:
     """`height` is the player's. A small edit nearby moves a place a little, and it stays accepted."""
     if id_ == finding.id:
         return True
@@ -53,5 +53,5 @@ def accepts(id_: str, finding: Finding, height: float) -> bool:
     return math.dist(position, finding.position) <= _DRIFT * height and finding.size <= _GROWTH * size
 
 
-def with_acceptance(findings: Sequence[Finding], ids: Sequence[str], height: float) -> list[Finding]:
+def with_acceptance(findings: Sequence[AuditFinding], ids: Sequence[str], height: float) -> list[AuditFinding]:
     return [dataclasses.replace(one, accepted=any(accepts(id_, one, height) for id_ in ids)) for one in findings]

@@ -12,7 +12,7 @@ from ..arrays import Ints, Mask
 from ..errors import InputError
 from ..games.assembly import Actor, Locks
 from ..games.moving.graph import NO_BARRIER, Passage, WayGraph
-from ..games.moving.tracks import Router, Trip
+from ..games.moving.tracks import TrackFinder, Trip
 from ..games.navigation.navmesh import NO_GATE
 from ..games.vocabulary import KEY_KINDS, key_of
 from ..model.design import Arc, Design, Door, Room
@@ -34,7 +34,7 @@ class Access:
     def __init__(self, graph: WayGraph, start: int) -> None:
         self.graph = graph
         self.start = start
-        self.router = Router(graph)
+        self.router = TrackFinder(graph)
         self._mobility = graph.mobility
         zones = self._mobility.waypoints.zones
         count = self._mobility.waypoints.zone_count

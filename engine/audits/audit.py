@@ -25,7 +25,7 @@ from .chokes import choke_points
 from .markers import MOST_ROUTES, marker_faults, marker_reaches, standing_places
 from .misses import MissFinder
 from .progression import Progression
-from .result import MEASURES, AuditResult, Finding, FindingKind, MarkerReach, Pit, Skip
+from .result import MEASURES, AuditFinding, AuditResult, FindingKind, MarkerReach, Pit, Skip
 from .roaming import Roaming
 from .sight import answer, questions_in, sightings_of
 from .wording import quoted, square_metres, vector
@@ -130,7 +130,9 @@ def audit_level(
     return Audit(result, mobility, is_reached, is_drawn, finding_of, sightings.exposures, storeys)
 
 
-def summary_of(markers: list[MarkerReach], finishable: bool | None, findings: list[Finding], area: float) -> list[str]:
+def summary_of(
+    markers: list[MarkerReach], finishable: bool | None, findings: list[AuditFinding], area: float
+) -> list[str]:
     verdict = {None: [], True: ["Can be finished"], False: ["CANNOT be finished"]}[finishable]
     reached = (
         [f"{sum(one.reached for one in markers):,} of {plural(len(markers), 'marker')} reached"] if markers else []
@@ -156,9 +158,9 @@ def _named_waypoints(mobility: Mobility, places: dict[Actor, Ints]) -> list[tupl
     return [(one.marker.name, int(mobility.waypoints.of[places[one][0]])) for one in named if len(places[one])]
 
 
-def _unfinishable(goals: list[MarkerReach], player: Player, is_exhaustive: bool) -> Finding:
+def _unfinishable(goals: list[MarkerReach], player: Player, is_exhaustive: bool) -> AuditFinding:
     text = f"No way leads to {quoted(goal.name for goal in goals)}. The findings below say what is in the way."
-    return Finding(
+    return AuditFinding(
         kind="unfinishable",
         title="The level cannot be finished" if is_exhaustive else "No way to finish the level was found",
         text=text,
@@ -168,7 +170,9 @@ def _unfinishable(goals: list[MarkerReach], player: Player, is_exhaustive: bool)
     )
 
 
-def _notes(player: Player, markers: list[MarkerReach], findings: list[Finding], is_exhaustive: bool) -> Iterator[Note]:
+def _notes(
+    player: Player, markers: list[MarkerReach], findings: list[AuditFinding], is_exhaustive: bool
+) -> Iterator[Note]:
     if player.only_walks and any(one.miss and one.miss.cause in ("ledge", "gap", "drop") for one in findings):
         yield Note("walker", "This player only walks. If yours jumps, choose a shooter or a platformer (--player).")
     if not is_exhaustive:

@@ -14,7 +14,7 @@ from ..games.moving.graph import WALK
 from ..meshes.rays import UP
 from ..networks import components, network, path_to
 from .access import Access
-from .result import Finding
+from .result import AuditFinding
 from .wording import metres, quoted, square_metres, vector
 
 _NARROWING = 0.75
@@ -36,7 +36,7 @@ class _Effect(NamedTuple):
     """The waypoints on the two sides of its widest part."""
 
 
-def choke_points(access: Access, is_reached: Mask, markers: Sequence[tuple[str, int]]) -> list[Finding]:
+def choke_points(access: Access, is_reached: Mask, markers: Sequence[tuple[str, int]]) -> list[AuditFinding]:
     """Those that cut off the most come first. `markers` are names, each with its waypoint."""
     finder = _ChokeFinder(access, is_reached)
     height = access.graph.mobility.player.height
@@ -56,7 +56,7 @@ def choke_points(access: Access, is_reached: Mask, markers: Sequence[tuple[str, 
             text = f"It is the only way to {square_metres(effect.area)}{f', with {quoted(names)}' if names else ''}."
         else:
             text = f"Without it, the way to its other side is {metres(round(effect.detour))} long."
-        finding = Finding(
+        finding = AuditFinding(
             kind="choke",
             title=f"Choke point, {metres(round(width, 1))} wide",
             text=text,

@@ -16,7 +16,7 @@ from ..networks import components
 from ..words import sentence
 from .access import Access
 from .misses import MissFinder
-from .result import Finding, NearMiss
+from .result import AuditFinding, NearMiss
 from .roaming import Roaming
 from .wording import means_of, metres, quoted, square_metres, vector
 
@@ -27,7 +27,7 @@ _FAR_ABOVE = 2
 
 
 class FloorFinding(NamedTuple):
-    finding: Finding
+    finding: AuditFinding
     waypoints: Mask
 
 
@@ -65,7 +65,7 @@ def pits_of(access: Access, roaming: Roaming, misses: MissFinder) -> Iterator[Fl
             text += f" The nearest way out: {missed[0].text}."
         if areas[group] > mobility.areas[is_safe].sum() and not access.design.goals:
             text += " If the level goes on from here, put a goal marker at its end."
-        finding = Finding(
+        finding = AuditFinding(
             kind="pit",
             title=f"Pit of {square_metres(areas[group])} with no way out",
             text=text,
@@ -100,7 +100,7 @@ def out_of_reach(
         miss = cause if isinstance(cause, NearMiss) else None
         position, size = middle_of(mobility, own)
         area = float(mobility.areas[own].sum())
-        finding = Finding(
+        finding = AuditFinding(
             kind="out-of-reach",
             title=f"{quoted(names)} cannot be reached" if names else f"{square_metres(area)} out of reach",
             text=_why(miss) + (f" The place has {square_metres(area)}." if names else ""),
@@ -124,7 +124,7 @@ def _why(miss: NearMiss | None) -> str:
     return f"{sentence(miss.text)}." if miss else "No opening leads to it from floor nearby; add a door or a link."
 
 
-def ways_out(mobility: Mobility, is_reached: Mask) -> list[Finding]:
+def ways_out(mobility: Mobility, is_reached: Mask) -> list[AuditFinding]:
     """Edges from which the player falls past everything, hazards included. The longest come first."""
     space, height = mobility.space, mobility.player.height
     falls = mobility.falls[is_reached[mobility.waypoints.of[mobility.falls["tail"]]]]
@@ -143,7 +143,7 @@ def ways_out(mobility: Mobility, is_reached: Mask) -> list[Finding]:
         own = points[groups == group]
         middle = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
         how = "jump over" if (falls["kind"][falls_of[groups == group]] == HOP).all() else "walk off"
-        finding = Finding(
+        finding = AuditFinding(
             kind="way-out",
             title=f"Way out of the world, {metres(max(round(lengths[group], 1), space.cell))} long",
             text=f"The player can {how} this edge, and falls for ever. Close it, or put a hazard under it.",

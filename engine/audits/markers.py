@@ -13,7 +13,7 @@ from ..games.vocabulary import LINK_END
 from ..model.markers import DOOR_KINDS
 from ..progress import Progress
 from .access import Access
-from .result import Finding, MarkerReach
+from .result import AuditFinding, MarkerReach
 from .roaming import Roaming
 from .wording import quoted, vector
 
@@ -104,7 +104,7 @@ def _way_back(access: Access, there: list[Trip]) -> Trip | None:
     return access.router.trip(there[-1].end, np.array([access.start]), opened)
 
 
-def marker_faults(access: Access, actors: Sequence[Actor], places: dict[Actor, Ints]) -> Iterator[Finding]:
+def marker_faults(access: Access, actors: Sequence[Actor], places: dict[Actor, Ints]) -> Iterator[AuditFinding]:
     """Markers that cannot do their job, whatever the rest of the level is like."""
     mobility = access.graph.mobility
     named = {actor.marker.name: actor for actor in actors}
@@ -133,6 +133,6 @@ def marker_faults(access: Access, actors: Sequence[Actor], places: dict[Actor, I
         else:
             continue
         size = 2 * mobility.player.height
-        yield Finding(
+        yield AuditFinding(
             kind="marker", title=title, text=text, position=vector(marker.position), size=size, subject=marker.name
         )

@@ -13,7 +13,7 @@ from ..colours import FLOOR, GREEN, INK, MUTED, RED
 from ..levels.review.drawing import Drawing, DrawnShape, Text
 from ..model.routes import Stretch
 from .audit import NO_FINDING, Audit
-from .result import COLOURS, MEASURES, MOVE_COLOURS, Finding
+from .result import COLOURS, MEASURES, MOVE_COLOURS, AuditFinding
 
 PLAN_SIZE = 900
 """The longer side of a plan, in the units of its drawings."""
@@ -91,7 +91,7 @@ class StoreyPlans:
                 drawing.badge(self._placed(position), text, colour, 11)
         return drawing
 
-    def finding(self, storey: int, number: int, finding: Finding) -> Drawing:
+    def finding(self, storey: int, number: int, finding: AuditFinding) -> Drawing:
         """Its badge, and the lines that are always shown."""
         drawing, colour = Drawing(), MUTED if finding.accepted else COLOURS[finding.kind]
         if finding.kind == "way-out" and finding.points is not None:

@@ -17,7 +17,7 @@ from ..model.design import Arc
 from ..networks import reached_from
 from ..words import listed
 from .access import Access
-from .result import Finding
+from .result import AuditFinding
 from .roaming import Roaming
 from .wording import means_of, quoted, square_metres, vector
 
@@ -26,7 +26,7 @@ _MOST_TRAPS = 12
 
 @dataclass
 class Progression:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AuditFinding] = field(default_factory=list)
     is_exhaustive: bool = True
 
     def add_skips(self, access: Access, roaming: Roaming) -> None:
@@ -99,7 +99,7 @@ def _remoteness(graph: WayGraph, barrier: int, journey: list[Trip]) -> tuple[boo
     return not is_walked_to, -area, sum(graph.costs[trip.edges].sum() for trip in journey)
 
 
-def _skip(access: Access, number: int, journey: list[Trip]) -> Finding:
+def _skip(access: Access, number: int, journey: list[Trip]) -> AuditFinding:
     graph = access.graph
     barrier = graph.barrier_list[number]
     track = access.router.tracks([journey])[0]
@@ -112,7 +112,7 @@ def _skip(access: Access, number: int, journey: list[Trip]) -> Finding:
         " Raise or widen what is crossed." if any(one.move != "link" for one in leaps) else " Close the way around it."
     )
     near = track.points[leaps[-1].first :] if leaps else track.points[-2:]
-    return Finding(
+    return AuditFinding(
         kind="skip",
         title=f"The lock {quoted([barrier.name])} can be skipped",
         text=text,
@@ -124,7 +124,7 @@ def _skip(access: Access, number: int, journey: list[Trip]) -> Finding:
     )
 
 
-def _lockout(access: Access, roaming: Roaming, number: int, area: float) -> Finding:
+def _lockout(access: Access, roaming: Roaming, number: int, area: float) -> AuditFinding:
     barrier, spots = access.graph.barrier_list[number], access.graph.mobility.spots
     causes = []
     for key in dict.fromkeys(key for lock in barrier.locks if lock for key in lock.keys):
@@ -139,7 +139,7 @@ def _lockout(access: Access, roaming: Roaming, number: int, area: float) -> Find
             causes.append(
                 f"{noun}, and {'all are spent before it' if key.kind == 'key' else 'no way brings that here'}"
             )
-    return Finding(
+    return AuditFinding(
         kind="locked-out",
         title=f"The player never gets past {quoted([barrier.name])}",
         text=f"It takes {listed(causes) or 'what the player lacks'}. In all, {square_metres(area)} stay locked away.",
@@ -159,7 +159,7 @@ def _barrier_of(access: Access, way: Sequence[Arc]) -> int:
     return NO_BARRIER
 
 
-def _trap(access: Access, way: list[Arc]) -> Finding | None:
+def _trap(access: Access, way: list[Arc]) -> AuditFinding | None:
     graph, waypoints = access.graph, access.graph.mobility.waypoints
     number = _barrier_of(access, way)
     is_after = access.waypoints_in([way[-1].head])
@@ -181,7 +181,7 @@ def _trap(access: Access, way: list[Arc]) -> Finding | None:
             f"goes through {quoted([barrier.name])}" if barrier else "comes here",
         )
         advice = "Add a way back, or move what is needed."
-    return Finding(
+    return AuditFinding(
         kind="trap",
         title=title,
         text=f"A player who {cause} by this route can no longer finish. {advice}",

@@ -12,7 +12,7 @@ from ..markup import Element, page, tag
 from ..templates import FOLDER
 from .audit import Audit
 from .plans import LOCKED_AWAY, MOVE_COLOURS, StoreyPlans
-from .result import AUDIT_REPORT, COLOURS, MEASURES, AuditResult, Finding, MarkerReach
+from .result import AUDIT_REPORT, COLOURS, MEASURES, AuditFinding, AuditResult, MarkerReach
 from .wording import metres, reach_in_words
 
 _KEYS = {
@@ -93,7 +93,9 @@ def _plan(audit: Audit, plans: StoreyPlans, storey: int) -> Element:
         for name, is_exposure in (("floor", False), ("exposure", True))
     ]
     layers += plans.markers(storey).elements()
-    routed: list[tuple[str, Finding | MarkerReach]] = [(f"m{n}", one) for n, one in enumerate(audit.result.markers)]
+    routed: list[tuple[str, AuditFinding | MarkerReach]] = [
+        (f"m{n}", one) for n, one in enumerate(audit.result.markers)
+    ]
     routed += [(f"f{number}", one) for number, one in enumerate(audit.result.findings, 1)]
     for key, one in routed:
         if one.route is not None and (shapes := plans.route(storey, one.route, one.moves or []).elements()):
@@ -105,7 +107,7 @@ def _plan(audit: Audit, plans: StoreyPlans, storey: int) -> Element:
     return tag("svg", layers, viewBox=f"0 -{height} {width} {height}", role="img", **keys)
 
 
-def _finding_row(number: int, finding: Finding, plans: StoreyPlans) -> Element:
+def _finding_row(number: int, finding: AuditFinding, plans: StoreyPlans) -> Element:
     colour = MUTED if finding.accepted else COLOURS[finding.kind]
     is_fault = finding.kind not in MEASURES
     heading = [

@@ -56,7 +56,7 @@ class NearMiss:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class AuditFinding:
     id: str = ""
     """The same in the next audit, for as long as the place is. It is what a designer accepts."""
     kind: FindingKind
@@ -133,7 +133,7 @@ class AuditResult(Result):
     finishable: bool | None
     skips: list[Skip]
     pits: list[Pit]
-    findings: list[Finding]
+    findings: list[AuditFinding]
     player: dict[str, float]
     start: Vector
     cell: float
@@ -145,7 +145,7 @@ class AuditResult(Result):
     sees: list[SightAnswer] = field(default_factory=list)
 
     @property
-    def open_findings(self) -> list[Finding]:
+    def open_findings(self) -> list[AuditFinding]:
         return [finding for finding in self.findings if finding.is_open]
 
     def printed_lines(self) -> Iterable[str]:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..games.moving.mobility import Mobility
 from ..meshes.rays import UP, Rays
 from ..progress import Progress
-from .result import Finding, SightAnswer
+from .result import AuditFinding, SightAnswer
 from .wording import metres, vector
 
 _MOST_RAYS = 8e6
@@ -26,7 +26,7 @@ _DISTINCT = 0.25
 class Sightings:
     exposures: Floats
     """For each waypoint, the share of the reached floor from which one who stands there is seen, eye to eye."""
-    lines: list[Finding]
+    lines: list[AuditFinding]
     spacing: float
 
 
@@ -45,7 +45,7 @@ def sightings_of(mobility: Mobility, is_reached: Mask, progress: Progress) -> Si
     return Sightings(exposures / areas.sum(), _longest_lines(eyes, eyes[viewers], sees, mobility.rays), spacing)
 
 
-def _longest_lines(eyes: Floats, viewers: Floats, sees: Mask, rays: Rays) -> list[Finding]:
+def _longest_lines(eyes: Floats, viewers: Floats, sees: Mask, rays: Rays) -> list[AuditFinding]:
     def farthest(eye: Floats, is_seen: Mask) -> Floats:
         seen = np.vstack([eye, eyes[is_seen]])
         return seen[((seen - eye) ** 2).sum(axis=1).argmax()]
@@ -75,10 +75,10 @@ def _are_alike(lines: Floats, line: Floats) -> Mask:
     return np.linalg.norm(away, axis=2).max(axis=1) < _DISTINCT * np.linalg.norm(way)
 
 
-def _finding(line: Floats) -> Finding:
+def _finding(line: Floats) -> AuditFinding:
     length = math.dist(*line)
     rise = abs(line[1, 2] - line[0, 2])
-    return Finding(
+    return AuditFinding(
         kind="sight-line",
         title=f"Sight line of {metres(round(length, 1))}",
         text="Two players see each other along it" + (f", one {metres(round(rise, 1))} higher." if rise >= 1 else "."),

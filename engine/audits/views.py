@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..meshes.rays import UP, Rays
 from .audit import Audit
-from .result import Finding
+from .result import AuditFinding
 
 _HEADINGS = np.exp(2j * np.pi * np.arange(24) / 24)
 _PITCHES = np.radians([8, 25, 42, 62])
@@ -39,7 +39,7 @@ def views_of(audit: Audit) -> Floats:
     return np.reshape(views, (-1, 2, 3))
 
 
-def _shown_of(finding: Finding, floor: Floats, height: float) -> tuple[Floats, Floats]:
+def _shown_of(finding: AuditFinding, floor: Floats, height: float) -> tuple[Floats, Floats]:
     """The points that must be seen, and those that should be."""
     place = np.array([finding.position])
     if finding.miss:

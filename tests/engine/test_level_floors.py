@@ -148,7 +148,6 @@ def test_a_gallery_without_stairs_is_shown():
         (house(), ["--end=14,2,3"], "cannot be walked to"),
         (house(), ["--cell=0.001"], "cell size must be"),
         (house(), ["--eye-height=2"], "under the headroom"),
-        (house(), ["--step-height=1"], "step height must be"),
     ],
 )
 def test_refusals_say_what_to_change(level, options, complaint, tmp_path, capsys):

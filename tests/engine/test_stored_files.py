@@ -7,6 +7,7 @@ import pytest
 from levelsmith.engine.commands.batches.reloading import request_to_load
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.commands.registry import execute
+from levelsmith.engine.commands.stored import open_result
 from levelsmith.engine.dungeons.solving import solver
 from levelsmith.engine.results import read_result
 from levelsmith.engine.stories.telling import inquiry
@@ -40,6 +41,13 @@ def test_format_2_tiles_their_dungeon_and_a_plan(tmp_path):
     built, proved = read_result(tmp_path / "0"), read_result(tmp_path / "1")
     assert {one["prop"] for one in built["props"]} >= {"crate"} and len(built["placements"]) == 2
     assert proved["solution"] == ["porch", "vault"]
+
+
+def test_an_audit_and_its_accepted_findings(tmp_path):
+    stored = STORED.with_name("format-2") / "audit"
+    (pit,) = open_result(stored).pits
+    line = ["audit", str(stored / "yard.glb"), "--player=shooter", "--strict", "--no-preview", "--out", str(tmp_path)]
+    assert main(line) == 0 and open_result(tmp_path).pits[0].area == pytest.approx(pit.area, rel=0.1)
 
 
 def test_results_are_inputs_still(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from ...networks import network, path_to
 from ..navigation.navmesh import NO_GATE, NO_TRIANGLE, Navmesh
 from ..navigation.off_mesh import OffMeshMove
 from .graph import NO_BARRIER, WALK, WayGraph
-from .tracks import Router, Trip
+from .tracks import TrackFinder, Trip
 
 _PATCH = 4
 """In heights of the player: how far apart the moves along one ledge are."""
@@ -27,7 +27,7 @@ def off_mesh_moves(graph: WayGraph, navmesh: Navmesh) -> list[OffMeshMove]:
     stances = graph.mobility.waypoints.stances
     trips = [[Trip(stances[graph.tails[one[0]]], one, stances[graph.heads[one[-1]]])] for one in chosen.values()]
     found = []
-    for edges, track in zip(chosen.values(), Router(graph).tracks(trips), strict=True):
+    for edges, track in zip(chosen.values(), TrackFinder(graph).tracks(trips), strict=True):
         barred = edges[graph.barriers[edges] != NO_BARRIER]
         door = (int(graph.barriers[barred[0]]), int(graph.sides[barred[0]])) if len(barred) else (None, 0)
         found.append(OffMeshMove(track.points, track.stretches, *door))

@@ -12,7 +12,7 @@ from .graph import WayGraph
 from .mobility import Mobility
 from .places import places_out_of_reach
 from .starting import Explored
-from .tracks import Router
+from .tracks import TrackFinder
 
 _MOST_SAMPLES = 60_000
 _LOCKS_IGNORED = Note("locks-ignored", "With true sight, every locked door is taken to be open.")
@@ -30,7 +30,7 @@ def ground_of(explored: Explored, has_start: bool) -> SampledGround:
         is_beyond |= place.waypoints & (not place.is_roof)
     # Two samples to the side of a waypoint, or fewer on a vast floor.
     side = max(waypoints.tile // 2, int(np.ceil(np.sqrt(waypoints.counts[kept].sum() / _MOST_SAMPLES))), 1)
-    router = Router(graph)
+    router = TrackFinder(graph)
 
     def trail_through(legs: Sequence[Ints]) -> Trail:
         (track,) = router.tracks([[router.trip_along(kept[leg]) for leg in legs]])

@@ -26,7 +26,7 @@ _STYLES = {JUMP: "arc", DASH: "arc", HOP: "up-and-on"}
 
 
 @dataclass(frozen=True)
-class Track:
+class FootTrack:
     points: Floats
     """(N, 3)."""
     stretches: list[Stretch]
@@ -46,7 +46,7 @@ class Trip(NamedTuple):
     end: int
 
 
-class Router:
+class TrackFinder:
     def __init__(self, graph: WayGraph) -> None:
         self._graph = graph
         self._mobility = graph.mobility
@@ -69,7 +69,7 @@ class Router:
         start, end = self._mobility.waypoints.stances[waypoints[[0, -1]]].tolist()
         return Trip(start, self._edges_along(waypoints, None), end)
 
-    def tracks(self, journeys: Sequence[Sequence[Trip]]) -> list[Track]:
+    def tracks(self, journeys: Sequence[Sequence[Trip]]) -> list[FootTrack]:
         """A journey is trips of which each begins where the last ended."""
         plans = [[self._parts(trip) for trip in journey] for journey in journeys]
         walks = {part: None for plan in plans for trip in plan for part in trip if isinstance(part, _Walk)}
@@ -124,7 +124,7 @@ class Router:
         assert path[0] == first
         return corridor[path]
 
-    def _joined(self, plan: list[list["_Walk | int"]], line_of: dict["_Walk", Floats]) -> Track:
+    def _joined(self, plan: list[list["_Walk | int"]], line_of: dict["_Walk", Floats]) -> FootTrack:
         points: list[Floats] = []
         stretches: list[Stretch] = []
         ends, last = [], 0
@@ -137,7 +137,7 @@ class Router:
                     first, last = stretches.pop().first if goes_on else last, last + len(line) - 1
                     stretches.append(replace(stretch, first=first, last=last))
             ends.append(last)
-        return Track(np.concatenate(points), stretches, ends)
+        return FootTrack(np.concatenate(points), stretches, ends)
 
     def _flown(self, means: int) -> tuple[Floats, Stretch]:
         """The line of a move or a ride, and its stretch, which has no place in a track yet."""
