@@ -94,7 +94,8 @@ class Access:
             for near in (beside, landings):
                 near = near[waypoints.gates[near] == NO_GATE]
                 along, across, _ = gate.local(waypoints.points[near]).T
-                is_facing = (sign * along > 0) & (np.abs(across) < gate.width / 2 + sign * along)
+                is_facing = gate.sides(waypoints.points[near]) == (sign > 0)
+                is_facing &= (np.abs(across) < gate.width / 2 + np.abs(along)) | bool(gate.hatch_length)
                 if is_facing.any():
                     break
             near = near[is_facing]

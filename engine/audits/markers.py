@@ -123,6 +123,8 @@ def marker_faults(access: Access, actors: Sequence[Actor], places: dict[Actor, I
                 f"The player cannot stand at {name}",
                 "Put it on a floor with room for the body, clear of hazards.",
             )
+        elif marker.kind == "link" and not marker.to and any(one.marker.to == marker.name for one in actors):
+            continue
         elif marker.kind == "link" and marker.to not in named:
             title, text = f"The link {name} leads nowhere", "Name the object that it leads to in its property `to`."
         elif marker.kind == "link" and actor not in linked:

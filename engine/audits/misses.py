@@ -154,6 +154,14 @@ class MissFinder:
         headrooms = ceilings - np.maximum(grounds, min(start[2], end[2]))
         return _Crossing(start, end, grounds, headrooms, widths, bool((met == DEADLY).any()))
 
+    def _one_way_door(self, crossing: _Crossing) -> str | None:
+        """The name of one that it would enter from the wrong side."""
+        mobility = self._mobility
+        beyond = crossing.end + (crossing.end - crossing.start) / crossing.length * self._player.radius
+        met = mobility.stances.obstacles.met(np.linspace(crossing.start, beyond, _PROBES))
+        gates = (mobility.gates[number] for number in np.unique(met[met >= 0]).tolist())
+        return next((gate.name for gate in gates if gate.locks[int(gate.sides(crossing.start))] is None), None)
+
     def _explained(self, crossing: _Crossing) -> tuple[NearMiss, float]:
         player, rise, length = self._player, crossing.rise, crossing.length
         climb = max(player.jump_height, player.step_height)
@@ -164,6 +172,8 @@ class MissFinder:
             ends = vector(crossing.start), vector(crossing.end)
             return NearMiss(cause, round(needs, 3), round(has, 3), text, *ends), shortfall  # type: ignore[arg-type]
 
+        if door := self._one_way_door(crossing):
+            return miss("blocked", length, 0, f'the one-way door "{door[:60]}" opens only from the other side', 0)
         steps = np.abs(np.diff(crossing.grounds))
         has_hole = crossing.grounds.min() < min(crossing.start[2], crossing.end[2]) - player.step_height
         slope = math.degrees(math.atan2(np.sort(steps)[-_PROBES // 8], length / (_PROBES - 1)))
@@ -183,8 +193,12 @@ class MissFinder:
             can = f"the player jumps {metres(reach)}" if reach else "the player does not jump"
             if reach and abs(rise) > player.step_height / 4:
                 can += f" to a floor {metres(abs(rise))} {'higher' if rise > 0 else 'lower'}"
-            cause, noun = ("gap", "this gap is") if has_hole else ("hazard", "the way over this hazard is")
+            cause, noun = ("gap", "this gap is") if has_hole else ("hazard", "a hazard bars the way for")
             return miss(cause, length, reach, f"{noun} {metres(round(length, 1))}; {can}", length - reach)
+        if crossing.is_deadly:
+            return miss(
+                "hazard", length, 0, "a hazard bars the way, and no jump clears it", _UNEXPLAINED * player.height
+            )
         if (wall := float(crossing.grounds.max() - crossing.start[2])) > climb:
             return miss("wall", wall, climb, f"this obstacle is {metres(wall)} high; {can_climb}", wall - climb)
         if (low := float(crossing.headrooms.min())) < player.height:

@@ -83,7 +83,6 @@ class Progression:
         play = Play(access.design)
         while way and way[-1].head >= access.room_count:
             onward = [arc for arc, _ in play.steps(play.after(way, play.start))]
-            self.is_exhaustive &= bool(onward)
             fresh = [arc for arc in onward if arc.head not in {one.tail for one in way[-3:]}] or onward
             way = [*way, fresh[0]] if fresh and len(way) < 4 * len(play.design.doors) else []
         return way
@@ -131,10 +130,13 @@ def _lockout(access: Access, roaming: Roaming, number: int, area: float) -> Audi
         noun = "a small key" if key.kind == "key" else key.definite
         holders = [one for one in spots if one.marker.kind in KEY_KINDS and key_of(one.marker) == key]
         far = [one.marker.name for one in holders if roaming.reached.isdisjoint(access.rooms_of(spots[one]))]
+        sunk = [one.marker.name for one in holders if roaming.returning.isdisjoint(access.rooms_of(spots[one]))]
         if not holders:
             causes.append(f"{noun}, and the level has none")
         elif far:
             causes.append(f"{noun}, and {quoted(far)} cannot be reached")
+        elif sunk:
+            causes.append(f"{noun}, and there is no way back from {quoted(sunk)}")
         else:
             causes.append(
                 f"{noun}, and {'all are spent before it' if key.kind == 'key' else 'no way brings that here'}"

@@ -149,7 +149,8 @@ class AuditResult(Result):
         return [finding for finding in self.findings if finding.is_open]
 
     def printed_lines(self) -> Iterable[str]:
-        yield from (f"{finding.title}. {finding.text}" for finding in self.open_findings[:_MOST_PRINTED])
+        for finding in self.open_findings[:_MOST_PRINTED]:
+            yield f"{finding.title}, at {', '.join(str(round(part)) for part in finding.position)}. {finding.text}"
         if (more := len(self.open_findings) - _MOST_PRINTED) > 0:
             yield f"{AUDIT_REPORT} and {FINDINGS_FILE} have {plural(more, 'more finding')}."
         for one in self.sees:

@@ -41,7 +41,9 @@ def about_markers(actors: Sequence[Actor], zones: Zones) -> Iterator[Note]:
         yield Note("off-the-floor", f"The player cannot stand near {_named(adrift)}; put each marker on a clear floor.")
     yield from about_labels(actors)
     names = {actor.marker.name for actor in actors}
-    if broken := [one.marker.name for one in actors if one.marker.kind == "link" and one.marker.to not in names]:
+    far_ends = {actor.marker.to for actor in actors}
+    links = [one.marker for one in actors if one.marker.kind == "link"]
+    if broken := [link.name for link in links if link.to not in names and (link.to or link.name not in far_ends)]:
         yield Note("broken-link", f"{_named(broken)} must name the object that it leads to, in its property `to`.")
     if starts := [actor.marker.name for actor in actors if actor.marker.kind == "start"][1:]:
         yield Note("several-starts", f"The way through is from the first start, and not from {_named(starts)}.")
@@ -54,7 +56,7 @@ def about_gates(gates: Sequence[Gate], zones: Zones, navmesh: Navmesh) -> Iterat
     if bypassed := [gates[number].name for number in locks if number in zones.bypassed]:
         text = f"The player can walk around {_named(bypassed)} with every door shut; close the gap beside it."
         yield Note("walk-around", text)
-    on_the_floor = set(navmesh.gates.tolist())
+    on_the_floor = {*navmesh.gates.tolist(), *(number for number, gate in enumerate(gates) if gate.hatch_length)}
     if adrift := [gates[one].name for one in locks if one not in on_the_floor and gates[one].edge is None]:
         text = f"No floor leads through {_named(adrift)}; put each door's origin in the middle of its doorway's sill."
         yield Note("off-the-floor", text)

@@ -14,6 +14,7 @@ from ..levels import stages
 from ..levels.settings import ProofSettings
 from ..meshes.limits import check_count
 from ..meshes.nearby import NearbyTriangles
+from ..meshes.rays import Rays
 from ..model.design import Arc, Design, RoomId
 from ..model.geometry import Geometry
 from ..model.layout import Layout
@@ -43,6 +44,9 @@ from .passages import climbed_doors, climbing_links, has_every_room, unwalked_do
 from .player import Player
 from .spots import room_actors
 from .vocabulary import KEY_KINDS
+
+_TABLE_TOP = 1.3
+"""In square heights of the player. What stands on a larger floor is reached only by getting onto it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,16 +129,17 @@ def game_level(
         mobility.place_markers(actors)
         mobility.explore(np.empty(0, np.intp), portion(progress, 0.9, 0.95))
         moves = off_mesh_moves(WayGraph(mobility), navmesh)
+    rays = Rays(solids.triangles())
     navmesh, moves = _where_markers_stand(navmesh, moves, actors, player)
-    zones = zones_of(navmesh, gates, actors, player)
+    zones = zones_of(navmesh, gates, actors, player, rays)
     # Without the rooms' own objects, there is nothing to check the design against.
     layout = layout if layout and has_every_room(layout, actors) else None
     if layout and (climbed := climbed_doors(layout, zones, player)):
         actors = [*without_doors_at(actors, layout, climbed, player), *climbing_links(layout, climbed, zones, navmesh)]
         gates = [dataclasses.replace(one, actors=(), locks=UNLOCKED) if one.edge in climbed else one for one in gates]
-        zones = zones_of(navmesh, gates, actors, player)
+        zones = zones_of(navmesh, gates, actors, player, rays)
     if moves:
-        zones = zones_of(navmesh, gates, actors, player, moves)
+        zones = zones_of(navmesh, gates, actors, player, rays, moves)
 
     if len(navmesh.corners):
         notes += findings.about_markers(actors, zones)
@@ -184,8 +189,9 @@ def _where_markers_stand(
 
     kept = with_landings(kept)
     within_reach = spots_of(standing, navmesh.only(np.isin(islands, kept)), player)
-    others = [actor for actor in standing if actor not in within_reach]
-    kept = with_landings([*kept, *(islands[spot.triangle] for spot in spots_of(others, navmesh, player).values())])
+    is_large = np.bincount(islands, navmesh.areas) > _TABLE_TOP * player.height**2
+    own = {actor: islands[spot.triangle] for actor, spot in spots_of(standing, navmesh, player).items()}
+    kept = with_landings([*kept, *(one for actor, one in own.items() if is_large[one] or actor not in within_reach)])
     return navmesh.only(np.isin(islands, kept)), list(itertools.compress(moves, np.isin(tails, kept)))
 
 

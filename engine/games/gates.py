@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..meshes.cutting import between
 from ..meshes.doorways import opening_at
 from ..meshes.nearby import NearbyTriangles
@@ -23,6 +23,9 @@ from .vocabulary import both
 _SAME_DOORWAY = 0.1
 _WIDEST = 5.0
 _TALLEST = 2.5
+_THINNEST = 0.03
+_FLAT = 2.5
+"""A hatch is at least so many times as wide and as long as it is thick."""
 HINGE_END = 0.15
 """As a share of a leaf's width: an origin this near to its edge is its hinge."""
 
@@ -43,6 +46,8 @@ class Gate:
     """Whether its meshes bar the way, unlike those of a door that was modelled standing open."""
     edge: int | None = None
     """The design's door that it is, if the level has a layout."""
+    hatch_length: float = 0.0
+    """Along its heading, if it is a hatch in a floor. Its front is then above, and its height is its thickness."""
 
     @property
     def name(self) -> str:
@@ -71,6 +76,11 @@ class Gate:
     def matrix(self) -> Floats:
         return yawed(self.heading, self.position)
 
+    def sides(self, feet: Floats) -> Ints:
+        """For (…, 3) places, 0 in front of it and 1 behind."""
+        local = self.local(feet)
+        return (local[..., 2] < -self.height if self.hatch_length else local[..., 0] > 0).astype(np.intp)
+
     def local(self, points: Floats) -> Floats:
         """(…, 3): how far along its heading, to its left and above its sill."""
         return (points - self.position) @ self.matrix[:3, :3]
@@ -98,6 +108,8 @@ def gates_of(actors: Sequence[Actor], solids: NearbyTriangles, player: Player) -
 def _is_other_leaf(first: Gate, second: Gate, player: Player) -> bool:
     """Whether two doors of one kind stand side by side and touch."""
     slack = _SAME_DOORWAY * player.height
+    if first.hatch_length or second.hatch_length:
+        return False
     if math.dist(first.position, second.position) > (first.width + second.width) / 2 + slack:
         return False
     along, _, up = np.abs(first.local(second.position))
@@ -130,6 +142,8 @@ def _is_at_origin(actor: Actor, player: Player) -> bool:
 def _gate(actors: list[Actor], solids: NearbyTriangles, player: Player) -> Gate:
     actors = sorted(actors, key=lambda actor: (not actor.model, DOOR_KINDS.index(actor.marker.kind)))
     leaf = _leaf_of(actors)
+    if hatch := _hatch(actors, leaf, player):
+        return hatch
     position, heading = _pose(actors, leaf, solids, player)
     locks = [_locks_along(actor, heading) for actor in actors]
     forth, back = (reduce(both, ways) for ways in zip(*locks, strict=True))
@@ -155,6 +169,29 @@ def _gate(actors: list[Actor], solids: NearbyTriangles, player: Player) -> Gate:
         actors=tuple(actors),
         is_shut=is_shut,
         edge=actors[0].marker.door,
+    )
+
+
+def _hatch(actors: list[Actor], leaf: Floats, player: Player) -> Gate | None:
+    """If its leaf lies flat."""
+    if not len(leaf):
+        return None
+    turn = yawed(actors[0].marker.heading)[:3, :3]
+    local = leaf.reshape(-1, 3) @ turn
+    length, width, thickness = np.ptp(local, axis=0).tolist()
+    if min(length, width) < max(2 * player.radius, _FLAT * thickness):
+        return None
+    middle = np.append((local.min(axis=0) + local.max(axis=0))[:2] / 2, local[:, 2].min())
+    forth, back = (reduce(both, ways) for ways in zip(*(actor.locks for actor in actors), strict=True))
+    return Gate(
+        position=turn @ middle,
+        heading=actors[0].marker.heading,
+        width=width,
+        height=max(thickness, _THINNEST * player.height),
+        locks=(forth, back),
+        actors=tuple(actors),
+        is_shut=True,
+        hatch_length=length,
     )
 
 

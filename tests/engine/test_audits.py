@@ -9,6 +9,7 @@ import pytest
 from levelsmith.engine.audits.result import AuditResult
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.maps.storeys import StoreyCuts
+from levelsmith.engine.model.transforms import yawed
 from support.courses import JUMPER, audited, faults, floor_with_hole, reached, yard
 from support.levels import block, house, slab, walls
 from support.marked_levels import door, hall, marker, solid, written
@@ -175,3 +176,31 @@ def test_a_level_of_our_own_is_audited_with_its_keys(tmp_path):
     result = AuditResult.read(tmp_path / "a")
     assert result.finishable and not result.skips and not result.pits
     assert {"key", "key-lock", "room"} <= {one.kind for one in result.markers if one.reached}
+
+
+def cellar(*things):
+    """A hatch covers the only hole down to the goal."""
+    upper = [block(0, 0, -0.2, 8, 8, 0), block(10, 0, -0.2, 20, 8, 0), block(8, 0, -0.2, 10, 3, 0)]
+    floor = np.concatenate([*upper, block(8, 5, -0.2, 10, 8, 0), block(0, 0, -4, 20, 8, -3)])
+    hatch = solid("Hatch", block(-1, -1, -0.1, 1, 1, 0), at=(9, 4, 0), kind="key-lock")
+    return yard(hatch, marker("Goal", "goal", 15, 4, -3), marker("Far", "pickup", 18, 4), *things, floor=floor)
+
+
+def test_a_locked_hatch_holds_until_its_key_is_fetched():
+    locked = audited(cellar(), **JUMPER)
+    assert reached(locked) >= {"Far"} and locked.finishable is False
+    assert [one.subject for one in faults(locked, "locked-out")] == ["Hatch"]
+    opened = audited(cellar(marker("Key", "key", 3, 6)), **JUMPER)
+    assert opened.finishable and not faults(opened, "skip", "marker") and not opened.notes
+
+
+def test_a_hazard_catches_a_fall_however_far_down_it_is():
+    nodes = [solid("Raft", block(0, 0, -1, 8, 8, 0)), marker("Start", "start", 4, 4)]
+    assert faults(audited(nodes, **JUMPER), "way-out")
+    assert not faults(audited([*nodes, solid("Void", block(-50, -50, -81, 60, 60, -80), kind="hazard")], **JUMPER))
+
+
+def test_a_one_way_door_that_faces_the_wrong_way_is_named():
+    backward = door("Flap", "door", 12, one_way=True).moved(yawed(180, (24, 6, 0)))
+    (finding,) = faults(audited(hall(backward)), "out-of-reach")
+    assert 'one-way door "Flap" opens only from the other side' in finding.text

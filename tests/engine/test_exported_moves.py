@@ -13,7 +13,7 @@ from levelsmith.engine.games.play.guide import Guide
 from levelsmith.engine.games.player import Player
 from support.courses import JUMPER, floor_with_hole, random_course, yard
 from support.exports import valid_level
-from support.levels import block
+from support.levels import block, walls
 from support.marked_levels import marker, solid, written
 
 PLAYER = Player.of(JUMPER)
@@ -126,3 +126,15 @@ def test_an_export_gets_as_far_along_a_course_as_the_player_can(seed):
         level = level_of([*nodes, goal], Player.of(settings))
         assert level.finishable is is_finishable
         assert all(np.isfinite(step.path).all() for step in level.route)
+
+
+@pytest.mark.parametrize(
+    ("thing", "place"),
+    [
+        (block(10, 0, 0, 10.1, 8, 8), (10.2, 4)),
+        (walls(9.8, 3.8, 10.2, 4.2), (10, 4)),
+        (block(10, 0, 0, 20, 8, 1.5), (10.2, 4, 1.5)),
+    ],
+)
+def test_a_goal_is_not_reached_through_a_wall_or_from_under_its_ledge(thing, place):
+    assert level_of(yard(solid("Thing", thing), marker("Goal", "goal", *place)), Player.of({})).finishable is False

@@ -25,6 +25,6 @@ def navmesh_mesh(name: str, navmesh: Navmesh) -> FileMesh:
 
 def barrier_of(gate: Gate, player: Player) -> Floats:
     """The triangles of a box that fills the doorway, in the gate's own space."""
-    half = np.array([_DOOR_THICKNESS * player.height, gate.width]) / 2
+    half = np.array([gate.hatch_length or _DOOR_THICKNESS * player.height, gate.width]) / 2
     corners = [[x, y, z] for x in (-half[0], half[0]) for y in (-half[1], half[1]) for z in (0, gate.height)]
     return shape_around(np.transpose(corners), 0, is_plain=True).triangles()

@@ -111,5 +111,5 @@ class WayGraph:
         sides = np.zeros(len(gates), np.intp)
         for number in np.unique(gates[gates != NO_GATE]).tolist():
             own = np.flatnonzero(gates == number)
-            sides[own] = self.mobility.gates[number].local(starts[own])[:, 0] > 0
+            sides[own] = self.mobility.gates[number].sides(starts[own])
         return sides

@@ -13,8 +13,6 @@ from .stances import Stances
 
 _LONGEST_SLIDE = 8
 """In heights of the player: how far a steep slope is followed down."""
-_BOTTOMLESS = 6
-"""In heights of the player: how far under the level a hazard still catches one who falls."""
 
 
 def edge_moves(stances: Stances, edges: Ints) -> Moves:
@@ -87,7 +85,8 @@ class _Crossing:
             # A hop is for what is in the way. Gaps are for jumps.
             is_clear &= (rests > feet) | (cells > 1)
 
-        lows = np.maximum(rests, -_BOTTOMLESS * space.headroom)
+        # One who falls out of the level is still caught by a hazard under it, however far down.
+        lows = np.maximum(rests, min(math.floor((stances.obstacles.lowest - space.columns.base) / space.tick), 0))
         highs = np.where(is_aloft, apexes, feet)
         met = stances.obstacles.met(space.points(here, lows), (highs - lows).clip(0) * space.tick)
         gates = with_gate(self._gates[going], met)

@@ -43,6 +43,7 @@ class Obstacles:
     def __init__(self, gates: Sequence[Gate], hazards: Sequence[Hazard], player: Player, cell: float) -> None:
         self.gates = list(gates)
         self.hazards = list(hazards)
+        self.lowest = min((float(one.corners[:, 2].min()) for one in hazards), default=0.0)
         self._player = player
         # A body is looked at once in each cell, and must not slip through a door between two looks.
         self._reach = player.radius + cell

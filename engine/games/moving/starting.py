@@ -46,7 +46,7 @@ def explored(
         stance = int(mobility.spots[starts[0]][0])
     elif starts:
         raise InputError(
-            f'There is no room to stand at "{starts[0].marker.name[:60]}"; put it on a clear floor. '
+            f'There is no room to stand at "{starts[0].marker.name[:60]}"; put it on a clear, safe floor. '
             f"The player is {figure(2 * player.radius)} m wide and {figure(player.height)} m tall."
         )
     else:

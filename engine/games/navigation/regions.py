@@ -25,6 +25,8 @@ def gate_of_cells(cells: WalkableCells, gates: Sequence[Gate], player: Player) -
     depth = max(player.radius, cells.size)
     # A door takes a cell before a bare opening does.
     for number, gate in sorted(enumerate(gates), key=lambda pair: bool(pair[1].actors)):
+        if gate.hatch_length:
+            continue
         near = cells.around(gate.position, gate.width / 2 + 2 * player.radius)
         along, across, up = gate.local(cells.centres(near)).T
         is_in = (np.abs(along) < depth) & (np.abs(across) < gate.width / 2 + player.radius)

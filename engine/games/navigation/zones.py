@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Ints
+from ...meshes.rays import UP, Rays
 from ...model.design import Design, Door, Room, RoomId, door_ids
 from ...model.labels import parse_room_label
 from ...model.markers import DOOR_KINDS, FOE_KINDS
@@ -59,16 +60,32 @@ def spots_of(actors: Sequence[Actor], navmesh: Navmesh, player: Player) -> dict[
     return {actor: spot for actor, spot in zip(standing, spots, strict=True) if spot.triangle != NO_TRIANGLE}
 
 
+def without_walled_off(spots: dict[Actor, Spot], rays: Rays, player: Player) -> dict[Actor, Spot]:
+    """A thing is not taken through a wall, however near it is."""
+    things = [actor for actor in spots if actor.marker.kind in ("goal", "pickup", *KEY_KINDS)]
+    feet = np.reshape([spots[actor].point for actor in things], (-1, 3))
+    aims = np.reshape([actor.marker.position for actor in things], (-1, 3)).astype(float)
+    aims[:, 2] = np.maximum(aims[:, 2], feet[:, 2])
+    is_clear = rays.are_clear(feet + 0.8 * player.height * UP, aims + 0.1 * player.height * UP)
+    hidden = set(itertools.compress(things, ~is_clear))
+    return {actor: spot for actor, spot in spots.items() if actor not in hidden}
+
+
 def ends_of(move: OffMeshMove, navmesh: Navmesh, player: Player) -> list[Spot]:
     """Where it leaves the navmesh, and where it comes back."""
     return [Spot(*navmesh.nearest(end, player.height / 2, navmesh.gates == NO_GATE)) for end in move.path[[0, -1]]]
 
 
 def zones_of(
-    navmesh: Navmesh, gates: Sequence[Gate], actors: Sequence[Actor], player: Player, moves: Sequence[OffMeshMove] = ()
+    navmesh: Navmesh,
+    gates: Sequence[Gate],
+    actors: Sequence[Actor],
+    player: Player,
+    rays: Rays,
+    moves: Sequence[OffMeshMove] = (),
 ) -> Zones:
     zones = navmesh.groups(navmesh.gates == NO_GATE)
-    spots = spots_of(actors, navmesh, player)
+    spots = without_walled_off(spots_of(actors, navmesh, player), rays, player)
     held: dict[int, list[Actor]] = defaultdict(list)
     for actor, spot in spots.items():
         held[int(zones[spot.triangle])].append(actor)

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,7 +78,7 @@ class Game:
         self._thing_places = np.reshape([actor.marker.position for actor in self._things], (-1, 3))
         self._barriers = [gate for gate in self.gates if gate.is_barrier]
         self._sills = np.reshape([gate.position for gate in self._barriers], (-1, 3))
-        self._half_widths = np.array([gate.width / 2 for gate in self._barriers])
+        self._half_widths = np.array([max(gate.width, gate.hatch_length) / 2 for gate in self._barriers])
         self.links = list(_links_of(assembly))
         self._link_places = np.reshape([entry.marker.position for entry, *_ in self.links], (-1, 3))
         self._is_on_a_link = False
@@ -110,13 +110,16 @@ class Game:
 
     def _shut_doors(self, way: complex, happenings: list[Happening]) -> np.ndarray:
         """(N, 2): the doors nearby that stay shut, in plan. Those that the player walks up to and can open, open."""
-        player, feet, walls = self.player, self.body.feet, []
+        player, feet, walls = self.player, self.body.feet, list[Any]()
         is_near = np.linalg.norm(self._sills - feet, axis=1) < self._half_widths + 2 * player.height
         for gate in (self._barriers[number] for number in np.flatnonzero(is_near)):
             along, across, up = gate.local(feet).tolist()
-            if not -player.height < up < gate.height:
+            if not -player.height < up < gate.height + bool(gate.hatch_length) * player.height:
                 continue
-            lock = gate.locks[along > 0]
+            lock = gate.locks[int(gate.sides(feet))]
+            if gate.hatch_length:
+                walls += self._hatch_rim(gate, lock, way, happenings)
+                continue
             facing = complex(*gate.matrix[:2, 0]) * (-1 if along > 0 else 1)
             is_at_hand = abs(along) < _ARMS_REACH * player.height and abs(across) < gate.width / 2
             # One who only brushes past a lock does not spend a key on it.
@@ -126,6 +129,19 @@ class Game:
                 half = 1j * facing * (gate.width / 2 + player.radius)
                 walls.append([complex(*gate.position[:2]) - half, complex(*gate.position[:2]) + half])
         return np.reshape(walls, (-1, 2)).astype(complex)
+
+    def _hatch_rim(self, gate: Gate, lock: Lock | None, way: complex, happenings: list[Happening]) -> list[Any]:
+        """A shut hatch is fenced off. It opens for one who walks up to it."""
+        along, across, _ = gate.local(self.body.feet).tolist()
+        outside = max(abs(along) - gate.hatch_length / 2, abs(across) - gate.width / 2)
+        toward = complex(*(gate.position - self.body.feet)[:2])
+        if outside < _ARMS_REACH * self.player.height and (way * toward.conjugate()).real > abs(way * toward) / 2:
+            happenings += self._try(gate, lock)
+        if gate in self.opened and self.is_passable(gate, lock):
+            return []
+        corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
+        rim = (corners.real * gate.hatch_length + 1j * corners.imag * gate.width) * complex(*gate.matrix[:2, 0])
+        return list(complex(*gate.position[:2]) + np.column_stack([rim, np.roll(rim, 1)]))
 
     def is_passable(self, door: Gate | Actor, lock: Lock | None) -> bool:
         """Without spending anything."""

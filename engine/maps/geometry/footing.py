@@ -117,7 +117,8 @@ class Footing:
         )
         added = np.flatnonzero(sources[:-1] == self.none)
         olds = self.cells, self.heights, self.ceilings, self._is_level
-        news, links = [np.empty(len(sources), old.dtype) for old in olds], np.empty((4, len(sources)), np.int32)
+        news: list[np.ndarray] = [np.empty(len(sources), old.dtype) for old in olds]
+        links = np.empty((4, len(sources)), np.int32)
 
         def move(some: slice) -> None:
             own = sources[some].astype(np.intp)

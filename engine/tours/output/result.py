@@ -111,7 +111,7 @@ class TourResult(MapResult):
     def printed_lines(self) -> Iterable[str]:
         yield from super().printed_lines()
         for number, one in enumerate((self.viewpoints or [])[:_VIEWPOINTS_PRINTED], 1):
-            place = ", ".join(f"{part:.0f}" for part in one.position)
+            place = ", ".join(str(round(part)) for part in one.position)
             yield f"  Viewpoint {number}, at {place}, sees {one.share:.0%} of the floor"
 
     @property

@@ -170,7 +170,8 @@ def _notes(tour: SampledTour, unseen_area: float) -> Iterator[Note]:
     if not unseen_area:
         return
     area = f"{figure(unseen_area)} m², shown in red,"
-    if tour.share < 1:
+    # The share explains only so much of it.
+    if unseen_area < 2 * (1 - tour.share) * ground.samples.areas.sum():
         yield Note(
             "unseen",
             f"{area} is not seen. The tour stops at {tour.share:.0%} of what it could see; raise --see.",
@@ -178,4 +179,4 @@ def _notes(tour: SampledTour, unseen_area: float) -> Iterator[Note]:
     elif tour.is_stranded:
         yield Note("unseen", f"{area} could be seen only from places that have no way on; an audit shows those.")
     else:
-        yield Note("unseen", f"{area} cannot be seen from anywhere that the tour may go.")
+        yield Note("unseen", f"{area} is out of sight from the ways that the tour may take.")
