@@ -24,7 +24,7 @@ ROUTE = "levelsmith_route"
 _CAMERA, _START, _END = (1.0, 0.33, 0.0, 1.0), (0.01, 0.55, 0.08, 1.0), (0.85, 0.02, 0.02, 1.0)
 _PATCHES = {"unseen": ("Unseen", (0.85, 0.02, 0.02, 1.0)), "unreached": ("Out of Reach", (0.33, 0.1, 0.68, 1.0))}
 _VIEW_HUES = 12
-_SAMPLES_A_STOREY = 5
+_SAMPLES_A_STOREY = 16
 
 
 def place_tour(
@@ -33,7 +33,7 @@ def place_tour(
     """The marks' sizes are shares of a storey that suits the eye height, or the size of a terrain."""
     name, eye = source.partition(":")[0] if isinstance(source, str) else source.name, result.eye_height
     spacing = result.sight_spacing or 0
-    storey = frame.length(max(eye / EYE_LEVEL, _SAMPLES_A_STOREY * spacing))
+    storey = frame.length(max(eye / EYE_LEVEL, _SAMPLES_A_STOREY * spacing * (spacing > eye)))
     reach = 2 * frame.length(math.dist(result.floor.bounds[:2], result.floor.bounds[2:])) + storey
     with np.load(folder / SCENE_FOLDER / TOUR_ARRAYS) as file:
         arrays = dict(file)
