@@ -99,5 +99,5 @@ def true_sight():
             seconds, megabytes, result = command("tour", folder, *flags, repeats=1)
             walked = f"{result['coverage']:.0%} seen in {result['length'] / 1000:.0f} km"
             figures = f"{seconds:.0f} s, {megabytes:.0f} MB; {walked}"
-            is_sound = megabytes <= 2048 and land.extent >= 4000
+            is_sound = megabytes <= 2048 and land["extent"] >= 4000
             yield limited(f"`tour`, 4 km of `archipelago` {way}", figures, "60 s, 2 GB", seconds, 60, is_sound)
