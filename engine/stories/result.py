@@ -95,6 +95,27 @@ class Panel(Moment):
 
 
 @dataclass(frozen=True)
+class Picture:
+    """One numbered file of the panels. It shows the steps from `first` to `last`: several, if they only walk or wait."""
+
+    first: int
+    last: int
+    caption: str
+
+    @property
+    def numbers(self) -> str:
+        return str(self.last) if self.first == self.last else f"{self.first}–{self.last}"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The player, in a level with a clock. Names are as they were typed."""
+
+    room: str
+    wears: str | None
+
+
+@dataclass(frozen=True)
 class Difference:
     new: list[int]
     dropped: list[str]
@@ -171,6 +192,8 @@ class StoryResult(Result):
     ending: str | None = optional()
     revalidated: list[Revalidation] | None = optional()
     solutions: list[SolutionRow] | None = optional()
+    timeline: list[Turn] | None = optional()
+    """At the start, and after each step."""
     # With an analysis:
     chart: list[tuple[float, float] | None] | None = optional()
     key_actions: list[int] | None = optional()
@@ -183,6 +206,12 @@ class StoryResult(Result):
     """How many were not there already."""
     look: str | None = optional()
     panel_size: tuple[int, int] | None = optional()
+    pictures: list[Picture] | None = optional()
+
+    @property
+    def shown(self) -> list[Picture]:
+        """Its pictures. A story from the first release has one for each panel."""
+        return self.pictures or [Picture(number, number, one.caption) for number, one in enumerate(self.panels, 1)]
 
     @property
     def plan(self) -> list[str]:

@@ -9,8 +9,10 @@ from ...json_files import suggestion
 from ...words import listed, sentence
 from ..pddl.model import Fact, literals_in
 from ..pddl.syntax import folded
+from ..timing.facts import is_the_clocks
 from .lexicon import art_file, lexicon, look_for, words_in
 from .model import Board, PanelTemplate, matches
+from .remarks import remarks_on
 from .roles import Roles
 from .tableau import Tableau
 from .tables import record
@@ -34,6 +36,8 @@ class Scene:
     heading: str = ""
     says: str = ""
     is_travel: bool = False
+    remarks: tuple[str, ...] = ()
+    """What else happens in that turn. The caption ends with these."""
 
 
 class Casting:
@@ -55,7 +59,9 @@ class Casting:
 
     def scene(self, step: Fact, before: Tableau, after: Tableau) -> Scene:
         cue, binding = self.board.cue(step), self.roles.level.actions[step[0]].binding(step)
+        clock = before.world.level.clock
         moved = [name for name, within in after.within.items() if before.within.get(name) != within]
+        moved = [name for name in moved if not is_the_clocks(clock, ("at", name))]
         given = {role: name for role in ("actor", "other", "item", "place") if (name := folded(getattr(cue, role)))}
         given = {role: "" if name == "-" else binding.get(name, name) for role, name in given.items()}
         parts = self._parts(step, moved, before, after, given)
@@ -64,7 +70,7 @@ class Casting:
             for name in moved
             if "place" == self.roles.kind(after.within[name]) == self.roles.kind(before.within.get(name, name))
         ]
-        changed = before.world.facts ^ after.world.facts
+        changed = {fact for fact in before.world.facts ^ after.world.facts if not is_the_clocks(clock, fact)}
         is_travel = bool(travelled) and changed <= {fact for now in (before, after) for fact, _ in now.facts["at"]}
         scene = Scene({name[1:]: value for name, value in binding.items()} | parts, is_travel=is_travel)
         scene = dataclasses.replace(
@@ -78,7 +84,9 @@ class Casting:
         caption, heading, says = (
             sentence(self.wording.filled(text, names)) for text in (cue.caption, cue.heading, cue.says)
         )
-        return dataclasses.replace(scene, caption=caption or doing, heading=heading or order, says=says)
+        remarks = tuple(remarks_on(step, before.world, after.world, self.wording))
+        caption = " ".join([caption or doing, *remarks])
+        return dataclasses.replace(scene, caption=caption, heading=heading or order, says=says, remarks=remarks)
 
     def _parts(
         self, step: Fact, moved: list[str], before: Tableau, after: Tableau, given: dict[str, str]

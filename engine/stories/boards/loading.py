@@ -13,13 +13,14 @@ from ...toml_files import read_toml
 from ..pddl.model import Level, literals_in
 from ..pddl.reading import load_level, read_level
 from ..pddl.syntax import folded, read_source
+from ..rooms.mission import clock_facts, clock_of
 from ..rooms.problem import LOCK_RULES, STORY_RULES, problem_text
 from ..rooms.quest import Quest
 from ..rooms.quest_file import QUEST_KEYS, QuestFile, quest_from
 from .model import Board
 from .tables import overlaid, record
 
-_PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf")
+_PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf", "set", "site")
 
 
 def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path) -> tuple[Level, Board]:
@@ -58,7 +59,9 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
 def _level_of(quest: Quest, path: Path) -> Level:
     domain = STORY_RULES.domain
     level = read_level(read_source(domain), problem_text(quest, path.stem), domain.name, path.name)
-    return dataclasses.replace(level, is_generated=True)
+    clock = clock_of(quest)
+    facts = level.facts | clock_facts(quest, clock) if clock else level.facts
+    return dataclasses.replace(level, facts=facts, is_generated=True, clock=clock)
 
 
 def style_named(board: Board, level: Level, name: str) -> str:

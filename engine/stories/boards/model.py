@@ -48,10 +48,14 @@ class Art(Pictured):
 @dataclass(frozen=True)
 class Member(Pictured):
     label: str = ""
+    name: str = ""
+    """As it was typed, for name tags."""
     kind: Kind | None = None
     look: str = ""
     colour: str = ""
     poses: dict[str, Art] = field(default_factory=dict)
+    clips: dict[str, str] = field(default_factory=dict)
+    """For a pose, the rig's clip that shows it."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +152,10 @@ class Board:
     hero: str = ""
     blend: str = ""
     font: str = ""
+    set: str = ""
+    """The artist's own level, with a marker in each room."""
+    site: str = ""
+    """A file that says where each room, door and thing is in the sets."""
     facts: Meanings = Meanings()
     words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     styles: dict[str, Style] = field(default_factory=dict)

@@ -49,7 +49,13 @@ class Wording:
         )
         return text.title() if self._roles.kind(name) == "character" and not is_common else f"the {text}"
 
+    def typed(self, name: str) -> str:
+        return (name in self._board.cast and self._board.cast[name].name) or name
+
     def tag(self, name: str) -> str:
+        member = self._board.cast.get(name)
+        if member and member.name and member.kind == "place" and member.label.endswith(member.name):
+            return member.label if member.name.isdecimal() else member.name
         return sentence(self.label(name).removeprefix("the "))
 
     def filled(self, text: str, names: Mapping[str, str]) -> str:

@@ -12,6 +12,7 @@ from fast_downward.translate import build_model, instantiate, normalize, options
 from ...errors import InputError
 from ...progress import Progress, silent
 from ..search.task import Axiom, Operator, Task, Test
+from ..timing.facts import CLOCK_PREDICATES
 from .model import ANY_TYPE, Condition, Fact, Junction, Level, Literal, Parameter, Quantified
 from .world import WorldState
 
@@ -34,7 +35,7 @@ def ground(world: WorldState, progress: Progress = silent) -> Task:
     options.set_options(["-", "-", "--keep-no-ops", "--condition-normalization-strategy", strategy])
     # The translator reports its progress by printing.
     with contextlib.redirect_stdout(io.StringIO()):
-        task = _Translation(level).task(world.facts)
+        task = _Translation(level).task(fact for fact in world.facts if not level.clock or fact[0] not in CLOCK_PREDICATES)
         normalize.normalize(task)
         model = _model(task, progress)
         _check_size(level, Counter(atom.predicate.name for atom in model if isinstance(atom.predicate, pddl.Action)))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..timing.clock import Clock
+from ..timing.facts import CLOCK_PREDICATES
 from .syntax import Finding, Where
 
 Fact = tuple[str, ...]
@@ -96,6 +98,18 @@ class Rule:
     body: Condition
 
 
+@dataclass
+class RuleCase:
+    """A rule for some objects. It keeps its last outcome, which stands while the facts that it went by are the same."""
+
+    head: Fact
+    body: Condition
+    binding: Binding
+    outcome: bool | None = None
+    found: frozenset[Fact] = frozenset()
+    missed: frozenset[Fact] = frozenset()
+
+
 @dataclass(frozen=True)
 class Level:
     name: str
@@ -114,6 +128,16 @@ class Level:
     findings: tuple[Finding, ...] = ()
     is_generated: bool = False
     """Made from a level of rooms, so that its PDDL is nothing the artist wrote."""
+    clock: Clock | None = None
+    """What happens after each step, if time passes by itself."""
+
+    @cached_property
+    def rule_cases(self) -> list[list["RuleCase"]]:
+        """For each layer."""
+        return [
+            [RuleCase(bound(rule.head.fact, one), rule.body, one) for rule in layer for one in self.bindings(rule.parameters, {})]
+            for layer in self.rules
+        ]
 
     @cached_property
     def _members(self) -> dict[tuple[str, ...], list[str]]:
@@ -130,8 +154,9 @@ class Level:
 
     @cached_property
     def changing(self) -> frozenset[str]:
-        """The predicates that actions or rules set."""
+        """The predicates that actions, rules or the clock set."""
         effects = {effect.literal.fact[0] for action in self.actions.values() for effect in action.effects}
+        effects |= CLOCK_PREDICATES if self.clock else set()
         return frozenset(effects | {rule.head.fact[0] for layer in self.rules for rule in layer})
 
     def cost(self, step: Fact) -> float | None:

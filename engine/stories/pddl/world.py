@@ -1,15 +1,30 @@
 """One moment of a level, and the steps from it, worked out from the PDDL itself and not from its grounding."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from .model import Binding, Condition, Fact, Junction, Level, Literal, bound, conjuncts
+from ..timing.clock import CLOCK_ACTIONS, HAPPEN
+from ..timing.facts import LOST, a_turn_later, watch_in
+from .model import Binding, Condition, Fact, Junction, Level, Literal, RuleCase, bound, conjuncts
 from .vocabulary import nearest
 
 Claim = tuple[Fact, bool]
 """A fact, and whether it holds."""
+
+
+class _Asked:
+    """Facts that note which ones were looked up."""
+
+    def __init__(self, known: frozenset[Fact]) -> None:
+        self._known = known
+        self.facts: set[Fact] = set()
+
+    def __contains__(self, fact: Any) -> bool:
+        self.facts.add(fact)
+        return fact in self._known
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +36,17 @@ class WorldState:
     def known(self) -> frozenset[Fact]:
         """The facts, and those derived from them."""
         known = self.facts
-        for layer in self.level.rules:
-            cases = [(rule, binding) for rule in layer for binding in self.level.bindings(rule.parameters, {})]
-            while True:
-                heads = {bound(rule.head.fact, case) for rule, case in cases if self._holds(rule.body, case, known)}
-                if heads <= known:
-                    break
+        for cases in self.level.rule_cases:
+            while heads := {case.head for case in cases if case.head not in known and self._follows(case, known)}:
                 known |= heads
         return known
+
+    def _follows(self, case: RuleCase, known: frozenset[Fact]) -> bool:
+        if case.outcome is None or not case.found <= known or not case.missed.isdisjoint(known):
+            asked = _Asked(known)
+            case.outcome = self._holds(case.body, case.binding, asked)
+            case.found, case.missed = known & asked.facts, frozenset(asked.facts - known)
+        return case.outcome
 
     def holds(self, condition: Condition, binding: Binding) -> bool:
         return self._holds(condition, binding, self.known)
@@ -36,6 +54,11 @@ class WorldState:
     @property
     def is_won(self) -> bool:
         return self.holds(self.level.goal, {})
+
+    @property
+    def is_lost(self) -> bool:
+        """The player has been caught, or is too late."""
+        return self.level.clock is not None and LOST in self.facts
 
     def reasons(self, condition: Condition, binding: Binding) -> list[Claim]:
         """What makes a condition true or, if it is false, what it lacks."""
@@ -57,6 +80,8 @@ class WorldState:
         action = self.level.actions.get(step[0])
         if action is None:
             return f'There is no action "{step[0]}".{nearest(step[0], self.level.actions)}'
+        if self.level.clock and step[0] in CLOCK_ACTIONS:
+            return "That comes by itself, and is no step of the player's."
         if len(step) - 1 != len(action.parameters):
             return f"Write ({' '.join([step[0], *(parameter.name for parameter in action.parameters)])})."
         for parameter, name in zip(action.parameters, step[1:], strict=True):
@@ -67,7 +92,7 @@ class WorldState:
         return "The problem gives no cost for it." if self.level.cost(step) is None else None
 
     def allows(self, step: Fact) -> bool:
-        if self.misfit(step):
+        if self.misfit(step) or self.is_lost:
             return False
         action = self.level.actions[step[0]]
         return self.holds(action.precondition, action.binding(step))
@@ -88,6 +113,15 @@ class WorldState:
         return found
 
     def after(self, step: Fact) -> "WorldState":
+        world, clock = self._with_effects(step), self.level.clock
+        if clock is None:
+            return world
+        world = WorldState(self.level, a_turn_later(clock, step, self.facts, world.facts))
+        for event in clock.events.get(watch_in(clock, world.facts).turn, ()):
+            world = world._with_effects((HAPPEN, clock.player, event))
+        return world
+
+    def _with_effects(self, step: Fact) -> "WorldState":
         return self.changed(claim for claim, _ in self.effects(step))
 
     def changed(self, claims: Iterable[Claim], new_objects: Mapping[str, str] | None = None) -> "WorldState":
@@ -105,7 +139,7 @@ class WorldState:
             return ((part, binding) for part in condition.parts)
         return ((condition.body, inner) for inner in self.level.bindings(condition.parameters, binding))
 
-    def _holds(self, condition: Condition, binding: Binding, known: frozenset[Fact]) -> bool:
+    def _holds(self, condition: Condition, binding: Binding, known: Container[Fact]) -> bool:
         if isinstance(condition, Literal):
             fact = bound(condition.fact, binding)
             return (fact[1] == fact[2] if fact[0] == "=" else fact in known) == condition.positive

@@ -13,8 +13,8 @@ from ...errors import InputError
 from ...model.design import Design, Door
 from ...model.labels import SMALL_KEY, Key
 from .names import pddl_name
-from .quest import Character, Item, Objective
-from .quest_file import DoorEntry, QuestFile, RoomEntry
+from .quest import Character, Item, Objective, RoomEntry
+from .quest_file import DoorEntry, QuestFile
 
 STORY_KEYS = "story_keys"
 STORY_NAME = "story_name"
@@ -71,11 +71,11 @@ def story_redrawn(story: QuestFile, design: Design) -> QuestFile:
         raise InputError(f'Two rooms are called "{twice[0]}", and a story tells them apart by name; rename one.')
     story = _renamed(story, earlier)
     item_names: dict[str, str] = json.loads(design.extras or "{}").get(STORY_KEYS, {})
-    looks = {room.name: room.look for room in story.rooms}
+    entries = {room.name: room for room in story.rooms}
     goals = [Objective("reach", room.name) for room in design.rooms if "goal" in room.roles]
     return dataclasses.replace(
         story,
-        rooms=tuple(RoomEntry(room.name, looks.get(room.name, "")) for room in design.rooms),
+        rooms=tuple(entries.get(room.name, RoomEntry(room.name)) for room in design.rooms),
         doors=tuple(_door_entry(design, door, item_names) for door in design.doors),
         items=_items(story, design, item_names),
         characters=_characters(story, design),
@@ -108,7 +108,11 @@ def _renamed(story: QuestFile, names: dict[str, str]) -> QuestFile:
             for one in story.items
         ),
         tuple(
-            dataclasses.replace(one, in_=now(one.in_, one.name) if kept(one.in_) or one.role != "player" else "")
+            dataclasses.replace(
+                one,
+                in_=now(one.in_, one.name) if kept(one.in_) or one.role != "player" else "",
+                patrol=tuple(now(room, one.name) for room in one.patrol),
+            )
             for one in story.characters
         ),
         tuple(
@@ -118,6 +122,7 @@ def _renamed(story: QuestFile, names: dict[str, str]) -> QuestFile:
             for one in story.events
         ),
         tuple(dataclasses.replace(one, what=now(one.what, "")) for one in story.objectives if kept(one.what)),
+        story.deadline,
     )
 
 

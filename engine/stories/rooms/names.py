@@ -24,6 +24,15 @@ def pddl_name(name: str) -> str:
     return re.sub(r"[\s()?;:\0\ufffd-]+", "-", folded(name)).strip("-")
 
 
+def label_for(name: str) -> str:
+    """A typed name as it stands in a sentence, letter for letter: "the king's hall", but "Cell B" and "room 4"."""
+    if name.isdecimal():
+        return f"room {name}"
+    words = name.split() or [name]
+    is_common = name.islower() and name.isascii() and len(words[-1]) > 2 and not any(map(str.isdigit, name))
+    return f"the {name}" if is_common and words[0] not in ("the", "my", "a", "an") else name
+
+
 # A graph's names may be anything, and need not differ, so what it has goes by number.
 
 

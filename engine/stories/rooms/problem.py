@@ -14,12 +14,11 @@ from ...model.labels import Key
 from ...model.markers import FOE_KINDS
 from ...templates import FOLDER
 from ..pddl.model import Fact, written
+from .mission import mission_facts
 from .names import numbered_door, numbered_room, pddl_name, power_name, things_in
-from .quest import Quest
+from .quest import HERO, Quest
 
 LIBRARY = FOLDER / "stories" / "library"
-HERO = "hero"
-"""The player of a graph with locks."""
 _TYPES = {"key": "key", "boss-key": "prize", "item": "prize", "switch": "switch", "goal": "treasure"}
 _ACHIEVED = {"defeat": "defeated", "meet": "met", "satisfy": "satisfied", "free": "freed"}
 
@@ -49,6 +48,7 @@ def problem_text(quest: Quest, name: str = "level") -> str:
     objects = "".join(f"\n    {name} - {kind}" for name, kind in problem.objects(facts).items())
     start = "".join(f"\n    {written(fact)}" for fact in facts)
     goals = "".join(f"\n    {written(fact)}" for fact in dict.fromkeys(problem.goals()))
+    goals += "\n    (not (lost))" * quest.is_timed
     return (
         f"(define (problem {pddl_name(name) or 'level'}) (:domain {rules_of(quest).name})\n"
         f"  (:objects{objects})\n  (:init{start})\n  (:goal (and{goals})))\n"
@@ -69,7 +69,7 @@ class _Problem:
         self._is_story = rules_of(quest) is STORY_RULES
         rooms = quest.design.rooms
         self._rooms = [pddl_name(room.name) if self._is_story else numbered_room(n) for n, room in enumerate(rooms)]
-        self._player = next((pddl_name(one.name) for one in quest.characters if one.role == "player"), HERO)
+        self._player = quest.player
         self._things = (
             [] if self._is_story else [(n, one) for n in range(len(rooms)) for one in things_in(quest.design, n)]
         )
@@ -99,6 +99,7 @@ class _Problem:
         for arc in self._design.arcs:
             yield from self._way(arc)
         yield from itertools.chain(self._contents(), self._items(), self._characters(), self._events())
+        yield from mission_facts(self._quest)
 
     def goals(self) -> Iterator[Fact]:
         if not self._is_story:
@@ -117,7 +118,7 @@ class _Problem:
         yield rules_of(self._quest).way, *ends
         if arc.is_locked or arc.opened_by or arc.lever is not None:
             yield "locked", *ends
-        yield from (("opens", item, *ends) for item in self._any_of(arc.opened_by))
+        yield from (("opens", item, *ends) for item in self._quest.any_of(arc.opened_by))
         if arc.lever is not None:
             # A lever opens both ways at once, and is told by the door's own direction.
             yield "lever", self._rooms[arc.lever], *(self._rooms[end] for end in design.doors[arc.door].ends)
@@ -132,13 +133,6 @@ class _Problem:
             yield "walled", *ends
         if is_shut_until_cleared(design, arc):
             yield "shutter", *ends
-
-    def _any_of(self, name: str) -> list[str]:
-        """The item of this name, or those of this kind."""
-        if not name:
-            return []
-        of_kind = [item.name for item in self._quest.items if item.kind and pddl_name(item.kind) == pddl_name(name)]
-        return list(map(pddl_name, of_kind or [name]))
 
     def _contents(self) -> Iterator[Fact]:
         for room, thing in self._things:
@@ -162,7 +156,7 @@ class _Problem:
             name = pddl_name(one.name)
             if one.role == "player":
                 yield "at", name, self._rooms[self._design.start]
-            elif one.in_:
+            elif one.in_ and one.role != "guard":
                 yield "at", name, pddl_name(one.in_)
             if one.role == "enemy":
                 yield "hostile", name
@@ -171,15 +165,18 @@ class _Problem:
                 yield "weak", name
             if one.role == "captive":
                 yield "captive", name
-            yield from (("beats", item, name) for item in self._any_of(one.weakness))
-            yield from (("wants", name, item) for item in self._any_of(one.wants))
+            yield from (("beats", item, name) for item in self._quest.any_of(one.weakness))
+            yield from (("wants", name, item) for item in self._quest.any_of(one.wants))
             if one.wants:
                 yield "asking", name
 
     def _events(self) -> Iterator[Fact]:
-        names = [pddl_name(event.name) for event in self._quest.events]
-        yield from (("due", name) for name in names[:1])
-        yield from (("follows", later, earlier) for earlier, later in itertools.pairwise(names))
+        events = sorted(self._quest.events, key=lambda event: event.at or 0)
+        names = [pddl_name(event.name) for event in events]
+        awaited = [name for name, event in zip(names, events, strict=True) if not event.at]
+        yield from (("due", name) for name in awaited[:1])
+        yield from (("follows", later, earlier) for earlier, later in itertools.pairwise(awaited))
+        yield from (("scheduled", name) for name in names[len(awaited) :])
         ways = {(self._rooms[arc.tail], self._rooms[arc.head]) for arc in self._design.arcs}
 
         def between(rooms: tuple[str, str] | None) -> list[tuple[str, str]]:
@@ -187,7 +184,7 @@ class _Problem:
             return sorted(ways & {ends, ends[::-1]})
 
         closed_before: set[tuple[str, str]] = set()
-        for name, event in zip(names, self._quest.events, strict=True):
+        for name, event in zip(names, events, strict=True):
             yield from (("unbars", name, *way) for way in between(event.opens))
             # A door that an event opens is barred from the start, unless an earlier event bars it.
             yield from (("barred", *way) for way in between(event.opens) if way not in closed_before)

@@ -8,15 +8,10 @@ from ...json_files import suggestion
 from ...model.design import Design, Door, Room, door_ids
 from ...model.labels import Lock
 from .names import pddl_name
-from .quest import TARGETS, Character, Event, Item, Objective, Quest
+from .quest import TARGETS, Character, Event, Item, Objective, Quest, RoomEntry
 
 _LIMITS = {"rooms": 1000, "doors": 4000, "items": 1000, "characters": 150, "events": 50}
-
-
-@dataclass(frozen=True)
-class RoomEntry:
-    name: str
-    look: str = ""
+_LONGEST_PATROL = 1000
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,11 @@ class QuestFile:
     characters: tuple[Character, ...] = ()
     events: tuple[Event, ...] = ()
     objectives: tuple[Objective, ...] = ()
+    deadline: int | None = None
 
 
 QUEST_KEYS = tuple(field.name for field in fields(QuestFile))
+QUEST_LISTS = tuple(key for key in QUEST_KEYS if key != "deadline")
 
 
 def quest_from(entries: QuestFile, file: str) -> Quest:
@@ -56,6 +53,7 @@ def quest_from(entries: QuestFile, file: str) -> Quest:
     doors = _doors(entries, names)
     _check_cast(entries, characters, names)
     _check_events(entries, doors, names, file)
+    _check_mission(entries, names, file)
     for objective in entries.objectives:
         names.check(objective.what, f'the objective "{objective.do}"', TARGETS[objective.do])
 
@@ -65,7 +63,8 @@ def quest_from(entries: QuestFile, file: str) -> Quest:
         for number, entry in enumerate(entries.rooms)
     )
     start = names.room(players[0].in_, "") if players[0].in_ else 0
-    return Quest(Design(tuple(rooms), doors, start), entries.items, characters, entries.events, entries.objectives)
+    design = Design(tuple(rooms), doors, start)
+    return Quest(design, entries.items, characters, entries.events, entries.objectives, entries.rooms, entries.deadline)
 
 
 class _Names:
@@ -131,6 +130,32 @@ def _check_cast(entries: QuestFile, characters: tuple[Character, ...], names: _N
             names.check(one.in_, f'"{one.name}"', "room")
         names.check_item(one.weakness, f'"{one.name}"')
         names.check_item(one.wants, f'"{one.name}"')
+
+
+def _check_mission(entries: QuestFile, names: _Names, file: str) -> None:
+    disguises = {pddl_name(name) for item in entries.items if item.disguise for name in (item.name, item.kind)}
+    wearers = [(one.name, one.fooled_by) for one in entries.characters] + [(one.name, one.only_for) for one in entries.rooms]
+    for owner, name in ((owner, name) for owner, listed in wearers for name in listed):
+        names.check_item(name, f'"{owner}"')
+        if pddl_name(name) not in disguises:
+            raise InputError(f'{file}: "{owner}" names "{name}", which cannot be worn; give it disguise = true.')
+    moved = {pddl_name(event.moves[0]) for event in entries.events if event.moves}
+    for one in entries.characters:
+        if one.role != "guard":
+            if one.patrol or one.fooled_by:
+                raise InputError(f'{file}: only a guard patrols or is fooled; give "{one.name}" role = "guard".')
+            continue
+        if not 0 < len(one.patrol or one.in_[:1]) <= _LONGEST_PATROL:
+            raise InputError(f'{file}: the guard "{one.name}" needs a patrol of 1 to {_LONGEST_PATROL:,} rooms.')
+        if one.wants or pddl_name(one.name) in moved:
+            raise InputError(f'{file}: the guard "{one.name}" cannot be bribed, or moved by an event; use an enemy.')
+        for room in one.patrol:
+            names.check(room, f'the patrol of "{one.name}"', "room")
+    if (entries.deadline or 0) < 0:
+        raise InputError(f"{file}: the deadline is a number of turns, and cannot be below 0.")
+    for event in entries.events:
+        if event.at is not None and event.at < 1:
+            raise InputError(f'{file}: the event "{event.name}" must come at turn 1 or later.')
 
 
 def _check_events(entries: QuestFile, doors: tuple[Door, ...], names: _Names, file: str) -> None:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 Test = tuple[int, int]
 """The facts that must hold, and those that must not."""
+_MOST_DERIVATIONS = 10_000
 
 
 def bits_of(mask: int) -> list[int]:
@@ -106,8 +108,20 @@ class Task:
                 layer[head] = max(layer[head], least)
         return [[axiom for axiom in self.axioms if layer[axiom.derives] == n] for n in sorted(set(layer.values()))]
 
+    @cached_property
+    def _derivations(self) -> tuple[int, dict[int, int]]:
+        """The facts that axioms read, and what has been derived from them so far. Most steps change none of them."""
+        return reduce(or_, (axiom.needs | axiom.forbids for axiom in self.axioms), 0) & ~self.derived, {}
+
     def _derive(self, state: int) -> int:
-        state &= ~self.derived
+        read, known = self._derivations
+        if state & read not in known:
+            if len(known) >= _MOST_DERIVATIONS:
+                known.clear()
+            known[state & read] = self._with_derived(state & read) & self.derived
+        return state & ~self.derived | known[state & read]
+
+    def _with_derived(self, state: int) -> int:
         for layer in self._layers:
             before = -1
             while state != before:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from ..pddl.model import Fact
 from ..pddl.world import Claim, WorldState
+from ..search.task import Operator
+from ..timing.facts import is_the_clocks
 from .story import Story
 from .teller import Teller
 
@@ -27,15 +29,19 @@ def options_at(teller: Teller, origin: WorldState, world: WorldState, states: in
     task, relaxation = teller.unstyled(origin), teller.relaxation(origin)
     state = task.state_of(world.facts)
     possible = list({task.operators[index].step: task.operators[index] for index in task.applicable(state)}.values())
+    if world.level.clock:
+        possible = [one for one in possible if world.allows(one.step)]
     most = max(_CHART_WORK // (states * (1 + len(relaxation.needs))), 4)
     if len(possible) > most:
         helpful = {relaxation.task.operators[index].step for index in relaxation.relaxed_plan(state) or ()}
         sample = [one for one in possible if one.step in helpful][: most // 2] + possible[:: 2 * len(possible) // most]
         possible = list(dict.fromkeys(sample))
-    options = [
-        Option(one.step, relaxation.value_iteration(task.apply(state, one)), not teller.forbids(one.step))
-        for one in possible
-    ]
+
+    def estimate(operator: Operator) -> float:
+        is_lost = world.level.clock is not None and world.after(operator.step).is_lost
+        return math.inf if is_lost else relaxation.value_iteration(task.apply(state, operator))
+
+    options = [Option(one.step, estimate(one), not teller.forbids(one.step)) for one in possible]
     return sorted(options, key=lambda option: (not option.in_style, option.estimate, option.step))
 
 
@@ -96,7 +102,8 @@ def causes(story: Story) -> list[list[tuple[int, Claim]]]:
         needs = beat.before.needs(beat.step) + [reason for _, why in effects for reason in why]
         found.append([(makers[claim], claim) for claim in dict.fromkeys(needs) if claim in makers])
         for fact in beat.before.known ^ beat.after.known:
-            makers[fact, fact in beat.after.known] = number
+            if not is_the_clocks(story.start.level.clock, fact):
+                makers[fact, fact in beat.after.known] = number
     end = story.worlds[-1]
     return [
         *found,

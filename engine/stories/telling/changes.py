@@ -13,10 +13,13 @@ from ..boards.tableau import Tableau
 from ..pddl.model import ANY_TYPE, Fact, written
 from ..pddl.world import WorldState
 from ..rooms.names import pddl_name
+from ..timing.facts import CLOCK_PREDICATES
+from . import mission_changes
 from .story import Change
 
 _FORMS = (
     "put THING in PLACE, give THING to WHO, add NAME [as TYPE] to PLACE, remove THING, set (FACT), unset (FACT), "
+    f"{mission_changes.FORMS}, "
     "wait, do (ACTION), move to PANEL, replan, back or node NUMBER"
 )
 
@@ -27,7 +30,9 @@ class Changes:
         self._now = Tableau(casting.roles, world)
 
     def ordered(self, order: str) -> Change:
-        if found := re.fullmatch(r"(?:put|move|give) (.+) (?:in|to|at|on|into) (.+)", order):
+        if mission_changes.is_mission_order(order):
+            change = mission_changes.MissionChanges(self._now.world, self._wording, self._named).ordered(order)
+        elif found := re.fullmatch(r"(?:put|move|give) (.+) (?:in|to|at|on|into) (.+)", order):
             change = self.put(self._named(found[1]), self._named(found[2]))
         elif found := re.fullmatch(r"add (.+?)(?: as (\S+))? (?:in|to|at) (.+)", order):
             change = self.add(self._named(found[1]), self._named(found[3]), found[2] or "")
@@ -97,6 +102,8 @@ class Changes:
         known = {*lengths, *level.changing, *(other[0] for other in level.facts)}
         if not fact or fact[0] not in known:
             raise InputError(f"{written(fact)} is no fact of this level; {suggestion(''.join(fact[:1]), known)}")
+        if level.clock and fact[0] in CLOCK_PREDICATES:
+            raise InputError(f'"{fact[0]}" belongs to the clock; write {mission_changes.FORMS}.')
         if any(rule.head.fact[0] == fact[0] for layer in level.rules for rule in layer):
             raise InputError(f'"{fact[0]}" is derived from other facts; set those instead.')
         if lengths.get(fact[0], len(fact) - 1) != len(fact) - 1:

@@ -6,6 +6,7 @@ from ..boards.wording import Wording
 from ..pddl.checks import Checks, said
 from ..pddl.shortfalls import is_roundabout
 from ..pddl.syntax import Finding
+from .capture import undoing
 from .teller import Teller
 
 
@@ -32,6 +33,9 @@ def failure(verdict: str, teller: Teller, wording: Wording, checks: Checks, find
         else:
             text += ". Nothing brings that about." + ("" if level.is_generated else checks.advice(chain[-1]))
         lines.append(text if level.is_generated else f"{literal.where}: {text}")
+    if not lines and (cause := undoing(teller, wording, teller.start, teller.start, ())):
+        advice = "Change a patrol or the deadline, or add a disguise, a hiding place or another way."
+        lines.append(f"The level has no solution: every way was tried. {cause} {advice}")
     if not lines and teller.style.forbid:
         free = Teller(level, teller.board, "", teller.settings, teller.seed).tell(aside=True)
         if needed := sorted({step[0] for step in free.steps if teller.forbids(step)}):

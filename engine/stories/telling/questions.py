@@ -8,11 +8,13 @@ from ...notes import Note
 from ...words import listed
 from ..boards.casting import Casting
 from ..boards.lexicon import means
+from ..boards.remarks import loss_in
 from ..boards.roles import fact_from
 from ..pddl.model import Fact, written
 from ..pddl.syntax import folded
 from ..pddl.world import WorldState
 from .changes import Changes
+from .mission_changes import is_mission_order
 from .replaying import replay
 from .story import Change, Entry, Story
 from .teller import Teller
@@ -29,6 +31,8 @@ def questions_in(text: str) -> list[str]:
 
 
 def why_not(casting: Casting, world: WorldState, step: Fact) -> str:
+    if world.is_lost:
+        return f"Before it, {loss_in(world, casting.wording)}."
     needs = listed(casting.wording.claim(claim) for claim in world.needs(step)[:3]) if not world.misfit(step) else ""
     return world.misfit(step) or f"It needs that {needs}."
 
@@ -39,10 +43,15 @@ class Questions:
         self.notes: list[Note] = []
 
     def answer(self, story: Story, question: str) -> Story:
-        """A change is made just before its panel's action. Without a panel's number, it is made at the end."""
+        """A change is made just before its panel's action. Without a panel's number, it is made at the end.
+
+        One to a door, a guard or the deadline is then made at the start, since at the end it would change nothing.
+        """
         numbered = re.fullmatch(r"(\d{1,9}) ?: ?(.*)", question)
         order = numbered[2] if numbered else question
         position = self._position(story, int(numbered[1])) if numbered else len(story.entries)
+        if not numbered and is_mission_order(order):
+            position = self._position(story, 1)
         script, rest = list(story.entries[:position]), list(story.entries[position:])
         if found := re.fullmatch(r"node (\d{1,9})", order):
             script, rest = self._tree.path(int(found[1])), []

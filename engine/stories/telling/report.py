@@ -22,8 +22,11 @@ from ..result import (
     StoryResult,
     StyleRow,
     Subplan,
+    Turn,
 )
+from ..timing.facts import intruder_in
 from .analysis import Option, all_options, causes, extremes, key_actions
+from .capture import undoing
 from .fragility import probes
 from .inquiry import Inquiry
 from .story import Change, Story, stored_entry
@@ -67,6 +70,7 @@ def report(inquiry: Inquiry, analysis: str) -> StoryResult:
         ending=ending,
         revalidated=inquiry.revalidated or None,
         solutions=_solutions(inquiry) or None,
+        timeline=_timeline(inquiry),
     )
     if analysis != "none" or teller.settings.steps is not None:
         result = _with_chart(inquiry, result)
@@ -103,6 +107,16 @@ def _panels(inquiry: Inquiry, links: list[list[tuple[int, Claim]]], new: list[in
     return panels
 
 
+def _timeline(inquiry: Inquiry) -> list[Turn] | None:
+    story, typed = inquiry.story, inquiry.casting.wording.typed
+    clock = story.start.level.clock
+    if clock is None:
+        return None
+    worlds = [story.beats[0].before, *(beat.after for beat in story.beats if beat.step)]
+    players = (intruder_in(clock, world.facts) for world in worlds)
+    return [Turn(typed(one.room), typed(one.wears) if one.wears else None) for one in players]
+
+
 def _difference(inquiry: Inquiry) -> Difference | None:
     if inquiry.earlier is None:
         return None
@@ -122,8 +136,10 @@ def _ending(inquiry: Inquiry) -> tuple[int | None, str | None]:
         return None, None
     position = -1 if story.culprit is None else story.culprit
     number = next(number for number, beat in enumerate(story.beats, 1) if beat.position >= position)
+    remaining = (inquiry.earlier or [])[len(story.steps) :]
+    undone = undoing(teller, wording, story.origin(len(story.entries)), story.worlds[-1], remaining)
     if story.culprit is None:
-        return number, "Dead end, proven: the level has no solution from its start."
+        return number, f"Dead end, proven: the level has no solution from its start. {undone}".strip()
     before, after = (teller.reach(story.origin(index), story.worlds[index]) for index in (position, position + 1))
     world, entry = story.worlds[position], story.entries[position]
     ahead = [step for step in (inquiry.earlier or []) if step in before.steps and step not in story.steps[: number - 1]]
@@ -131,7 +147,7 @@ def _ending(inquiry: Inquiry) -> tuple[int | None, str | None]:
     lost = [claim for claim in dict.fromkeys(wanted) if before.allows(*claim) and not after.allows(*claim)]
     lost = [claim for claim in lost if (claim[0] in world.known) == claim[1]] or lost
     cause = f"the change before panel {number}" if isinstance(entry, Change) else f"panel {number}"
-    reason = f" It can never again be that {wording.claim(lost[0])}." if lost else ""
+    reason = f" {undone}" if undone else f" It can never again be that {wording.claim(lost[0])}." if lost else ""
     style = f" in the style {teller.style_name}" * bool(teller.style_name)
     return number, f"Dead end, proven: after {cause}, nothing{style} reaches the goal.{reason}"
 

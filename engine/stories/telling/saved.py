@@ -7,6 +7,7 @@ from typing import Any
 from ...errors import InputError
 from ...words import listed
 from ..boards.casting import Casting
+from ..boards.remarks import loss_in
 from ..boards.roles import fact_from
 from ..pddl.model import written
 from ..pddl.syntax import read_source
@@ -84,5 +85,7 @@ def validity(casting: Casting, world: WorldState, entries: list[Entry]) -> Valid
     if step := found.failed_step:
         reason = why_not(casting, found.world, step)
         return Validity(found.kept, f"Step {found.panel}, {written(step)}, is no longer possible. {reason}")
+    if found.world.is_lost:
+        return Validity(found.kept, f"At its end, {loss_in(found.world, casting.wording)}.")
     unmet = listed(casting.wording.claim(claim) for claim in found.world.unmet_goals()[:3])
     return Validity(found.kept, "" if found.world.is_won else f"It ends before {unmet or 'the goal is met'}.")

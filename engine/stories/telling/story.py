@@ -54,6 +54,12 @@ class Story:
             worlds.append(following(worlds[-1], entry))
         return worlds
 
+    def judged(self, verdict: Verdict) -> "Story":
+        """With this verdict. Its worlds are not worked out again."""
+        story = Story(self.start, self.entries, verdict, self.culprit)
+        vars(story)["worlds"] = self.worlds
+        return story
+
     def origin(self, position: int) -> WorldState:
         changes = (index + 1 for index in reversed(range(position)) if isinstance(self.entries[index], Change))
         return self.worlds[next(changes, 0)]

@@ -1,6 +1,5 @@
 """Planning in one style, from any moment of a story."""
 
-import dataclasses
 import itertools
 from collections import deque
 from collections.abc import Sequence
@@ -19,7 +18,9 @@ from ..search.reach import Reach
 from ..search.realtime import walk
 from ..search.relaxation import Relaxation
 from ..search.task import Task
+from ..search.timed import search_timed
 from ..settings import StorySettings
+from ..timing.clock import CLOCK_ACTIONS
 from .story import Entry, Story
 
 _AVOIDED, _FAVOURED = 8, 0.25
@@ -47,6 +48,7 @@ class Teller:
         claims = [(fact, False) for fact in level.facts if fact[0] in settled] + [(fact, True) for fact in facts]
         self.start = WorldState(level, level.facts).changed(claims, unknown)
         self.evaluated = 0
+        self._is_realtime = settings.search == "realtime" and level.clock is None
         self._grounded: dict[tuple, tuple[Task, Relaxation]] = {}
 
     def unstyled(self, origin: WorldState) -> Task:
@@ -68,6 +70,10 @@ class Teller:
         task, search = relaxation.task, "fast" if aside else self.settings.search
         states = self.settings.states or min(_MOST_STATES, _MOST_WORK // (100 + len(relaxation.needs)))
         budget = Budget(most or (max(states // _ASIDE_SHARE, min(states, 200)) if aside else states), self.progress)
+        if clock := world.level.clock:
+            outcome = search_timed(relaxation, clock, world.facts, search == "optimal", budget)
+            self.evaluated += budget.used
+            return outcome
         state = task.state_of(world.facts)
         outcome = find_plan(relaxation, state, search, budget, self.seed, polish=False)
         self.evaluated += budget.used
@@ -95,17 +101,15 @@ class Teller:
         world, most = begun.worlds[-1], None if aside else self.settings.steps
         relaxation = self.relaxation(begun.origin(len(script)))
         task = relaxation.task
-        if most is not None and (most == 0 or self.settings.search == "realtime"):
+        if most is not None and (most == 0 or self._is_realtime):
             outcome = self._interrupted(relaxation, world, most)
         else:
             outcome = self._best(relaxation, world, earlier, aside)
         if outcome.verdict == "dead end":
             return Story(self.start, begun.entries, "dead end", self._culprit(begun))
         told = Story(self.start, (*script, *(task.operators[index].step for index in outcome.plan[:most])))
-        is_cut = most is not None and (outcome.verdict == "solved" or most == 0 or self.settings.search == "realtime")
-        return dataclasses.replace(
-            told, verdict="solved" if told.worlds[-1].is_won else "open" if is_cut else "out of budget"
-        )
+        is_cut = most is not None and (outcome.verdict == "solved" or most == 0 or self._is_realtime)
+        return told.judged("solved" if told.worlds[-1].is_won else "open" if is_cut else "out of budget")
 
     def prospect(self, script: Sequence[Entry], earlier: Sequence[Fact]) -> tuple[str, int | None]:
         """In a search on the side, whether the script can be finished, and in how many steps."""
@@ -115,7 +119,10 @@ class Teller:
 
     def _best(self, relaxation: Relaxation, world: WorldState, earlier: Sequence[Fact], aside: bool) -> SearchOutcome:
         task, outcome = relaxation.task, self.search(relaxation, world, aside)
-        kept = _still_good(task, task.state_of(world.facts), earlier)
+        if world.level.clock:
+            kept = _still_in_time(task, world, earlier)
+        else:
+            kept = _still_good(task, task.state_of(world.facts), earlier)
         if kept is not None and (outcome.verdict != "solved" or price_of(task, kept) <= price_of(task, outcome.plan)):
             return SearchOutcome("solved", kept)
         return outcome
@@ -139,14 +146,27 @@ class Teller:
         if key not in self._grounded:
             task = ground(origin, self.progress)
             allowed = (one._replace(bias=self._bias(one.step)) for one in task.operators if not self.forbids(one.step))
-            self._grounded[key] = task, Relaxation(task.with_operators(allowed) if self.style_name else task)
+            is_biased = self.style_name or origin.level.clock
+            self._grounded[key] = task, Relaxation(task.with_operators(allowed) if is_biased else task)
         return self._grounded[key]
 
     def _bias(self, step: Fact) -> float:
+        if self.start.level.clock and step[0] in CLOCK_ACTIONS:
+            return 0
         is_avoided, is_favoured = (
             any(matches(one, step) for one in group) for group in (self.style.avoid, self.style.favour)
         )
         return _AVOIDED if is_avoided else _FAVOURED if is_favoured else 1
+
+
+def _still_in_time(task: Task, world: WorldState, steps: Sequence[Fact]) -> tuple[int, ...] | None:
+    """The steps, if they all still work. With a clock, leaving one out would move all the others."""
+    numbers = {operator.step: index for index, operator in enumerate(task.operators)}
+    for step in steps:
+        if step not in numbers or not world.allows(step):
+            return None
+        world = world.after(step)
+    return tuple(numbers[step] for step in steps) if world.is_won else None
 
 
 def _still_good(task: Task, start: int, steps: Sequence[Fact]) -> tuple[int, ...] | None:

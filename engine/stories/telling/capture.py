@@ -1,0 +1,47 @@
+"""Why a level with a clock cannot be won: who catches the player, where and when, or how late they would be."""
+
+from collections.abc import Sequence
+
+from ...words import plural, sentence
+from ..boards.remarks import loss_in
+from ..boards.wording import Wording
+from ..pddl.model import Fact
+from ..pddl.world import WorldState
+from ..timing.facts import RECKLESS, deadline_in, watch_in
+from .teller import Teller
+
+
+def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldState, earlier: Sequence[Fact]) -> str:
+    """Empty if the clock is not the cause. `earlier` has the steps that the story went on with before a change."""
+    clock = world.level.clock
+    if clock is None:
+        return ""
+    if world.is_lost:
+        return sentence(f"{loss_in(world, wording)}.")
+    relaxation, deadline = teller.relaxation(origin), deadline_in(world.facts)
+    unhurried = world.changed([(("deadline", str(deadline)), False)])
+
+    def plan_in(changed: WorldState) -> list[Fact] | None:
+        outcome = teller.search(relaxation, changed, aside=True)
+        return [relaxation.task.operators[one].step for one in outcome.plan] if outcome.verdict == "solved" else None
+
+    careless = plan_in(unhurried.changed([(RECKLESS, True)]))
+    if careless is None:
+        return ""
+    lines = []
+    if caught := _caught(unhurried, earlier):
+        lines.append(f"On the way that worked before, {loss_in(caught, wording)}.")
+    elif caught := _caught(unhurried, careless):
+        lines.append(f"On the straight way, {loss_in(caught, wording)}.")
+    if deadline is not None and (safe := plan_in(unhurried)) is not None:
+        turns = plural(watch_in(clock, world.facts).turn + len(safe), "turn")
+        lines.append(f"The quickest safe way that was found takes {turns}, but the deadline is turn {deadline}.")
+    return " ".join(lines)
+
+
+def _caught(world: WorldState, steps: Sequence[Fact]) -> WorldState | None:
+    for step in steps:
+        if not world.allows(step):
+            break
+        world = world.after(step)
+    return world if world.is_lost else None
