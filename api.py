@@ -159,7 +159,7 @@ def tell(
         level = _level_in(level) or level
     if not isinstance(level, Design | DungeonResult):
         return _as(StoryResult, run(STORY.name, level, out=out, progress=progress, **settings))
-    from .engine.levels.story.board import Scenery
+    from .engine.levels.story.scenery import Scenery
 
     groups = (ProofSettings, FloorSettings, PanelSettings)
     with _job(STORY.name, groups, level, settings, 0, out) as (request, folder):

@@ -9,6 +9,7 @@ from ..operators import (
     build_level,
     build_walls,
     check_sculpt,
+    correct_casting,
     correct_view,
     design_files,
     draw_design,
@@ -51,6 +52,7 @@ from ..operators import (
 )
 from ..panels import (
     audits,
+    casting,
     design_advice,
     designs,
     dungeons,
@@ -125,6 +127,7 @@ _CLASSES = (
     *question_story.CLASSES,
     *view_story.CLASSES,
     *edit_quest.CLASSES,
+    *correct_casting.CLASSES,
     trace_plan.LEVELSMITH_OT_trace_plan,
     *import_files.CLASSES,
     *menus.CLASSES,
@@ -174,6 +177,7 @@ _CLASSES = (
     *stories.CLASSES,
     *story_analysis.CLASSES,
     *quests.CLASSES,
+    *casting.CLASSES,
     world_editor.LEVELSMITH_PT_world,
     world_editor.LEVELSMITH_PT_region_type,
     levels.LEVELSMITH_PT_batch,

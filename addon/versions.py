@@ -53,6 +53,15 @@ def write_video(scene: Any) -> None:
     video.format, video.codec, video.constant_rate_factor, video.ffmpeg_preset = "MPEG4", "H264", "HIGH", "REALTIME"
 
 
+def curves_in(action: Any) -> list[tuple[Any, list[Any]]]:
+    """An action's F-curves for each of its slots. Before 4.4 it has one, which is None."""
+    if bpy.app.version < (4, 4):
+        return [(None, list(action.fcurves))]
+    return [
+        (bag.slot, list(bag.fcurves)) for layer in action.layers for strip in layer.strips for bag in strip.channelbags
+    ]
+
+
 def curves_of(block: Any) -> list[Any]:
     """The F-curves that animate a datablock."""
     action = getattr(getattr(block, "animation_data", None), "action", None)

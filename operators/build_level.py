@@ -14,7 +14,7 @@ from ..addon.scene.placing import place_level
 from ..addon.scene.results import Record
 from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.walks import show_overlay
-from ..addon.stories.state import story_of
+from ..addon.stories.asking import level_story_settings
 from ..engine.commands.job import Request
 from ..engine.commands.level import LEVEL
 from ..engine.dungeons.kits.stored import write_kit_location
@@ -44,7 +44,7 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
         settings, request = settings_of(context.scene), self.request_with_meshes(context, folder)
-        values = {**request.settings, **settings.moves.read(), **story_of(context.scene).pictures.read()}
+        values = {**request.settings, **settings.moves.read(), **level_story_settings(context.scene, folder)}
         values |= {"mp4": False, "walk": settings.level_walk}
         self._is_temporary = is_homeless(settings.level_folder)
         self._kept_in = level_folder(settings.level_folder, Path(request.input).stem)
@@ -57,6 +57,7 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:
             copy_published(folder, staging, _KEPT)
+            _forget_direction(staging)
             if self.order.kit:
                 self._point_to_kept_kit(staging)
             kept = spare_edits(staging, self._target)
@@ -88,6 +89,14 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
             return
         kit_folder = (self._target / KIT_FOLDER).resolve()
         write_kit_location(kit_folder, staging / DUNGEON_FOLDER, self._target / DUNGEON_FOLDER)
+
+
+def _forget_direction(staging: Path) -> None:
+    """The cast is kept in the .blend. The job read it from a file that is gone once it ends."""
+    for holder in (staging, staging / STORY_FOLDER):
+        kept = read_result(holder)
+        if kept["settings"].get("direction"):
+            write_result(holder, kept | {"settings": kept["settings"] | {"direction": ""}})
 
 
 class LEVELSMITH_OT_open_report(bpy.types.Operator):

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
-from ..addon.designs import edits
-from ..addon.designs.documents import drawing_of, new_design
+from ..addon.designs import edits, missions
+from ..addon.designs.documents import design_in, drawing_of, new_design
 from ..addon.designs.tool import redraw
 from ..addon.designs.undoing import UNDO_STEP
 from ..addon.designs.view import DesignView, Target, pointing
@@ -47,6 +47,7 @@ class LEVELSMITH_OT_point_at_design(_InViewport):
                 redraw(context)
             if event.type == "ESC":
                 drawing.awaited_key, pointing.shown_rooms, pointing.shown_doors = "", [], []
+                drawing.patrolling = -1
         return {"PASS_THROUGH"}
 
 
@@ -115,6 +116,9 @@ class LEVELSMITH_OT_draw_design(_InViewport):
                 return False
             number = edits.add_room(drawing, place)
         edits.select(drawing, room=number)
+        if drawing.patrolling >= 0 and kind != "ground":
+            missions.add_stop(drawing, design_in(drawing.id_data), number)
+            return True
         if awaited := drawing.awaited_key:
             edits.add_key(drawing, drawing.rooms[number], Key(awaited))
         return kind == "ground" or bool(awaited)

@@ -9,12 +9,21 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
+from ..addon.designs.changes import changed
+from ..addon.designs.documents import drawing_of
+from ..addon.designs.edits import selected_room, title_of
+from ..addon.designs.missions import MISSION_LISTS
+from ..addon.designs.tool import use_tool
+from ..addon.dungeons.state import drawn_design_of
 from ..addon.jobs.choosing import TakesFile, showing
 from ..addon.paths import plan_path
+from ..addon.stories.cast import clip_names
 from ..addon.stories.quest import fill_quest, quest_table
 from ..addon.stories.state import story_of
 from ..engine.errors import InputError, LevelsmithError
 from ..engine.publishing import publish_text
+from ..engine.stories.boards.clips import clip_for
+from ..engine.stories.boards.lexicon import art_file
 from ..engine.stories.boards.loading import board_table, read_board
 from ..engine.stories.boards.tables import record
 from ..engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
@@ -29,10 +38,19 @@ class LEVELSMITH_OT_edit_quest(bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     remove: BoolProperty(name="Remove", description="Remove the selected entry instead", options={"SKIP_SAVE"})
+    of_design: BoolProperty(name="Of Design", description="Edit the drawn design's mission", options={"SKIP_SAVE"})
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         quest = story_of(context.scene).quest
-        entries, rooms = getattr(quest, quest.shown), [room.name for room in quest.rooms]
+        rooms = [room.name for room in quest.rooms]
+        if self.of_design and (design := drawn_design_of(context.scene)):
+            drawing = drawing_of(design)
+            quest, drawing.patrolling = drawing.mission, -1
+            quest.shown = quest.shown if quest.shown in MISSION_LISTS else MISSION_LISTS[0]
+            # What is added goes in the selected room.
+            rooms = [title_of(room) for room in (*drawing.rooms[-1:], selected_room(drawing)) if room]
+            changed()
+        entries = getattr(quest, quest.shown)
         if self.remove:
             if quest.row < len(entries):
                 entries.remove(quest.row)
@@ -43,11 +61,33 @@ class LEVELSMITH_OT_edit_quest(bpy.types.Operator):
             elif quest.shown == "objectives":
                 entry.what = last
             else:
-                names = (f"{quest.shown[:-1]} {number}" for number in itertools.count(1))
+                noun = "guard" if self.of_design and quest.shown == "characters" else quest.shown[:-1]
+                names = (f"{noun} {number}" for number in itertools.count(1))
                 entry.name = next(name for name in names if name not in entries)
             if quest.shown in ("items", "characters"):
                 entry.within = last
+            if quest.shown == "characters" and self.of_design:
+                entry.role = "guard"
         quest.row = max(min(quest.row if self.remove else len(entries), len(entries) - 1), 0)
+        return {"FINISHED"}
+
+
+class LEVELSMITH_OT_draw_patrol(bpy.types.Operator):
+    """Click the rooms of this guard's round in order. The rooms between, and the way back, are filled in"""
+
+    bl_idname = "levelsmith.draw_patrol"
+    bl_label = "Draw Patrol"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return drawn_design_of(context.scene) is not None
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        drawing = drawing_of(drawn_design_of(context.scene))
+        drawing.patrolling = drawing.mission.row if drawing.patrolling < 0 else -1
+        drawing.stops, drawing.awaited_key = "", ""
+        use_tool(context)
         return {"FINISHED"}
 
 
@@ -117,4 +157,34 @@ class LEVELSMITH_OT_edit_story_art(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (LEVELSMITH_OT_edit_quest, LEVELSMITH_OT_load_quest, LEVELSMITH_OT_save_quest, LEVELSMITH_OT_edit_story_art)
+class LEVELSMITH_OT_match_clips(bpy.types.Operator):
+    """List which of the rig's clips shows each pose, to change any; or go back to matching them by name"""
+
+    bl_idname = "levelsmith.match_clips"
+    bl_label = "Clips"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    entry: IntProperty(name="Entry", description="The number of the rig in the list of art")
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        art = story_of(context.scene).art[self.entry]
+        clips = clip_names(art)
+        if art.clips:
+            art.clips.clear()
+        elif not clips:
+            self.report({"INFO"}, "This rig has no clips, so its limbs are turned into each pose")
+        else:
+            for pose in art_file("clips"):
+                row = art.clips.add()
+                row.name, row.clip = pose, f"{match.clip}@{match.share:g}" if (match := clip_for(pose, clips)) else ""
+        return {"FINISHED"}
+
+
+CLASSES = (
+    LEVELSMITH_OT_edit_quest,
+    LEVELSMITH_OT_draw_patrol,
+    LEVELSMITH_OT_match_clips,
+    LEVELSMITH_OT_load_quest,
+    LEVELSMITH_OT_save_quest,
+    LEVELSMITH_OT_edit_story_art,
+)

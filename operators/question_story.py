@@ -13,7 +13,7 @@ from .tell_story import NO_BOARD
 def _names(*lists: str) -> Any:
     def search(operator: Any, context: bpy.types.Context, text: str) -> list[str]:
         board = board_of(context.scene)
-        return [name for key in lists for name in board.stage[key]] if board else []
+        return [name for key in lists for name in board.stage.get(key, ())] if board else []
 
     return search
 
@@ -34,6 +34,9 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
             ("SET", "Make True", "Make a fact true"),
             ("UNSET", "Make False", "Make a fact false"),
             ("REORDER", "Move Panel", "Take this panel's action at another time"),
+            ("LOCK", "Lock a Door", "Lock the door between two rooms"),
+            ("DELAY", "Delay a Guard", "Keep a guard where they are for some turns"),
+            ("SOONER", "Bring the Deadline Forward", "Leave the player fewer turns"),
         ],
     )
     thing: StringProperty(name="What", description="An item or a character", search=_names("things"))
@@ -43,6 +46,9 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
     where: StringProperty(name="Where", description="A place, or who gets it", search=_names("places", "people"))
     fact: StringProperty(name="Fact", description="Such as (open vault)", search=_names("facts"))
     panel: IntProperty(name="To Panel", description="The panel before which it happens", min=1, default=1)
+    door: StringProperty(name="Door", description="The door that is locked", search=_names("doors"))
+    guard: StringProperty(name="Guard", description="The guard who is late", search=_names("guards"))
+    turns: IntProperty(name="Turns", description="By how many turns", min=1, max=999, default=1)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -51,6 +57,8 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
         board: Any = board_of(context.scene)
         self.where, self.panel = board.result.panels[board.index].place, board.index + 1
+        doors = [door for door in board.stage.get("doors", ()) if board.result.panels[board.index].where in door]
+        self.door, self.guard = "".join(doors[:1]), "".join(board.stage.get("guards", [])[:1])
         return context.window_manager.invoke_props_dialog(self, title=f"What if, before panel {board.index + 1}")
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -59,6 +67,9 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
             "ADD": ("thing", "kind", "where"),
             "REMOVE": ("thing",),
             "REORDER": ("panel",),
+            "LOCK": ("door",),
+            "DELAY": ("guard", "turns"),
+            "SOONER": ("turns",),
         }
         for name in ("change", *shown.get(self.change, ("fact",))):
             self.layout.prop(self, name)
@@ -74,6 +85,9 @@ class LEVELSMITH_OT_change_world(bpy.types.Operator):
             "ADD": f"add {thing}{f' as {self.kind}' * bool(self.kind)} to {where}",
             "REMOVE": f"remove {thing}",
             "REORDER": f"move to {self.panel}",
+            "LOCK": f"lock the door between {self.door.replace(';', ' ')}",
+            "DELAY": f"delay {pddl_name(self.guard)} by {self.turns}",
+            "SOONER": f"bring the deadline forward by {self.turns}",
         }.get(self.change, f"{self.change.lower()} {self.fact}")
         return run_job(self, "update_story", self.options.is_invoke, what_if=f"{board.index + 1}: {order}")
 

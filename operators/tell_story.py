@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..addon.dungeons.state import drawn_design_of
 from ..addon.jobs.job_operator import JobOperator, allowed, run_job
 from ..addon.stories import rehearsal, views
 from ..addon.stories.asking import for_export, story_request
@@ -18,7 +19,16 @@ from ..engine.publishing import copy_published, publishing
 from ..engine.stories.result import StoryResult
 
 NO_BOARD = "Generate a storyboard first"
-_EXPORTED = ("plan.txt", "result.json", "preview.png", "storyboard.pdf", "animatic.mp4", "panels", "solutions")
+_EXPORTED = (
+    "plan.txt",
+    "result.json",
+    "preview.png",
+    "storyboard.pdf",
+    "animatic.mp4",
+    "casting.toml",
+    "panels",
+    "solutions",
+)
 
 
 class _StoryJob(JobOperator):
@@ -55,6 +65,8 @@ class LEVELSMITH_OT_generate_story(_StoryJob):
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str | None:
         story = story_of(context.scene)
+        if story.kind == "DESIGN":
+            return None if drawn_design_of(home_of(context.scene)) else "Draw a design first"
         if story.kind == "ROOMS":
             return None if story.quest.rooms and story.quest.objectives else "Add a room and an objective first"
         return (
@@ -66,6 +78,24 @@ class LEVELSMITH_OT_generate_story(_StoryJob):
         )
 
     def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        return self._ask(context, folder, goes_on=False)
+
+    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
+        return self._hang(scene, folder, stays=False)
+
+
+class LEVELSMITH_OT_tell_mission(_StoryJob):
+    """Solve the mission and draw it on bundled sets. Build Level stages it in the dungeon itself"""
+
+    bl_idname = "levelsmith.tell_mission"
+    bl_label = "Tell the Mission"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str | None:
+        return None if drawn_design_of(context.scene) else "Draw a design first"
+
+    def request(self, context: bpy.types.Context, folder: Path) -> Request:
+        story_of(context.scene).kind = "DESIGN"
         return self._ask(context, folder, goes_on=False)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
@@ -145,6 +175,7 @@ class LEVELSMITH_OT_export_story(bpy.types.Operator):
 
 CLASSES = (
     LEVELSMITH_OT_generate_story,
+    LEVELSMITH_OT_tell_mission,
     LEVELSMITH_OT_update_story,
     LEVELSMITH_OT_write_story,
     LEVELSMITH_OT_export_story,

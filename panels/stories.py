@@ -3,10 +3,16 @@ from typing import Any
 import bpy
 
 from ..addon.jobs.running import runner
+from ..addon.stories.cast import is_rig
 from ..addon.stories.state import BOARD, board_of, home_of, story_of, takes_problem
 from .common import SidebarPanel, draw_button, draw_note, draw_setting
 
 _CHARACTERS_SHOWN = 12
+_MISSION_QUESTIONS: tuple[tuple[str, str, Any, str], ...] = (
+    ("LOCK", "Lock a Door", "LOCKED", "doors"),
+    ("DELAY", "Delay a Guard", "PAUSE", "guards"),
+    ("SOONER", "Bring the Deadline Forward", "TIME", "has_deadline"),
+)
 
 
 class StoryPanel(SidebarPanel):
@@ -35,7 +41,7 @@ class LEVELSMITH_UL_story_panels(bpy.types.UIList):
             icon_value=item.image.preview_ensure().icon_id if item.image else 0,
             translate=False,
         )
-        if panel.mark is not None or panel.changes or panel.get("is_new"):
+        if panel.mark is not None or panel.changes or panel.is_new:
             row.label(icon="CANCEL" if panel.mark is not None else "QUESTION" if panel.changes else "ADD")
 
 
@@ -48,7 +54,7 @@ class LEVELSMITH_PT_story(SidebarPanel):
         column = layout.column(align=True)
         column.row(align=True).prop(story, "kind", expand=True)
         if story.kind == "FILE":
-            column.prop(story, "level", text="", placeholder="casino, quest, or a file")
+            column.prop(story, "level", text="", placeholder="casino, heist, quest, or a file")
         if takes_problem(story):
             column.prop(story, "problem", text="", placeholder="Problem")
         layout.prop(story, "style", text="", placeholder="Style")
@@ -95,14 +101,18 @@ class LEVELSMITH_PT_story_panel(StoryPanel):
         if own.name in board.direction:
             row.operator("levelsmith.reset_panel", text="", icon="X")
         row = layout.row(align=True)
-        row.operator("levelsmith.change_world", text="What If")
+        row.operator("levelsmith.change_world", text="What If").change = "PUT"
         draw_question(row, f"{number}: wait", "Wait")
         for target, icon in ((number - 1, "TRIA_UP"), (number + 1, "TRIA_DOWN")):
             if 1 <= target <= board.result.steps:
                 draw_question(row, f"{number}: move to {target}", "", icon)
+        column = layout.column(align=True)
+        for change, text, icon, key in _MISSION_QUESTIONS:
+            if board.stage.get(key):
+                column.operator("levelsmith.change_world", text=text, icon=icon).change = change
         for text in [f"What if: {change}" for change in panel.changes]:
             draw_note(layout, context, text)
-        if needs := [f"{need['fact']} ({need['panel']})" for need in panel.needs]:
+        if needs := [f"{need.fact} ({need.panel})" for need in panel.needs]:
             draw_note(layout, context, f"Needs that {'; '.join(needs[:6])}.")
 
 
@@ -129,15 +139,21 @@ class LEVELSMITH_PT_story_art(SidebarPanel):
     bl_order = 8
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.layout.prop(story_of(context.scene), "set")
         for index, art in enumerate(story_of(context.scene).art):
             column = self.layout.box().column(align=True)
             row = column.row(align=True)
             row.prop(art, "target", text="", placeholder="For")
             row.operator("levelsmith.edit_story_art", text="", icon="X").remove = index
-            column.prop(art, "collection", text="")
-            if not art.collection:
-                column.prop(art, "image", text="", placeholder="Image")
-            column.prop(art, "pose", text="", placeholder="Any pose")
+            sources = ("rig", "collection", "model", "image")
+            for name in [name for name in sources if getattr(art, name)][:1] or sources:
+                column.prop(art, name, text="", placeholder={"model": "glTF file"}.get(name, name.title()))
+            if not art.clips:
+                column.prop(art, "pose", text="", placeholder="Any pose")
+            if is_rig(art):
+                column.operator("levelsmith.match_clips", depress=bool(art.clips), icon="ACTION").entry = index
+                for row in art.clips:
+                    column.prop(row, "clip", text=row.name.title())
         self.layout.operator("levelsmith.edit_story_art", icon="ADD")
 
 
@@ -153,7 +169,7 @@ class LEVELSMITH_PT_story_options(SidebarPanel):
         for name in ("search", "solutions", "steps", "states"):
             draw_setting(self.layout, story.search, name)
         draw_setting(self.layout, story.chance, "seed")
-        for name in ("look", "width", "seconds", "paper"):
+        for name in ("look", "width", "seconds", "paper", "every_step"):
             draw_setting(self.layout, story.pictures, name)
 
 

@@ -13,6 +13,7 @@ from ...engine.dungeons.graphs.passages import DOOR_KEY
 from ...engine.model.design import Design, Door, Room, door_ids
 from ...engine.model.labels import WINDOW, parse_door_label
 from .changes import changed, revision
+from .missions import fill_mission, mission_keys
 from .properties import AUTOMATIC, EXACT
 
 _texts: dict[tuple[int, ...], str] = {}
@@ -72,7 +73,8 @@ def _document(drawing: Any) -> dict[str, Any]:
         for (tail, head), label, extras in _ways(passage):
             edges.append([ids[tail], ids[head], keys_of(extras) | shared | {"label": label}])
     nodes = [_node(room) | {"id": ids[room.id]} for room in drawing.rooms]
-    return keys_of(drawing.extras) | {"nodes": nodes, "edges": edges, "metres": _as_typed(drawing.scale)}
+    graph = {"nodes": nodes, "edges": edges, "metres": _as_typed(drawing.scale)}
+    return keys_of(drawing.extras) | graph | mission_keys(drawing)
 
 
 def _ways(passage: Any) -> list[tuple[tuple[str, str], str, str]]:
@@ -114,6 +116,7 @@ def fill_design(design: bpy.types.Object, source: Design) -> None:
         passage = drawing.passages.add()
         passage.first, passage.second = map(str, source.ids(pair))
         passage.direction = "WINDOW"
+    fill_mission(drawing, source)
     changed()
 
 

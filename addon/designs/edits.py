@@ -66,6 +66,7 @@ def delete_room(drawing: Any, number: int) -> None:
     for passage in reversed([one for one, own in enumerate(drawing.passages) if id_ in (own.first, own.second)]):
         drawing.passages.remove(passage)
     drawing.rooms.remove(number)
+    drawing.patrolling = -1
     drawing.last_id = max(drawing.last_id, int(id_) if id_.isdecimal() and len(id_) < 9 else 0)
     select(drawing)
     changed()

@@ -1,5 +1,6 @@
 """The design, drawn over its dungeon with what the proof has found."""
 
+import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +16,7 @@ from ...engine.model.markers import marks_at_door, marks_in_room
 from ..painting import PLATE, draw_box, draw_icon, draw_lines, draw_text, text_width
 from . import live
 from .documents import design_in, doors_of_passages, drawing_of
+from .missions import patrols_of, titles_in
 from .view import RING, DesignView, Target, pointing
 
 _ROOM = "#cfd6df"
@@ -25,6 +27,7 @@ _SOLUTION = "#2f8cffc0"
 _FAULT = "#f03e3e"
 _SELECTED = "#ffb224"
 _SHOWN = "#ff5ce1"
+_PATROLS = ("#ff6b57", "#c084fc", "#2dd4bf", "#facc15", "#f472b6", "#a3e635")
 _GOOD, _DOUBTFUL, _BAD = "#17753ae6", "#9a5b00e6", "#b3261ee6"
 _Badge = tuple[str, str, str]
 """A kind of icon, its colour, and its key's number."""
@@ -67,6 +70,7 @@ class _Overlay:
 
     def draw(self) -> None:
         self._draw_passages()
+        self._draw_patrols()
         doors = {door.id: door for door in self._design.doors}
         for number in np.flatnonzero(self._is_drawn).tolist():
             self._draw_marks(number, doors.get(self._door_ids[number] or ""))
@@ -80,6 +84,23 @@ class _Overlay:
         if self._drawing.awaited_key:
             key = Key(self._drawing.awaited_key)
             draw_icon(key.kind, colour_of(key), np.add(pointing.mouse, 1.3 * self._view.radius), self._view.radius)
+
+    def _draw_patrols(self) -> None:
+        """Each beside the passages in a colour of its own, with the turns at which its guard is in each room."""
+        view, numbers = self._view, titles_in(self._drawing)
+        for place, (name, patrol) in enumerate(patrols_of(self._drawing)):
+            colour, stops = _PATROLS[place % len(_PATROLS)], [numbers[room] for room in patrol if room in numbers]
+            pixels = view.pixels + view.radius * (0.6 + 0.3 * (place % 4)) * np.array([1, -1]) * (-1) ** place
+            legs = [leg for leg in itertools.pairwise([*stops, *stops[:1]]) if view.is_seen[list(leg)].all()]
+            draw_lines([pixels[room] for leg in legs for room in leg], colour, self._width)
+            for room in (room for room in dict.fromkeys(stops) if view.is_seen[room]):
+                turns = ", ".join(str(turn) for turn, stop in enumerate(stops) if stop == room)
+                text = f"{name[:_MOST_LETTERS]}: {turns}" if room == stops[0] else turns
+                size = 0.9 * _TEXT * view.ui_scale
+                aside = 1.5 * view.radius + text_width(text, size) / 2
+                draw_text(
+                    text, view.pixels[room] + np.array([aside, 1.7 * size * (0.5 - place % 3)]), size, colour, "#000000"
+                )
 
     def _about(self, code: str, kind: str) -> list[str]:
         notes = [*self._review.notes, *(self._review.advice or ())] if self._review else []
@@ -192,6 +213,8 @@ def _draw_verdict(context: bpy.types.Context, drawing: Any, review: ProofResult 
         lines.append(("  ·  ".join(review.summary), _BAD if not review.solvable else _GOOD if is_sound else _DOUBTFUL))
     if drawing.awaited_key:
         lines.append((f"Click the room for {Key(drawing.awaited_key).definite}", PLATE))
+    if drawing.patrolling >= 0:
+        lines.append(("Click the rooms of the patrol in order, and press Esc", PLATE))
     if live.session.failure:
         lines.append(("The dungeon could not follow; the sidebar says why", _BAD))
     for row, (text, plate) in enumerate(lines):

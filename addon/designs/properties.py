@@ -20,6 +20,7 @@ from bpy.props import (
 
 from ...engine.model.design import ROOM_SHAPES, ROOM_SIZES, SIDES
 from ...engine.model.labels import TREASURE, letters_in, relabelled
+from ..stories import quest
 from .changes import changed
 
 AUTOMATIC = "auto"
@@ -63,14 +64,27 @@ def _purposes(room: Any, context: bpy.types.Context, text: str) -> list[str]:
     return room_purposes(context.scene)
 
 
+def _follow_renaming(room: Any, context: bpy.types.Context) -> None:
+    """The mission knows a room by its name, or by its id while it has none."""
+    drawing, old, new = room.id_data.levelsmith_design, room.previous or room.id, room.name.strip() or room.id
+    room.previous = room.name.strip()
+    if all((other.name.strip() or other.id) != old for other in drawing.rooms):
+        quest.rename_in(quest.entries_of(drawing.mission), old, new)
+    changed()
+
+
 class LEVELSMITH_PG_drawn_room(bpy.types.PropertyGroup):
     id: StringProperty(options={"HIDDEN"})
     is_numbered: BoolProperty(options={"HIDDEN"}, description="Whether its id is a number in its file")
     extras: StringProperty(options={"HIDDEN"}, description="What else its file had, as JSON")
     position: FloatVectorProperty(size=2, update=changed, options={"HIDDEN"})
     name: StringProperty(
-        name="Name", description="What it is called. With tiles, it is furnished by its name", **_EDITED
+        name="Name",
+        description="What it is called. With tiles, it is furnished by its name",
+        update=_follow_renaming,
+        options=set(),
     )
+    previous: StringProperty(options={"HIDDEN"})
     label: StringProperty(name="Label", description="All that it has, in the words of a graph's file", **_EDITED)
     is_start: _has_word("s", "Start", "The player begins here")
     is_goal: _has_word("t", "Goal", "The player wins here")
@@ -114,6 +128,9 @@ class LEVELSMITH_PG_drawn_room(bpy.types.PropertyGroup):
         "The side that suits",
         {side: f"It is entered from the {side}" for side in SIDES},
     )
+
+
+LEVELSMITH_PG_drawn_room.__annotations__.update(quest.ROOM_SETTINGS)
 
 
 def _has_way_word(letter: str, name: str, description: str) -> Any:
@@ -168,6 +185,9 @@ class LEVELSMITH_PG_design(bpy.types.PropertyGroup):
     room: IntProperty(default=-1, options={"HIDDEN"}, description="The selected one")
     passage: IntProperty(default=-1, options={"HIDDEN"}, description="The selected one")
     awaited_key: StringProperty(options={"HIDDEN"}, description="The key that goes in the next room to be clicked")
+    mission: PointerProperty(type=quest.LEVELSMITH_PG_quest)
+    patrolling: IntProperty(default=-1, options={"HIDDEN"}, description="The guard whose patrol is being drawn")
+    stops: StringProperty(options={"HIDDEN"}, description="The rooms clicked for that patrol so far")
     file: StringProperty(options={"HIDDEN"}, description="The graph's file that it saves to")
     plan: PointerProperty(type=bpy.types.Object, options={"HIDDEN"}, description="The traced map that it came from")
     plan_file: StringProperty(options={"HIDDEN"}, description="The plan's file that it came from")
@@ -176,4 +196,4 @@ class LEVELSMITH_PG_design(bpy.types.PropertyGroup):
     is_of_story: BoolProperty(options={"HIDDEN"}, description="Whether it came from the rooms under Storyboard")
 
 
-CLASSES = (LEVELSMITH_PG_drawn_room, LEVELSMITH_PG_drawn_passage, LEVELSMITH_PG_design)
+CLASSES = (*quest.CLASSES, LEVELSMITH_PG_drawn_room, LEVELSMITH_PG_drawn_passage, LEVELSMITH_PG_design)

@@ -70,7 +70,7 @@ def _is_beside_blend(path: Path) -> bool:
 
 def story_in(scene: bpy.types.Scene) -> QuestFile:
     table = quest_table(story_of(scene).quest)
-    return record(QuestFile, {key: table[key] for key in QUEST_KEYS}, "The story")
+    return record(QuestFile, {key: table[key] for key in QUEST_KEYS if key in table}, "The story")
 
 
 def save_to_story(scene: bpy.types.Scene, design: bpy.types.Object) -> str:

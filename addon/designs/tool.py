@@ -30,6 +30,7 @@ _HINTS = {
         ("EVENT_X", "Delete"),
     ),
     "key": (("MOUSE_LMB", "Put the Key in a Room"), ("EVENT_ESC", "Not Now")),
+    "patrol": (("MOUSE_LMB", "Next Room of the Patrol; the same again, Stay a Turn"), ("EVENT_ESC", "Done")),
     "typing": (("EVENT_RETURN", "Done"), ("EVENT_TAB", "Next Room"), ("EVENT_ESC", "Cancel")),
     "dragging": (("EVENT_ESC", "Cancel"),),
 }
@@ -93,6 +94,8 @@ def hints(scene: bpy.types.Scene) -> tuple[tuple[str, str], ...]:
         return _HINTS["dragging" if pointing.dragged else "typing"]
     if drawing and drawing.awaited_key:
         return _HINTS["key"]
+    if drawing and drawing.patrolling >= 0:
+        return _HINTS["patrol"]
     if pointing.hovered.kind != "ground":
         return _HINTS["passage" if pointing.hovered.kind == "passage" else "room"]
     selected = "room" if drawing and drawing.room >= 0 else "passage" if drawing and drawing.passage >= 0 else None

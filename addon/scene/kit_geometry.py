@@ -125,7 +125,7 @@ def imported(path: Path, own: Materials | None = None) -> list[bpy.types.Object]
                 # By groups, as the engine reads it, so that a ceiling is an object of its own.
                 bpy.ops.wm.obj_import(filepath=str(path), use_split_groups=True)
             else:
-                bpy.ops.import_scene.gltf(filepath=str(path), loglevel=40)
+                bpy.ops.import_scene.gltf(filepath=str(path), loglevel=40, disable_bone_shape=True)
     except (RuntimeError, AttributeError) as error:
         reason = str(error).strip().splitlines()[-1].removeprefix("Error: ").rstrip(".")
         raise InputError(f"Blender could not import {path.name}: {reason}.") from None
@@ -196,12 +196,22 @@ def _selection_kept() -> Iterator[None]:
 
 
 def export_geometry(
-    scene: bpy.types.Scene, collection: bpy.types.Collection, path: Path, with_materials: bool = True
+    scene: bpy.types.Scene,
+    collection: bpy.types.Collection,
+    path: Path,
+    with_materials: bool = True,
+    with_markers: bool = False,
 ) -> None:
     """In metres about the collection's instance offset, with its ceilings."""
     holder = bpy.data.collections.new("Export")
     scale = Matrix.Scale(scene.unit_settings.scale_length, 4)
     copies = real_copies(collection, holder)
+    for member in collection.all_objects if with_markers else ():
+        if member.type == "EMPTY" and "kind" in member and not member.instance_collection:
+            copies.append(member.copy())
+            copies[-1].parent, copies[-1]["name"] = None, member.name
+            copies[-1].matrix_basis = Matrix.Translation(-collection.instance_offset) @ matrix_of(member)
+            holder.objects.link(copies[-1])
     for copy in copies:
         copy.matrix_basis, copy.hide_viewport = scale @ copy.matrix_basis, False
         # The file keeps no custom properties, so the name must say it.
@@ -211,7 +221,11 @@ def export_geometry(
     try:
         materials: Any = "EXPORT" if with_materials else "NONE"
         bpy.ops.export_scene.gltf(
-            filepath=str(path), collection=holder.name, export_apply=True, export_materials=materials
+            filepath=str(path),
+            collection=holder.name,
+            export_apply=True,
+            export_materials=materials,
+            export_extras=with_markers,
         )
     finally:
         bpy.data.batch_remove([*copies, holder])

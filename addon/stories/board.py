@@ -13,6 +13,7 @@ from ...engine.stories.pictures.layout import FRAMES_A_SECOND, PANEL_FOLDER, STA
 from ...engine.stories.result import Panel, StoryResult
 from ..scene.objects import add_object, has, new_mesh
 from ..versions import with_nodes
+from .corrections import fill_table
 from .state import HOME, RESULT, SOURCE, STAGE, BoardScene, board_of, home_of, source_of, story_of
 
 PANEL, OWN = "levelsmith_panel", "levelsmith_story_made"
@@ -47,14 +48,16 @@ def place_board(scene: bpy.types.Scene, source: str, folder: Path, result: Story
     collection, rows, direction = clear_own(wall, "Panels"), board.own.rows, board.direction
     rows.clear()
     thumbnails = np.load(folder / SCENE_FOLDER / THUMBNAIL_FILE)
-    for number, panel in enumerate(result.panels, 1):
-        row = rows.add()
-        row.name, row.plain, row.caption = panel.key, panel.plain_caption, panel.caption
-        row.image = _image(folder / PANEL_FOLDER / f"{number:03}.png", f"Panel {number:03}", old_images)
-        _set_thumbnail(row.image, thumbnails[number - 1])
+    for number, picture in enumerate(result.shown, 1):
+        image = _image(folder / PANEL_FOLDER / f"{number:03}.png", f"Panel {number:03}", old_images)
+        _set_thumbnail(image, thumbnails[number - 1])
+        for panel in result.panels[picture.first - 1 : picture.last]:
+            row = rows.add()
+            row.name, row.plain, row.caption, row.image = panel.key, panel.plain_caption, panel.caption, image
     # A board file's captions are no choices of the artist's here.
     for row in rows:
         board.direct(row.name, caption=direction.get(row.name, {}).get("caption"))
+    fill_table(story_of(wall), board)
     _hang(board, collection)
     bpy.data.batch_remove([image for image in old_images if not image.users])
     return board
@@ -91,7 +94,7 @@ def mark_own(collection: bpy.types.Collection) -> None:
 
 def keep_timing(board: BoardScene) -> None:
     """A panel is held from its marker to the next. Where the artist has dragged one, remember it."""
-    markers = sorted((marker.frame, marker.camera[PANEL]) for marker in _markers(board.scene))
+    markers = sorted((marker.frame, marker.camera[PANEL]) for marker in markers_of(board.scene))
     panels, ends = board.result.panels, [frame for frame, _ in markers[1:]] + [board.scene.frame_end + 1]
     for (frame, index), end in zip(markers, ends, strict=False):
         if index < len(panels) and end > frame and end - frame != _frames(panels[index]):
@@ -102,7 +105,7 @@ def _frames(panel: Panel) -> int:
     return max(1, round(panel.seconds * FRAMES_A_SECOND))
 
 
-def _markers(scene: Any) -> list[Any]:
+def markers_of(scene: Any) -> list[Any]:
     return [marker for marker in scene.timeline_markers if marker.camera and PANEL in marker.camera]
 
 
@@ -134,29 +137,37 @@ def _set_thumbnail(image: Any, pixels: np.ndarray) -> None:
 
 
 def _hang(board: BoardScene, collection: bpy.types.Collection) -> None:
+    """Until the animatic is played, each step's camera looks at its panel."""
+    from .animatic import remove_shots, shots_in
+
     scene, rows = board.scene, board.own.rows
     width, height = board.result.panel_size
-    columns, tall, frame = max(2, round(math.sqrt(len(rows) * 0.9))), height / width, 1
+    columns, tall, frame = max(2, round(math.sqrt(len(board.result.shown) * 0.9))), height / width, 1
     cameras = next((child for child in collection.children if child.get(OWN)), None) or bpy.data.collections.new(
         "Animatic"
     )
     if not cameras.get(OWN):
         cameras[OWN], cameras.hide_viewport = True, True
         collection.children.link(cameras)
-    for marker in _markers(scene):
+    for marker in markers_of(scene):
         scene.timeline_markers.remove(marker)
+    if shots := shots_in(scene):
+        remove_shots(shots)
     old = [member for member in cameras.objects if has(member, PANEL)]
     bpy.data.batch_remove([*old, *{member.data for member in old}])
     lens = bpy.data.cameras.new("Animatic")
     lens.type, lens.ortho_scale, lens.sensor_fit, lens.display_size = "ORTHO", 1, "HORIZONTAL", 0.01
     lens.passepartout_alpha = 1
-    for index, (row, panel) in enumerate(zip(rows, board.result.panels, strict=True)):
-        x, y = index % columns * (1 + _GAP), -(index // columns) * (tall + _GAP)
-        card = add_object(collection, f"Panel {index + 1:03}", _card(row.image, tall))
-        camera = add_object(cameras, f"Shot {index + 1:03}", lens)
-        card.location, camera.location, card[PANEL], camera[PANEL] = (x, y, 0), (x, y, 1), index, index
-        scene.timeline_markers.new(str(index + 1), frame=frame).camera = camera
-        scene.camera, frame = camera if index == 0 else scene.camera, frame + _frames(panel)
+    for number, picture in enumerate(board.result.shown):
+        x, y = number % columns * (1 + _GAP), -(number // columns) * (tall + _GAP)
+        card = add_object(collection, f"Panel {number + 1:03}", _card(rows[picture.last - 1].image, tall))
+        card.location, card[PANEL] = (x, y, 0), picture.last - 1
+        for index in range(picture.first - 1, picture.last):
+            camera = add_object(cameras, f"Shot {index + 1:03}", lens)
+            camera.location, camera[PANEL] = (x, y, 1), index
+            scene.timeline_markers.new(str(index + 1), frame=frame).camera = camera
+            scene.camera, frame = camera if index == 0 else scene.camera, frame + _frames(board.result.panels[index])
+    collection.hide_viewport = collection.hide_render = False
     mark_own(collection)
     scene.frame_start, scene.frame_end, scene.render.fps, scene.sync_mode = 1, frame - 1, FRAMES_A_SECOND, "FRAME_DROP"
     scene.render.engine, scene.render.resolution_x, scene.render.resolution_y = "BLENDER_WORKBENCH", width, height

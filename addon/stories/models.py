@@ -11,12 +11,15 @@ import numpy as np
 
 from ...engine.colours import linear
 from ...engine.errors import InputError
+from ...engine.model.node_names import unseen_kind
 from ...engine.stories.boards.model import Art
+from ...engine.stories.pictures.figures import in_hand, poses
 from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import StagePiece, file_digest
 from ...engine.stories.pictures.solids import Colour, Solid, faces_of
 from ..scene.kit_geometry import imported
 from ..scene.objects import add_object, new_mesh, shared_material
+from .rigs import armature_in, posed
 
 _KEY = "levelsmith_model"
 _INK = 0.009
@@ -27,8 +30,17 @@ _STRANDS = 7
 def model_of(piece: StagePiece, inked: bool = True) -> bpy.types.Collection:
     """Made once for a .blend. Blender drops it on saving once nothing shows it. Ink suits only a panel's shading."""
     if piece.art.is_solid:
-        return collection_of(piece.art)
-    plain = StagePiece(piece.kind, piece.look, piece.colour, pose=piece.pose, disguise=piece.disguise, held=piece.held)
+        own = collection_of(piece.art)
+        return _rig_model(own, piece) if piece.is_animate and armature_in(own) else own
+    plain = StagePiece(
+        piece.kind,
+        piece.look,
+        piece.colour,
+        pose=piece.pose,
+        disguise=piece.disguise,
+        held=piece.held,
+        phase=piece.phase,
+    )
     key = hashlib.sha256(repr((dataclasses.astuple(plain), inked)).encode()).hexdigest()
     collection = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
     if collection is None:
@@ -41,6 +53,20 @@ def model_of(piece: StagePiece, inked: bool = True) -> bpy.types.Collection:
         if inked and piece.kind != "set":
             ink = add_object(collection, f"{collection.name} ink", mesh_of("Ink", list(map(_ink_around, solids))))
             ink.display.show_shadows = False
+    return collection
+
+
+def _rig_model(rig: bpy.types.Collection, piece: StagePiece) -> bpy.types.Collection:
+    key = repr((rig.get(_KEY, rig.name), piece.art.revision, piece.pose, piece.clip, piece.phase, piece.held))
+    collection = next((known for known in bpy.data.collections if known.get(_KEY) == key and known.objects), None)
+    if collection is None:
+        meshes, hand = posed(rig, piece)
+        if piece.held:
+            meshes.append(mesh_of(piece.held[0], in_hand(piece.held, hand, poses()[piece.pose].get("wrist", 0))))
+        collection = bpy.data.collections.new(f"{rig.name} {piece.pose}")
+        collection[_KEY] = key
+        for mesh in meshes:
+            add_object(collection, mesh.name, mesh)
     return collection
 
 
@@ -70,6 +96,8 @@ def collection_of(art: Art) -> bpy.types.Collection:
             library: Any = bpy.data.libraries.load(art.blend)
             with library as (source, target):
                 target.collections = [name for name in source.collections if name == art.collection]
+                # A rig's clips need not be used by anything.
+                target.actions = [name for name in source.actions if name not in bpy.data.actions]
         except OSError:
             raise InputError(
                 f'The collection "{art.collection}" needs {art.blend}, which Blender cannot read.'
@@ -92,6 +120,7 @@ def _imported(path: Path) -> bpy.types.Collection:
         for member in members:
             found.objects.link(member)
             member.display.show_shadows = False
+            member.hide_viewport = member.hide_render = bool(unseen_kind(member.name, dict(member.items())))
     return found
 
 

@@ -14,7 +14,7 @@ from ...engine.toml_files import read_toml
 from ..declared import group_for
 from ..paths import plan_path
 from ..versions import RELATIVE_PATHS
-from . import quest, state, views
+from . import cast, corrections, quest, state, views
 
 _SETTINGS = group_for(StorySettings), group_for(PanelSettings)
 
@@ -34,7 +34,16 @@ def _styles(story: Any, context: bpy.types.Context, text: str) -> list[str]:
 
 def _targets(art: Any, context: bpy.types.Context, text: str) -> list[str]:
     board = state.board_of(context.scene)
-    return [*board.stage["places"], *board.stage["things"], *board.stage["atmospheres"]] if board else []
+    return (
+        [*board.stage["things"], *board.stage["places"], *board.stage["atmospheres"]] if board else _drawn_cast(context)
+    )
+
+
+def _drawn_cast(context: bpy.types.Context) -> list[str]:
+    """Before there is a board, those of the rooms here or of the drawn design."""
+    design = context.scene.levelsmith.design  # type: ignore[attr-defined]
+    quests = [state.story_of(context.scene).quest, *([design.levelsmith_design.mission] if design else [])]
+    return ["hero", "enemy*", "boss*", *(one.name for own in quests for one in (*own.characters, *own.items))]
 
 
 def _keep_caption(row: Any, context: bpy.types.Context) -> None:
@@ -58,11 +67,36 @@ class LEVELSMITH_PG_story_row(bpy.types.PropertyGroup):
     image: PointerProperty(type=bpy.types.Image, options={"HIDDEN"})
 
 
+def _clips(row: Any, context: bpy.types.Context, text: str) -> list[str]:
+    return cast.clip_names(row.id_data.path_resolve(row.path_from_id().rpartition(".")[0]))
+
+
+class LEVELSMITH_PG_story_clip(bpy.types.PropertyGroup):
+    """Its name is a pose."""
+
+    clip: StringProperty(
+        name="Clip", description="The rig's clip for this pose. End it with @0.3 to choose the moment", search=_clips
+    )
+
+
 class LEVELSMITH_PG_story_art(bpy.types.PropertyGroup):
-    target: StringProperty(name="For", description="A place, character, item or atmosphere", search=_targets)
+    target: StringProperty(
+        name="For",
+        description="A place, character, item or atmosphere. With a *, such as guard*, all that match",
+        search=_targets,
+    )
     pose: StringProperty(name="Pose", description="Only in this pose, such as walk, or in this disguise")
     collection: PointerProperty(name="Collection", description="Your own model or set", type=bpy.types.Collection)
     image: _path("Image", "Your own picture, in place of a collection")
+    model: _path("Model", "A glTF file. A rigged figure is posed with its own clips")
+    rig: PointerProperty(
+        name="Rig",
+        description="An armature of yours, which is posed with its own actions",
+        type=bpy.types.Object,
+        poll=lambda art, member: member.type == "ARMATURE",
+        update=cast.take_rig,
+    )
+    clips: CollectionProperty(type=LEVELSMITH_PG_story_clip)
 
 
 class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
@@ -73,6 +107,11 @@ class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
         items=[
             ("FILE", "File", "PDDL, a TOML file or a bundled level"),
             ("ROOMS", "Rooms", "A level that you set up here"),
+            (
+                "DESIGN",
+                "Design",
+                "The drawn design and its mission, on bundled sets. Build Level stages it in the dungeon",
+            ),
         ],
     )
     level: _path(
@@ -94,6 +133,13 @@ class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
     chance: PointerProperty(type=group_for(SeedSettings))
     quest: PointerProperty(type=quest.LEVELSMITH_PG_quest)
     art: CollectionProperty(type=LEVELSMITH_PG_story_art)
+    set: PointerProperty(
+        name="Set", description="Your own level, with a room marker for each place", type=bpy.types.Collection
+    )
+    roles: CollectionProperty(type=corrections.LEVELSMITH_PG_story_role)
+    cues: CollectionProperty(type=corrections.LEVELSMITH_PG_story_cue)
+    role: IntProperty(name="Object", description="The object to correct", min=0, options=set())
+    cue: IntProperty(name="Action", description="The action to correct", min=0, options=set())
     # Of a board's own scene
     rows: CollectionProperty(type=LEVELSMITH_PG_story_row)
     row: IntProperty(
@@ -104,10 +150,11 @@ class LEVELSMITH_PG_story(bpy.types.PropertyGroup):
 
 _CLASSES = (
     *_SETTINGS,
-    *quest.ENTRIES.values(),
-    quest.LEVELSMITH_PG_quest,
     LEVELSMITH_PG_story_row,
+    LEVELSMITH_PG_story_clip,
     LEVELSMITH_PG_story_art,
+    corrections.LEVELSMITH_PG_story_role,
+    corrections.LEVELSMITH_PG_story_cue,
     LEVELSMITH_PG_story,
 )
 

@@ -1,7 +1,9 @@
 """A level of rooms as Blender properties, and as the tables of its file."""
 
 # mypy: disable-error-code="valid-type, arg-type, misc"
+import csv
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -9,24 +11,81 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from ...engine.stories.boards.lexicon import art_file
 from ...engine.stories.rooms.names import pddl_name
-from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
+from ...engine.stories.rooms.quest_file import QUEST_LISTS, QuestFile
+from ..designs.changes import changed
 from .state import ROOMS, board_of
 
 _PAIRS = {"opens": ("first", "second"), "closes": ("first", "second"), "moves": ("thing", "second")}
 
 
+_NAMING = ("source", "to", "key", "switch", "within", "weakness", "wants", "what", "first", "second", "thing")
+_LISTING = ("patrol", "fooled_by", "only_for")
+"""These have one name, and these several with commas between."""
+
+
+def names_in(text: str) -> list[str]:
+    """A name with a comma of its own is in quotes."""
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
+
+
+def text_of(names: Iterable[str]) -> str:
+    return ", ".join('"{}"'.format(name.replace('"', '""')) if set(name) & set(',"') else name for name in names)
+
+
+def is_mission(entry: Any) -> bool:
+    """Whether it belongs to a drawn design, whose rooms and doors are those that are drawn."""
+    return isinstance(entry.id_data, bpy.types.Object)
+
+
 def _quest_of(entry: Any) -> Any:
-    return entry.id_data.levelsmith_story.quest
+    return entry.id_data.levelsmith_design.mission if is_mission(entry) else entry.id_data.levelsmith_story.quest
+
+
+def _edited(entry: Any, context: bpy.types.Context) -> None:
+    if is_mission(entry):
+        changed()
+
+
+def _names(entry: Any, lists: Iterable[str]) -> list[str]:
+    members = [member for key in lists for member in getattr(_quest_of(entry), key)]
+    names = [one.name for one in members] + [getattr(one, "kind", "") for one in members]
+    if is_mission(entry) and "rooms" in lists:
+        names += [room.name.strip() or room.id for room in entry.id_data.levelsmith_design.rooms]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def name_list(label: str, description: str, *lists: str) -> Any:
+    """Its search offers the list as it is, with one more."""
+
+    def longer(entry: Any, context: bpy.types.Context, text: str) -> list[str]:
+        known = _names(entry, lists)
+        return [text_of([*(name for name in names_in(text) if name in known), more]) for more in known]
+
+    return StringProperty(name=label, description=description, search=longer, update=_edited)
+
+
+def flag(label: str, description: str) -> Any:
+    return BoolProperty(name=label, description=description, options=set(), update=_edited)
+
+
+def rename_in(members: Iterable[Any], old: str, new: str) -> None:
+    for member in members:
+        for key in _NAMING:
+            if getattr(member, key, None) == old:
+                setattr(member, key, new)
+        for key in _LISTING:
+            if old in (names := names_in(getattr(member, key, ""))):
+                setattr(member, key, text_of(new if name == old else name for name in names))
+
+
+def entries_of(quest: Any) -> list[Any]:
+    return [member for key in QUEST_LISTS for member in getattr(quest, key)]
 
 
 def _reference(label: str, description: str, *lists: str) -> Any:
-    def names(entry: Any, context: bpy.types.Context, text: str) -> list[str]:
-        members = [member for key in lists for member in getattr(_quest_of(entry), key)]
-        return list(
-            dict.fromkeys(filter(None, [one.name for one in members] + [getattr(one, "kind", "") for one in members]))
-        )
-
-    return StringProperty(name=label, description=description, search=names)
+    return StringProperty(
+        name=label, description=description, search=lambda entry, context, text: _names(entry, lists), update=_edited
+    )
 
 
 def _look(*kinds: str) -> Any:
@@ -34,34 +93,24 @@ def _look(*kinds: str) -> Any:
         name="Look",
         description="The bundled model. Without one, it is chosen by the name",
         search=lambda entry, context, text: [look for kind in kinds for look in art_file("words")[kind]],
+        update=_edited,
     )
 
 
 def _follow_renaming(entry: Any, context: bpy.types.Context) -> None:
     old, quest = entry.previous, _quest_of(entry)
     entry.previous = entry.name
-    members = [member for key in QUEST_KEYS for member in getattr(quest, key)]
+    members = entries_of(quest)
+    _edited(entry, context)
     if old and entry.name and all(member.name != old for member in members):
+        if is_mission(entry):
+            rename_in([*members, *entry.id_data.levelsmith_design.rooms], old, entry.name)
+            return
         if board := board_of(entry.id_data, ROOMS):
             board.rename(pddl_name(old), pddl_name(entry.name))
         for art in entry.id_data.levelsmith_story.art:
             art.target = pddl_name(entry.name) if pddl_name(art.target) == pddl_name(old) else art.target
-        for member in members:
-            for key in (
-                "source",
-                "to",
-                "key",
-                "switch",
-                "within",
-                "weakness",
-                "wants",
-                "what",
-                "first",
-                "second",
-                "thing",
-            ):
-                if getattr(member, key, None) == old:
-                    setattr(member, key, entry.name)
+        rename_in(members, old, entry.name)
 
 
 class _Named(bpy.types.PropertyGroup):
@@ -77,6 +126,16 @@ class LEVELSMITH_PG_room(_Named):
     look: _look("sets")
 
 
+ROOM_SETTINGS = {
+    "only_for": name_list("Only For", "The disguises without which the player is not let in", "items"),
+    "hiding": flag("Hiding Place", "The player can hide here while a guard passes"),
+    "noisy": flag("Noisy Floor", "A guard next door hears the player come in, and comes to look"),
+    "alarm_switch": flag("Alarm Switch", "The alarm can be cut here"),
+}
+"""A drawn room has these too."""
+LEVELSMITH_PG_room.__annotations__.update(ROOM_SETTINGS)
+
+
 class LEVELSMITH_PG_door(bpy.types.PropertyGroup):
     source: _reference("From", "The room on one side", "rooms")
     to: _reference("To", "The room on the other side", "rooms")
@@ -89,8 +148,13 @@ class LEVELSMITH_PG_item(_Named):
     within: _reference(
         "In", "The room where it lies, or who has it. Without one, it is out of play", "rooms", "characters"
     )
-    kind: StringProperty(name="Kind", description="Items of a kind stand in for each other, and as keys are used up")
+    kind: StringProperty(
+        name="Kind", description="Items of a kind stand in for each other, and as keys are used up", update=_edited
+    )
     look: _look("props")
+    disguise: flag("Disguise", "The player can put it on, which takes a turn")
+    lure: flag("Lure", "It can be thrown into the next room, and guards nearby go to look")
+    alarmed: flag("Alarmed", "Taking it rings the alarm, after which no disguise fools anyone")
 
 
 class LEVELSMITH_PG_character(_Named):
@@ -104,17 +168,22 @@ class LEVELSMITH_PG_character(_Named):
             ("enemy", "Enemy", "Holds a room until beaten, bribed or slipped past"),
             ("captive", "Captive", "A friend who must first be freed"),
             ("player", "Player", "Takes every action"),
+            ("guard", "Guard", "Walks a patrol, and catches a player in the same room"),
         ],
+        update=_edited,
     )
-    weakness: _reference("Weakness", "The item that defeats this enemy. Without one, bare hands do", "items")
+    weakness: _reference("Weakness", "The item that defeats this enemy, or knocks out this guard", "items")
     wants: _reference("Wants", "The item for which a friend trades, or an enemy stands aside", "items")
     look: _look("outfits", "creatures")
+    patrol: name_list("Patrol", "The guard's room at the start and after each turn, round and round", "rooms")
+    fooled_by: name_list("Fooled By", "The disguises in which this guard lets the player be", "items")
 
 
 class LEVELSMITH_PG_event(_Named):
     effect: EnumProperty(
         name="Effect",
-        description="What happens when the player waits",
+        description="What happens",
+        update=_edited,
         options=set(),
         items=[
             ("opens", "Opens a Door", "The door is barred until then"),
@@ -125,6 +194,13 @@ class LEVELSMITH_PG_event(_Named):
     first: _reference("From", "The room on one side of the door", "rooms")
     thing: _reference("What", "Who or what moves", "characters", "items")
     second: _reference("To", "The room on the other side, or the one moved to", "rooms")
+    at: IntProperty(
+        name="Turn",
+        description="The turn at whose end it comes. With 0, it comes when the player waits for it",
+        min=0,
+        options=set(),
+        update=_edited,
+    )
     more: StringProperty(options={"HIDDEN"}, description="Further effects that a file gave it, as JSON")
 
 
@@ -132,6 +208,7 @@ class LEVELSMITH_PG_objective(bpy.types.PropertyGroup):
     do: EnumProperty(
         name="Do",
         description="What the player must do",
+        update=_edited,
         options=set(),
         items=[
             ("reach", "Reach", "End in a room"),
@@ -147,7 +224,7 @@ class LEVELSMITH_PG_objective(bpy.types.PropertyGroup):
 
 ENTRIES = dict(
     zip(
-        QUEST_KEYS,
+        QUEST_LISTS,
         (
             LEVELSMITH_PG_room,
             LEVELSMITH_PG_door,
@@ -161,11 +238,11 @@ ENTRIES = dict(
 )
 _FILE_KEYS = {"source": "from", "within": "in"}
 _KEYS = {
-    "rooms": ("name", "look"),
+    "rooms": ("name", "look", *ROOM_SETTINGS),
     "doors": ("source", "to", "key", "switch", "one_way"),
-    "items": ("name", "within", "kind", "look"),
-    "characters": ("name", "within", "role", "weakness", "wants", "look"),
-    "events": ("name",),
+    "items": ("name", "within", "kind", "look", "disguise", "lure", "alarmed"),
+    "characters": ("name", "within", "role", "weakness", "wants", "look", "patrol", "fooled_by"),
+    "events": ("name", "at"),
     "objectives": ("do", "what"),
 }
 _REQUIRED = {"name", "source", "to", "what"}
@@ -175,11 +252,19 @@ class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
     title: StringProperty(
         name="Title",
         description="The heading of the storyboard",
+        update=_edited,
+    )
+    deadline: IntProperty(
+        name="Deadline",
+        description="The turns within which the objectives must be met. With 0, there is no hurry",
+        min=0,
+        options=set(),
+        update=_edited,
     )
     shown: EnumProperty(
         name="List",
         description="Which part of the level is listed",
-        items=[(key, key.title(), f"List the level's {key}") for key in QUEST_KEYS],
+        items=[(key, key.title(), f"List the level's {key}") for key in QUEST_LISTS],
         options=set(),
     )
     row: IntProperty(name="Entry", description="The entry to edit", options=set())
@@ -189,13 +274,26 @@ class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
 LEVELSMITH_PG_quest.__annotations__.update({key: CollectionProperty(type=kind) for key, kind in ENTRIES.items()})
 
 
+def row_of(entry: Any, names: Iterable[str]) -> dict[str, Any]:
+    """What only another role would use is left out."""
+    unused = {"guard": ("wants",)}.get(getattr(entry, "role", "guard"), ("patrol", "fooled_by"))
+    values = {name: getattr(entry, name) for name in names if name not in unused}
+    values = {name: names_in(value) if name in _LISTING else value for name, value in values.items()}
+    return {_FILE_KEYS.get(name, name): value for name, value in values.items() if value or name in _REQUIRED}
+
+
+def fill_entry(entry: Any, source: Any, names: Iterable[str]) -> None:
+    for name in names:
+        value = getattr(source, f"{_FILE_KEYS[name]}_" if name in _FILE_KEYS else name)
+        if value is not None:
+            setattr(entry, name, text_of(value) if name in _LISTING else value)
+
+
 def quest_table(quest: Any) -> dict[str, Any]:
     table = {"title": quest.title or "Level"} | json.loads(quest.board or "{}")
     for key, names in _KEYS.items():
-        values = ([(name, getattr(entry, name)) for name in names] for entry in getattr(quest, key))
-        table[key] = [
-            {_FILE_KEYS.get(name, name): value for name, value in row if value or name in _REQUIRED} for row in values
-        ]
+        table[key] = [row_of(entry, names) for entry in getattr(quest, key)]
+    table |= {"deadline": quest.deadline} if quest.deadline else {}
     for row, event in zip(table["events"], quest.events, strict=True):
         pair = [getattr(event, name) for name in _PAIRS[event.effect]]
         row |= json.loads(event.more or "{}") | ({event.effect: pair} if any(pair) else {})
@@ -207,9 +305,8 @@ def fill_quest(quest: Any, level: QuestFile, board: dict[str, Any]) -> None:
     for key, names in _KEYS.items():
         getattr(quest, key).clear()
         for one in getattr(level, key):
-            entry = getattr(quest, key).add()
-            for name in names:
-                setattr(entry, name, getattr(one, f"{_FILE_KEYS[name]}_" if name in _FILE_KEYS else name))
+            fill_entry(getattr(quest, key).add(), one, names)
+    quest.deadline = level.deadline or 0
     for entry, event in zip(quest.events, level.events, strict=True):
         effects = {effect: pair for effect in _PAIRS if (pair := getattr(event, effect))}
         for effect in list(effects)[:1]:
@@ -217,3 +314,6 @@ def fill_quest(quest: Any, level: QuestFile, board: dict[str, Any]) -> None:
             for name, value in zip(_PAIRS[effect], effects.pop(effect), strict=True):
                 setattr(entry, name, value)
         entry.more = json.dumps(effects)
+
+
+CLASSES = (*ENTRIES.values(), LEVELSMITH_PG_quest)

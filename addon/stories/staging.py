@@ -13,6 +13,7 @@ from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import Shot, StagePiece
 from ..scene.objects import add_object
 from .models import collection_of, model_of
+from .rigs import armature_in
 
 _NEAR = 0.1
 
@@ -41,11 +42,13 @@ def add_piece(collection: bpy.types.Collection, piece: StagePiece) -> bpy.types.
     handle = add_object(collection, piece.tag or piece.look, None)
     handle.instance_type, handle.instance_collection, handle.empty_display_size = "COLLECTION", model_of(piece), 0.05
     handle.location, handle.rotation_euler.z, handle.scale = piece.at, math.radians(piece.turn), (piece.size,) * 3
+    if piece.is_animate and piece.pose == "lie" and not armature_in(collection_of(piece.art)):
+        handle.rotation_euler.y = -math.pi / 2
     return handle
 
 
 def stage_shot(
-    scene: bpy.types.Scene, collection: bpy.types.Collection, shot: Shot, stand_ins: bool
+    scene: bpy.types.Scene, collection: bpy.types.Collection, shot: Shot, stand_ins: bool, clears_walls: bool = True
 ) -> dict[StagePiece, bpy.types.Object]:
     """A piece that is an image is composed later; with `stand_ins`, its bundled model shows where."""
     handles = {
@@ -65,7 +68,7 @@ def stage_shot(
     lens.lens, lens.sensor_width, lens.clip_start, lens.clip_end = shot.camera.lens, SENSOR, _NEAR, 300
     scene.camera = add_object(collection, "Panel Camera", lens)
     scene.camera.location, scene.camera.rotation_euler = shot.camera.position, np.radians(shot.camera.rotation).tolist()
-    if shot.environment.art.is_solid:
+    if shot.environment.art.is_solid and clears_walls:
         lens.clip_start = _past_the_walls(scene, shot, handles[shot.environment].instance_collection)
     return handles
 

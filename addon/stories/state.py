@@ -14,7 +14,7 @@ from ...engine.templates import templates
 # Plain custom properties, so that a file keeps them without the extension.
 HOME, SOURCE, BOARD = "levelsmith_home", "levelsmith_source", "levelsmith_board"
 RESULT, STAGE, DIRECTION = "levelsmith_story_result", "levelsmith_story_stage", "levelsmith_story_direction"
-ROOMS = "rooms"
+ROOMS, DESIGN = "rooms", "design"
 
 
 @lru_cache(8)
@@ -40,7 +40,7 @@ def story_of(scene: bpy.types.Scene) -> Any:
 def source_of(scene: bpy.types.Scene) -> str:
     """Names the level as it was typed, so that a project can be moved. Each level has its own board."""
     story = story_of(scene)
-    return ROOMS if story.kind == "ROOMS" else f"{story.level}\n{problem_of(story)}"
+    return {"ROOMS": ROOMS, "DESIGN": DESIGN}.get(story.kind) or f"{story.level}\n{problem_of(story)}"
 
 
 def problem_of(story: Any) -> str:
@@ -73,6 +73,10 @@ class BoardScene:
     @property
     def stage(self) -> dict[str, Any]:
         return _parsed(self.scene[STAGE])
+
+    @property
+    def source(self) -> str:
+        return str(self.scene[SOURCE])
 
     @property
     def own(self) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 from mathutils import Euler
 
 from ..scene.viewport import look_down_on
+from .animatic import build_animatic, shots_in
 from .board import OWN, PANEL
 from .rehearsal import keep_direction
 from .stage import build_stage
@@ -20,7 +21,14 @@ _SAVED = {
         *("type", "light", "studio_light", "color_type", "show_specular_highlight", "show_shadows", "shadow_intensity"),
         *("show_backface_culling", "show_object_outline", "object_outline_color"),
     ),
-    "overlay": ("show_floor", "show_ortho_grid", "show_axis_x", "show_axis_y", "show_cursor"),
+    "overlay": (
+        "show_floor",
+        "show_ortho_grid",
+        "show_axis_x",
+        "show_axis_y",
+        "show_cursor",
+        "show_relationship_lines",
+    ),
 }
 _before: dict[int, list[tuple[str, str, Any]]] = {}
 
@@ -55,7 +63,9 @@ def show_on(screens: list[Any], board: BoardScene) -> None:
     for space in _spaces(screens):
         _plain(space)
         space.shading.light, space.shading.color_type, space.shading.show_shadows = "FLAT", "TEXTURE", False
-    places = np.array([member.location for member in board.scene.objects if PANEL in member] or [(0, 0, 0)]) * (1, 1, 0)
+    places = np.array(
+        [member.location for member in board.scene.objects if PANEL in member and member.type == "MESH"] or [(0, 0, 0)]
+    ) * (1, 1, 0)
     look_down_on(
         screens, np.array([places.min(axis=0) - (0.4, 0.15, 0), places.max(axis=0) + np.array([0.4, 0.15, 0])])
     )
@@ -67,22 +77,26 @@ def show_board(board: BoardScene) -> None:
     board.scene.view_layers[0].objects.active = None
     for member in board.scene.view_layers[0].objects:
         member.select_set(False, view_layer=board.scene.view_layers[0])
-    _show_cameras(board, False)
+    _show_shots(board, False)
     show_on(_enter(board, board.scene), board)
 
 
 def show_animatic(board: BoardScene) -> None:
     show_board(board)
-    _show_cameras(board, True)
+    build_animatic(board)
+    _show_shots(board, True)
     for space in _spaces([window.screen for window in _windows(board)]):
+        set_shading(space.shading)
         space.region_3d.view_perspective = "CAMERA"
 
 
-def _show_cameras(board: BoardScene, shown: bool) -> None:
-    """Their outlines would cross the panels, but a hidden camera does not black out what is around its frame."""
-    for collection in board.scene.collection.children_recursive:
-        if collection.get(OWN) and all(member.type == "CAMERA" for member in collection.objects):
-            collection.hide_viewport = not shown
+def _show_shots(board: BoardScene, shown: bool) -> None:
+    """In place of the wall. Once there are any, they are what the scene renders."""
+    shots = shots_in(board.scene)
+    for wall in (child for child in board.scene.collection.children if child.get(OWN)):
+        wall.hide_viewport, wall.hide_render = shown, shots is not None
+    if shots:
+        shots.hide_viewport = not shown
 
 
 def open_panel(board: BoardScene, keep: bool = True) -> None:

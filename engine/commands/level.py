@@ -21,7 +21,8 @@ from ..model.layout import Layout
 from ..model.markers import Marker, closed_doorways
 from ..progress import Progress, portion
 from ..results import PREVIEW_FILE
-from ..stories.settings import PanelSettings
+from ..scratch import scratch_in
+from ..stories.settings import LevelStorySettings, PanelSettings
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
 from .audit import AUDIT, audit_of
@@ -29,7 +30,7 @@ from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
 from .job import Command, Request, part_of
-from .level_story import save_story, tell_solution
+from .level_story import mission_in, save_story, stored_mission, tell_mission, tell_solution
 from .story import STORY
 from .tour import TOUR, write_tour
 
@@ -44,7 +45,8 @@ _CELLS_A_CORRIDOR = 8
 def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     from ..dungeons.geometry import geometry_of
     from ..levels.level import WholeLevel
-    from ..levels.story.board import BOARD_FILE, Scenery
+    from ..levels.story.board import BOARD_FILE
+    from ..levels.story.scenery import Scenery
     from ..levels.touring.layouts import layout_to_tour
 
     proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
@@ -57,6 +59,10 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     # A design that cannot be finished is refused before anything is built.
     design, graph_seed = design_of(request, is_locked=True)
     planned = stages.prove_design(design, proving, progress=portion(progress, 0, 0.02))
+    if mission := mission_in(design, request.input):
+        with scratch_in(folder) as scratch:
+            undrawn = dataclasses.replace(request, preview=False, for_scene=False)
+            tell_mission(design, mission, None, title, undrawn, scratch, portion(progress, 0.02, 0.02))
     dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
     layout = dungeon.layout
     radius = BodySettings.among(request.settings).radius
@@ -85,7 +91,11 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     exported = export_layout(title, layout, level.markers, request, folder, stage)
     stage = portion(progress, toured_by + 0.1, 0.97)
     own, place = part_of(request, folder, STORY_FOLDER, BOARD_FILE)
-    story = tell_solution(proof.design, proof.solution, Scenery(layout, survey.rooms), title, own, place, stage)
+    scenery = Scenery(layout, survey.rooms, floors.eye_height)
+    if mission:
+        story = tell_mission(design, mission, scenery, title, own, place, stage)
+    else:
+        story = tell_solution(proof.design, proof.solution, scenery, title, own, place, stage)
 
     progress(0.97, "Writing the report")
     whole = WholeLevel(title, proof, dungeon, tour, grid, story, audit)
@@ -95,7 +105,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
 def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
     """Its dungeon, tour and solution are as they were stored. Only the panels that were not drawn then are drawn."""
     from ..dungeons.geometry import geometry_of
-    from ..levels.story.board import BOARD_FILE, Scenery
+    from ..levels.story.board import BOARD_FILE
+    from ..levels.story.scenery import Scenery
     from ..tours.output.writing import restore_scene_arrays
 
     level = LevelResult.read(folder)
@@ -115,8 +126,12 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
         floors = FloorSettings.among(level.settings)
         radius = BodySettings.among(level.settings).radius
         survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=portion(progress, 0, 0.1))
-        scenery = Scenery(layout, survey.rooms)
-        tell_solution(design, solution, scenery, level.title, own, place, portion(progress, 0.1, 1))
+        scenery, stage = Scenery(layout, survey.rooms, floors.eye_height), portion(progress, 0.1, 1)
+        # A mission's own file has all of it, with its paths in full.
+        if mission := stored_mission(place / BOARD_FILE):
+            tell_mission(design, mission, scenery, level.title, own, place, stage)
+        else:
+            tell_solution(design, solution, scenery, level.title, own, place, stage)
     return dataclasses.replace(level, notes=notes)
 
 
@@ -166,7 +181,15 @@ LEVEL = Command(
     "level",
     "Build a graph into a dungeon, prove that it can be finished, tour it, measure it and storyboard it",
     A_GRAPH,
-    (*LAYOUT_SETTINGS, ProofSettings, *PLAYER_SETTINGS, WalkSettings, PanelSettings, ExportSettings),
+    (
+        *LAYOUT_SETTINGS,
+        ProofSettings,
+        *PLAYER_SETTINGS,
+        WalkSettings,
+        PanelSettings,
+        LevelStorySettings,
+        ExportSettings,
+    ),
     _work,
     numbered=("story/panels/[0-9][0-9][0-9].png", "story/sets/room-[0-9]*.glb"),
     reopen=_reopen,

@@ -3,20 +3,21 @@
 import dataclasses
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..model.design import Arc, Design
 from ..notes import Note
-from ..progress import Progress
+from ..progress import Progress, portion
 from ..results import SCENE_FOLDER
 from ..stories.pictures.layout import STAGE_FILE
 from ..stories.result import StoryResult
-from ..stories.settings import MOST_PANELS
+from ..stories.settings import MOST_PANELS, LevelStorySettings
+from ..templates import resolve
 from .job import AnyResult, Request
 from .story import STORY, write_story
 
 if TYPE_CHECKING:
-    from ..levels.story.board import Scenery
+    from ..levels.story.scenery import Scenery
 
 
 def tell_solution(
@@ -44,9 +45,55 @@ def tell_solution(
     is_drawn = request.preview or request.for_scene
     write_story_files(design, plan, title, folder, scenery if is_drawn else None)
     analysis = "chart" if is_drawn else "none"
-    story = write_story(inquiry_into(folder, plan), analysis, request, folder, progress)
+    story = write_story(
+        inquiry_into(folder, plan, LevelStorySettings.among(request.settings).direction),
+        analysis,
+        request,
+        folder,
+        progress,
+    )
     request = dataclasses.replace(request, settings={**request.settings, "analysis": analysis})
     return save_story(dataclasses.replace(story, notes=story.notes + notes), request, folder)
+
+
+def mission_in(design: Design, source: str) -> dict[str, Any] | None:
+    """The design's own mission as a level of rooms, if it has one."""
+    from ..stories.boards.loading import mission_table
+    from ..stories.rooms.mission import mission_of
+
+    return mission_table(design, resolve(source)) if mission_of(design) else None
+
+
+def stored_mission(path: Path) -> dict[str, Any] | None:
+    from ..stories.boards.loading import read_board
+
+    table = read_board(path) if path.is_file() else {}
+    return table if "rooms" in table else None
+
+
+def tell_mission(
+    design: Design,
+    mission: dict[str, Any],
+    scenery: "Scenery | None",
+    title: str,
+    request: Request,
+    folder: Path,
+    progress: Progress,
+) -> StoryResult:
+    """As `tell_solution`. It is an error if the mission cannot be won."""
+    from ..levels.story.board import BOARD_FILE, write_mission
+    from ..stories.boards.loading import load_story
+    from ..stories.telling.inquiry import inquire
+
+    request, own = dataclasses.replace(request, input=BOARD_FILE), LevelStorySettings.among(request.settings)
+    is_drawn = request.preview or request.for_scene
+    write_mission(design, mission, title, folder, scenery if is_drawn else None)
+    level, board = load_story(folder / BOARD_FILE, "", own.direction)
+    inquiry = inquire(level, board, style=own.style, progress=portion(progress, 0, 0.1))
+    analysis = "chart" if is_drawn else "none"
+    story = write_story(inquiry, analysis, request, folder, portion(progress, 0.1, 1))
+    request = dataclasses.replace(request, settings={**request.settings, "analysis": analysis})
+    return save_story(story, request, folder)
 
 
 def save_story(story: AnyResult, request: Request, folder: Path) -> AnyResult:

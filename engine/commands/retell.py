@@ -21,7 +21,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> Result:
     from ..games.game_level import game_level
     from ..games.retelling import rooms_passed, way_through, zones_passed
     from ..games.snapshot import RUN_FILE
-    from ..levels.story.board import Scenery
+    from ..levels.story.scenery import Scenery
     from .game_input import load_game_input
 
     floors = FloorSettings.among(request.settings)
@@ -34,7 +34,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> Result:
     if source.layout and level.is_as_designed(source.layout.design):
         layout, radius = source.layout, BodySettings.among(request.settings).radius
         survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=portion(progress, 0.3, 0.4))
-        design, scenery = layout.design, Scenery(layout, survey.rooms)
+        design, scenery = layout.design, Scenery(layout, survey.rooms, floors.eye_height)
         rooms = rooms_passed(level, rooms, design)
     way = way_through(design, rooms)
     own, place = part_of(request, folder, STORY_FOLDER, request.input)

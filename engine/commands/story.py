@@ -11,10 +11,14 @@ from ..stories.result import SolutionRow, StoryResult
 from ..stories.settings import PanelSettings, StoryInputs, StorySettings
 from ..studio import Studio
 from ..tables import table
+from ..templates import resolve
 from .job import Command, Request
 
 if TYPE_CHECKING:
     from ..stories.telling.inquiry import Inquiry
+
+_GRAPH_SUFFIXES = (".json", ".dot", ".gv", ".graphml")
+_ROOMS_FILE = "rooms.toml"
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> StoryResult:
@@ -23,7 +27,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> StoryResult:
 
     inputs, settings = StoryInputs.among(request.settings), StorySettings.among(request.settings)
     planned = 0.1 if request.preview or request.for_scene else 1
-    level, board = load_story(request.input, inputs.problem, inputs.board, inputs.direction)
+    level, board = load_story(_as_story(request.input, folder), inputs.problem, inputs.board, inputs.direction)
     saved = Path(inputs.saved) if inputs.saved else None
     stage = portion(progress, 0, planned)
     inquiry = inquire(level, board, settings, inputs.style, inputs.what_if, saved, request.seed, stage)
@@ -33,6 +37,21 @@ def _work(request: Request, folder: Path, progress: Progress) -> StoryResult:
     return write_story(inquiry, analysis, request, folder, portion(progress, planned, 1))
 
 
+def _as_story(source: str, folder: Path) -> str | Path:
+    """A graph's file is written out as a level of rooms."""
+    path = resolve(source)
+    if path.suffix.lower() not in _GRAPH_SUFFIXES:
+        return source
+    import tomlkit
+
+    from ..dungeons.graphs.reading import load_graph
+    from ..stories.boards.loading import mission_table
+
+    table = {"title": path.stem} | mission_table(load_graph(path), path)
+    (folder / _ROOMS_FILE).write_text(tomlkit.dumps(table), encoding="utf-8")
+    return folder / _ROOMS_FILE
+
+
 def _reopen(request: Request, folder: Path, progress: Progress) -> StoryResult:
     """The stored steps are staged again, and not searched for. Stored panels are used where they still fit."""
     from ..stories.boards.loading import load_story
@@ -40,7 +59,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> StoryResult:
     from ..stories.telling.saved import read_saved
 
     stored, inputs = StoryResult.read(folder), StoryInputs.among(request.settings)
-    level, board = load_story(request.input, inputs.problem, inputs.board, inputs.direction)
+    level, board = load_story(_as_story(request.input, folder), inputs.problem, inputs.board, inputs.direction)
     try:
         inquiry = retell(level, board, read_saved(folder / RESULT_FILE), StorySettings.among(request.settings))
     except InputError as error:
@@ -60,10 +79,16 @@ def write_story(inquiry: "Inquiry", analysis: str, request: Request, folder: Pat
     _write_plan(folder / "plan.txt", result.plan)
     if request.preview or request.for_scene:
         from ..stories.pictures.storyboard import make_storyboard
+        from .story_sets import site_of
 
+        site, notes = site_of(inquiry, request.settings.get("set") or "", folder, portion(progress, 0, 0.1))
+        result = dataclasses.replace(result, notes=result.notes + notes)
         studio = Studio(request.renderer, request.fonts, Path(request.earlier) if request.earlier else None)
         looks = PanelSettings.among(request.settings)
-        result = make_storyboard(inquiry, result, looks, studio, folder, request.preview, request.for_scene, progress)
+        stage = portion(progress, 0.1, 1)
+        result = make_storyboard(
+            inquiry, result, looks, studio, folder, request.preview, request.for_scene, stage, site
+        )
     if result.solutions and request.preview:
         _write_solutions(folder / "solutions", result.solutions)
     return result
@@ -84,10 +109,10 @@ def _write_solutions(folder: Path, solutions: list[SolutionRow]) -> None:
 STORY = Command(
     "story",
     "Solve a level, and draw the solution as a storyboard",
-    "a PDDL domain, a level or board in TOML, or the name of a template",
+    "a PDDL domain, a level or board in TOML, a graph with a mission, or the name of a template",
     (StoryInputs, StorySettings, PanelSettings),
     _work,
     second_input="problem",
-    numbered=("panels/[0-9][0-9][0-9].png", "solutions/plan-[0-9][0-9].txt"),
+    numbered=("panels/[0-9][0-9][0-9].png", "solutions/plan-[0-9][0-9].txt", "sets/room-[0-9]*.glb"),
     reopen=_reopen,
 )

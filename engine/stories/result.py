@@ -89,6 +89,8 @@ class Panel(Moment):
     is_travel: bool
     changes: list[str]
     needs: list[Need]
+    outcome: str | None = optional()
+    """What the step has changed, where the picture cannot be trusted to show it."""
     is_new: bool | None = optional()
     mark: str | None = optional()
     seconds: float | None = optional()
@@ -96,7 +98,7 @@ class Panel(Moment):
 
 @dataclass(frozen=True)
 class Picture:
-    """One numbered file of the panels. It shows the steps from `first` to `last`: several, if they only walk or wait."""
+    """One numbered file of the panels, for the steps from `first` to `last`: several, if they only walk or wait."""
 
     first: int
     last: int

@@ -13,8 +13,15 @@ class StoryInputs(Settings):
     board: str = setting("", "Board", "A TOML file of styles, captions, panel templates and art")
     direction: str = setting("", "Direction", "A second board, laid over the first, such as your cameras and captions")
     style: str = setting("", "Style", "The play style, one of the board's")
+    set: str = setting("", "Set", "Your own level, with room markers, or a dungeon's folder, to stage the story in")
     saved: str = setting("", "Saved", "An earlier result.json or plan.txt, to check against the level and go on from")
     what_if: str = setting("", "What If", 'Changes with ";" between, such as "6: put phone in laundry; 20: wait"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class LevelStorySettings(Settings):
+    direction: str = setting("", "Direction", "A board for the level's story, such as one that casts your own figures")
+    style: str = setting("", "Style", "The play style of the design's mission: normal, stealth or violent")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,4 +79,5 @@ class PanelSettings(Settings):
         "a4", "Paper", "The size of the PDF's pages", choices={"a4": "A4", "letter": "US Letter", "a3": "A3"}
     )
     seconds: float = setting(2.0, "Seconds", "How long the animatic holds a panel", minimum=0.2, maximum=30)
+    every_step: bool = setting(False, "Every Step", "Draw each step of a walk or a wait, not one panel for them all")
     mp4: bool = setting(False, "Video", "Also write animatic.mp4, which needs Blender")

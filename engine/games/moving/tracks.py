@@ -64,6 +64,13 @@ class TrackFinder:
             return None
         return Trip(start, self._edges_along(np.array(path_to(waypoints.of[end], predecessors), np.intp), opened), end)
 
+    def nearest_of(self, waypoints: Ints) -> Ints:
+        """For every waypoint, the number among these of the one from which it is reached soonest, or -1."""
+        _, _, sources = dijkstra(self._network(None)[2], indices=waypoints, return_predecessors=True, min_only=True)
+        numbers = np.full(self._graph.count, -1)
+        numbers[waypoints] = np.arange(len(waypoints))
+        return np.where(sources >= 0, numbers[sources.clip(0)], -1)[: len(self._mobility.waypoints)]
+
     def trip_along(self, waypoints: Ints) -> Trip:
         """Through these, each of which leads to the next while every barrier is open."""
         start, end = self._mobility.waypoints.stances[waypoints[[0, -1]]].tolist()

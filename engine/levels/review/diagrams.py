@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import shapely
 
 from ...arrays import Floats
 from ...colours import BLUE, INK, MUTED, RED
+from ...graph_layout import spread
 from ...maps.model import polygons_of
 from ...model.design import Arc, Design
 from ...model.layout import Layout
@@ -25,33 +25,10 @@ _FLOOR_TINTS = ("#f6efe0", "#dcebf5", "#e3f0dc", "#f5e0e6", "#e8e2f4")
 
 
 def graph_layout(design: Design) -> Floats | None:
-    """Kamada and Kawai's, lying on its long side with the start to the left. None for a graph too large to read."""
+    """None for a graph too large to read."""
     if len(design.rooms) > _MOST_ROOMS_DRAWN:
         return None
-    network = nx.Graph()
-    network.add_nodes_from(range(len(design.rooms)))
-    network.add_edges_from(door.ends for door in design.doors)
-    if len(network) < 3:
-        return np.array([[0.0, 0], [_EDGE, 0]])[: len(network)]
-    distances = np.asarray(nx.floyd_warshall_numpy(network))
-    distances[np.isinf(distances)] = 2 + distances[np.isfinite(distances)].max()
-    # Classical scaling gives a start that has few crossings.
-    squares = distances**2
-    squares += squares.mean() - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True)
-    values, vectors = np.linalg.eigh(-squares / 2)
-    start, rng = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0)), np.random.default_rng(0)
-    lengths, ends = {room: dict(enumerate(row)) for room, row in enumerate(distances.tolist())}, list(network.edges)
-    tried: list[tuple[int, int, Floats]] = []
-    for shake in (0.05, 1, 1, 2, 2)[: 1 + 200 // len(network)]:
-        found = nx.kamada_kawai_layout(network, lengths, dict(enumerate(rng.normal(start, shake))))
-        points = np.array(list(found.values()))
-        lines = shapely.linestrings(points[np.array(ends, np.intp).reshape(-1, 2)])
-        tried.append((shapely.STRtree(lines).query(lines, "crosses").size, len(tried), points))
-        if not tried[-1][0]:
-            break
-    points = min(tried)[2] @ np.linalg.svd(min(tried)[2], full_matrices=False)[2].T
-    side = float(np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])) if ends else 1
-    return points * _EDGE / side * (-1.25 if points[design.start, 0] > 0 else 1.25, 1)
+    return _EDGE * spread(len(design.rooms), [door.ends for door in design.doors], design.start)
 
 
 def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:

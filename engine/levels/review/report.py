@@ -184,8 +184,9 @@ def _metrics(grid: MetricsResult) -> list[Element]:
 
 def _solution(story: StoryResult, folder: Path) -> list[Element]:
     paths, captions = sorted(folder.glob("*.png")), [panel.caption for panel in story.panels]
+    shown = [one.caption for one in story.shown]
     steps = tag("ol", (tag("li", caption) for caption in captions), class_="columns")
-    pictures = (tag("img", src=_embedded(path), alt=caption) for path, caption in zip(paths, captions, strict=False))
+    pictures = (tag("img", src=_embedded(path), alt=caption) for path, caption in zip(paths, shown, strict=False))
     return [_line([plural(len(captions), "step")]), steps, tag("div", pictures, class_="panels")]
 
 

@@ -9,7 +9,8 @@ from ...model.design import Arc, Design
 from ...model.labels import SMALL_KEY, Key
 from ...model.markers import FOE_KINDS
 from ...stories.rooms.names import Thing, numbered_door, numbered_room, power_name, things_in
-from ...stories.rooms.problem import HERO, is_shut_until_cleared
+from ...stories.rooms.problem import is_shut_until_cleared
+from ...stories.rooms.quest import HERO
 
 
 class PlanStep(NamedTuple):

@@ -22,7 +22,7 @@ class Sets:
         self._layout = layout
         self._meshes = KitMeshes(layout.kit.name)
 
-    def write_room(self, room: int, to_stage: Floats, path: Path) -> None:
+    def write_room(self, room: int, path: Path) -> None:
         layout, shown = self._layout, {room}
         for door, other in layout.design.links[room]:
             corridors = layout.corridors(door)
@@ -33,7 +33,7 @@ class Sets:
         shown.update(index for index in on_shown if layout.placements[index].module.role == "cap")
         scene = GltfWriter()
         for number in sorted(shown):
-            module, matrix = layout.placements[number].module, to_stage @ layout.placements[number].matrix
+            module, matrix = layout.placements[number].module, layout.placements[number].matrix
             if module.files or module.is_tiled:
                 self._add(scene, module, matrix)
             elif len(shell := shell_of(module, layout.open_connectors[number], layout.kit.unit)):
@@ -45,10 +45,10 @@ class Sets:
                 (origins > low).all(axis=1) & (origins < high).all(axis=1) & (origins[:, 2] < (low + high)[2] / 2)
             )
             for matrix in tiling.matrices[np.isin(tiling.placements, list(shown)) | is_shared]:
-                self._add(scene, tiling.prop, to_stage @ matrix)
+                self._add(scene, tiling.prop, matrix)
         for one in layout.props:
             if one.placement in shown and one.door is None and one.prop:
-                self._add(scene, one.prop, to_stage @ one.matrix)
+                self._add(scene, one.prop, one.matrix)
         path.parent.mkdir(exist_ok=True)
         scene.write(path, path.stem)
 

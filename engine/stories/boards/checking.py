@@ -26,7 +26,7 @@ def _slips(board: Board, level: Level) -> Iterator[str]:
             if not any(fnmatchcase(action, name) for action in level.actions):
                 yield f'{owner} names "{name}", which is no action.{nearest(name, level.actions)}'
     for name in [*board.cast, *[folded(board.hero)] * bool(board.hero)]:
-        if name not in level.objects and name != NOBODY:
+        if name not in level.objects and name != NOBODY and "*" not in name:
             yield f'"{name}" is no object of the level.{nearest(name, level.objects)}'
     predicates = {*level.predicates, *level.changing, *(fact[0] for fact in level.facts)}
     facts = [text for one in board.atmospheres.values() for text in one.when] + [

@@ -8,19 +8,21 @@ from typing import Any
 from ...errors import InputError
 from ...formats import BOARD_FORMAT
 from ...json_files import suggestion
+from ...model.design import Design
 from ...templates import resolve
 from ...toml_files import read_toml
 from ..pddl.model import Level, literals_in
 from ..pddl.reading import load_level, read_level
 from ..pddl.syntax import folded, read_source
-from ..rooms.mission import clock_facts, clock_of
+from ..rooms.heist import clock_facts, clock_of
+from ..rooms.mission import MISSION, mission_of, on_design, table_of
 from ..rooms.problem import LOCK_RULES, STORY_RULES, problem_text
 from ..rooms.quest import Quest
 from ..rooms.quest_file import QUEST_KEYS, QuestFile, quest_from
 from .model import Board
 from .tables import overlaid, record
 
-_PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf", "set", "site")
+_PATH_KEYS = ("domain", "problem", "blend", "font", "image", "gltf", "site")
 
 
 def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path) -> tuple[Level, Board]:
@@ -54,6 +56,16 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
     elif problem:
         raise InputError(f"{path.name} is a whole level, which takes no problem file.")
     return level, record(Board, table, path.name)
+
+
+def mission_table(design: Design, source: Path) -> dict[str, Any]:
+    """A design with its mission, as a level of rooms and its board. `source` is the graph's file."""
+    mission = mission_of(design) or {}
+    entries = record(QuestFile, {key: mission[key] for key in QUEST_KEYS if key in mission}, source.name, MISSION)
+    board = board_table({key: value for key, value in mission.items() if key not in QUEST_KEYS}, source)
+    story = on_design(entries, design)
+    quest_from(story, source.name)
+    return board | table_of(story)
 
 
 def _level_of(quest: Quest, path: Path) -> Level:

@@ -1,6 +1,6 @@
 """A board, key for key as its file has it. docs/boards.md explains each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Literal
 
@@ -76,6 +76,8 @@ class PanelTemplate:
     actors: tuple[Slot, ...] = ()
     shots: tuple[Size, ...] = ("full",)
     verbs: str = ""
+    needs: str = ""
+    """For a verb to choose it, the step must have one of these words too, so that no door is made up."""
     actions: tuple[str, ...] = ()
 
 
@@ -152,8 +154,8 @@ class Board:
     hero: str = ""
     blend: str = ""
     font: str = ""
-    set: str = ""
-    """The artist's own level, with a marker in each room."""
+    set: Art = Art()
+    """The artist's own level, with a marker in each room. Its `gltf` is measured, and any collection is shown."""
     site: str = ""
     """A file that says where each room, door and thing is in the sets."""
     facts: Meanings = Meanings()
@@ -164,6 +166,14 @@ class Board:
     templates: dict[str, PanelTemplate] = field(default_factory=dict)
     atmospheres: dict[str, Atmosphere] = field(default_factory=dict)
     panels: dict[str, Direction] = field(default_factory=dict)
+
+    def member(self, name: str) -> Member:
+        """One with no art of its own takes that of the first pattern that it matches, such as `guard*`."""
+        own = self.cast.get(name, Member())
+        shared = next((one for key, one in self.cast.items() if "*" in key and fnmatchcase(name, key)), None)
+        if shared is None or own.art:
+            return own
+        return replace(own, **vars(shared.art), poses=shared.poses | own.poses, clips=shared.clips | own.clips)
 
     def cue(self, step: Fact) -> Cue:
         """Each key from the first matching entry that has it."""

@@ -62,6 +62,8 @@ def _remarks(step: Fact, before: WorldState, after: WorldState, wording: Wording
                 yield f"{name} is fooled by {label(now.wears)}"
         elif step[0] in (WAIT, HIDE) and {post.room, moved.room} & clock.neighbours.get(now.room, frozenset()):
             is_still = post.room == moved.room
-            route = f"stays in {label(post.room)}" if is_still else f"goes from {label(post.room)} to {label(moved.room)}"
+            route = (
+                f"stays in {label(post.room)}" if is_still else f"goes from {label(post.room)} to {label(moved.room)}"
+            )
             watched.append(f"{name} {route}")
     yield from watched[:_MOST_WATCHED]

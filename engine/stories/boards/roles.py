@@ -129,10 +129,14 @@ class Roles:
         }
         places = {pair[1] for one, pair in located if "in" not in words_in(one.fact[0])} - things
         for name in self.level.objects.keys() - self._kinds.keys():
-            names = (name, *self._classes[name])
+            # Its type says more than its name.
+            names = (*self._classes[name], name)
+            is_typed_prop = bool(look_for("props", *self._classes[name]))
             if name in places:
                 self._kinds[name] = "place"
-            elif name in people or look_for("outfits", *names) or look_for("creatures", *names):
+            elif name in people or (
+                not is_typed_prop and (look_for("outfits", *names) or look_for("creatures", *names))
+            ):
                 self._kinds[name] = "character"
             elif name in things or look_for("props", *names):
                 self._kinds[name] = "item"

@@ -66,3 +66,19 @@ def _value(kind: Any, value: Any, file: str, place: str) -> Any:
     if kind is str and len(value) > _LONGEST_TEXT:
         raise InputError(f"{file}: {place} is longer than the limit of {_LONGEST_TEXT:,} letters.")
     return kind(value)
+
+
+def board_text(board: dict[str, Any]) -> str:
+    """As TOML, without empty values. An action's `parameters` become a comment."""
+    import tomlkit
+
+    def given(keys: dict[str, Any]) -> Any:
+        table = tomlkit.table()
+        if keys.get("parameters"):
+            table.add(tomlkit.comment(keys["parameters"]))
+        table.update({key: value for key, value in keys.items() if value and key != "parameters"})
+        return table
+
+    return tomlkit.dumps(
+        board | {key: {name: given(own) for name, own in board[key].items()} for key in ("cast", "actions")}
+    )

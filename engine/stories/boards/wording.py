@@ -34,6 +34,7 @@ class Wording:
             return self._board.cast[name].label
         words = words_in(name) or [name]
         text = re.sub(r"\b([a-z]) (?=\d)", lambda found: found[1].upper(), " ".join(words))
+        text = re.sub(r"^[b-z](?= )", lambda found: found[0].upper(), text)
         if (
             any(word.isdecimal() for word in words)
             or len(words[-1]) < 3
@@ -79,6 +80,15 @@ class Wording:
                 if found := pattern.read(fact, self._roles.hero):
                     return form.format(*map(self.label, found), "" if holds else "not ")
         return self._plain(words_in(fact[0]) or ["the same as"], [self.label(name) for name in fact[1:]], holds)
+
+    def literal(self, claim: Claim) -> str:
+        """In words where the fact's meaning is known, and else just as the level has it."""
+        fact, holds = claim
+        patterns = (*self._roles.patterns["at"], *self._roles.patterns["holds"])
+        if fact[0] in self._board.words or any(one.read(fact, self._roles.hero) for one in patterns):
+            return self.claim(claim)
+        names = ", ".join(self.label(name).removeprefix("the ") for name in fact[1:])
+        return "not " * (not holds) + (" ".join(words_in(fact[0])) or fact[0]) + f" ({names})" * bool(names)
 
     def _plain(self, words: list[str], labels: Sequence[str], holds: bool) -> str:
         negation = "" if holds else "not "

@@ -35,7 +35,9 @@ def ground(world: WorldState, progress: Progress = silent) -> Task:
     options.set_options(["-", "-", "--keep-no-ops", "--condition-normalization-strategy", strategy])
     # The translator reports its progress by printing.
     with contextlib.redirect_stdout(io.StringIO()):
-        task = _Translation(level).task(fact for fact in world.facts if not level.clock or fact[0] not in CLOCK_PREDICATES)
+        task = _Translation(level).task(
+            fact for fact in world.facts if not level.clock or fact[0] not in CLOCK_PREDICATES
+        )
         normalize.normalize(task)
         model = _model(task, progress)
         _check_size(level, Counter(atom.predicate.name for atom in model if isinstance(atom.predicate, pddl.Action)))

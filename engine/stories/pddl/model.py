@@ -135,7 +135,11 @@ class Level:
     def rule_cases(self) -> list[list["RuleCase"]]:
         """For each layer."""
         return [
-            [RuleCase(bound(rule.head.fact, one), rule.body, one) for rule in layer for one in self.bindings(rule.parameters, {})]
+            [
+                RuleCase(bound(rule.head.fact, one), rule.body, one)
+                for rule in layer
+                for one in self.bindings(rule.parameters, {})
+            ]
             for layer in self.rules
         ]
 

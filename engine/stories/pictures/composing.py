@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from ...colours import INK, MUTED, PAPER, RED
 from ...errors import InputError
-from ..result import Panel
+from ..result import StoryResult
 from .framing import project
 from .lettering import Fonts
 from .models import colour_of
@@ -16,6 +16,28 @@ from .shot import Shot, StagePiece
 
 Box = tuple[float, float, float, float]
 _MOST_PIXELS = 50_000_000
+_INSET, _INSET_MARGIN = (0.3, 0.42), 0.008
+_CORNERS = {"top right": (1, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
+
+
+def inset_box(corner: str, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """Of the small plan."""
+    sides, margin = np.multiply(size, _INSET).round(), round(_INSET_MARGIN * size[0])
+    left, top = (margin + (size - sides - 2 * margin) * _CORNERS[corner]).astype(int).tolist()
+    return left, top, left + int(sides[0]), top + int(sides[1])
+
+
+def freest_corner(shot: Shot) -> str:
+    """That in which a plan covers the least of anyone."""
+    size = (1600, 900)
+    boxes = [(box, 1 + 3 * one.is_subject) for one in shot.pieces if one.name and (box := _on_screen(shot, one, size))]
+
+    def covered(corner: str) -> float:
+        own = inset_box(corner, size)
+        overlaps = (np.minimum(own[2:], box[2:]) - np.maximum(own[:2], box[:2]) for box, _ in boxes)
+        return sum(weight * float(one.clip(0).prod()) for one, (_, weight) in zip(overlaps, boxes, strict=True))
+
+    return min(_CORNERS, key=covered)
 
 
 def compose(shot: Shot, modelled: Image.Image, fonts: Fonts) -> Image.Image:
@@ -81,12 +103,12 @@ class _Lettering:
     def __init__(self, layer: Image.Image, shot: Shot, fonts: Fonts) -> None:
         self._pen, self._size, self._shot, self._fonts = ImageDraw.Draw(layer), layer.size, shot, fonts
         self._letter = round(layer.height / 26)
-        self._taken: list[Box] = []
+        self._taken: list[Box] = [inset_box(shot.plan_corner, layer.size)] if shot.plan_corner else []
 
     def draw(self) -> None:
         shot, letter = self._shot, self._letter
         if shot.environment.tag:
-            self._label(shot.environment.tag.upper(), 0, 0, INK, PAPER, bold=True)
+            self._label(shot.environment.tag, 0, 0, INK, PAPER, bold=True)
         boxes = {piece: box for piece in shot.pieces if piece.tag and (box := _on_screen(shot, piece, self._size))}
         for piece, (left, top, right, _) in boxes.items():
             head = self._summit(piece) if piece.kind == "figure" and piece.pose != "lie" else (left + right) / 2
@@ -94,7 +116,7 @@ class _Lettering:
                 self._bubble(head, top)
             if piece.is_subject or piece.kind == "figure":
                 self._label(piece.tag, head, top - 0.3 * letter, "#ffffffe6" if piece.is_subject else "#ffffffa0", INK)
-        for piece in (piece for piece in boxes if piece.held_tag and not piece.art):
+        for piece in (piece for piece in boxes if piece.held_tag and not piece.art.image):
             x, y, _ = project(shot.camera, piece.solids[-1].points.mean(axis=0)) * (*self._size, 1)
             self._label(piece.held_tag, x, y + 3.4 * letter, "#ffe69ae6", INK)
         if shot.stamp:
@@ -159,26 +181,26 @@ class _Lettering:
 class Captions:
     """The strip under each picture. All are as tall as the longest caption needs."""
 
-    def __init__(self, panels: list[Panel], width: int, fonts: Fonts) -> None:
+    def __init__(self, result: StoryResult, width: int, fonts: Fonts) -> None:
         self._fonts, self._width, self._letter = fonts, width, round(width / 40)
-        texts = [
-            [(f"What if: {change}.", RED) for change in panel.changes] + [(panel.caption, INK)] for panel in panels
-        ]
-        self._lines = [
-            [
-                (line, fill)
-                for text, fill in own
-                for line in fonts.wrapped(text, self._letter, width - 4.4 * self._letter)
-            ]
-            for own in texts
-        ]
+        self._numbers = [one.numbers for one in result.shown]
+        widest = max(fonts.width(numbers, self._letter, bold=True) for numbers in self._numbers)
+        self._indent = max(3.2 * self._letter, widest + 1.3 * self._letter)
+        self._lines = []
+        for picture in result.shown:
+            texts = [(f"What if: {change}.", RED) for change in result.panels[picture.first - 1].changes]
+            texts += [(picture.caption, INK), (result.panels[picture.last - 1].outcome or "", MUTED)]
+            room = width - self._indent - 1.2 * self._letter
+            self._lines.append(
+                [(line, fill) for text, fill in texts if text for line in fonts.wrapped(text, self._letter, room)]
+            )
         self.height = 2 * round(self._letter * (1.3 * max(2, *map(len, self._lines)) + 0.9) / 2)
 
     def under(self, picture: Image.Image, index: int) -> Image.Image:
         panel, letter = Image.new("RGB", (picture.width, picture.height + self.height), PAPER), self._letter
         panel.paste(picture)
         pen, base = ImageDraw.Draw(panel), picture.height + 1.45 * letter
-        self._fonts.write(pen, (0.6 * letter, base), str(index + 1), letter, MUTED, bold=True)
+        self._fonts.write(pen, (0.6 * letter, base), self._numbers[index], letter, MUTED, bold=True)
         for number, (line, fill) in enumerate(self._lines[index]):
-            self._fonts.write(pen, (3.2 * letter, base + 1.3 * letter * number), line, letter, fill)
+            self._fonts.write(pen, (self._indent, base + 1.3 * letter * number), line, letter, fill)
         return panel

@@ -8,6 +8,7 @@ from typing import Any
 from fpdf import FPDF, FontFace
 
 from ...colours import INK, MUTED
+from .bidi import direction_mark, has_right_to_left
 from .lettering import Fonts, one_line
 
 MARGIN = 12
@@ -75,6 +76,8 @@ class Document(FPDF):
     def _set(self, text: str) -> str:
         """fpdf2 loses track of its font if a text begins in a fallback, so such a one gets an invisible letter."""
         text = one_line(text)
+        if has_right_to_left(text):
+            return direction_mark(text) + text
         return "\u2060" * (not self._fonts.is_own(text[:1])) + text
 
     def _style(self, size: float, colour: str, bold: bool) -> None:

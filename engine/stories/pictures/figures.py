@@ -25,9 +25,12 @@ def outfits() -> dict[str, Any]:
 
 
 @lru_cache(256)
-def figure(look: str, disguise: str, colour: str, pose_name: str, held: tuple[str, str] | None) -> tuple[Solid, ...]:
-    """`colour` replaces that of the coat. `held` is a prop and its colour."""
+def figure(
+    look: str, disguise: str, colour: str, pose_name: str, held: tuple[str, str] | None, phase: float | None = None
+) -> tuple[Solid, ...]:
+    """`colour` replaces that of the coat. `held` is a prop and its colour. With a `phase`, it is in mid-stride."""
     own, pose = outfits()["man"] | outfits()[look], poses()["stand"] | poses()[pose_name]
+    pose = pose if phase is None else _striding(pose, phase)
     outfit = outfits()["man"] | outfits()[disguise] | {key: own[key] for key in _BODY} if disguise else own
     outfit = outfit | {"coat": colour or outfit["coat"]}
     hips, chest = np.array([pose["hips"][0], 0, pose["hips"][1]]), rotation(pose["twist"], pose["lean"])
@@ -51,9 +54,17 @@ def figure(look: str, disguise: str, colour: str, pose_name: str, held: tuple[st
     if outfit["hem"]:
         solids.append(_skirts(outfit, hips, chest, knees))
     if held:
-        solids += _in_hand(held, hands[0], pose["wrist"])
+        solids += in_hand(held, hands[0], pose["wrist"])
     solids = placed(solids, matrix=rotation(tilt=pose["fall"]) * outfit["height"])
     return tuple(placed(solids, (0, 0, -bounds(solids)[0, 2] if pose["fall"] else 0)))
+
+
+def _striding(pose: dict[str, Any], phase: float) -> dict[str, Any]:
+    """The pose is the start of the cycle. Limbs swing from there, and the foot that comes forward is lifted."""
+    swing, lift = math.cos(math.tau * phase), 0.14 * math.sin(math.tau * phase)
+    hands = [[x * swing, y, z] for x, y, z in pose["hands"]]
+    feet = [[x * swing, y, z + max(side * lift, 0)] for side, (x, y, z) in zip((-1, 1), pose["feet"], strict=True)]
+    return pose | {"hands": hands, "feet": feet, "twist": pose["twist"] * swing}
 
 
 def _torso(outfit: dict[str, Any]) -> list[Solid]:
@@ -136,7 +147,7 @@ def _leg(outfit: dict[str, Any], joints: Floats) -> list[Solid]:
     return [limb(colour_of(outfit["trousers"]), _rounded(joints, 1), radii.tolist()), *shoe]
 
 
-def _in_hand(held: tuple[str, str], hand: Floats, wrist: float) -> list[Solid]:
+def in_hand(held: tuple[str, str], hand: Floats, wrist: float) -> list[Solid]:
     """A prop with no grip of its own rests on the hand, no larger than can be carried."""
     solids, grip = prop(*held), art_file("props")["grips"].get(held[0])
     if grip:

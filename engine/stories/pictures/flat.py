@@ -21,7 +21,7 @@ def draw_flat(shot: Shot, size: tuple[int, int]) -> Image.Image:
     """Transparent where there is nothing. Pieces with an image of the artist's are left for the composition."""
     canvas = _Canvas(shot.camera, round(size[0] * _OVERSAMPLING), round(size[1] * _OVERSAMPLING))
     pieces = [piece for piece in shot.pieces if not piece.art.image]
-    for piece in pieces + [dataclasses.replace(shot.environment, at=(0, 0, 0), turn=0)] * (
+    for piece in pieces + [dataclasses.replace(shot.environment, at=(0, 0, 0), turn=0, size=1)] * (
         not shot.environment.art.image
     ):
         for solid in piece.solids:

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ..boards.model import Camera, Size
-from .occlusion import are_hidden, set_triangles
 from .shot import ASPECT, StagePiece
 from .solids import bounds, rotation
+from .surroundings import Surroundings
 
 SENSOR = 36
 _ANGLES: dict[Size, tuple[float, float, float, float]] = {
@@ -23,7 +23,8 @@ _ANGLES: dict[Size, tuple[float, float, float, float]] = {
     "high": (30, 27, 0, 4.6),
 }
 _YAWS = (-24, 18, -12, 28, 6, -32)
-_SIDE_YAWS, _SHORT_LENS = (42, -46, 58, -62), 20
+_SIDE_YAWS = (42, -46, 58, -62)
+_SHORT_LENS, _SHORTEST_LENS = 20, 14
 _BODY = np.array([(x, 0, z) for x in (-0.25, 0, 0.25) for z in (-0.3, 0.05, 0.4)])
 _FRAME = np.array([(x, y / ASPECT, -1) for x in np.linspace(-0.46, 0.46, 7) for y in (-0.36, 0, 0.36)])
 """Points spread over a subject's box, and over the picture."""
@@ -75,7 +76,7 @@ def _boxes(piece: StagePiece) -> Floats:
 def frame(environment: StagePiece, subjects: Sequence[StagePiece], size: Size, variant: int) -> Camera:
     """The first of several angles, beginning with the `variant`, from which every named subject is in plain view."""
     if environment.art.gltf and environment.art.is_solid and subjects:
-        return _within(set_triangles(environment), subjects, size, variant)
+        return frame_within(Surroundings(environment), subjects, size, variant)[0]
     walls, own = boxes_of([environment] * (not environment.art)), [boxes_of([piece]) for piece in subjects]
     checks = [
         (piece, np.concatenate([walls, *own[:n], *own[n + 1 :]])) for n, piece in enumerate(subjects) if piece.name
@@ -90,28 +91,40 @@ def frame(environment: StagePiece, subjects: Sequence[StagePiece], size: Size, v
     return min(tried)[2]
 
 
-def _within(triangles: Floats, subjects: Sequence[StagePiece], size: Size, variant: int) -> Camera:
-    """In a real room, the camera may also have to step aside or come close, with a short lens."""
-    body = np.concatenate([piece.box.mean(axis=0) + _BODY * np.ptp(piece.box, axis=0) for piece in subjects])
+def frame_within(
+    around: Surroundings, subjects: Sequence[StagePiece], size: Size, variant: int
+) -> tuple[Camera, float]:
+    """In a real room, the camera may have to step aside or come close, with a short lens. Also gives its flaw."""
+    # A door is partly inside its wall, and so is never all in view.
+    seen = [piece for piece in subjects if not piece.is_in_wall] or subjects
+    bodies = [piece.box.mean(axis=0) + _BODY * np.ptp(piece.box, axis=0) for piece in seen]
+    body = np.concatenate([np.array([[0, 0, 1.0]]) if not seen else np.empty((0, 3)), *bodies, *map(landmarks, seen)])
+    own = [boxes_of([piece]) for piece in subjects]
+    checks = [
+        (piece, np.concatenate([np.zeros((0, 2, 3)), *own[:n], *own[n + 1 :]]))
+        for n, piece in enumerate(subjects)
+        if piece.name and not piece.is_in_wall
+    ]
     yaws, tried = [*np.roll(_YAWS, variant).tolist(), *_SIDE_YAWS], list[tuple[float, int, Camera]]()
-    for angle, lens in ((size, None), (size, _SHORT_LENS), ("high", _SHORT_LENS)):
+    for angle, lens in ((size, None), (size, _SHORT_LENS), ("high", _SHORT_LENS), ("high", _SHORTEST_LENS)):
         for camera in (_fitted(subjects, angle, yaw, lens) for yaw in yaws):
-            eye = np.array(camera.position, np.float32)
+            eye = np.array(camera.position)
             depth = float(project(camera, body)[:, 2].min())
-            foreground = (
-                eye + 0.8 * depth * (_FRAME * [SENSOR / camera.lens, SENSOR / camera.lens, 1]) @ axes_of(camera).T
-            )
-            hidden = are_hidden(eye, np.concatenate([body + 0.3 * (eye - body) / depth, foreground]), triangles)
-            flaw = 3 * hidden[: len(body)].mean() + hidden[len(body) :].mean()
-            tried.append((flaw + 0.002 * len(tried), len(tried), camera))
-            if not flaw:
-                return min(tried)[2]
-    return min(tried)[2]
+            spread = SENSOR / camera.lens
+            foreground = eye + 0.8 * depth * (_FRAME * [spread, spread, 1]) @ axes_of(camera).T
+            hidden = 1 - float(around.are_clear(eye, body).mean())
+            flaw = (1 + 10 * hidden if hidden else 0) + 1 - float(around.are_clear(eye, foreground).mean())
+            if flaw < min(tried, default=(math.inf,))[0]:
+                flaw += 2 * sum(hidden_share(camera, piece, boxes) for piece, boxes in checks)
+            tried.append((flaw + 0.004 * len(tried), len(tried), camera))
+            if min(tried)[0] <= 0.004 * len(tried):
+                return min(tried)[2], min(tried)[0]
+    return min(tried)[2], min(tried)[0]
 
 
 def _fitted(subjects: Sequence[StagePiece], size: Size, yaw: float, own_lens: float | None = None) -> Camera:
     lens, pitch, floor, width = _ANGLES[size]
-    lens, width = (own_lens, min(width, 5)) if own_lens else (lens, width)
+    lens, width = (own_lens, min(width, 4.6)) if own_lens else (lens, width)
     points = np.concatenate(
         [solid.points for piece in subjects for solid in piece.solids] or [np.array([[0, 0, 0.0], [0, 0, 1.8]])]
     )

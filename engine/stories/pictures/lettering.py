@@ -12,6 +12,7 @@ from fontTools.ttLib import TTFont
 from PIL import ImageDraw, ImageFont
 
 from ...errors import InputError
+from .bidi import LEFT_TO_RIGHT, RIGHT_TO_LEFT, as_seen, direction_mark, has_right_to_left
 
 _OWN = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 REGULAR, BOLD = _OWN / "DejaVuSans.ttf", _OWN / "DejaVuSans-Bold.ttf"
@@ -32,8 +33,9 @@ def _letters(path: Path) -> frozenset[int]:
 
 
 @lru_cache(64)
-def _face(path: Path, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, size)
+def _face(path: Path, size: int, is_in_order: bool) -> ImageFont.FreeTypeFont:
+    """Text that is in order already must not be turned round again."""
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC if is_in_order else None)
 
 
 class Fonts:
@@ -80,7 +82,7 @@ class Fonts:
                     lines.append(part.lstrip())
                 else:
                     lines[-1] += part
-        return lines
+        return [direction_mark(text) + line for line in lines] if has_right_to_left(text) else lines
 
     def _runs(self, text: str, size: int, bold: bool) -> Iterator[tuple[ImageFont.FreeTypeFont, str]]:
         paths = [self.bold if bold else self.regular, *self.fallbacks]
@@ -88,9 +90,10 @@ class Fonts:
         def path_for(letter: str) -> Path:
             return next((path for path in paths if ord(letter) in _letters(path)), paths[0])
 
-        return (
-            (_face(path, size), "".join(run)) for path, run in itertools.groupby(one_line(f"|{text}|")[1:-1], path_for)
-        )
+        text = one_line(f"|{text}|")[1:-1]
+        is_reordered = has_right_to_left(text) or text.startswith((LEFT_TO_RIGHT, RIGHT_TO_LEFT))
+        runs = itertools.groupby(as_seen(text) if is_reordered else text, path_for)
+        return ((_face(path, size, is_reordered), "".join(run)) for path, run in runs)
 
 
 def _candidates(folder: str) -> Iterator[Path]:

@@ -7,19 +7,29 @@ from PIL import Image
 
 from ...colours import GREEN, INK, MUTED, PAPER, RED
 from ...words import plural
-from ..result import Probe, StoryResult, StyleRow
+from ..result import Picture, Probe, StoryResult, StyleRow
 from .charts import SIZE, SUBPLAN_COLOURS, draw_chart
 from .document import MARGIN, Document
 from .lettering import Fonts
+from .plans import LEGEND
 
-_GAP, _NUMBER, _BAND = 6, 9, 1.1
+_GAP, _BAND = 6, 1.1
+_NUMBER, _NUMBERS = 9, 16
+"""The width for a step's number, and for a run's two."""
 _VERDICTS = {"dead end": "Dead end, proven", "out of budget": "Not known: the budget ran out"}
 Text = tuple[str, float, str, bool]
 """Words, size, colour, and whether they are bold."""
 
 
 def write_sheet(
-    path: Path, result: StoryResult, brief: str, panels: list[Path], size: tuple[int, int], fonts: Fonts, paper: str
+    path: Path,
+    result: StoryResult,
+    brief: str,
+    panels: list[Path],
+    size: tuple[int, int],
+    fonts: Fonts,
+    paper: str,
+    plan: Image.Image | None,
 ) -> None:
     pdf = Document(" · ".join(filter(None, (result.title, result.style))), fonts, paper)
     pdf.add_page()
@@ -28,6 +38,16 @@ def write_sheet(
     goal = "Goal: " + "; ".join(result.goals) + "." if result.goals else "The goal holds from the start."
     pdf.paragraph(brief or goal, 10)
     pdf.ln(3)
+    if plan:
+        # It fills the first page.
+        pdf.paragraph(
+            LEGEND if result.timeline else LEGEND.partition(" A guard")[0] + " Orange is a shut door.", 9, MUTED
+        )
+        if result.timeline:
+            pdf.paragraph("Each step is one turn, so a panel's number is also the time.", 9, MUTED)
+        height = max(min(pdf.page_break_trigger - pdf.y - 3, pdf.epw * plan.height / plan.width), 60)
+        pdf.ln(2)
+        pdf.image(plan, "C", h=height, w=height * plan.width / plan.height)
     columns = 4 if paper == "a3" else 3
     for first in range(0, len(panels), columns):
         _row(pdf, result, range(first, min(first + columns, len(panels))), columns, panels, size)
@@ -35,15 +55,18 @@ def write_sheet(
     pdf.output(path)
 
 
-def _texts(result: StoryResult, index: int) -> list[Text]:
-    panel = result.panels[index]
-    texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in panel.changes]
-    texts.append((panel.caption, 11, INK, False))
+def _texts(result: StoryResult, picture: Picture) -> list[Text]:
+    steps = result.panels[picture.first - 1 : picture.last]
+    panel = steps[-1]
+    texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in steps[0].changes]
+    texts.append((picture.caption, 11, INK, False))
+    if panel.outcome:
+        texts.append((panel.outcome, 9, MUTED, False))
     if len(panel.says) > 100:
         texts.append((f"“{panel.says}”", 8, MUTED, False))
     if panel.mark and result.ending:
         texts.append((result.ending, 9, RED, True))
-    if earlier := result.enablers(panel):
+    if earlier := sorted({number for step in steps for number in result.enablers(step)}):
         texts.append((f"Made possible by {', '.join(map(str, earlier))}", 7.5, MUTED, False))
     return texts
 
@@ -53,13 +76,16 @@ def _row(
 ) -> None:
     width = (pdf.epw - _GAP * (columns - 1)) / columns
     height, subplans = width * size[1] / size[0], result.subplans or []
-    headings = {one.first - 1: f"{number}. {one.heading[:150]}" for number, one in enumerate(subplans, 1)}
+    pictures = result.shown
+    starts = {one.first: index for index, one in enumerate(pictures)}
+    headings = {starts[one.first]: f"{number}. {one.heading[:150]}" for number, one in enumerate(subplans, 1)}
+    indent = _NUMBER if len(pictures) == len(result.panels) else _NUMBERS
     above = max(pdf.height_of(headings.get(index, "-"), 10.5, True, width) for index in indices) + 0.8
 
     def below(scale: float) -> float:
-        texts = [_texts(result, index) for index in indices]
+        texts = [_texts(result, pictures[index]) for index in indices]
         return max(
-            sum(pdf.height_of(text, points * scale, bold, width - _NUMBER) for text, points, _, bold in own)
+            sum(pdf.height_of(text, points * scale, bold, width - indent) for text, points, _, bold in own)
             for own in texts
         )
 
@@ -72,24 +98,24 @@ def _row(
         pdf.add_page()
     top = pdf.y
     for column, index in enumerate(indices):
-        left, panel = MARGIN + column * (width + _GAP), result.panels[index]
-        part = next((number for number, one in enumerate(subplans) if index < one.last), None)
+        left, picture = MARGIN + column * (width + _GAP), pictures[index]
+        part = next((number for number, one in enumerate(subplans) if picture.last <= one.last), None)
         colour = MUTED if part is None else SUBPLAN_COLOURS[part % len(SUBPLAN_COLOURS)]
         if index in headings:
             pdf.set_xy(left, top)
             pdf.start_section(headings[index])
             pdf.paragraph(headings[index], 10.5, colour, True, width)
         pdf.set_fill_color(colour)
-        runs_on = part is not None and index + 1 < subplans[part].last and column + 1 < columns
+        runs_on = part is not None and picture.last < subplans[part].last and column + 1 < columns
         pdf.rect(left, top + above, width + _GAP * runs_on, _BAND, "F")
         pdf.image(_picture(panels[index], size), left, top + above + _BAND, width, height)
         pdf.set_xy(left, top + above + _BAND + height + 2)
-        pdf.paragraph(str(index + 1), 11, colour, True, _NUMBER)
-        if panel.is_new:
+        pdf.paragraph(picture.numbers, 11, colour, True, indent + 3)
+        if result.panels[picture.last - 1].is_new:
             pdf.paragraph("NEW", 6.5, GREEN, True, _NUMBER)
-        pdf.set_xy(left + _NUMBER, top + above + _BAND + height + 2)
-        for text, points, fill, bold in _texts(result, index):
-            pdf.paragraph(text, points * scale, fill, bold, width - _NUMBER)
+        pdf.set_xy(left + indent, top + above + _BAND + height + 2)
+        for text, points, fill, bold in _texts(result, picture):
+            pdf.paragraph(text, points * scale, fill, bold, width - indent)
     pdf.set_fill_color(PAPER)
     pdf.set_xy(MARGIN, top + max(total + 3, 0 if pdf.page == 1 else min(pdf.eph / 2, total + 14)))
 

@@ -42,11 +42,20 @@ class StagePiece:
     held_tag: str = ""
     art: Art = _NO_ART
     is_subject: bool = True
+    is_in_wall: bool = False
+    is_animate: bool = False
+    """Whether its art is a character's own, for all poses. If that is a rig, it is then scaled and posed."""
+    clip: str = ""
+    """The rig's clip that the artist has chosen for this pose."""
+    path: tuple[Point, ...] = ()
+    """The points by which it comes to `at` in the animatic."""
+    phase: float | None = None
+    """How far it is through a cycle of two steps."""
 
     @property
     def model(self) -> tuple[Solid, ...]:
         if self.kind == "figure":
-            return figure(self.look, self.disguise, self.colour, self.pose, self.held)
+            return figure(self.look, self.disguise, self.colour, self.pose, self.held, self.phase)
         if self.kind == "set":
             return scenery(self.look, self.colour)
         solids = prop(self.look, self.colour or "oak")
@@ -89,6 +98,8 @@ class Shot:
     says: str = ""
     speaker: str = ""
     stamp: str = ""
+    plan_corner: str = ""
+    """The one that the small plan covers."""
 
     @property
     def sky(self) -> str:

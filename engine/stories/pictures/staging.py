@@ -11,16 +11,21 @@ import numpy as np
 from ...errors import InputError
 from ...json_files import suggestion
 from ..boards.casting import Casting, Scene
+from ..boards.guessing import NEUTRAL
 from ..boards.lexicon import art_file, look_for
 from ..boards.model import Camera, Direction, Member, Pictured, Slot
 from ..boards.roles import NOBODY, fact_from
 from ..boards.tableau import Tableau
 from ..pddl.model import written
 from ..pddl.syntax import folded
+from ..timing.facts import deadline_in
+from .blocking import DOOR_LOOKS, Blocking, beside
 from .figures import outfits, poses
 from .framing import boxes_of, frame, hidden_share, landmarks, project
 from .models import colour_of, recipes
+from .motion import with_straight_path
 from .shot import Mood, Shot, StagePiece, as_document
+from .site import StorySite
 
 _POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-right": 2.0}
 _FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
@@ -35,8 +40,9 @@ def _number(text: str) -> int:
 
 
 class Staging:
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: Casting, site: StorySite | None = None) -> None:
         self._casting, self._board, self._roles = casting, casting.board, casting.roles
+        self._site = site
         _check(casting)
 
     def shot(self, key: str, scene: Scene, now: Tableau, stamp: str = "", changed: Collection[str] = ()) -> Shot:
@@ -44,36 +50,54 @@ class Staging:
 
         Of those who only happen to be there, the `changed` are shown first.
         """
-        template, place = self._casting.templates[scene.template], scene.names["place"]
+        place = scene.names["place"]
         own, environment = self._board.panels.get(key, Direction()), self.environment(place)
-        environment = environment.marked(own.marks) if environment.art.is_solid else environment
-        subjects = [piece.marked(own.marks) for slot in template.actors if (piece := self._cast(slot, scene, now))]
-        size = template.shots[_number(key) % len(template.shots)]
-        camera = own.camera or frame(environment, subjects, size, _number(key) // 7)
+        site = self._site if self._site and environment.art == self._site.sets.get(place) else None
+        template = self._casting.templates["enter" if site and scene.template == "walk" else scene.template]
+        cast = [(slot, piece) for slot in template.actors if (piece := self._cast(slot, scene, now))]
+        size, variant = template.shots[_number(key) % len(template.shots)], _number(key) // 7
+        blocked = None
+        if site:
+            doors = (n for n, (slot, _) in enumerate(cast) if slot.prop in DOOR_LOOKS or slot.who == "?door")
+            blocking = Blocking(site, scene, environment, [piece for _, piece in cast], next(doors, None))
+            blocked = blocking.blocked(size, variant)
+            environment, camera = blocked.environment, own.camera or blocked.camera
+            subjects = [piece.marked(own.marks) for piece in blocked.subjects]
+        else:
+            environment = environment.marked(own.marks) if environment.art.is_solid else environment
+            subjects = [with_straight_path(piece.marked(own.marks)) for _, piece in cast]
+            camera = own.camera or frame(environment, subjects, size, variant)
         shown = {piece.name for piece in subjects} | {self._named(slot.holds, scene) for slot in template.actors}
         others = [name for name in now.contents(place) if name not in shown and name not in now.hidden]
+        others = others if place else []
         dropped = [self.piece(name, now) for name in others if name in own.marks and self._roles.kind(name) == "item"]
         subjects += [dataclasses.replace(piece, size=_fit(piece, 0.6)).marked(own.marks) for piece in dropped]
         others = sorted(set(others) - {piece.name for piece in dropped}, key=lambda name: (name not in changed, name))
-        pieces = subjects + [
-            piece.marked(own.marks) for piece in self._extras(others, now, camera, environment, subjects)
-        ]
+        extras = [] if blocked else self._extras(self._bystanders(others, now), camera, environment, subjects)
+        for group in self._bystanders(others, now) if blocked else ():
+            extras += beside(blocked._replace(camera=camera), [*subjects, *extras], group)
+        pieces = subjects + [piece.marked(own.marks) for piece in extras]
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
 
     def environment(self, place: str) -> StagePiece:
-        member, sets = self._board.cast.get(place, Member()), art_file("sets")
-        look = self._look(place, member, "sets") or ("room", "library", "landing", "room")[_number(place) % 4]
+        member, sets = self._board.member(place), art_file("sets")
+        # Of a level of rooms we know that it is indoors. Of another, a wrong set would be worse than none.
+        unknown = (
+            ("room", "library", "landing", "room")[_number(place) % 4] if self._roles.level.is_generated else "stage"
+        )
+        look = self._look(place, member, "sets") or unknown
         # Places that share a set differ in the colour of their walls.
         own, other = colour_of(sets[look]["main"]), colour_of(_WALLS[_number(place) % len(_WALLS)])
-        share = 0 if look in (place, member.look) else 0.9 if look in ("room", "landing") else 0.3
+        share = 0 if look in (place, member.look) else 0.9 if look in ("room", "landing", "stage") else 0.3
         colour = member.colour or "#" + bytes(round(a + share * (b - a)) for a, b in zip(own, other, strict=True)).hex()
         tag = self._casting.wording.tag(place) if place else ""
-        return StagePiece("set", look, colour, place, tag, art=member.art)
+        art = member.art or (self._site.sets.get(place) if self._site else None) or member.art
+        return StagePiece("set", look, colour, place, tag, art=art)
 
     def piece(self, name: str, now: Tableau, pose: str = "stand") -> StagePiece:
         """Someone or something of the level, at the origin, as they look now."""
-        member, tag = self._board.cast.get(name, Member()), self._casting.wording.tag(name)
+        member, tag = self._board.member(name), self._casting.wording.tag(name)
         if self._roles.kind(name) != "character":
             look = self._look(name, member, "props") or ("parcel" if self._roles.kind(name) == "item" else "scroll")
             return StagePiece(
@@ -81,10 +105,12 @@ class Staging:
             )
         worn = now.disguise.get(name, "")
         dressed = self._board.cast.get(worn, Member())
-        art = (
-            (worn and member.poses.get(f"{worn}/{pose}")) or (worn and member.poses.get(worn)) or member.poses.get(pose)
-        )
-        art = art or member.art
+        choices = [f"{worn}/{pose}", worn, pose] if worn else [pose]
+        chosen = next((key for key in choices if member.poses.get(key)), "")
+        art = member.poses.get(chosen) or member.art
+        rig: dict[str, Any] = {"art": art}
+        if art.is_solid and chosen in ("", worn):
+            rig |= {"is_animate": True, "clip": member.clips.get(pose, "")}
         if member.look not in outfits() and (creature := self._look(name, member, "creatures")):
             return StagePiece(
                 "prop",
@@ -92,20 +118,29 @@ class Staging:
                 member.colour or "slate",
                 name,
                 tag,
-                pose="lie" if poses()[pose].get("fall") else "stand",
-                art=art,
+                pose="lie" if poses()[pose].get("fall") else pose,
+                **rig,
             )
         look, disguise = self._outfit(name, member), self._outfit(worn, dressed) if worn else ""
         wearer, of_wearer = (worn, dressed) if worn else (name, member)
-        colour = of_wearer.colour or _COATS[_number(wearer) % len(_COATS)] * ((disguise or look) in ("man", "woman"))
-        tag += f", as {self._casting.wording.label(worn)}" if worn else ""
-        return StagePiece("figure", look, colour, name, tag, pose=pose, disguise=disguise, art=art)
+        colour = of_wearer.colour or _COATS[_number(wearer) % len(_COATS)] * (
+            (disguise or look) in ("man", "woman", "someone")
+        )
+        is_garment = self._roles.level.is_generated
+        tag += f", {'in' if is_garment else 'as'} {self._casting.wording.label(worn)}" if worn else ""
+        return StagePiece("figure", look, colour, name, tag, pose=pose, disguise=disguise, **rig)
 
     def wings(self, moments: list[Tableau]) -> dict[str, Any]:
         """The places, and everyone and everything that could be moved between them, for a stage to be changed on."""
         names, changing = list(moments[-1].world.level.objects), self._roles.level.changing
         places = [name for name in names if self._roles.kind(name) == "place"][:_MOST_IN_WINGS]
         things = [name for name in names if self._roles.kind(name) in ("character", "item")][:_MOST_IN_WINGS]
+        level = self._roles.level
+        clock, ways = (
+            level.clock,
+            (fact[1:] for fact in level.facts if fact[0] in ("door", "way") and level.is_generated),
+        )
+        doors = sorted({tuple(sorted(ends)) for ends in ways})
         return {
             "places": {name: self._casting.wording.tag(name) for name in places},
             "things": {name: as_document(self.piece(name, moments[0])) for name in things},
@@ -114,13 +149,18 @@ class Staging:
             "facts": sorted({written(fact) for now in moments for fact in now.world.facts if fact[0] in changing})[
                 :2000
             ],
+            "doors": [" and ".join(map(self._casting.wording.tag, ends)) for ends in doors[:2000]],
+            "guards": [self._casting.wording.typed(guard.name) for guard in clock.guards] if clock else [],
+            "has_deadline": bool(clock) and deadline_in(moments[-1].world.facts) is not None,
             "types": sorted(self._roles.level.supertypes),
             "within": [{name: now.within.get(name, "") for name in things} for now in moments],
         }
 
     def _outfit(self, name: str, member: Member) -> str:
         is_hero = name in (self._roles.hero, NOBODY) and not member.look and not look_for("outfits", name)
-        return "ranger" if is_hero else self._look(name, member, "outfits") or "man"
+        # A name does not say what someone looks like.
+        unknown = "man" if self._roles.level.is_generated else "someone"
+        return "ranger" if is_hero else self._look(name, member, "outfits") or unknown
 
     def _look(self, name: str, member: Member, kind: str) -> str:
         known = {
@@ -143,7 +183,8 @@ class Staging:
         name, held = self._named(slot.who, scene), self._named(slot.holds, scene)
         if not name and not slot.prop:
             return None
-        piece = self.piece(name, now, slot.pose) if name else StagePiece("prop", slot.prop)
+        pose = "lie" if scene.template == NEUTRAL and name in now.down else slot.pose
+        piece = self.piece(name, now, pose) if name else StagePiece("prop", slot.prop)
         is_living = bool(name) and self._roles.kind(name) == "character"
         turn = (
             slot.faces
@@ -167,10 +208,8 @@ class Staging:
             )
         return dataclasses.replace(piece, at=at, turn=turn, size=float(size))
 
-    def _extras(
-        self, names: list[str], now: Tableau, camera: Camera, environment: StagePiece, subjects: list[StagePiece]
-    ) -> list[StagePiece]:
-        """Whoever and whatever else is there, each where it hides no one and is either clearly seen or out of frame."""
+    def _bystanders(self, names: list[str], now: Tableau) -> list[list[StagePiece]]:
+        """Whoever else is there, each alone, and the loose things together on a table."""
         people = [name for name in names if self._roles.kind(name) == "character"][:_MOST_EXTRAS]
         loose = [self.piece(name, now) for name in names if self._roles.kind(name) == "item"][:_MOST_LOOSE]
         groups = [
@@ -187,6 +226,12 @@ class Staging:
                 ]
             )
             groups[-1].append(StagePiece("prop", "sideboard"))
+        return groups
+
+    def _extras(
+        self, groups: list[list[StagePiece]], camera: Camera, environment: StagePiece, subjects: list[StagePiece]
+    ) -> list[StagePiece]:
+        """Each group where it hides no one, and is either clearly seen or out of frame."""
         found, walls, free = list[StagePiece](), boxes_of([environment] * (not environment.art)), list(_SIDELINES)
         for group in groups:
             obstacles = np.concatenate([walls, boxes_of([*subjects, *found])])
@@ -244,6 +289,9 @@ def _check(casting: Casting) -> None:
             raise InputError(f'The template "{name}" needs at least one shot, at most 20 actors, and sizes above 0.')
     for colour in [one.colour for one in board.cast.values()] + [one.tint for one in board.atmospheres.values()]:
         colour_of(colour or "ink")
+    for name, pose in ((name, pose) for name, one in board.cast.items() for pose in one.clips):
+        if pose not in poses():
+            raise InputError(f'cast.{name}.clips has the unknown pose "{pose[:80]}"; {suggestion(pose, poses())}')
     owners: list[Pictured] = [*board.cast.values(), *board.atmospheres.values()]
     owners += [art for one in board.cast.values() for art in one.poses.values()]
     for one in owners:

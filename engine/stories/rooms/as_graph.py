@@ -67,9 +67,12 @@ def _room_of(item: Item, story: QuestFile) -> str:
 def story_redrawn(story: QuestFile, design: Design) -> QuestFile:
     """With the design's rooms, doors, keys, start and goals. All else stays, and follows its room's new name."""
     earlier = {pddl_name(json.loads(room.extras or "{}").get(STORY_NAME, "")): room.name for room in design.rooms}
+    return with_rooms_of(_renamed(story, earlier), design)
+
+
+def with_rooms_of(story: QuestFile, design: Design) -> QuestFile:
     if twice := [name for name, count in Counter(pddl_name(room.name) for room in design.rooms).items() if count > 1]:
         raise InputError(f'Two rooms are called "{twice[0]}", and a story tells them apart by name; rename one.')
-    story = _renamed(story, earlier)
     item_names: dict[str, str] = json.loads(design.extras or "{}").get(STORY_KEYS, {})
     entries = {room.name: room for room in story.rooms}
     goals = [Objective("reach", room.name) for room in design.rooms if "goal" in room.roles]

@@ -1,55 +1,73 @@
-"""What a quest has that depends on time and on being seen: its clock, and the facts that the library needs for it."""
+"""A design's own mission: the characters, items, events and deadline under its key `mission`, as a level of rooms."""
 
-from collections.abc import Iterator
+import dataclasses
+import itertools
+import json
+from collections.abc import Sequence
+from typing import Any
 
-from ..timing.clock import Clock, Guard, Post, Watch
-from ..timing.facts import Fact, facts_of
+from ...errors import InputError
+from ...json_files import suggestion
+from ...model.design import Design
+from .as_graph import with_rooms_of
 from .names import pddl_name
-from .quest import Quest
+from .quest import Objective
+from .quest_file import QuestFile
+
+MISSION = "mission"
 
 
-def clock_of(quest: Quest) -> Clock | None:
-    if not quest.is_timed:
-        return None
-    names = [pddl_name(room.name) for room in quest.design.rooms]
-    neighbours = {
-        name: frozenset(names[other] for _, other in links) for name, links in zip(names, quest.design.links, strict=True)
-    }
-    guards = (
-        Guard(pddl_name(one.name), tuple(map(pddl_name, one.round)), frozenset(quest.any_of(*one.fooled_by)))
-        for one in quest.guards
-    )
-    events: dict[int, tuple[str, ...]] = {}
-    for event in quest.events:
-        if event.at:
-            events[event.at] = (*events.get(event.at, ()), pddl_name(event.name))
-    noisy = frozenset(pddl_name(room.name) for room in quest.rooms if room.noisy)
-    return Clock(quest.player, tuple(guards), neighbours, noisy, events)
+def mission_of(design: Design) -> dict[str, Any] | None:
+    mission = json.loads(design.extras or "{}").get(MISSION)
+    if mission is not None and not isinstance(mission, dict):
+        raise InputError(f'A graph\'s "{MISSION}" must be an object, with keys such as "characters" and "deadline".')
+    return mission
 
 
-def clock_facts(quest: Quest, clock: Clock) -> set[Fact]:
-    """At the start."""
-    facts = facts_of(clock, Watch(0, tuple(Post(guard.patrol[0], 0) for guard in clock.guards)))
-    return facts if quest.deadline is None else facts | {("deadline", str(quest.deadline))}
+def on_design(mission: QuestFile, design: Design) -> QuestFile:
+    """With the design's rooms, doors, keys and foes. Its goal is the last objective, unless one is to reach a room."""
+    if mission.doors:
+        raise InputError(f'A graph\'s "{MISSION}" takes its doors from the graph; leave "doors" out.')
+    names = {pddl_name(room.name): room.name for room in design.rooms}
+    for room in mission.rooms:
+        if pddl_name(room.name) not in names:
+            raise InputError(
+                f'The mission names "{room.name[:80]}", which is no room; {suggestion(room.name, names.values())}'
+            )
+    rooms = tuple(dataclasses.replace(room, name=names[pddl_name(room.name)]) for room in mission.rooms)
+    story = with_rooms_of(dataclasses.replace(mission, rooms=rooms), design)
+    goals = [Objective("reach", room.name) for room in design.rooms if "goal" in room.roles]
+    has_end = any(one.do == "reach" for one in mission.objectives)
+    objectives = (*mission.objectives, *(() if has_end else goals[:1]))
+    if not objectives:
+        raise InputError("The mission has nothing to do; add an objective, or make a room the goal.")
+    return dataclasses.replace(story, objectives=objectives)
 
 
-def mission_facts(quest: Quest) -> Iterator[Fact]:
-    clock = clock_of(quest)
-    if clock is None:
-        return
-    yield ("timed",)
-    has_noise = bool(clock.noisy) or any(item.lure or item.alarmed for item in quest.items)
-    for guard, entry in zip(clock.guards, quest.guards, strict=True):
-        yield "guard", guard.name
-        rooms = set(guard.patrol).union(*(clock.neighbours[room] for room in guard.patrol if has_noise))
-        yield from (("visits", guard.name, room) for room in sorted(rooms))
-        yield from (("fools", item, guard.name) for item in sorted(guard.fooled_by))
-        yield from (("stuns", item, guard.name) for item in quest.any_of(entry.weakness))
-    for item in quest.items:
-        yield from ((key, pddl_name(item.name)) for key in ("disguise", "lure", "alarmed") if getattr(item, key))
-    for room in quest.rooms:
-        name = pddl_name(room.name)
-        yield from ((key, name) for key in ("hiding", "alarm-switch") if getattr(room, key.replace("-", "_")))
-        if room.only_for:
-            yield from (("restricted", name), ("off-limits", name))
-        yield from (("admits", name, item) for item in quest.any_of(*room.only_for))
+def table_of(story: QuestFile) -> dict[str, Any]:
+    """As its TOML file has it."""
+
+    def given(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {key.rstrip("_"): value for key, value in pairs if value or (key == "deadline" and value == 0)}
+
+    return json.loads(json.dumps(dataclasses.asdict(story, dict_factory=given)))
+
+
+def round_through(design: Design, stops: Sequence[int]) -> list[int]:
+    """A patrol that goes from each stop to the next by the fewest doors, and then back. A guard has every key."""
+    rooms = list(stops[:1])
+    for first, second in itertools.pairwise([*stops, *stops[:1]]):
+        rooms += _way_between(design, first, second)
+    return rooms[:-1]
+
+
+def _way_between(design: Design, first: int, second: int) -> list[int]:
+    """Without the first room. Where there is no way, it is only the second."""
+    ways = {first: list[int]()}
+    waiting = [first]
+    for room in waiting:
+        for _, other in design.links[room]:
+            if other not in ways:
+                ways[other] = [*ways[room], other]
+                waiting.append(other)
+    return ways.get(second) or [second]

@@ -14,7 +14,7 @@ from ...model.labels import Key
 from ...model.markers import FOE_KINDS
 from ...templates import FOLDER
 from ..pddl.model import Fact, written
-from .mission import mission_facts
+from .heist import heist_facts
 from .names import numbered_door, numbered_room, pddl_name, power_name, things_in
 from .quest import HERO, Quest
 
@@ -99,7 +99,7 @@ class _Problem:
         for arc in self._design.arcs:
             yield from self._way(arc)
         yield from itertools.chain(self._contents(), self._items(), self._characters(), self._events())
-        yield from mission_facts(self._quest)
+        yield from heist_facts(self._quest)
 
     def goals(self) -> Iterator[Fact]:
         if not self._is_story:

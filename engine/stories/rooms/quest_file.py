@@ -134,7 +134,9 @@ def _check_cast(entries: QuestFile, characters: tuple[Character, ...], names: _N
 
 def _check_mission(entries: QuestFile, names: _Names, file: str) -> None:
     disguises = {pddl_name(name) for item in entries.items if item.disguise for name in (item.name, item.kind)}
-    wearers = [(one.name, one.fooled_by) for one in entries.characters] + [(one.name, one.only_for) for one in entries.rooms]
+    wearers = [(one.name, one.fooled_by) for one in entries.characters] + [
+        (one.name, one.only_for) for one in entries.rooms
+    ]
     for owner, name in ((owner, name) for owner, listed in wearers for name in listed):
         names.check_item(name, f'"{owner}"')
         if pddl_name(name) not in disguises:

@@ -56,7 +56,9 @@ class MissionChanges:
                 first, second = map(self._wording.label, pair)
                 text = f"The door between {first} and {second} is {'locked' if is_locked else 'unlocked'}"
                 return Change(text, tuple((("locked", *way), is_locked) for way in both))
-        raise InputError(f'There is no door "{ends[:100]}"; write: lock the door from ROOM to ROOM, with two neighbours.')
+        raise InputError(
+            f'There is no door "{ends[:100]}"; write: lock the door from ROOM to ROOM, with two neighbours.'
+        )
 
     def _delay(self, name: str, turns: int) -> Change:
         clock = self._clock("guards")

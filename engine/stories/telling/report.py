@@ -100,6 +100,7 @@ def _panels(inquiry: Inquiry, links: list[list[tuple[int, Claim]]], new: list[in
             is_travel=scene.is_travel,
             changes=[change.text for change in beat.changes],
             needs=[Need(step + 1, wording.claim(claim)) for step, claim in links[number - 1]] if beat.step else [],
+            outcome=scene.outcome or None,
             is_new=number in new or None,
             mark=story.verdict if number == marked else None,
         )

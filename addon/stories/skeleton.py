@@ -1,0 +1,82 @@
+"""A rig's limbs, found by the names that riggers give to bones: `hand.r`, `arm-right`, `mixamorig:RightUpLeg`."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from mathutils import Matrix, Vector
+
+_SIDES = {"right": {"r", "right"}, "left": {"l", "left"}}
+_PARTS = {"arm": ("arm",), "leg": ("thigh", "leg"), "hand": ("hand", "wrist", "palm")}
+_HOLDERS = ("hand", "wrist", "weapon", "grip")
+_CONTROLS = {"ik", "fk", "pole", "target", "control", "ctrl", "mch"}
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def is_hand(bone: str) -> bool:
+    return any(word.startswith(_HOLDERS) for word in _words(bone))
+
+
+class Skeleton:
+    """Points and directions are the world's."""
+
+    def __init__(self, armature: Any, meshes: Sequence[Any]) -> None:
+        self._armature = armature
+        self._meshes = meshes
+
+    def forward(self) -> Vector:
+        """By its left and right; or else the way that glTF and Blender have figures face."""
+        for part in ("leg", "arm", "hand"):
+            left, right = self._bone(part, "left"), self._bone(part, "right")
+            if left and right and (across := self._world(left.head) - self._world(right.head)).xy.length > 1e-6:
+                return across.cross(Vector((0, 0, 1)))
+        return self._armature.matrix_world.to_3x3() @ Vector((0, -1, 0))
+
+    def right_hand(self) -> Vector:
+        if hand := self._bone("hand", "right"):
+            hand = next((one for one in hand.children_recursive if "slot" in one.name.lower()), hand)
+            return self._world(hand.head)
+        if arm := self._bone("arm", "right"):
+            return self._world(arm.matrix @ self._end_of(arm))
+        corners = [mesh.matrix_world @ Vector(corner) for mesh in self._meshes for corner in mesh.bound_box]
+        tall = max(corner.z for corner in corners) - min(corner.z for corner in corners)
+        return sum(corners, Vector()) / len(corners) + 0.25 * tall * self.forward().normalized()
+
+    def aim(self, part: str, side: str, direction: Vector) -> None:
+        """Turn a limb at rest, as a whole."""
+        if bone := self._bone(part, side):
+            wanted = (self._armature.matrix_world @ bone.matrix).to_3x3().inverted() @ direction
+            bone.matrix_basis = self._end_of(bone).rotation_difference(wanted).to_matrix().to_4x4()
+
+    def _world(self, point: Vector) -> Vector:
+        return self._armature.matrix_world @ point
+
+    def _bone(self, part: str, side: str) -> Any:
+        """Of several, the nearest to the trunk."""
+        found = [
+            bone
+            for bone in self._armature.pose.bones
+            if (words := _words(bone.name))
+            and _SIDES[side].intersection(words)
+            and _CONTROLS.isdisjoint(words)
+            and any(word.endswith(_PARTS[part]) for word in words)
+        ]
+        return min(found, key=lambda bone: len(bone.parent_recursive), default=None)
+
+    def _end_of(self, limb: Any) -> Vector:
+        """In its bone's space, the middle of the farthest skin that it moves. An imported bone's tail is a guess."""
+        names = {bone.name for bone in (limb, *limb.children_recursive)}
+        to_bone: Matrix = (self._armature.matrix_world @ limb.bone.matrix_local).inverted()
+        points = []
+        for mesh in self._meshes:
+            groups = {group.index for group in mesh.vertex_groups if group.name in names}
+            matrix = to_bone @ mesh.matrix_world
+            for vertex in mesh.data.vertices if groups else ():
+                if any(one.group in groups and one.weight > 0.5 for one in vertex.groups):
+                    points.append(matrix @ vertex.co)
+        reach = max((point.length for point in points), default=0)
+        tips = [point for point in points if point.length > 0.85 * reach]
+        return sum(tips, Vector()) / len(tips) if tips else Vector((0, limb.length, 0))
