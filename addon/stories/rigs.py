@@ -15,8 +15,9 @@ from mathutils import Matrix, Vector
 
 from ...engine.arrays import Floats
 from ...engine.errors import InputError
-from ...engine.stories.boards.clips import ClipMatch, clip_for
+from ...engine.stories.boards.clips import clip_for
 from ...engine.stories.pictures.figures import poses
+from ...engine.stories.pictures.motion import WALKING_POSES
 from ...engine.stories.pictures.shot import StagePiece
 from ..scene.kit_geometry import matrix_of
 from ..versions import curves_in
@@ -27,6 +28,7 @@ HEIGHT = 1.72
 _ARMED_POSES = ("lunge", "aim")
 _SHOULDERS, _HIPS = 1.4, 0.92
 """The heights from which a bundled figure's hands and feet are reached."""
+_STEP = 0.3
 _FALLEN = 0.75
 """A figure that is lower than this share of its height lies down."""
 
@@ -71,7 +73,11 @@ def posed(rig: bpy.types.Collection, piece: StagePiece) -> tuple[list[bpy.types.
         skeleton = Skeleton(armature, body)
         upright = _upright(scene, armature, body, skeleton)
         if match:
-            _play(scene, armature, *clips[match.clip], match, piece.phase)
+            _choose(armature, *clips[match.clip])
+            share = match.share
+            if piece.pose in WALKING_POSES and not share:
+                share = _longest_stride(scene, armature, skeleton)
+            _go_to(scene, armature, share if piece.phase is None else (share + piece.phase) % 1)
         else:
             _reach_for(scene, skeleton, piece, upright)
         hand = upright @ skeleton.right_hand()
@@ -87,9 +93,20 @@ def posed(rig: bpy.types.Collection, piece: StagePiece) -> tuple[list[bpy.types.
         # Where a bundled figure lies, which the camera has framed.
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         shift = Matrix.Translation((-HEIGHT / 2 - middle[0], -middle[1], -points[:, 2].min() * (not match)))
-        for mesh in baked:
-            mesh.transform(shift @ turn)
-    return baked, np.array(hand)
+        settled = shift @ turn
+    else:
+        # A clip may bounce, or travel. The figure stays on its mark.
+        settled = Matrix.Translation((*_drift(points), -points[:, 2].min()))
+    for mesh in baked:
+        mesh.transform(settled)
+    return baked, np.array(settled @ hand)
+
+
+def _drift(points: Floats) -> tuple[float, float]:
+    """Back to within a step of the origin."""
+    middle = np.median(points[:, :2], axis=0)
+    x, y = (middle.clip(-_STEP, _STEP) - middle).tolist()
+    return x, y
 
 
 @contextmanager
@@ -149,13 +166,24 @@ def _upright(scene: Any, armature: Any, body: Sequence[Any], skeleton: Skeleton)
     return Matrix.Scale(HEIGHT / tall, 4) @ Matrix.Translation((-x, -y, -low)) @ turn
 
 
-def _play(scene: Any, armature: Any, action: Any, slot: Any, match: ClipMatch, phase: float | None) -> None:
+def _choose(armature: Any, action: Any, slot: Any) -> None:
     armature.animation_data.action = action
     if slot is not None:
         armature.animation_data.action_slot = slot
-    first, last = action.frame_range
-    frame = first + (last - first) * (match.share if phase is None else (match.share + phase) % 1)
+
+
+def _go_to(scene: Any, armature: Any, share: float) -> None:
+    first, last = armature.animation_data.action.frame_range
+    frame = first + (last - first) * share
     scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
+def _longest_stride(scene: Any, armature: Any, skeleton: Skeleton) -> float:
+    strides = {}
+    for share in np.arange(0, 0.5, 1 / 16).tolist():
+        _go_to(scene, armature, share)
+        strides[share] = skeleton.stride()
+    return max(strides, key=strides.__getitem__)
 
 
 def _reach_for(scene: Any, skeleton: Skeleton, piece: StagePiece, upright: Matrix) -> None:

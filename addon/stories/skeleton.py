@@ -45,6 +45,18 @@ class Skeleton:
         tall = max(corner.z for corner in corners) - min(corner.z for corner in corners)
         return sum(corners, Vector()) / len(corners) + 0.25 * tall * self.forward().normalized()
 
+    def stride(self) -> float:
+        """How far apart its feet have moved from where they rest."""
+        legs = [self._bone("leg", side) for side in _SIDES]
+        if None in legs:
+            return 0
+        moves = []
+        for leg in legs:
+            foot = max((leg, *leg.children_recursive), key=lambda bone: len(bone.parent_recursive))
+            rest = foot.bone.head_local if foot != leg else leg.bone.matrix_local @ self._end_of(leg)
+            moves.append(foot.matrix @ foot.bone.matrix_local.inverted() @ rest - rest)
+        return float((self._armature.matrix_world.to_3x3() @ (moves[0] - moves[1])).xy.length)
+
     def aim(self, part: str, side: str, direction: Vector) -> None:
         """Turn a limb at rest, as a whole."""
         if bone := self._bone(part, side):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...model.design import Arc, Design, Door
 from ...model.labels import SMALL_KEY, TREASURE, Key
 from ...notes import Note
+from ...stories.rooms.mission import rooms_used
 from ...words import plural, sentence
 from .reaching import possible_rooms, reachable_rooms
 
@@ -188,8 +189,9 @@ def _backtracking(design: Design, solution: Sequence[Arc]) -> Iterator[Note]:
 
 
 def _empty_dead_ends(design: Design) -> Iterator[Note]:
+    of_mission = rooms_used(design)
     for number, room in enumerate(design.rooms):
         has_something = room.things or room.foe or room.is_goal or room.roles & _REWARDS or number == design.start
-        if len({other for _, other in design.links[number]}) == 1 and not has_something:
+        if len({other for _, other in design.links[number]}) == 1 and not has_something and number not in of_mission:
             text = f"{sentence(design.name(number))} is a dead end with nothing in it. Give it a reward, or a way on."
             yield Note("empty-dead-end", text, design.subjects([number]))

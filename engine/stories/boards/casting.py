@@ -70,7 +70,7 @@ class Casting:
             cue.template or self._own_template(step) or (guess.template(self.templates) if phrases.is_sure else NEUTRAL)
         )
         if template == NEUTRAL:
-            parts |= self._line_up(step, parts) | {"place": given.get("place", guess.place())}
+            parts |= self._line_up(step, parts, after) | {"place": given.get("place", guess.place())}
         elif not cue.template and "place" not in given and not guess.is_conveyed:
             parts["place"] = after.place_of(parts["actor"]) or guess.place() or self._place_of_things(step, before)
 
@@ -97,9 +97,9 @@ class Casting:
         by_action = (name for name, one in own if any(matches(pattern, step) for pattern in one.actions))
         return next(by_action, "") or next((name for name, one in own if verbs.intersection(one.verbs.split())), "")
 
-    def _line_up(self, step: Fact, parts: dict[str, str]) -> dict[str, str]:
+    def _line_up(self, step: Fact, parts: dict[str, str], now: Tableau) -> dict[str, str]:
         """All who are named, and all that is, with no claim about who does what."""
-        named = list(dict.fromkeys(step[1:]))
+        named = [name for name in dict.fromkeys(step[1:]) if name not in now.disguise.values()]
         people, items = ([name for name in named if self.roles.kind(name) == kind] for kind in ("character", "item"))
         people = people or [parts["actor"]]
         roles = ("actor", "other", "third"), ("item", "second")

@@ -59,7 +59,8 @@ def _remarks(step: Fact, before: WorldState, after: WorldState, wording: Wording
             elif RECKLESS in after.facts:
                 yield f"{name} sees it all"
             else:
-                yield f"{name} is fooled by {label(now.wears)}"
+                passes = " passes in the door, and" * (moved.room != now.room)
+                yield f"{name}{passes} is fooled by {label(now.wears)}"
         elif step[0] in (WAIT, HIDE) and {post.room, moved.room} & clock.neighbours.get(now.room, frozenset()):
             is_still = post.room == moved.room
             route = (

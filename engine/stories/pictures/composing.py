@@ -1,5 +1,6 @@
 """A panel from its layers, back to front: the paper's aggregation. Then name tags, speech and the caption."""
 
+import dataclasses
 import math
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from .shot import Shot, StagePiece
 Box = tuple[float, float, float, float]
 _MOST_PIXELS = 50_000_000
 _INSET, _INSET_MARGIN = (0.3, 0.42), 0.008
+_ZOOMS = (1, 0.85, 0.7)
 _CORNERS = {"top right": (1, 0), "bottom right": (1, 1), "bottom left": (0, 1)}
 
 
@@ -27,17 +29,27 @@ def inset_box(corner: str, size: tuple[int, int]) -> tuple[int, int, int, int]:
     return left, top, left + int(sides[0]), top + int(sides[1])
 
 
-def freest_corner(shot: Shot) -> str:
-    """That in which a plan covers the least of anyone."""
-    size = (1600, 900)
-    boxes = [(box, 1 + 3 * one.is_subject) for one in shot.pieces if one.name and (box := _on_screen(shot, one, size))]
+def with_room_for_plan(shot: Shot, may_zoom: bool) -> Shot:
+    """In the corner where it covers the least of anyone. The camera zooms out if it would still cover a subject."""
+    tried = []
+    for zoom in _ZOOMS if may_zoom else _ZOOMS[:1]:
+        wider = dataclasses.replace(
+            shot, camera=dataclasses.replace(shot.camera, lens=round(shot.camera.lens * zoom, 2))
+        )
+        tried += [(_covered(wider, corner) + 0.15 * (1 - zoom), corner, wider) for corner in _CORNERS]
+    _, corner, best = min(tried, key=lambda one: one[0])
+    return dataclasses.replace(best, plan_corner=corner)
 
-    def covered(corner: str) -> float:
-        own = inset_box(corner, size)
-        overlaps = (np.minimum(own[2:], box[2:]) - np.maximum(own[:2], box[:2]) for box, _ in boxes)
-        return sum(weight * float(one.clip(0).prod()) for one, (_, weight) in zip(overlaps, boxes, strict=True))
 
-    return min(_CORNERS, key=covered)
+def _covered(shot: Shot, corner: str) -> float:
+    """The share of each subject that lies under the plan, summed. Bystanders count for less."""
+    size, total = (1600, 900), 0.0
+    own = inset_box(corner, size)
+    for piece in shot.pieces:
+        if piece.name and (box := _on_screen(shot, piece, size)):
+            overlap = (np.minimum(own[2:], box[2:]) - np.maximum(own[:2], box[:2])).clip(0).prod()
+            total += float(overlap / max((box[2] - box[0]) * (box[3] - box[1]), 1)) * (1 if piece.is_subject else 0.3)
+    return total
 
 
 def compose(shot: Shot, modelled: Image.Image, fonts: Fonts) -> Image.Image:

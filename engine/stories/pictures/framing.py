@@ -28,6 +28,8 @@ _SHORT_LENS, _SHORTEST_LENS = 20, 14
 _BODY = np.array([(x, 0, z) for x in (-0.25, 0, 0.25) for z in (-0.3, 0.05, 0.4)])
 _FRAME = np.array([(x, y / ASPECT, -1) for x in np.linspace(-0.46, 0.46, 7) for y in (-0.36, 0, 0.36)])
 """Points spread over a subject's box, and over the picture."""
+_BULK = np.array([(-0.18, -0.18, 0), (0.18, 0.18, 0)])
+"""The artist's figure may be this much broader than the bundled one that stands in for it."""
 _MARGINS = 0.88, 0.74
 """The share of the frame that the action may fill. Name tags need the rest."""
 
@@ -70,6 +72,8 @@ def boxes_of(pieces: Sequence[StagePiece]) -> Floats:
 
 @lru_cache(64)
 def _boxes(piece: StagePiece) -> Floats:
+    if piece.is_animate:
+        return (piece.box + _BULK)[None]
     return np.array([bounds([solid]) for solid in piece.solids])
 
 

@@ -14,7 +14,8 @@ from ..pddl.world import WorldState
 from .lettering import Fonts
 from .site import SiteFloor, SiteWay, StorySite
 
-LEGEND = "Blue is the player's route. A guard sees all of the red room, and walks the red line. Orange is a shut door."
+LEGEND = "Blue is the player's route, and orange a shut door."
+GUARDS_LEGEND = " A guard walks the red line, and sees all of the red room."
 _MOST_IN_DIAGRAM = 250
 _MOST_SHOWN_WHOLE = 12
 """Of a level with more rooms, a small plan has only those near the route."""

@@ -11,7 +11,7 @@ from ..result import Picture, Probe, StoryResult, StyleRow
 from .charts import SIZE, SUBPLAN_COLOURS, draw_chart
 from .document import MARGIN, Document
 from .lettering import Fonts
-from .plans import LEGEND
+from .plans import GUARDS_LEGEND, LEGEND
 
 _GAP, _BAND = 6, 1.1
 _NUMBER, _NUMBERS = 9, 16
@@ -24,7 +24,7 @@ Text = tuple[str, float, str, bool]
 def write_sheet(
     path: Path,
     result: StoryResult,
-    brief: str,
+    brief: list[str],
     panels: list[Path],
     size: tuple[int, int],
     fonts: Fonts,
@@ -36,15 +36,12 @@ def write_sheet(
     pdf.paragraph(result.title, 20, bold=True)
     pdf.paragraph("  ·  ".join(result.summary), 9.5, MUTED)
     goal = "Goal: " + "; ".join(result.goals) + "." if result.goals else "The goal holds from the start."
-    pdf.paragraph(brief or goal, 10)
+    for text in brief or [goal]:
+        pdf.paragraph(text, 10)
     pdf.ln(3)
     if plan:
         # It fills the first page.
-        pdf.paragraph(
-            LEGEND if result.timeline else LEGEND.partition(" A guard")[0] + " Orange is a shut door.", 9, MUTED
-        )
-        if result.timeline:
-            pdf.paragraph("Each step is one turn, so a panel's number is also the time.", 9, MUTED)
+        pdf.paragraph(LEGEND + GUARDS_LEGEND * bool(result.timeline), 9, MUTED)
         height = max(min(pdf.page_break_trigger - pdf.y - 3, pdf.epw * plan.height / plan.width), 60)
         pdf.ln(2)
         pdf.image(plan, "C", h=height, w=height * plan.width / plan.height)

@@ -31,6 +31,8 @@ _POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-
 _FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
 _SIDELINES = [(x, y, 0) for y in (1.55, 0.7) for x in (-1.9, 1.9, -2.7, 2.7, -1.1, 1.1, 0, -3.9, 3.9)]
 _MOST_EXTRAS, _MOST_LOOSE, _MOST_IN_WINGS = 3, 3, 80
+_SIGNS = ("arrow", "clock", "mirror")
+"""These props only stand for an idea. In a real level they would pass for its furniture."""
 _COATS = ("#3f6fb0", "#b5533c", "#4d8a55", "#8a5aa6", "#c79a35", "#2f8f94", "#b04a78", "#6d7686")
 _WALLS = ("#c9b79a", "#a9bcc4", "#c7a9a0", "#aebda2", "#b9aec9", "#d1c48f", "#9fb0c9", "#c2b1a8")
 
@@ -56,8 +58,13 @@ class Staging:
         template = self._casting.templates["enter" if site and scene.template == "walk" else scene.template]
         cast = [(slot, piece) for slot in template.actors if (piece := self._cast(slot, scene, now))]
         size, variant = template.shots[_number(key) % len(template.shots)], _number(key) // 7
+        if any(piece.is_animate for _, piece in cast):
+            # A close shot would cut a short figure off at the neck, and a broad one needs more room.
+            size = "full" if size in ("medium", "close") else size
+            cast = [(slot, _further_out(piece) if piece.is_animate else piece) for slot, piece in cast]
         blocked = None
         if site:
+            cast = [(slot, piece) for slot, piece in cast if slot.prop not in _SIGNS]
             doors = (n for n, (slot, _) in enumerate(cast) if slot.prop in DOOR_LOOKS or slot.who == "?door")
             blocking = Blocking(site, scene, environment, [piece for _, piece in cast], next(doors, None))
             blocked = blocking.blocked(size, variant)
@@ -126,6 +133,9 @@ class Staging:
         colour = of_wearer.colour or _COATS[_number(wearer) % len(_COATS)] * (
             (disguise or look) in ("man", "woman", "someone")
         )
+        if not colour and not of_wearer.look and not look_for("outfits", wearer) and wearer != self._roles.hero:
+            # Those who are dressed by their type must still be told apart.
+            colour = _COATS[_number(wearer) % len(_COATS)]
         is_garment = self._roles.level.is_generated
         tag += f", {'in' if is_garment else 'as'} {self._casting.wording.label(worn)}" if worn else ""
         return StagePiece("figure", look, colour, name, tag, pose=pose, disguise=disguise, **rig)
@@ -157,7 +167,7 @@ class Staging:
         }
 
     def _outfit(self, name: str, member: Member) -> str:
-        is_hero = name in (self._roles.hero, NOBODY) and not member.look and not look_for("outfits", name)
+        is_hero = name in (self._roles.hero, NOBODY) and not member.look and not self._look(name, member, "outfits")
         # A name does not say what someone looks like.
         unknown = "man" if self._roles.level.is_generated else "someone"
         return "ranger" if is_hero else self._look(name, member, "outfits") or unknown
@@ -254,6 +264,11 @@ class Staging:
 
         active = (one for one in self._board.atmospheres.values() if all(map(holds, one.when)))
         return tuple(Mood(one.tint, min(max(one.strength, 0), 1), one.art) for one in active)
+
+
+def _further_out(piece: StagePiece) -> StagePiece:
+    x, y, z = piece.at
+    return dataclasses.replace(piece, at=(round(x + 0.2 * float(np.sign(x)), 2), y, z))
 
 
 def _fit(piece: StagePiece, largest: float) -> float:

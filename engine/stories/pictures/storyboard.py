@@ -18,8 +18,9 @@ from ..boards.tableau import Tableau
 from ..result import Panel, StoryResult
 from ..settings import MOST_PANELS, PanelSettings
 from ..telling.inquiry import Inquiry
+from .briefing import briefing
 from .casting_table import casting_table, write_casting
-from .composing import Captions, freest_corner, inset_box
+from .composing import Captions, inset_box, with_room_for_plan
 from .grouping import pictures_of
 from .layout import CASTING_FILE, PANEL_FOLDER, SHEET_FILE, STAGE_FILE, THUMBNAIL_FILE, VIDEO_FILE
 from .lettering import Fonts
@@ -89,7 +90,8 @@ def make_storyboard(
     if with_sheet:
         progress(drawn_by, "Writing the sheet")
         plan = drawing.whole_plan()
-        write_sheet(folder / SHEET_FILE, result, casting.board.brief, paths, size, fonts, settings.paper, plan)
+        brief = list(filter(None, [casting.board.brief, *briefing(inquiry.story.beats[0].before, casting.wording)]))
+        write_sheet(folder / SHEET_FILE, result, brief, paths, size, fonts, settings.paper, plan)
         _write_preview(folder / PREVIEW_FILE, result, paths, fonts)
     if settings.mp4:
         # The panels that were just drawn are the last moment of their steps.
@@ -143,11 +145,16 @@ class _Drawing:
         for panel, scene, now in zip(result.panels, inquiry.scenes(story), self.moments, strict=True):
             progress(len(self.shots) / len(result.panels), "Staging the panels")
             shot = self.staging.shot(panel.key, scene, now, panel.mark or "", changed)
+            may_zoom = casting.board.panels.get(panel.key, Direction()).camera is None
             has_plan = site and (scene.is_travel or (clock and clock.guards))
-            self.shots.append(dataclasses.replace(shot, plan_corner=freest_corner(shot)) if has_plan else shot)
+            self.shots.append(with_room_for_plan(shot, may_zoom) if has_plan else shot)
 
         texts = [json.dumps([result.to_json(), *(shot.document() for shot in self.shots)], ensure_ascii=False)]
-        texts += [casting.board.brief, *map(casting.wording.tag, site.rooms if site else ())]
+        texts += [
+            casting.board.brief,
+            *briefing(story.start, casting.wording),
+            *map(casting.wording.tag, site.rooms if site else ()),
+        ]
         self.fonts = Fonts(texts, casting.board.font, studio.fonts)
         self.captions = Captions(result, self.size[0], self.fonts)
         self._plan = RoutePlan(site, casting.wording, self.fonts) if site else None

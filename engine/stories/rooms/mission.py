@@ -24,6 +24,15 @@ def mission_of(design: Design) -> dict[str, Any] | None:
     return mission
 
 
+def rooms_used(design: Design) -> set[int]:
+    """Those in which the mission has something for the player."""
+    mission = mission_of(design) or {}
+    lists = [mission[key] for key in ("rooms", "items", "characters") if isinstance(mission.get(key), list)]
+    entries = [entry for listed in lists for entry in listed if isinstance(entry, dict)]
+    names = {pddl_name(str(entry.get("in", entry.get("name")))) for entry in entries}
+    return {number for number, room in enumerate(design.rooms) if pddl_name(room.name) in names}
+
+
 def on_design(mission: QuestFile, design: Design) -> QuestFile:
     """With the design's rooms, doors, keys and foes. Its goal is the last objective, unless one is to reach a room."""
     if mission.doors:

@@ -125,8 +125,10 @@ class Quest:
         for kind, members in (("place", self.design.rooms), ("item", self.items), ("character", self.characters)):
             for one in members:
                 # A character's plain name may be a noun or a proper name, which the lexicon tells apart.
-                is_plain = kind == "character" and re.fullmatch("[a-z0-9 ]+", one.name)
+                is_plain = kind == "character" and one not in self.guards and re.fullmatch("[a-z0-9 ]+", one.name)
                 label = "" if is_plain else label_for(one.name)
+                if isinstance(one, Item) and one.kind and re.fullmatch(rf"{re.escape(one.kind)} \d+", one.name):
+                    label = label_for(one.kind)
                 cast[pddl_name(one.name)] = {"kind": kind, "label": label, "name": one.name, "look": one.look}
         cast |= {pddl_name(event.name): {"kind": "other", "label": event.name} for event in self.events}
         return {"cast": cast, "hero": self.player}
