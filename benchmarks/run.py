@@ -14,6 +14,7 @@ import games
 import grids
 import levels
 import maps
+import missions
 import page
 import scaling
 import scenery
@@ -59,6 +60,8 @@ GROUPS = {
     "growth": dungeons.growth,
     "two-phases": two_phases.compare,
     "casino": stories.casino,
+    "heists": missions.heists,
+    "staging": missions.staging,
     "fast": stories.fast,
     "optimal": stories.optimal,
     "levels": levels.chain,

@@ -207,9 +207,10 @@ def export_geometry(
     scale = Matrix.Scale(scene.unit_settings.scale_length, 4)
     copies = real_copies(collection, holder)
     for member in collection.all_objects if with_markers else ():
-        if member.type == "EMPTY" and "kind" in member and not member.instance_collection:
+        if member.type == "EMPTY" and member.get("kind") and not member.instance_collection:
             copies.append(member.copy())
-            copies[-1].parent, copies[-1]["name"] = None, member.name
+            # Blender numbers the copy's name, and a room may go by that.
+            copies[-1].parent, copies[-1]["room"] = None, member.get("room") or member.name
             copies[-1].matrix_basis = Matrix.Translation(-collection.instance_offset) @ matrix_of(member)
             holder.objects.link(copies[-1])
     for copy in copies:

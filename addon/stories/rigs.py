@@ -70,7 +70,7 @@ def posed(rig: bpy.types.Collection, piece: StagePiece) -> tuple[list[bpy.types.
         match = clip_for(piece.pose, list(clips), piece.clip)
         gear = [mesh for mesh in meshes if _is_in_hand(mesh)]
         body = [mesh for mesh in meshes if mesh not in gear] or gear
-        skeleton = Skeleton(armature, body)
+        skeleton = Skeleton(scene, armature, body)
         upright = _upright(scene, armature, body, skeleton)
         if match:
             _choose(armature, *clips[match.clip])
@@ -82,7 +82,7 @@ def posed(rig: bpy.types.Collection, piece: StagePiece) -> tuple[list[bpy.types.
             _reach_for(scene, skeleton, piece, upright)
         hand = upright @ skeleton.right_hand()
         # A pack puts all its weapons in the hand at once. One is enough, and only in a fight.
-        drawn = sorted(gear, key=lambda one: (one.matrix_world.translation - skeleton.right_hand()).length)
+        drawn = sorted(gear, key=lambda one: (skeleton.place_of(one).translation - skeleton.right_hand()).length)
         shown = body + drawn[: piece.pose in _ARMED_POSES and not piece.held and body != gear]
         baked = _baked(scene, shown, upright)
     points = np.concatenate([_points(mesh) for mesh in baked])

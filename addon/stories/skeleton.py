@@ -23,16 +23,25 @@ def is_hand(bone: str) -> bool:
 class Skeleton:
     """Points and directions are the world's."""
 
-    def __init__(self, armature: Any, meshes: Sequence[Any]) -> None:
-        self._armature = armature
+    def __init__(self, scene: Any, armature: Any, meshes: Sequence[Any]) -> None:
+        self._scene = scene
+        self._original = armature
         self._meshes = meshes
+
+    @property
+    def _armature(self) -> Any:
+        """Only its evaluated copy has the pose, since its scene is not the one that is shown."""
+        return self._original.evaluated_get(self._scene.view_layers[0].depsgraph)
+
+    def place_of(self, member: Any) -> Matrix:
+        return member.evaluated_get(self._scene.view_layers[0].depsgraph).matrix_world
 
     def forward(self) -> Vector:
         """By its left and right; or else the way that glTF and Blender have figures face."""
         for part in ("leg", "arm", "hand"):
             left, right = self._bone(part, "left"), self._bone(part, "right")
             if left and right and (across := self._world(left.head) - self._world(right.head)).xy.length > 1e-6:
-                return across.cross(Vector((0, 0, 1)))
+                return Vector((across.y, -across.x, 0))
         return self._armature.matrix_world.to_3x3() @ Vector((0, -1, 0))
 
     def right_hand(self) -> Vector:
@@ -41,7 +50,7 @@ class Skeleton:
             return self._world(hand.head)
         if arm := self._bone("arm", "right"):
             return self._world(arm.matrix @ self._end_of(arm))
-        corners = [mesh.matrix_world @ Vector(corner) for mesh in self._meshes for corner in mesh.bound_box]
+        corners = [self.place_of(mesh) @ Vector(corner) for mesh in self._meshes for corner in mesh.bound_box]
         tall = max(corner.z for corner in corners) - min(corner.z for corner in corners)
         return sum(corners, Vector()) / len(corners) + 0.25 * tall * self.forward().normalized()
 
@@ -61,7 +70,8 @@ class Skeleton:
         """Turn a limb at rest, as a whole."""
         if bone := self._bone(part, side):
             wanted = (self._armature.matrix_world @ bone.matrix).to_3x3().inverted() @ direction
-            bone.matrix_basis = self._end_of(bone).rotation_difference(wanted).to_matrix().to_4x4()
+            turn = self._end_of(bone).rotation_difference(wanted)
+            self._original.pose.bones[bone.name].matrix_basis = turn.to_matrix().to_4x4()
 
     def _world(self, point: Vector) -> Vector:
         return self._armature.matrix_world @ point
@@ -85,7 +95,7 @@ class Skeleton:
         points = []
         for mesh in self._meshes:
             groups = {group.index for group in mesh.vertex_groups if group.name in names}
-            matrix = to_bone @ mesh.matrix_world
+            matrix = to_bone @ self.place_of(mesh)
             for vertex in mesh.data.vertices if groups else ():
                 if any(one.group in groups and one.weight > 0.5 for one in vertex.groups):
                     points.append(matrix @ vertex.co)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 import shapely
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..maps.model import polygons_of
 from ..model.markers import DOOR_KINDS
@@ -46,7 +46,6 @@ def site_in(
                 f'There is no room to stand at the marker "{actor.marker.name[:60]}"; put it on a clear floor.'
             )
     stances = {place: mobility.spots[actor][:1] for place, actor in markers.items()}
-    mobility.explore(np.concatenate(list(stances.values())))
     rooms = {place: _point(mobility.stances.points(stance)[0]) for place, stance in stances.items()}
 
     router = TrackFinder(WayGraph(mobility))
@@ -65,7 +64,6 @@ def _room_markers(assembly: Assembly, places: Collection[str]) -> dict[str, Acto
     for actor in assembly.of_kind("room"):
         names = (
             actor.marker.room,
-            actor.extras.get("name"),
             actor.marker.name,
             actor.marker.name.removeprefix("room "),
         )
@@ -109,7 +107,7 @@ def _way(ends: tuple[str, str], line: Floats, mobility: Mobility, doors: list[Ac
     return SiteWay(ends, tuple(map(_point, line)), found)
 
 
-def _plan(mobility: Mobility, router: TrackFinder, stances: Mapping[str, Floats]) -> Iterator[SiteFloor]:
+def _plan(mobility: Mobility, router: TrackFinder, stances: Mapping[str, Ints]) -> Iterator[SiteFloor]:
     """Each piece of floor belongs to the room whose marker is the shortest walk away."""
     waypoints = mobility.waypoints
     owners = router.nearest_of(waypoints.of[np.concatenate(list(stances.values()))])

@@ -97,7 +97,7 @@ class Panel(Moment):
 
 
 @dataclass(frozen=True)
-class Picture:
+class PanelPicture:
     """One numbered file of the panels, for the steps from `first` to `last`: several, if they only walk or wait."""
 
     first: int
@@ -208,12 +208,12 @@ class StoryResult(Result):
     """How many were not there already."""
     look: str | None = optional()
     panel_size: tuple[int, int] | None = optional()
-    pictures: list[Picture] | None = optional()
+    pictures: list[PanelPicture] | None = optional()
 
     @property
-    def shown(self) -> list[Picture]:
+    def shown(self) -> list[PanelPicture]:
         """Its pictures. A story from the first release has one for each panel."""
-        return self.pictures or [Picture(number, number, one.caption) for number, one in enumerate(self.panels, 1)]
+        return self.pictures or [PanelPicture(number, number, one.caption) for number, one in enumerate(self.panels, 1)]
 
     @property
     def plan(self) -> list[str]:

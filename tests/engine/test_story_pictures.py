@@ -91,6 +91,7 @@ def test_any_pddl_gives_panels_and_a_sheet_and_a_shorter_story_leaves_none_behin
     files = written("d.pddl", DOMAIN), written("p.pddl", PROBLEM)
     result = told(*files, pictures=True)
     assert {path.name for path in Path("out").iterdir()} == {
+        "casting.toml",
         "plan.txt",
         "result.json",
         "storyboard.pdf",

@@ -43,3 +43,12 @@ def faults_of(shot):
         if not all(is_clear(shot["camera"]["position"], feet + height * up) for height in heights):
             faults.append(f"{piece['name']} is hidden")
     return faults
+
+
+def two_rooms():
+    """Triangles, far from the origin: two rooms 6 m square under one roof, with a door near the end of their wall."""
+    blocks = [((0, 0, -0.2), (12, 6, 0)), ((0, 0, 3), (12, 6, 3.2))]
+    blocks += [((0, y - 0.1, 0), (12, y + 0.1, 3)) for y in (0, 6)]
+    blocks += [((x - 0.1, 0, 0), (x + 0.1, 6, 3)) for x in (0, 12)]
+    blocks += [((5.9, 0, 0), (6.1, 3.8, 3)), ((5.9, 5.2, 0), (6.1, 6, 3)), ((2, 0.5, 0), (4, 1.5, 0.8))]
+    return np.concatenate([trimesh.creation.box(bounds=block).triangles for block in blocks]) + np.array([40, 0, 5])

@@ -1,5 +1,6 @@
 """Random heists, and the rules of a turn as the interface states them, with none of the engine's code."""
 
+import itertools
 import math
 import random
 from collections import deque
@@ -52,7 +53,7 @@ def faults_in(heist, timeline):
     """Every capture, leap through a wall, and turn too many."""
     doors = {frozenset((door["from"], door["to"])) for door in heist["doors"]}
     faults = [f"{len(timeline) - 1} turns"] * (len(timeline) - 1 > heist.get("deadline", math.inf))
-    for turn, (before, now) in enumerate(zip(timeline, timeline[1:], strict=False), 1):
+    for turn, (before, now) in enumerate(itertools.pairwise(timeline), 1):
         rooms = before["room"], now["room"]
         if rooms[0] != rooms[1] and (frozenset(rooms) not in doors or before["wears"] != now["wears"]):
             faults.append(f"a leap on turn {turn}")

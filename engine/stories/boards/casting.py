@@ -9,7 +9,7 @@ from ...words import sentence
 from ..pddl.model import Fact, literals_in
 from ..pddl.syntax import folded
 from ..timing.facts import is_the_clocks
-from .guessing import NEUTRAL, Guess
+from .guessing import NEUTRAL, StepGuess
 from .lexicon import art_file, words_in
 from .model import Board, PanelTemplate, matches
 from .remarks import remarks_on
@@ -64,7 +64,7 @@ class Casting:
         given = {role: name for role in ("actor", "other", "item", "place") if (name := folded(getattr(cue, role)))}
         given = {role: "" if name == "-" else binding.get(name, name) for role, name in given.items()}
         parts = self._parts(step, moved, before, after, given)
-        guess = Guess(self.roles, self.wording, step, parts, before, after)
+        guess = StepGuess(self.roles, self.wording, step, parts, before, after)
         phrases = guess.phrases("actor" in given)
         template = (
             cue.template or self._own_template(step) or (guess.template(self.templates) if phrases.is_sure else NEUTRAL)

@@ -26,7 +26,7 @@ class Phrases(NamedTuple):
     is_sure: bool = True
 
 
-class Guess:
+class StepGuess:
     """About one step. `parts` has its likeliest actor, other, item, place and origin."""
 
     def __init__(

@@ -13,10 +13,10 @@ from ..boards.casting import Scene
 from ..boards.model import Camera, Point, Size
 from .framing import boxes_of, frame_within, hidden_share, landmarks, project
 from .motion import WALKING_POSES
+from .set_rays import SPACING, SetRays
 from .shot import StagePiece
 from .site import SiteDoor, StorySite
 from .solids import rotation
-from .surroundings import SPACING, Surroundings
 
 DOOR_LOOKS = ("door", "doorframe", "explosion")
 """A template's prop of these stands in the doorway that the step is about."""
@@ -64,7 +64,7 @@ class Blocking:
         self._scene = scene
         self._environment = dataclasses.replace(environment, size=round(1 / site.scale, 5))
         self._subjects = subjects
-        self._around = Surroundings(self._environment)
+        self._around = SetRays(self._environment)
         place, origin = scene.names["place"], scene.names.get("origin", "")
         self._came_from = origin if origin != place else ""
         self._door = site.door(place, self._came_from or scene.names.get("to", "") * (door_piece is not None))
@@ -85,7 +85,7 @@ class Blocking:
             at = _point(placing.to_stage(np.zeros(3)))
             environment = dataclasses.replace(self._environment, at=at, turn=-placing.turn)
             subjects = self._on_the_floor(placing)
-            camera, flaw = frame_within(Surroundings(environment), subjects, size, variant)
+            camera, flaw = frame_within(SetRays(environment), subjects, size, variant)
             tried.append((flaw, len(tried), Blocked(environment, subjects, camera, placing.to_stage(self._spots))))
             if flaw < _GOOD_ENOUGH:
                 break
@@ -108,8 +108,8 @@ class Blocking:
         if self._door_piece is not None:
             piece = self._subjects[self._door_piece]
             at, heading = np.array(piece.at), piece.turn + 90
-        for turn in (self._door.heading - heading + more for more in _DOOR_TURNS):
-            yield _Placing(self._sill(self._door) - rotation(turn) @ at, round(turn, 2))
+        for degrees in (self._door.heading - heading + more for more in _DOOR_TURNS):
+            yield _Placing(self._sill(self._door) - rotation(degrees) @ at, round(degrees, 2))
 
     def _standing(self) -> list[int]:
         return [n for n, one in enumerate(self._subjects) if one.at[2] < 0.05 and n != self._door_piece]
@@ -168,7 +168,7 @@ class Blocking:
 def beside(blocked: Blocked, shown: Sequence[StagePiece], group: Sequence[StagePiece]) -> list[StagePiece]:
     """A bystander or a table of things, where it is in full view and hides no one. Nothing, if that is nowhere."""
     camera, spots = blocked.camera, blocked.spots
-    around, marks = Surroundings(blocked.environment), np.array([one.at for one in shown] or [(0, 0, 0)])
+    around, marks = SetRays(blocked.environment), np.array([one.at for one in shown] or [(0, 0, 0)])
     height = float(max(one.box[1, 2] for one in group))
     feet, heads = project(camera, spots), project(camera, spots + height * UP)
     others = project(camera, marks)

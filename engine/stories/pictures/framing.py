@@ -8,9 +8,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ..boards.model import Camera, Size
+from .set_rays import SetRays
 from .shot import ASPECT, StagePiece
 from .solids import bounds, rotation
-from .surroundings import Surroundings
 
 SENSOR = 36
 _ANGLES: dict[Size, tuple[float, float, float, float]] = {
@@ -80,7 +80,7 @@ def _boxes(piece: StagePiece) -> Floats:
 def frame(environment: StagePiece, subjects: Sequence[StagePiece], size: Size, variant: int) -> Camera:
     """The first of several angles, beginning with the `variant`, from which every named subject is in plain view."""
     if environment.art.gltf and environment.art.is_solid and subjects:
-        return frame_within(Surroundings(environment), subjects, size, variant)[0]
+        return frame_within(SetRays(environment), subjects, size, variant)[0]
     walls, own = boxes_of([environment] * (not environment.art)), [boxes_of([piece]) for piece in subjects]
     checks = [
         (piece, np.concatenate([walls, *own[:n], *own[n + 1 :]])) for n, piece in enumerate(subjects) if piece.name
@@ -95,9 +95,7 @@ def frame(environment: StagePiece, subjects: Sequence[StagePiece], size: Size, v
     return min(tried)[2]
 
 
-def frame_within(
-    around: Surroundings, subjects: Sequence[StagePiece], size: Size, variant: int
-) -> tuple[Camera, float]:
+def frame_within(around: SetRays, subjects: Sequence[StagePiece], size: Size, variant: int) -> tuple[Camera, float]:
     """In a real room, the camera may have to step aside or come close, with a short lens. Also gives its flaw."""
     # A door is partly inside its wall, and so is never all in view.
     seen = [piece for piece in subjects if not piece.is_in_wall] or subjects

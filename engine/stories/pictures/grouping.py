@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...words import listed, plural, sentence
 from ..boards.casting import Casting, Scene
-from ..result import Picture, StoryResult
+from ..result import PanelPicture, StoryResult
 from ..timing.clock import HIDE, WAIT
 
 _MOST_NAMED = 5
@@ -12,7 +12,7 @@ _MOST_NAMED = 5
 _IDLING = {WAIT: "waits", HIDE: "hides"}
 
 
-def pictures_of(result: StoryResult, scenes: Sequence[Scene], casting: Casting) -> list[Picture]:
+def pictures_of(result: StoryResult, scenes: Sequence[Scene], casting: Casting) -> list[PanelPicture]:
     """A step that has anything of its own to show keeps its picture, and so does a subplan's last."""
     runs: list[list[int]] = []
     ends = {subplan.last - 1 for subplan in result.subplans or ()}
@@ -27,7 +27,7 @@ def pictures_of(result: StoryResult, scenes: Sequence[Scene], casting: Casting) 
             runs.append([index])
         is_closed = panel.mark or panel.says or (panel.key in casting.board.panels and _is_directed(casting, panel.key))
         last_kind = "" if is_closed or index in ends else kind
-    return [Picture(run[0] + 1, run[-1] + 1, _caption(run, result, scenes, casting)) for run in runs]
+    return [PanelPicture(run[0] + 1, run[-1] + 1, _caption(run, result, scenes, casting)) for run in runs]
 
 
 def _is_directed(casting: Casting, key: str) -> bool:

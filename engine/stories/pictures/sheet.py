@@ -3,11 +3,12 @@
 import io
 from pathlib import Path
 
+from fpdf import Align
 from PIL import Image
 
 from ...colours import GREEN, INK, MUTED, PAPER, RED
 from ...words import plural
-from ..result import Picture, Probe, StoryResult, StyleRow
+from ..result import PanelPicture, Probe, StoryResult, StyleRow
 from .charts import SIZE, SUBPLAN_COLOURS, draw_chart
 from .document import MARGIN, Document
 from .lettering import Fonts
@@ -44,7 +45,7 @@ def write_sheet(
         pdf.paragraph(LEGEND + GUARDS_LEGEND * bool(result.timeline), 9, MUTED)
         height = max(min(pdf.page_break_trigger - pdf.y - 3, pdf.epw * plan.height / plan.width), 60)
         pdf.ln(2)
-        pdf.image(plan, "C", h=height, w=height * plan.width / plan.height)
+        pdf.image(plan, Align.C, h=height, w=height * plan.width / plan.height)
     columns = 4 if paper == "a3" else 3
     for first in range(0, len(panels), columns):
         _row(pdf, result, range(first, min(first + columns, len(panels))), columns, panels, size)
@@ -52,7 +53,7 @@ def write_sheet(
     pdf.output(path)
 
 
-def _texts(result: StoryResult, picture: Picture) -> list[Text]:
+def _texts(result: StoryResult, picture: PanelPicture) -> list[Text]:
     steps = result.panels[picture.first - 1 : picture.last]
     panel = steps[-1]
     texts: list[Text] = [(f"What if: {change}.", 10, RED, True) for change in steps[0].changes]

@@ -80,9 +80,12 @@ class Staging:
         dropped = [self.piece(name, now) for name in others if name in own.marks and self._roles.kind(name) == "item"]
         subjects += [dataclasses.replace(piece, size=_fit(piece, 0.6)).marked(own.marks) for piece in dropped]
         others = sorted(set(others) - {piece.name for piece in dropped}, key=lambda name: (name not in changed, name))
-        extras = [] if blocked else self._extras(self._bystanders(others, now), camera, environment, subjects)
-        for group in self._bystanders(others, now) if blocked else ():
-            extras += beside(blocked._replace(camera=camera), [*subjects, *extras], group)
+        extras: list[StagePiece] = []
+        if blocked:
+            for group in self._bystanders(others, now):
+                extras += beside(blocked._replace(camera=camera), [*subjects, *extras], group)
+        else:
+            extras = self._extras(self._bystanders(others, now), camera, environment, subjects)
         pieces = subjects + [piece.marked(own.marks) for piece in extras]
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)

@@ -18,6 +18,7 @@ from .task import Task, bits_of
 
 _TURN = 10_000
 """The price of a step. A wait is one less, so that of two equal plans, the one that does not pace about wins."""
+_CAPTURE = 20 * _TURN
 _CAREFUL_STATES = 6000
 _GREED = 3
 """The fast search weighs the estimate this many times, once a careful one has used up those states."""
@@ -29,15 +30,24 @@ class _Node(NamedTuple):
     watch: Watch
     parent: "_Node | None" = None
     operator: int = -1
+    is_caught: bool = False
 
 
 def search_timed(
-    relaxation: Relaxation, clock: Clock, facts: frozenset[Fact], is_optimal: bool, budget: Budget
+    relaxation: Relaxation,
+    clock: Clock,
+    facts: frozenset[Fact],
+    is_optimal: bool,
+    budget: Budget,
+    may_be_caught: bool = False,
 ) -> SearchOutcome:
-    """A dead end is proven: every state that could still meet the deadline has been tried."""
+    """A dead end is proven: every state that could still meet the deadline has been tried.
+
+    With `may_be_caught`, the plan is the one that comes nearest to working.
+    """
     if LOST in facts:
         return SearchOutcome("dead end")
-    search = _TimedSearch(relaxation, clock, facts, is_optimal)
+    search = _TimedSearch(relaxation, clock, facts, is_optimal, may_be_caught)
     if is_optimal:
         return search.run(1, budget)
     outcome = search.run(1, budget.share(min(_CAREFUL_STATES, budget.states // 2)))
@@ -45,12 +55,15 @@ def search_timed(
 
 
 class _TimedSearch:
-    def __init__(self, relaxation: Relaxation, clock: Clock, facts: frozenset[Fact], is_optimal: bool) -> None:
+    def __init__(
+        self, relaxation: Relaxation, clock: Clock, facts: frozenset[Fact], is_optimal: bool, may_be_caught: bool
+    ) -> None:
         self._relaxation = relaxation
         self._task = task = relaxation.task
         self._clock = clock
         self._is_optimal = is_optimal
         self._is_reckless = RECKLESS in facts
+        self._may_be_caught = may_be_caught
         self._deadline = deadline_in(facts)
         self._last_event = max(clock.events, default=0)
         bits = {fact: 1 << number for number, fact in enumerate(task.facts)}
@@ -85,15 +98,15 @@ class _TimedSearch:
             for following in self._successors(node):
                 estimate, turns = self._estimate(following.state)
                 if estimate < math.inf and self._may_be_in_time(following, turns):
-                    total = price + self._prices[following.operator]
+                    total = price + self._prices[following.operator] + _CAPTURE * following.is_caught
                     heappush(queue, (total + greed * estimate, estimate, next(order), total, following))
         return SearchOutcome("dead end")
 
     def _is_better(self, node: _Node, price: int, best: dict[tuple, tuple[int, int]]) -> bool:
         """Than all visits so far. Once the last event has come, the turn matters only for the deadline."""
         turn = node.watch.turn
-        key = node.state, () if self._is_reckless and not self._needs_guards else node.watch.posts
-        key += (min(turn, self._last_event),)
+        posts = () if self._is_reckless and not self._needs_guards else node.watch.posts
+        key = node.state, posts, min(turn, self._last_event)
         earliest, its_price = best.get(key, (None, 0))
         if earliest is not None and price >= its_price and (self._deadline is None or turn >= earliest):
             return False
@@ -107,10 +120,11 @@ class _TimedSearch:
         events = [self._events[name] for name in clock.events.get(node.watch.turn + 1, ()) if name in self._events]
         for index, state in self._moves_from(node):
             watch, catcher = clock.tick(node.watch, task.operators[index].step, before, self._intruder(state))
-            if catcher is None or self._is_reckless:
+            is_caught = catcher is not None and not self._is_reckless
+            if self._may_be_caught or not is_caught:
                 for event in events:
                     state = task.apply(state, event)
-                yield _Node(state, watch, node, index)
+                yield _Node(state, watch, node, index, is_caught)
 
     def _moves_from(self, node: _Node) -> list[tuple[int, int]]:
         task, state = self._task, node.state

@@ -21,18 +21,18 @@ def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldSt
     relaxation, deadline = teller.relaxation(origin), deadline_in(world.facts)
     unhurried = world.changed([(("deadline", str(deadline)), False)])
 
-    def plan_in(changed: WorldState) -> list[Fact] | None:
-        outcome = teller.search(relaxation, changed, aside=True)
+    def plan_in(changed: WorldState, may_be_caught: bool = False) -> list[Fact] | None:
+        outcome = teller.search(relaxation, changed, aside=True, may_be_caught=may_be_caught)
         return [relaxation.task.operators[one].step for one in outcome.plan] if outcome.verdict == "solved" else None
 
-    careless = plan_in(unhurried.changed([(RECKLESS, True)]))
+    careless = plan_in(unhurried, may_be_caught=True) or plan_in(unhurried.changed([(RECKLESS, True)]))
     if careless is None:
         return ""
     lines = []
     if caught := _caught(unhurried, earlier):
         lines.append(f"On the way that worked before, {loss_in(caught, wording)}.")
     elif caught := _caught(unhurried, careless):
-        lines.append(f"On the straight way, {loss_in(caught, wording)}.")
+        lines.append(f"On the way that comes nearest, {loss_in(caught, wording)}.")
     if deadline is not None and (safe := plan_in(unhurried)) is not None:
         turns = plural(watch_in(clock, world.facts).turn + len(safe), "turn")
         lines.append(f"The quickest safe way that was found takes {turns}, but the deadline is turn {deadline}.")

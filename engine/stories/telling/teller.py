@@ -65,13 +65,18 @@ class Teller:
         return any(matches(pattern, step) for pattern in self.style.forbid)
 
     def search(
-        self, relaxation: Relaxation, world: WorldState, aside: bool = False, most: int | None = None
+        self,
+        relaxation: Relaxation,
+        world: WorldState,
+        aside: bool = False,
+        most: int | None = None,
+        may_be_caught: bool = False,
     ) -> SearchOutcome:
         task, search = relaxation.task, "fast" if aside else self.settings.search
         states = self.settings.states or min(_MOST_STATES, _MOST_WORK // (100 + len(relaxation.needs)))
         budget = Budget(most or (max(states // _ASIDE_SHARE, min(states, 200)) if aside else states), self.progress)
         if clock := world.level.clock:
-            outcome = search_timed(relaxation, clock, world.facts, search == "optimal", budget)
+            outcome = search_timed(relaxation, clock, world.facts, search == "optimal", budget, may_be_caught)
             self.evaluated += budget.used
             return outcome
         state = task.state_of(world.facts)

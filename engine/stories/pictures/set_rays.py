@@ -28,7 +28,7 @@ def _rays(path: Path, digest: str) -> Rays:
     return Rays(read_triangles(path))
 
 
-class Surroundings:
+class SetRays:
     """All points are the stage's, on which the set stands as `environment` says."""
 
     def __init__(self, environment: StagePiece) -> None:
