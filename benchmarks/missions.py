@@ -41,10 +41,12 @@ def heists():
         for rooms, guards, limit in ((12, 3, 1), (30, 6, 10)):
             drawn = (random_heist(seed, rooms, guards) for seed in range(1000))
             winnable = (heist for heist in drawn if fewest_turns(heist))
-            times = [command("story", write_heist(next(winnable), path))[0] for _ in range(TIMED_HEISTS)]
+            times = [
+                command("story", write_heist(next(winnable), path), "--no-preview")[0] for _ in range(TIMED_HEISTS)
+            ]
             name = f"`story`, {rooms} rooms and {guards} patrols"
             yield limited(name, f"{min(times):.2f} to {max(times):.2f} s", f"{limit} s", max(times), limit)
-    seconds = command("story", DATA / "awkward" / "two-hundred-rooms.toml")[0]
+    seconds = command("story", DATA / "awkward" / "two-hundred-rooms.toml", "--no-preview")[0]
     yield limited("`story`, `two-hundred-rooms.toml`", f"{seconds:.1f} s", "3 s", seconds, 3)
 
 

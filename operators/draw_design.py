@@ -154,6 +154,9 @@ class LEVELSMITH_OT_name_room(_InViewport):
     is_clicked: BoolProperty(name="Clicked", description="Only a room under the mouse", options={"SKIP_SAVE"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if (drawn := drawn_design_of(context.scene)) and drawing_of(drawn).patrolling >= 0:
+            # A second click on a room makes the guard stay there.
+            return {"PASS_THROUGH"}
         design = drawn_design_of(context.scene)
         target = DesignView(context, design).target_at(_mouse(event)) if design else Target("ground")
         if target.kind == "room":

@@ -153,6 +153,15 @@ def window(python, arguments):
         shutil.copy(script, folder)
     if "audit" in arguments:
         shutil.copy(ROOT.parent / "shared/data/levels/lqdm11.glb", folder)
+    if "heist" in arguments:
+        data, stored = ROOT.parent / "shared/data", ROOT / "tests/stored"
+        shutil.copytree(data / "kits/kaykit-dungeon", folder / "kaykit-dungeon")
+        for path in (
+            *data.glob("characters/*.glb"),
+            *stored.glob("*/heist/heist.json"),
+            *stored.glob("format-1/*.pddl"),
+        ):
+            shutil.copy(path, folder)
     for name in arguments or ["draw"]:
         line = REAL_BLENDER, next(folder.glob("*.zip")), "--gui", f"{name}_in_window.py"
         call(*line, folder=folder, env=os.environ | {"GUI_SECONDS": "1500"})

@@ -77,6 +77,14 @@ def use_tool(context: bpy.types.Context) -> None:
                 context.space_data.overlay.show_extras = False  # type: ignore[attr-defined]
 
 
+def put_tool_away(window: Any) -> None:
+    """For a scene in which a click must select, and not add a room."""
+    tool = window.workspace.tools.from_space_view3d_mode("OBJECT")
+    for area in [area for area in window.screen.areas if area.type == "VIEW_3D"][: bool(tool and tool.idname == TOOL)]:
+        with bpy.context.temp_override(window=window, area=area):
+            bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
+
+
 def redraw(context: bpy.types.Context) -> None:
     """The viewport with its sidebar, and the status bar."""
     for area in context.screen.areas if context.screen else ():

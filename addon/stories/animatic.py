@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Generator
 from typing import Any
 
 import bpy
@@ -10,7 +11,7 @@ import numpy as np
 from ...engine.stories.pictures.motion import on_the_way
 from ...engine.stories.pictures.shot import Shot, StagePiece, shot_from
 from ..scene.objects import add_object, new_mesh
-from .board import OWN, PANEL, markers_of
+from .board import OWN, PANEL, mark_own, markers_of
 from .stage import directed
 from .staging import add_piece, set_look, stage_shot
 from .state import BoardScene
@@ -26,34 +27,38 @@ def shots_in(scene: Any) -> bpy.types.Collection | None:
     return next((child for child in scene.collection.children if SHOTS in child), None)
 
 
-def build_animatic(board: BoardScene) -> bpy.types.Collection:
-    """Unless it stands already, with the markers where they are now."""
-    scene = board.scene
+def building(board: BoardScene) -> Generator[float, None, None]:
+    """Yields the share that is done after each shot. It is kept until the markers or the artist's choices change."""
+    scene, size = board.scene, board.result.panel_size
     markers = sorted(markers_of(scene), key=lambda marker: marker.frame)
     steps = [marker.camera[PANEL] for marker in markers]
     starts = [*(marker.frame for marker in markers), scene.frame_end + 1]
     timing = repr((steps, starts, board.direction))
     if (old := shots_in(scene)) and old[SHOTS] == timing:
-        return old
-    collection = bpy.data.collections.new("Shots")
-    scene.collection.children.link(collection)
-    size = board.result.panel_size
-    set_look(scene, size)
-    for marker, step, first, end in zip(markers, steps, starts, starts[1:], strict=False):
-        panel = board.result.panels[step]
-        shot = directed(shot_from(board.stage["shots"][step]), board.direction.get(panel.key, {}))
-        _add_shot(scene, collection, shot, first, end)
-        marker.camera = scene.camera
-        marker.camera[PANEL] = step
-        caption = _add_caption(collection, scene.camera, board.own.rows[step].image, size)
-        _show_during(caption, [(first, end)])
+        return
+    collection, cameras = bpy.data.collections.new("Shots"), []
+    try:
+        for step, first, end in zip(steps, starts, starts[1:], strict=False):
+            own = board.direction.get(board.result.panels[step].key, {})
+            cameras.append(
+                _add_shot(scene, collection, directed(shot_from(board.stage["shots"][step]), own), first, end)
+            )
+            cameras[-1][PANEL] = step
+            _show_during(_add_caption(collection, cameras[-1], board.own.rows[step].image, size), [(first, end)])
+            yield len(cameras) / len(steps)
+    except BaseException:
+        mark_own(collection)
+        remove_shots(collection)
+        raise
+    mark_own(collection)
+    for marker, camera in zip(markers, cameras, strict=True):
+        marker.camera = camera
     if old:
         remove_shots(old)
     collection[SHOTS] = timing
-    for member in collection.objects:
-        member[OWN] = member.name
+    scene.collection.children.link(collection)
+    set_look(scene, size)
     scene.frame_set(scene.frame_start)
-    return collection
 
 
 def remove_shots(collection: bpy.types.Collection) -> None:
@@ -67,7 +72,8 @@ def remove_shots(collection: bpy.types.Collection) -> None:
     bpy.data.collections.remove(collection)
 
 
-def _add_shot(scene: Any, collection: bpy.types.Collection, shot: Shot, first: int, end: int) -> None:
+def _add_shot(scene: Any, collection: bpy.types.Collection, shot: Shot, first: int, end: int) -> Any:
+    """Returns its camera."""
     holder = bpy.data.collections.new("Shot")
     collection.children.link(holder)
     try:
@@ -80,6 +86,7 @@ def _add_shot(scene: Any, collection: bpy.types.Collection, shot: Shot, first: i
                 _show_during(member, [(arrival if member in walkers else first, end)])
         for piece in walkers.values():
             _add_walk(collection, piece, first, arrival)
+        return next(member for member in holder.objects if member.type == "CAMERA")
     finally:
         bpy.data.collections.remove(holder)
 

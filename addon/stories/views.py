@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Euler
 
 from ..scene.viewport import look_down_on
-from .animatic import build_animatic, shots_in
+from .animatic import building, shots_in
 from .board import OWN, PANEL
 from .rehearsal import keep_direction
 from .stage import build_stage
@@ -28,6 +28,7 @@ _SAVED = {
         "show_axis_y",
         "show_cursor",
         "show_relationship_lines",
+        "show_extras",
     ),
 }
 _before: dict[int, list[tuple[str, str, Any]]] = {}
@@ -45,17 +46,20 @@ def _windows(board: BoardScene) -> list[Any]:
 
 
 def _enter(board: BoardScene, scene: bpy.types.Scene) -> list[Any]:
+    from ..designs.tool import put_tool_away
+
     for window in _windows(board):
         for space in _spaces([window.screen]) if window.scene == home_of(scene) != board.scene else ():
             values = [(part, key, getattr(getattr(space, part), key)) for part, keys in _SAVED.items() for key in keys]
             _before.setdefault(space.as_pointer(), [(part, key, copy.copy(value)) for part, key, value in values])
         window.scene = scene
+        put_tool_away(window)
     return [window.screen for window in _windows(board)]
 
 
 def _plain(space: Any) -> None:
     space.shading.type = "SOLID"
-    for key in _SAVED["overlay"]:
+    for key in set(_SAVED["overlay"]) - {"show_extras"}:
         setattr(space.overlay, key, False)
 
 
@@ -83,10 +87,13 @@ def show_board(board: BoardScene) -> None:
 
 def show_animatic(board: BoardScene) -> None:
     show_board(board)
-    build_animatic(board)
+    for _ in building(board):
+        pass
     _show_shots(board, True)
     for space in _spaces([window.screen for window in _windows(board)]):
         set_shading(space.shading)
+        # What lies outside a camera's frame is blacked out only while cameras are drawn.
+        space.overlay.show_extras = True
         space.region_3d.view_perspective = "CAMERA"
 
 

@@ -107,7 +107,7 @@ def test_a_timed_event_comes_whether_or_not_the_player_waits(capsys):
     result = told(yard(more=event % ("rises", "opens", 6)))
     assert result["steps"] == 8 and result["panels"][5]["caption"].count("The gate rises.") == 1
     assert told(yard(more=event % ("falls", "closes", 4)))["steps"] == 5
-    assert "no solution" in refusal(capsys, yard(more=event % ("falls", "closes", 3)))
+    assert "comes at the end of turn 3, which is too soon" in refusal(capsys, yard(more=event % ("falls", "closes", 3)))
 
 
 def test_what_ifs_in_plain_words():
@@ -125,6 +125,20 @@ def test_what_ifs_in_plain_words():
     delayed = told(level, "--what-if", "delay the guard by 2")
     assert verbs(delayed) == ["wait-turn", "wait-turn", "go", "go", "take"]
     assert told(level, "--saved", "out/result.json", out="again")["story"] == delayed["story"]
+
+
+def test_a_disguise_that_is_given_away_or_removed_fools_nobody(capsys):
+    assert told(yard(), "--what-if", "3: remove coat")["verdict"] == "dead end"
+    level = tomllib.loads(Path("yard.toml").read_text(encoding="utf-8"))
+    level["characters"].append({"name": "beggar", "in": "yard", "wants": "coat"})
+    level["objectives"].append({"do": "satisfy", "what": "beggar"})
+    assert verbs(told(write_heist(level, Path("alms.toml"))))[-3:].count("take-off") == 1
+
+
+def test_a_guard_who_is_put_somewhere_stays_and_a_deadline_that_has_passed_is_lost():
+    level = yard(patrol='["shed"]', guard='look = ""', more="deadline = 9")
+    assert told(level, "--what-if", "1: put guard in king's hall")["steps"] == 6
+    assert told(level, "--what-if", "4: deadline 2")["verdict"] == "dead end"
 
 
 @pytest.mark.parametrize(

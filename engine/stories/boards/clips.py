@@ -33,7 +33,7 @@ def clip_for(pose: str, clips: Sequence[str], chosen: str = "") -> ClipMatch | N
         for wanted in table[pose]["names"]:
             if found_clips := [clip for clip in clips if _has_words(clip, wanted.split())]:
                 # The plainest name is the usual form: Walking_A, not Walking_Backwards.
-                return ClipMatch(min(found_clips, key=lambda clip: (len(_words(clip)), len(clip))), table[pose]["at"])
+                return ClipMatch(min(found_clips, key=_plainness), table[pose]["at"])
         pose = table[pose].get("like", "")
     return None
 
@@ -49,6 +49,10 @@ def clips_in(path: Path) -> list[str]:
 def _words(name: str) -> list[str]:
     """Split at humps too: PickUp is pick and up."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def _plainness(clip: str) -> tuple[int, str]:
+    return sum(len(word) > 1 for word in _words(clip)), clip
 
 
 def _has_words(clip: str, wanted: list[str]) -> bool:

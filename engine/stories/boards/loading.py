@@ -61,6 +61,9 @@ def load_story(source: str | Path, problem: str | Path = "", *boards: str | Path
 def mission_table(design: Design, source: Path) -> dict[str, Any]:
     """A design with its mission, as a level of rooms and its board. `source` is the graph's file."""
     mission = mission_of(design) or {}
+    known = [*QUEST_KEYS, *(field.name for field in dataclasses.fields(Board))]
+    for key in mission.keys() - known:
+        raise InputError(f'{source.name}: {MISSION} has the unknown key "{key[:80]}"; {suggestion(key, known)}')
     entries = record(QuestFile, {key: mission[key] for key in QUEST_KEYS if key in mission}, source.name, MISSION)
     board = board_table({key: value for key, value in mission.items() if key not in QUEST_KEYS}, source)
     story = on_design(entries, design)

@@ -40,7 +40,8 @@ def _remarks(step: Fact, before: WorldState, after: WorldState, wording: Wording
     noise = clock.noise(step, was, now)
     if now.has_rung_alarm > was.has_rung_alarm:
         yield "the alarm rings, and no disguise will fool anyone now"
-    yield from (label(event).rstrip(".") for event in clock.events.get(later.turn, ()))
+    events = (event for event in clock.events.get(later.turn, ()) if ("scheduled", event) in before.facts)
+    yield from (label(event).rstrip(".") for event in events)
     if after.is_lost:
         yield loss_in(after, wording)
         return

@@ -118,7 +118,8 @@ class WorldState:
             return world
         world = WorldState(self.level, a_turn_later(clock, step, self.facts, world.facts))
         for event in clock.events.get(watch_in(clock, world.facts).turn, ()):
-            world = world._with_effects((HAPPEN, clock.player, event))
+            if ("scheduled", event) in world.facts:
+                world = world._with_effects((HAPPEN, clock.player, event))
         return world
 
     def _with_effects(self, step: Fact) -> "WorldState":

@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...json_files import suggestion
 from ..boards.casting import Casting, Scene
 from ..boards.guessing import NEUTRAL
-from ..boards.lexicon import art_file, look_for
+from ..boards.lexicon import art_file, lexicon, look_for, words_in
 from ..boards.model import Camera, Direction, Member, Pictured, Slot
 from ..boards.roles import NOBODY, fact_from
 from ..boards.tableau import Tableau
@@ -182,11 +182,10 @@ class Staging:
             "props": recipes(),
             "creatures": art_file("words")["creatures"],
         }[kind]
-        return (
-            member.look
-            if member.look in known
-            else look_for(kind, folded(member.look), name, *self._roles.classes(name))
-        )
+        names = [name, *self._roles.classes(name)]
+        if kind == "sets" and not self._roles.level.is_generated:
+            names = [" ".join(word for word in words_in(one) if word not in lexicon("vague")) for one in names]
+        return member.look if member.look in known else look_for(kind, folded(member.look), *names)
 
     def _named(self, who: str, scene: Scene) -> str:
         who = folded(who).lstrip("?")

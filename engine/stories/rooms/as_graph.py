@@ -166,7 +166,8 @@ def _items(story: QuestFile, design: Design, item_names: dict[str, str]) -> tupl
     for key, room in drawn:
         name = _name_of(key, item_names)
         # Several of one label stand in for each other, which takes a kind.
-        is_kind = key == SMALL_KEY or any(pddl_name(item.kind) == pddl_name(name) for item in items)
+        is_kind = key == SMALL_KEY or [one for one, _ in drawn].count(key) > 1
+        is_kind |= any(pddl_name(item.kind) == pddl_name(name) for item in items)
         items.append(Item(_unused(name, items), room, name) if is_kind else Item(name, room))
     return tuple(items)
 

@@ -48,6 +48,10 @@ def heist_facts(quest: Quest) -> Iterator[Fact]:
         yield from (("stuns", item, guard.name) for item in quest.any_of(entry.weakness))
     for item in quest.items:
         yield from ((key, pddl_name(item.name)) for key in ("disguise", "lure", "alarmed") if getattr(item, key))
+    wanted = quest.any_of(*(one.wants for one in quest.characters))
+    for item in quest.items:
+        if item.disguise and (item.lure or item.kind or pddl_name(item.name) in wanted):
+            yield "spendable", pddl_name(item.name)
     for room in quest.rooms:
         name = pddl_name(room.name)
         yield from ((key, name) for key in ("hiding", "alarm-switch") if getattr(room, key.replace("-", "_")))

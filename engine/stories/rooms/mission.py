@@ -43,6 +43,9 @@ def on_design(mission: QuestFile, design: Design) -> QuestFile:
             raise InputError(
                 f'The mission names "{room.name[:80]}", which is no room; {suggestion(room.name, names.values())}'
             )
+    start = design.rooms[design.start].name
+    if any(one.role == "player" and pddl_name(one.in_) not in ("", pddl_name(start)) for one in mission.characters):
+        raise InputError(f'The player begins in the design\'s start, {start}; move that, and leave their "in" empty.')
     rooms = tuple(dataclasses.replace(room, name=names[pddl_name(room.name)]) for room in mission.rooms)
     story = with_rooms_of(dataclasses.replace(mission, rooms=rooms), design)
     goals = [Objective("reach", room.name) for room in design.rooms if "goal" in room.roles]

@@ -8,7 +8,7 @@ from ...json_files import suggestion
 from ...model.design import Design, Door, Room, door_ids
 from ...model.labels import Lock
 from .names import pddl_name
-from .quest import TARGETS, Character, Event, Item, Objective, Quest, RoomEntry
+from .quest import HERO, TARGETS, Character, Event, Item, Objective, Quest, RoomEntry
 
 _LIMITS = {"rooms": 1000, "doors": 4000, "items": 1000, "characters": 150, "events": 50}
 _LONGEST_PATROL = 1000
@@ -153,6 +153,15 @@ def _check_mission(entries: QuestFile, names: _Names, file: str) -> None:
             raise InputError(f'{file}: the guard "{one.name}" cannot be bribed, or moved by an event; use an enemy.')
         for room in one.patrol:
             names.check(room, f'the patrol of "{one.name}"', "room")
+    guards = {pddl_name(one.name) for one in entries.characters if one.role == "guard"}
+    for objective in entries.objectives:
+        if pddl_name(objective.what) in guards and objective.do != "defeat":
+            raise InputError(
+                f'{file}: the player cannot {objective.do} the guard "{objective.what}"; make them a friend.'
+            )
+    player = next((pddl_name(one.name) for one in entries.characters if one.role == "player"), HERO)
+    if player in moved and (guards or any(event.at for event in entries.events)):
+        raise InputError(f"{file}: in a heist, an event cannot move the player; use a one-way door.")
     if (entries.deadline or 0) < 0:
         raise InputError(f"{file}: the deadline is a number of turns, and cannot be below 0.")
     for event in entries.events:

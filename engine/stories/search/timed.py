@@ -123,7 +123,7 @@ class _TimedSearch:
             is_caught = catcher is not None and not self._is_reckless
             if self._may_be_caught or not is_caught:
                 for event in events:
-                    state = task.apply(state, event)
+                    state = task.apply(state, event) if state & event.needs == event.needs else state
                 yield _Node(state, watch, node, index, is_caught)
 
     def _moves_from(self, node: _Node) -> list[tuple[int, int]]:

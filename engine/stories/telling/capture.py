@@ -7,6 +7,7 @@ from ..boards.remarks import loss_in
 from ..boards.wording import Wording
 from ..pddl.model import Fact
 from ..pddl.world import WorldState
+from ..search.relaxation import Relaxation
 from ..timing.facts import RECKLESS, deadline_in, watch_in
 from .teller import Teller
 
@@ -18,7 +19,9 @@ def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldSt
         return ""
     if world.is_lost:
         return sentence(f"{loss_in(world, wording)}.")
-    relaxation, deadline = teller.relaxation(origin), deadline_in(world.facts)
+    task, deadline = teller.relaxation(origin).task, deadline_in(world.facts)
+    # Only turns count here, and not what the style would rather avoid.
+    relaxation = Relaxation(task.with_operators(one._replace(bias=bool(one.bias)) for one in task.operators))
     unhurried = world.changed([(("deadline", str(deadline)), False)])
 
     def plan_in(changed: WorldState, may_be_caught: bool = False) -> list[Fact] | None:
@@ -27,6 +30,9 @@ def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldSt
 
     careless = plan_in(unhurried, may_be_caught=True) or plan_in(unhurried.changed([(RECKLESS, True)]))
     if careless is None:
+        for turn, event in sorted((turn, event) for turn, events in clock.events.items() for event in events):
+            if plan_in(unhurried.changed([(RECKLESS, True), (("scheduled", event), False)])) is not None:
+                return f"“{wording.label(event)}” comes at the end of turn {turn}, which is too soon."
         return ""
     lines = []
     if caught := _caught(unhurried, earlier):

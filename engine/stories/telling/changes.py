@@ -11,8 +11,9 @@ from ..boards.lexicon import means
 from ..boards.roles import Pattern, fact_from
 from ..boards.tableau import Tableau
 from ..pddl.model import ANY_TYPE, Fact, written
-from ..pddl.world import WorldState
+from ..pddl.world import Claim, WorldState
 from ..rooms.names import pddl_name
+from ..timing.clock import LOOKING_TURNS
 from ..timing.facts import CLOCK_PREDICATES
 from . import mission_changes
 from .story import Change
@@ -48,6 +49,8 @@ class Changes:
         """By its name in the level, or as the captions have it."""
         if text in self._level.objects:
             return text
+        if pddl_name(text) in self._level.objects:
+            return pddl_name(text)
         name = pddl_name(text.removeprefix("the ")) or "thing"
         return next((own for own in self._level.objects if name in (own, pddl_name(self._wording.tag(own)))), name)
 
@@ -75,7 +78,23 @@ class Changes:
             else facts[0]
         )
         text = sentence(self._wording.claim((new, True)))
-        return Change(text, (*((fact, False) for fact in old), (new, True)), {thing: kind} if kind else {})
+        claims = [*((fact, False) for fact in old), (new, True), *(self._undressed(thing) if new not in old else ())]
+        if clock := self._level.clock:
+            if any(guard.name == thing for guard in clock.guards):
+                # Otherwise the next turn would put them back on their round, and nothing would have changed.
+                claims += [(fact, False) for fact in self._now.world.facts if fact[:2] == ("stays", thing)]
+                claims.append((("stays", thing, str(LOOKING_TURNS)), True))
+                text += f" for {LOOKING_TURNS} turns"
+            elif kind and self._roles.kind(thing) == "character":
+                text += ", as a bystander who catches nobody"
+        return Change(text, tuple(claims), {thing: kind} if kind else {})
+
+    def _undressed(self, thing: str) -> list[Claim]:
+        """In a heist, a disguise that is taken away is no longer worn."""
+        clock, facts = self._level.clock, self._now.world.facts
+        if clock is None or (worn := ("wearing", clock.player, thing)) not in facts:
+            return []
+        return [(worn, False), *((("off-limits", fact[1]), True) for fact in sorted(facts) if fact[0] == "restricted")]
 
     def add(self, thing: str, where: str, kind: str = "") -> Change:
         if thing in self._level.objects:
@@ -94,7 +113,8 @@ class Changes:
         self._check(thing)
         if not (facts := self._now.whereabouts(thing)):
             raise InputError(f'"{thing}" is nowhere at that moment, so it cannot be removed; unset a fact instead.')
-        return Change(sentence(f"{self._wording.label(thing)} is gone"), tuple((fact, False) for fact in facts))
+        claims = (*((fact, False) for fact in facts), *self._undressed(thing))
+        return Change(sentence(f"{self._wording.label(thing)} is gone"), claims)
 
     def set(self, fact: Fact, holds: bool) -> Change:
         level = self._level

@@ -9,7 +9,7 @@ from ...words import plural, sentence
 from ..boards.wording import Wording
 from ..pddl.world import WorldState
 from ..timing.clock import Clock
-from ..timing.facts import deadline_in, watch_in
+from ..timing.facts import LOST, deadline_in, watch_in
 from .story import Change
 
 FORMS = "lock the door from ROOM to ROOM, delay GUARD [by TURNS], deadline TURN, bring the deadline forward [by TURNS]"
@@ -70,9 +70,12 @@ class MissionChanges:
         return Change(sentence(f"{self._wording.label(name)} is {plural(turns, 'turn')} late"), claims)
 
     def _deadline(self, turn: int) -> Change:
-        self._clock("clock")
+        is_past = watch_in(self._clock("clock"), self._world.facts).turn > turn
         earlier = ("deadline", str(deadline_in(self._world.facts)))
-        return Change(f"The deadline is turn {turn}", ((earlier, False), (("deadline", str(turn)), True)))
+        return Change(
+            f"The deadline is turn {turn}",
+            ((earlier, False), (("deadline", str(turn)), True), *[(LOST, True)] * is_past),
+        )
 
     def _clock(self, what: str) -> Clock:
         if self._world.level.clock is None:

@@ -74,8 +74,8 @@ class Clock:
         return after.room if has_stepped_on_it or after.has_rung_alarm > before.has_rung_alarm else NOWHERE
 
     def hears(self, guard: Guard, post: Post, noise: str) -> bool:
-        """One who has left their round, or has stopped on it, is busy."""
-        is_on_round = not post.stays and post.room == guard.patrol[post.stop]
+        """One who has left their round is busy."""
+        is_on_round = post.room == guard.patrol[post.stop]
         return is_on_round and (noise == post.room or noise in self.neighbours[post.room])
 
     def _moved(self, guard: Guard, post: Post, noise: str) -> Post:

@@ -43,6 +43,7 @@
     (fools ?item - item ?guard - character)
     (stuns ?item - item ?guard - character)
     (disguise ?item - item)
+    (spendable ?item - item)
     (wearing ?who - character ?item - item)
     (restricted ?room - room)
     (admits ?room - room ?item - item)
@@ -69,7 +70,8 @@
   (:action unlock
     :parameters (?who - character ?key - item ?from ?to - room)
     :precondition (and (player ?who) (at ?who ?from) (safe ?from)
-                       (has ?who ?key) (opens ?key ?from ?to) (locked ?from ?to))
+                       (has ?who ?key) (opens ?key ?from ?to) (locked ?from ?to)
+                       (not (and (single-use ?key) (wearing ?who ?key))))
     :effect (and (not (locked ?from ?to)) (not (locked ?to ?from))
                  (when (single-use ?key) (and (not (has ?who ?key)) (spent ?key)))))
 
@@ -93,7 +95,7 @@
   (:action give
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (safe ?room) (met ?other)
-                       (has ?who ?item) (wants ?other ?item) (asking ?other))
+                       (has ?who ?item) (wants ?other ?item) (asking ?other) (not (wearing ?who ?item)))
     :effect (and (not (has ?who ?item)) (spent ?item) (not (asking ?other)) (not (wants ?other ?item)) (satisfied ?other)))
 
   (:action receive
@@ -105,7 +107,7 @@
   (:action bribe
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (hostile ?other)
-                       (has ?who ?item) (wants ?other ?item))
+                       (has ?who ?item) (wants ?other ?item) (not (wearing ?who ?item)))
     :effect (and (not (has ?who ?item)) (spent ?item) (not (hostile ?other)) (not (asking ?other)) (not (wants ?other ?item))
                  (satisfied ?other)))
 
@@ -176,9 +178,15 @@
                  (forall (?room - room) (when (admits ?room ?item) (not (off-limits ?room))))
                  (forall (?room - room) (when (and (restricted ?room) (not (admits ?room ?item))) (off-limits ?room)))))
 
+  ; Only to part with it, since a disguise never does harm.
+  (:action take-off
+    :parameters (?who - character ?item - item)
+    :precondition (and (player ?who) (wearing ?who ?item) (spendable ?item))
+    :effect (and (not (wearing ?who ?item)) (forall (?room - room) (when (restricted ?room) (off-limits ?room)))))
+
   (:action throw
     :parameters (?who - character ?item - item ?from ?to - room)
-    :precondition (and (player ?who) (at ?who ?from) (safe ?from) (has ?who ?item) (lure ?item)
+    :precondition (and (player ?who) (at ?who ?from) (safe ?from) (has ?who ?item) (lure ?item) (not (wearing ?who ?item))
                        (door ?from ?to) (not (locked ?from ?to)) (not (barred ?from ?to)))
     :effect (and (not (has ?who ?item)) (spent ?item)))
 
@@ -187,14 +195,15 @@
     :precondition (and (player ?who) (at ?who ?room) (safe ?room) (alarm-switch ?room) (not (alarm-cut)))
     :effect (and (alarm-cut) (not (alarm))))
 
-  ; From the same room, or from behind an open door.
+  ; In the same room, or by stepping in through an open door.
   (:action knock-out
     :parameters (?who ?other - character ?item - item ?from ?room - room)
     :precondition (and (player ?who) (at ?who ?from) (safe ?from) (has ?who ?item) (stuns ?item ?other)
                        (at ?other ?room) (not (defeated ?other))
                        (or (= ?from ?room)
-                           (and (door ?from ?room) (not (locked ?from ?room)) (not (barred ?from ?room)))))
-    :effect (defeated ?other))
+                           (and (door ?from ?room) (not (locked ?from ?room)) (not (barred ?from ?room))
+                                (or (not (off-limits ?room)) (reckless)))))
+    :effect (and (defeated ?other) (not (at ?who ?from)) (at ?who ?room)))
 
   (:action overpower
     :parameters (?who ?other - character ?room - room)
