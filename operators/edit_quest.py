@@ -16,6 +16,7 @@ from ..addon.designs.missions import MISSION_LISTS
 from ..addon.designs.tool import use_tool
 from ..addon.dungeons.state import drawn_design_of
 from ..addon.jobs.choosing import TakesFile, showing
+from ..addon.jobs.job_operator import allowed
 from ..addon.paths import plan_path
 from ..addon.stories.cast import clip_names
 from ..addon.stories.quest import fill_quest, quest_table
@@ -81,7 +82,7 @@ class LEVELSMITH_OT_draw_patrol(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return drawn_design_of(context.scene) is not None
+        return allowed(cls, None if drawn_design_of(context.scene) else "Draw a design first")
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         drawing = drawing_of(drawn_design_of(context.scene))

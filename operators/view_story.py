@@ -6,6 +6,7 @@ from bpy.props import EnumProperty
 
 from ..addon.jobs.job_operator import allowed
 from ..addon.stories import rehearsal, views
+from ..addon.stories.animatic import building
 from ..addon.stories.state import board_of, home_of
 from ..engine.errors import LevelsmithError
 from .tell_story import NO_BOARD
@@ -27,6 +28,36 @@ class LEVELSMITH_OT_view_story(bpy.types.Operator):
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
         return next(about for view, _, about in _VIEWS if view == properties.view)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        board = board_of(context.scene)
+        if self.view != "ANIMATIC" or board is None or bpy.app.background:
+            return self.execute(context)
+        # Sets and rigs take a while to load, so the window is drawn between the shots.
+        views.show_board(board)
+        self._shots = building(board)
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+        if event.type not in ("TIMER", "ESC"):
+            return {"RUNNING_MODAL"}
+        try:
+            if event.type == "TIMER" and (share := next(self._shots, None)) is not None:
+                context.workspace.status_text_set(f"Staging the animatic: {share:.0%}. Esc stops")
+                return {"RUNNING_MODAL"}
+        except LevelsmithError as error:
+            self.report({"ERROR"}, str(error))
+            self.cancel(context)
+            return {"CANCELLED"}
+        self.cancel(context)
+        return {"CANCELLED"} if event.type == "ESC" else self.execute(context)
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._shots.close()
+        context.window_manager.event_timer_remove(self._timer)
+        context.workspace.status_text_set(None)
 
     def execute(self, context: bpy.types.Context) -> set[Any]:
         board = board_of(context.scene)

@@ -67,6 +67,8 @@ def _site_in_dungeon(
     for number, room in enumerate(layout.design.rooms):
         own = (pddl_name(room.name), pddl_name(str(room.id)))
         names.append(next((name for name in own if name in places and name not in names), f"?{numbered_room(number)}"))
+    if not visited:
+        raise InputError("No step of this story is known to be in any place, so it has no use for a set.")
     if visited.isdisjoint(names):
         raise InputError(
             f"The dungeon has no room called {listed(sorted(visited)[:3])}; name its rooms as the story's."

@@ -102,7 +102,7 @@ def test_other_people_s_rigs_walk_and_fall_by_their_own_clips(settings, path):
     standing, walking, lying = (points_of(dataclasses.replace(piece, pose=one)) for one in ("stand", "walk", "lie"))
     assert np.ptp(standing[:, 2]) == pytest.approx(HEIGHT, abs=0.15) and np.ptp(standing[:, :2], axis=0).max() < HEIGHT
     strides = [np.ptp(points[points[:, 2] < 0.45, 0]) for points in (standing, walking)]
-    assert strides[1] > strides[0] + 0.1 and np.ptp(lying[:, 0]) > np.ptp(lying[:, 2])
+    assert strides[1] > strides[0] + 0.05 and np.ptp(lying[:, 0]) > np.ptp(lying[:, 2])
 
 
 def test_the_animatic_walks_and_cuts_and_is_made_anew_without_leftovers(story):

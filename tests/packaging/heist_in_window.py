@@ -12,10 +12,10 @@ import bpy
 import gui_probe
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
-HERE = Path(__file__).parent
-sys.path.insert(0, str(HERE))
+sys.path.insert(0, str(Path(__file__).parent))
 from window_player import job, open_panels, running
 
+HERE = Path(__file__).parent
 addon = next(name for name in sys.modules if name.endswith(".addon.designs.live")).removesuffix(".designs.live")
 view, state = sys.modules[f"{addon}.designs.view"], sys.modules[f"{addon}.stories.state"]
 ops = bpy.ops.levelsmith
@@ -83,7 +83,7 @@ def steps():
     yield from done(ops.view_story, view="ANIMATIC")
     with gui_probe.viewport():
         bpy.ops.screen.animation_cancel()
-    for frame in (60, 80):
+    for frame in (60, 460):
         board.scene.frame_set(frame)
         yield from gui_probe.screenshot(f"heist-animatic-{frame}.png")
 

@@ -11,6 +11,8 @@ from ..search.relaxation import Relaxation
 from ..timing.facts import RECKLESS, deadline_in, watch_in
 from .teller import Teller
 
+_MOST_EVENTS_TRIED = 6
+
 
 def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldState, earlier: Sequence[Fact]) -> str:
     """Empty if the clock is not the cause. `earlier` has the steps that the story went on with before a change."""
@@ -29,12 +31,13 @@ def undoing(teller: Teller, wording: Wording, origin: WorldState, world: WorldSt
         return [relaxation.task.operators[one].step for one in outcome.plan] if outcome.verdict == "solved" else None
 
     careless = plan_in(unhurried, may_be_caught=True) or plan_in(unhurried.changed([(RECKLESS, True)]))
-    if careless is None:
-        for turn, event in sorted((turn, event) for turn, events in clock.events.items() for event in events):
-            if plan_in(unhurried.changed([(RECKLESS, True), (("scheduled", event), False)])) is not None:
-                return f"“{wording.label(event)}” comes at the end of turn {turn}, which is too soon."
-        return ""
+    events = sorted((turn, event) for turn, events in clock.events.items() for event in events)
     lines = []
+    for turn, event in events[:_MOST_EVENTS_TRIED]:
+        if plan_in(world.changed([(("scheduled", event), False)])) is not None:
+            lines.append(f"“{wording.label(event)}” comes at the end of turn {turn}, which is too soon.")
+    if careless is None:
+        return " ".join(lines)
     if caught := _caught(unhurried, earlier):
         lines.append(f"On the way that worked before, {loss_in(caught, wording)}.")
     elif caught := _caught(unhurried, careless):
