@@ -49,5 +49,7 @@ def _caption(run: list[int], result: StoryResult, scenes: Sequence[Scene], casti
             f"{actor} goes from {label(scenes[run[0]].names['origin'])} through {listed(passed)} to {place}."
         )
     verb = _IDLING[(last.action or "").strip("(").partition(" ")[0]]
-    remarks = dict.fromkeys(remark for index in run for remark in scenes[index].remarks if " stays in " not in remark)
+    # Of all that the guards do meanwhile, their last moves are what the player has waited for.
+    said = [remark for index in run for remark in scenes[index].remarks if " stays in " not in remark]
+    remarks = {remark.partition(" goes from ")[0]: remark for remark in said}.values()
     return " ".join([sentence(f"{actor} {verb} in {place} for {plural(len(run), 'turn')}."), *remarks])
