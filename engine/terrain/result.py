@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..arrays import Floats, Ints
 from ..documents import Malformed, optional
+from ..formats import Document
 from ..results import Result
 from ..words import figure, plural
 from .settings import MAX_SIZE
@@ -157,6 +160,26 @@ class TerrainResult(Result):
     export: TerrainExport | None = optional()
     other_worlds: list[str] = field(default_factory=list)
     """The folders of the run's further worlds."""
+
+    def to_json(self) -> Document:
+        """With figures by which a batch sorts its runs. Lengths are metres."""
+
+        def length(lines: list[Road] | list[RiverCourse]) -> int:
+            return round(self.cell_size * sum(np.linalg.norm(np.diff(one.path, axis=0), axis=1).sum() for one in lines))
+
+        figures = {
+            "extent": self.extent,
+            "cell_size": self.cell_size,
+            "snow_line": self.snow_line,
+            "variant": self.variant,
+            "regions": len(self.regions),
+            "roads": len(self.roads),
+            "road_length": length(self.roads),
+            "bridges": sum(len(road.bridges) for road in self.roads),
+            "rivers": len(self.rivers),
+            "river_length": length(self.rivers),
+        }
+        return super().to_json() | {"figures": figures}
 
     def __post_init__(self) -> None:
         """Its parts must agree, so that no later stage trips over a file that was edited or cut."""

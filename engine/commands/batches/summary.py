@@ -92,14 +92,15 @@ def _write_gallery(path: Path, title: str, summary: list[str], columns: list[str
 def _card(name: str, record: dict[str, Any]) -> Element:
     folder, is_ok = urllib.parse.quote(name), record["status"] == "ok"
     opened = "report.html" if record.get("request", {}).get("command") == "level" else PREVIEW_FILE
-    picture = tag(
-        "a", tag("img", src=f"{folder}/{THUMBNAIL_FILE}", alt=name, loading="lazy"), href=f"{folder}/{opened}"
-    )
+    if opened == PREVIEW_FILE and not record.get("has_thumbnail"):
+        opened = RESULT_FILE
+    link = {"href": f"{folder}/{opened}"} if is_ok else {}
+    picture = tag("a", tag("img", src=f"{folder}/{THUMBNAIL_FILE}", alt=name, loading="lazy"), **link)
     words = " · ".join(record["summary"]) if is_ok else ": ".join(filter(None, [record["status"], record.get("cause")]))
     swept = " · ".join([record["job"], *(f"{key} {value}" for key, value in record["swept"].items())])
     text = tag(
         "div",
-        tag("a", tag("b", name), href=f"{folder}/{opened * (is_ok and opened != PREVIEW_FILE)}"),
+        tag("a", tag("b", name), **link),
         tag("p", swept),
         tag("p", words, class_="muted"),
         tag("p", class_="shown"),

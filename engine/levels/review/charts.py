@@ -27,7 +27,7 @@ _OLD_ROOM = "#e1e4e9"
 
 def key_chart_drawing(design: Design, chart: KeyChart) -> Drawing:
     """From left to right, each key and lock comes after all that it takes to get there."""
-    names = {room.id: shortened(room.name) for room in design.rooms}
+    names = {room.id: shortened(room.name, 16) for room in design.rooms}
     network = nx.DiGraph()
     network.add_node("start", label="s", colour=LOOKS["start"].colour, caption=names[design.rooms[design.start].id])
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import shapely
+from scipy.spatial.distance import pdist
 
 from ...arrays import Floats
-from ...colours import BLUE, INK, MUTED, RED
+from ...colours import BLUE, FLOOR, INK, MUTED, RED
 from ...graph_layout import spread
 from ...maps.model import polygons_of
 from ...model.design import Arc, Design
@@ -21,14 +22,27 @@ from .drawing import Drawing, DrawnShape, Text, shortened
 _MOST_ROOMS_DRAWN = 400
 _EDGE, _PLAN_SIDE, _ROOM_SIDE, _TWINS_APART = 92, 900, 70, 36
 """In pixels."""
-_FLOOR_TINTS = ("#f6efe0", "#dcebf5", "#e3f0dc", "#f5e0e6", "#e8e2f4")
+_BADGE = 14
+_STEPS_ASIDE = np.array(
+    [(0, 0), *((ring * np.cos(turn), ring * np.sin(turn)) for ring in (5, 10, 15) for turn in range(6))]
+)
+_CLOSEST = 0.4
+"""Of a passage's usual length. Rooms that were drawn nearer than this, as on two floors, could not be told apart."""
 
 
 def graph_layout(design: Design) -> Floats | None:
-    """None for a graph too large to read."""
+    """As the designer drew it, if they did. None for a graph too large to read."""
     if len(design.rooms) > _MOST_ROOMS_DRAWN:
         return None
-    return _EDGE * spread(len(design.rooms), [door.ends for door in design.doors], design.start)
+    ends = [door.ends for door in design.doors]
+    # Long names need long passages between them.
+    edge = max(_EDGE, 40 + 7 * np.quantile([len(shortened(room.name)) for room in design.rooms], 0.9))
+    if ends and all(room.position for room in design.rooms):
+        points = np.array([room.position for room in design.rooms])
+        usual = np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])
+        if pdist(points).min() > _CLOSEST * usual:
+            return edge * points / usual
+    return edge * spread(len(design.rooms), ends, design.start)
 
 
 def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:
@@ -53,8 +67,16 @@ def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap:
                 drawing.arrow(at, (second - first) * (1 if door.locks[0] else -1), INK)
             else:
                 drawing.badge(at, label, colour_of_mark(kind, label), 8, is_square=True)
+    for arc in trap:
+        tail, head = points[[arc.tail, arc.head]]
+        drawing.arrow(tail + 0.7 * (head - tail), head - tail, "#8f1d1d", 8)
+    for arc in (arc for arc in trap[-1:] if arc.is_locked):
+        at = points[[arc.tail, arc.head]].mean(axis=0) - (0, 22)
+        drawing.items.append(Text(at, "key wasted here", 12, RED, has_halo=True))
     for room, at in enumerate(points):
-        drawing.badge(at, shortened(design.rooms[room].name), INK, 13 if len(design.rooms[room].name) < 4 else 10)
+        drawing.badge(
+            at, shortened(design.rooms[room].name), INK, 13 if len(design.rooms[room].name) < 4 else 10, room=room
+        )
         # Above the room, unless a passage leaves more steeply upward than any does downward.
         slopes = [np.sin(np.arctan2(*(points[other] - at)[::-1])) for _, other in design.links[room]] or [0]
         marks, rise = marks_in_room(design, room), 20 if max(slopes) <= -min(slopes) + 0.1 else -20
@@ -85,70 +107,75 @@ def _is_forth(design: Design, arc: Arc) -> bool:
 
 
 def plan_drawings(layout: Layout, tour: TourResult) -> list[Drawing]:
-    """One for all floors, or one for each if they lie over one another."""
+    """One for each floor, over a faint outline of them all."""
     storeys, pieces = tour.floor.storeys, tour.locks.pieces if tour.locks else []
     assert storeys is not None
     footprints = Footprints(layout).shapes
     floors = np.array([placement.floor for placement in layout.placements])
-    centres = np.array([placement.centre for placement in layout.placements])
+    bottoms = np.array([placement.box[0, 2] for placement in layout.placements])
     levels = sorted(set(floors.tolist()))
     outlines = [shapely.union_all(footprints[floors == floor]) for floor in levels]
-    heights = np.array([centres[floors == floor, 2].min() for floor in levels])
+    heights = np.array([np.median(bottoms[floors == floor]) for floor in levels])
     whole = shapely.union_all(outlines)
-    is_stacked = sum(shapely.area(outlines)) > 1.08 * whole.area
     width, depth, _ = np.ptp(layout.bounds, axis=0)
     room_scale = _ROOM_SIDE / (3 * layout.kit.unit)
     scale = min(max(_PLAN_SIDE / max(width, depth), room_scale / 1.5), 2 * room_scale)
     # Pages are wider than tall.
     turn = scale * (np.eye(2) if width >= depth else np.array([[0, -1], [1, 0]]))
 
-    def storey(height: Any) -> Any:
-        return np.abs(np.asarray(height)[..., None] - heights).argmin(axis=-1)
+    def storey(feet: Any) -> Any:
+        return np.abs(np.asarray(feet)[..., None] - heights).argmin(axis=-1)
 
     def area(shape: Any, **look: Any) -> list[DrawnShape | Text]:
         rings = shapely.get_rings(shapely.orient_polygons(np.array(polygons_of(shape), object)))
         return [DrawnShape([shapely.get_coordinates(ring) @ turn for ring in rings], **look)] if len(rings) else []
 
     drawings, path = [], tour.first_guard.path
-    for shown in [[n] for n in range(len(levels))] if is_stacked else [list(range(len(levels)))]:
-        drawing = Drawing(f"Floor {levels[shown[0]] + 1}" if is_stacked else "The plan", area(whole, fill="#e6e8ec"))
-        for number in shown:
-            drawing.items += area(outlines[number], fill="#4a515c")
+    for shown, level in enumerate(levels):
+        drawing = Drawing(f"Floor {level + 1}" if len(levels) > 1 else "The plan", area(whole, fill="#e6e8ec"))
+        drawing.items += area(outlines[shown], fill="#4a515c")
         for layer in storeys.layers:
-            if (number := int(storey(np.mean(layer.sight) - tour.eye_height))) in shown:
-                tint = _FLOOR_TINTS[number % len(_FLOOR_TINTS)]
-                drawing.items += area(shapely.geometry.shape(layer.floor), fill=tint, stroke=tint)
-        unreached = [patch.polygon for patch in storeys.unreached if storey(patch.height) in shown]
+            if storey(np.mean(layer.sight) - tour.eye_height) == shown:
+                drawing.items += area(shapely.geometry.shape(layer.floor), fill=FLOOR, stroke=FLOOR)
+        unreached = [patch.polygon for patch in storeys.unreached if storey(patch.height) == shown]
         for patch in unreached:
             drawing.items += area(shapely.geometry.shape(patch), fill="#b89be0")
         if unreached:
             drawing.title += ", with floor out of reach in purple"
         legs = np.stack([path[:-1], path[1:]], axis=1)
-        if len(legs := legs[np.isin(storey(legs[..., 2].mean(axis=1)), shown)]):
+        if len(legs := legs[storey(legs[..., 2].mean(axis=1) - tour.eye_height) == shown]):
             drawing.items.append(DrawnShape(list(legs[..., :2] @ turn), stroke=BLUE, width=2, opacity=0.8))
+        taken = _add_pieces(drawing, [one for one in pieces if storey(one.position[2]) == shown], turn)
         for number, room in enumerate(layout.design.rooms):
-            if storey(centres[number, 2]) in shown and footprints[number].area:
+            if floors[number] == level and footprints[number].area:
                 corners = shapely.get_coordinates(footprints[number]) @ turn
-                at = corners[(corners @ (-1, 1.01)).argmax()] + (6 + 3.6 * len(shortened(room.name)), -10)
-                drawing.items.append(Text(at, shortened(room.name), 12, INK, has_halo=True))
-        _add_pieces(drawing, [one for one in pieces if storey(one.position[2]) in shown], turn)
+                drawing.items.append(_room_name(shortened(room.name), number, corners, taken))
         drawings.append(drawing)
     return drawings
 
 
-def _add_pieces(drawing: Drawing, pieces: list[Marker], turn: Floats) -> None:
+def _add_pieces(drawing: Drawing, pieces: list[Marker], turn: Floats) -> Floats:
+    """Returns where their badges are. One that would cover another steps aside, but no farther than it must."""
     taken = np.empty((0, 2))
     for piece in pieces:
-        at, heading = np.array(piece.position[:2]) @ turn, np.radians(piece.heading)
-        while (np.linalg.norm(taken - at, axis=1) < 14).any():
-            at = at + np.array([3, 0])
+        spots, heading = np.array(piece.position[:2]) @ turn + _STEPS_ASIDE, np.radians(piece.heading)
+        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=_BADGE)
+        at = spots[gaps.argmax()]
         taken = np.vstack([taken, at])
         if piece.kind == "one-way":
             drawing.arrow(at, np.array([np.cos(heading), np.sin(heading)]) @ turn, RED)
         else:
-            drawing.badge(
-                at, piece.label, colour_of_mark(piece.kind, piece.label), 7.5, is_square=piece.door is not None
-            )
+            colour = colour_of_mark(piece.kind, piece.label)
+            drawing.badge(at, piece.label, colour, 7.5, is_square=piece.door is not None)
+    return taken
+
+
+def _room_name(name: str, room: int, corners: Floats, badges: Floats) -> Text:
+    """Across the room, as near to its top as no badge is in the way."""
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    spots = np.linspace(((low[0] + high[0]) / 2, high[1] - 11), ((low[0] + high[0]) / 2, low[1] + 11), 7)
+    covered = (np.abs(spots[:, None] - badges) < (3.6 * len(name) + _BADGE / 2, _BADGE)).all(axis=2).sum(axis=1)
+    return Text(spots[covered.argmin()], name, 12, INK, has_halo=True, room=room)
 
 
 def legend(design: Design) -> Drawing:

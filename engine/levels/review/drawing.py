@@ -8,6 +8,8 @@ import numpy as np
 from ...arrays import Floats
 from ...markup import Element, tag
 
+_SMALLEST, _LARGEST = 0.9, 1.25
+
 
 @dataclass(frozen=True)
 class DrawnShape:
@@ -19,6 +21,8 @@ class DrawnShape:
     width: float = 1.0
     opacity: float = 1.0
     is_dashed: bool = False
+    room: int | None = None
+    """The one that it stands for, by which a page links it to that room elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Text:
     size: float
     colour: str
     has_halo: bool = False
+    room: int | None = None
 
 
 @dataclass
@@ -35,12 +40,17 @@ class Drawing:
     title: str = ""
     items: list[DrawnShape | Text] = field(default_factory=list)
 
-    def badge(self, at: Floats, text: str, colour: str, radius: float = 9, is_square: bool = False) -> None:
+    def badge(
+        self, at: Floats, text: str, colour: str, radius: float = 9, is_square: bool = False, room: int | None = None
+    ) -> None:
         """A disc or a square, drawn out sideways to hold its text."""
         angles = np.radians(np.arange(45, 360, 90) if is_square else np.arange(7.5, 360, 15))
         ring = np.column_stack([np.cos(angles), np.sin(angles)]) * radius * (1.3 if is_square else 1)
         ring[:, 0] += np.sign(ring[:, 0]) * max(0.36 * radius * len(text) - 0.6 * radius, 0)
-        self.items += [DrawnShape([ring + at], colour, "#ffffff", 1.2), Text(at, text, 1.2 * radius, "#ffffff")]
+        self.items += [
+            DrawnShape([ring + at], colour, "#ffffff", 1.2, room=room),
+            Text(at, text, 1.2 * radius, "#ffffff", room=room),
+        ]
 
     def arrow(self, at: Floats, direction: Floats, colour: str, size: float = 7) -> None:
         ahead = size * direction / (np.linalg.norm(direction) or 1)
@@ -70,8 +80,9 @@ class Drawing:
             "stroke-linecap": "round",
             "aria-label": self.title,
         }
-        style = f"max-width:{1.25 * (right - left):.0f}px"
-        return tag("svg", self.elements(), viewBox=box, role="img", style=style, **keys)
+        # On a narrow screen it scrolls, since its text would otherwise shrink past reading.
+        style = f"min-width:{_SMALLEST * (right - left):.0f}px;max-width:{_LARGEST * (right - left):.0f}px"
+        return tag("div", tag("svg", self.elements(), viewBox=box, role="img", style=style, **keys), class_="diagram")
 
     def plot(self, axes: Any) -> None:
         """On matplotlib's axes, as large as fits."""
@@ -98,19 +109,20 @@ class Drawing:
                 axes.add_artist(PathPatch(Path.make_compound_path(*rings), **keys))
 
 
-def shortened(name: str, most: int = 12) -> str:
+def shortened(name: str, most: int = 28) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
 def _svg_of(item: DrawnShape | Text) -> Element:
+    about = {} if item.room is None else {"data-room": str(item.room)}
     if isinstance(item, Text):
         x, y = item.at
         halo = {"stroke": "#fff", "stroke-width": "3", "paint-order": "stroke"} if item.has_halo else {}
-        keys = halo | {"font-size": f"{item.size:.1f}", "font-weight": "600"}
+        keys = about | halo | {"font-size": f"{item.size:.1f}", "font-weight": "600"}
         return tag("text", item.text, x=f"{x:.1f}", y=f"{0.35 * item.size - y:.1f}", fill=item.colour, **keys)
     parts = (
         "M" + "L".join(f"{x:.1f} {-y:.1f}" for x, y in line.tolist()) + "Z" * bool(item.fill) for line in item.lines
     )
-    keys = {"stroke-width": f"{item.width:g}", "opacity": f"{item.opacity:g}"}
+    keys = about | {"stroke-width": f"{item.width:g}", "opacity": f"{item.opacity:g}"}
     keys |= {"stroke-dasharray": "4 5"} if item.is_dashed else {}
     return tag("path", d="".join(parts), fill=item.fill or "none", stroke=item.stroke or "none", **keys)

@@ -14,6 +14,8 @@ from ...markup import Element, page, table, tag
 from ...model.design import Design
 from ...stories.pictures.layout import PANEL_FOLDER
 from ...stories.result import StoryResult
+from ...stories.rooms.names import numbered_room, pddl_name
+from ...templates import FOLDER
 from ...tours.output.result import LockFigures, TourEvent, TourResult
 from ...words import figure, listed, plural, sentence
 from ..level import JumpCheck, WholeLevel
@@ -27,6 +29,15 @@ from .drawing import Drawing, DrawnShape, Text
 
 _TRAPS_DRAWN = 12
 _PANEL_WIDTH = 720
+_MEANINGS = {
+    "states": "How much floor there is, in cells",
+    "max_path": "The walk between the two places that are farthest apart, in cells",
+    "dimension": "How fast the floor opens out as one walks: near 0 for corridors, and higher for open ground",
+    "transit_10": "How many different ways lead out of a small area. Few means choke points.",
+    "transit_40": "The same for a large area",
+    "heuristic_accuracy": "How straight a long walk is: 1 for a straight line, and less for detours",
+    "expanded": "How many cells a game's pathfinder looks at for a long walk",
+}
 
 
 def write_report(
@@ -36,21 +47,20 @@ def write_report(
     proof, tour, design = whole.proof, whole.tour, whole.proof.design
     assert tour.locks is not None
     graph = [] if points is None else [graph_drawing(design, points, proof.solution).svg(), legend(design).svg()]
-    figures = (tag("figure", one.svg(), tag("figcaption", one.title if len(plans) > 1 else "")) for one in plans)
     is_blocked = proof.on_foot and proof.on_foot.blocked
     colours = "the solution is in blue" + (", and passages that cannot be walked in red" if is_blocked else "")
     sections = {
         "Advice": _advice(level, design),
         "Plan": [
             _line(whole.dungeon.summary, "the tour is in blue, and floor out of reach in purple"),
-            tag("div", figures, class_="wide"),
+            *_floors(plans),
             legend(design).svg(),
         ],
         "Graph": [_line(headline(proof), colours), *graph],
         "Traps": _traps(proof, level, points),
         "Tour": [_line(tour.summary), _reveal(tour, tour.locks).svg(), _events(tour.locks, design)],
+        "Solution": _solution(whole.story, design, folder / STORY_FOLDER / PANEL_FOLDER),
         "Metrics": _metrics(whole.grid),
-        "Solution": _solution(whole.story, folder / STORY_FOLDER / PANEL_FOLDER),
     }
     if whole.jumps:
         link = tag("a", "Open the audit", href=f"{AUDIT_FOLDER}/{REPORT_FILE}")
@@ -70,10 +80,31 @@ def write_report(
         tag("p", verdict, class_=f"verdict {'good' if is_sound else 'warning'}"),
         tag("div", (tag("div", tag("b", str(value)), name) for name, value in tiles.items()), class_="tiles"),
         tag("ul", (tag("li", note.text) for note in level.notes if note.code != TRAP_NOTE), class_="muted"),
+        _line(["Click a room, a step or a panel to mark that room everywhere, and a picture to enlarge it."]),
         tag("nav", (tag("a", name, href=f"#{name.lower()}") for name in sections)),
         *(tag("section", tag("h2", name), content, id=name.lower()) for name, content in sections.items()),
+        _pointer(),
+        tag("dialog", title="Click to close"),
+        tag("script", (FOLDER / "pages" / "report.js").read_text(encoding="utf-8")),
     ]
     (folder / REPORT_FILE).write_text(page(level.title, body), encoding="utf-8", errors="replace")
+
+
+def _floors(plans: list[Drawing]) -> list[Element]:
+    """The page shows one at a time."""
+    tabs = (tag("button", one.title.partition(",")[0], **{"data-tab": str(n)}) for n, one in enumerate(plans))
+    figures = [tag("figure", one.svg(), **{"data-floor": str(n)}) for n, one in enumerate(plans)]
+    return (
+        [tag("nav", tabs, tag("span", "The other floors are grey.", class_="muted")), *figures]
+        if plans[1:]
+        else figures
+    )
+
+
+def _pointer() -> Element:
+    """It stays on the screen while a room is marked, and leads to that room's places on the page."""
+    links = tag("a", "Plan", href="#plan"), tag("a", "Graph", href="#graph"), tag("button", "Steps", id="show-steps")
+    return tag("nav", tag("b"), links, id="pointer", hidden="")
 
 
 def _verdict(proof: Proof, jumps: JumpCheck | None) -> tuple[str, bool]:
@@ -113,7 +144,7 @@ def _advice(level: LevelResult, design: Design) -> list[Element]:
 def _traps(proof: Proof, level: LevelResult, points: Floats | None) -> list[Element]:
     scope = "Every order of play was searched." if proof.is_exhaustive else "The search was not exhaustive."
     found = (
-        "A trap is a door after which the level may be lost; the way there is in red."
+        "A trap is a door after which the level may be lost; the arrows lead there."
         if proof.traps
         else "None was found."
     )
@@ -169,6 +200,7 @@ def _metrics(grid: MetricsResult) -> list[Element]:
     rows = [
         [
             label,
+            _MEANINGS[name],
             *("–" if one[name] is None else figure(one[name]) for one in map(vars, (grid.mean, *games.values()))),
         ]
         for name, label in LABELS.items()
@@ -178,15 +210,24 @@ def _metrics(grid: MetricsResult) -> list[Element]:
             [f"As a grid of {figure(grid.cell_size or 0)} m cells", "beside the means of Sturtevant's benchmark sets"]
         ),
         tag("p", " ".join(grid.notes)),
-        table(["Measure", "This level", *games], rows),
+        table(["Measure", "What it says", "This level", *games], rows),
     ]
 
 
-def _solution(story: StoryResult, folder: Path) -> list[Element]:
+def _solution(story: StoryResult, design: Design, folder: Path) -> list[Element]:
     paths, captions = sorted(folder.glob("*.png")), [panel.caption for panel in story.panels]
-    shown = [one.caption for one in story.shown]
-    steps = tag("ol", (tag("li", caption) for caption in captions), class_="columns")
-    pictures = (tag("img", src=_embedded(path), alt=caption) for path, caption in zip(paths, shown, strict=False))
+    # A mission knows its rooms by name, and the story of the locks by number.
+    numbers = {pddl_name(room.name): number for number, room in enumerate(design.rooms)}
+    if not story.style_names:
+        numbers = {numbered_room(number): number for number in range(len(design.rooms))}
+    about = [{"data-room": str(numbers[one.place])} if one.place in numbers else {} for one in story.panels]
+    steps = tag(
+        "ol", (tag("li", caption, **room) for caption, room in zip(captions, about, strict=True)), class_="columns"
+    )
+    pictures = (
+        tag("img", src=_embedded(path), alt=one.caption, **about[one.last - 1])
+        for path, one in zip(paths, story.shown, strict=False)
+    )
     return [_line([plural(len(captions), "step")]), steps, tag("div", pictures, class_="panels")]
 
 

@@ -62,7 +62,11 @@ def _remarks(step: Fact, before: WorldState, after: WorldState, wording: Wording
             else:
                 passes = " passes in the door, and" * (moved.room != now.room)
                 yield f"{name}{passes} is fooled by {label(now.wears)}"
-        elif step[0] in (WAIT, HIDE) and len(set(guard.patrol)) > 1 and {post.room, moved.room} & clock.neighbours.get(now.room, frozenset()):
+        elif (
+            step[0] in (WAIT, HIDE)
+            and len(set(guard.patrol)) > 1
+            and {post.room, moved.room} & clock.neighbours.get(now.room, frozenset())
+        ):
             is_still = post.room == moved.room
             route = (
                 f"stays in {label(post.room)}" if is_still else f"goes from {label(post.room)} to {label(moved.room)}"

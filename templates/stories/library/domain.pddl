@@ -101,7 +101,7 @@
   (:action receive
     :parameters (?who - character ?item - item ?other - character ?room - room)
     :precondition (and (player ?who) (at ?who ?room) (at ?other ?room) (safe ?room) (met ?other)
-                       (has ?other ?item) (not (asking ?other)) (not (captive ?other)) (not (defeated ?other)))
+                       (not (player ?other)) (has ?other ?item) (not (asking ?other)) (not (captive ?other)) (not (defeated ?other)))
     :effect (and (not (has ?other ?item)) (has ?who ?item)))
 
   (:action bribe
