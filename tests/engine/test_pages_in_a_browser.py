@@ -19,7 +19,10 @@ frame.onload = () => {
   const page = frame.contentDocument;
   const all = (selector) => [...page.querySelectorAll(selector)];
   const click = (element) => element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  const set = (element, value) => { element.value = value; element.dispatchEvent(new Event("input", { bubbles: true })); };
+  const set = (element, value) => {
+    element.value = value;
+    element.dispatchEvent(new Event("input", { bubbles: true }));
+  };
   const shown = (selector) => all(selector).filter((one) => one.getClientRects().length);
   document.querySelector("pre").textContent = JSON.stringify((() => { %s })());
 };</script>"""
@@ -72,7 +75,11 @@ def test_one_floor_shows_at_a_time_and_a_step_leads_to_its_room_everywhere(repor
 
 def test_on_a_phone_nothing_overflows_and_text_can_be_read(report):
     script = """const heights = shown("svg text").map((one) => one.getBoundingClientRect().height);
-    const lines = (cell) => { const range = page.createRange(); range.selectNodeContents(cell); return range.getClientRects().length; };
+    const lines = (cell) => {
+      const range = page.createRange();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    };
     const numbers = all("#metrics td").filter((cell) => /^[\\d,.]+$/.test(cell.textContent));
     return [page.documentElement.scrollWidth, Math.min(...heights), Math.max(...numbers.map(lines))];"""
     width, smallest, most_lines = found_on(report, script, 390)
@@ -80,8 +87,13 @@ def test_on_a_phone_nothing_overflows_and_text_can_be_read(report):
 
 
 def test_the_gallery_finds_by_value_filters_by_text_and_keeps_its_choices(tmp_path):
-    jobs = """[[job]]\ncommand = "dungeon random --no-preview"\nseeds = [1, 2]\nsweep = { rooms = [2, 12], kit = ["greybox", "none"] }
-    [[job]]\ncommand = "terrain archipelago --size 129 --no-preview"\nseeds = [1, 1]"""
+    jobs = """[[job]]
+    command = "dungeon random --no-preview"
+    seeds = [1, 2]
+    sweep = { rooms = [2, 12], kit = ["greybox", "none"] }
+    [[job]]
+    command = "terrain archipelago --size 129 --no-preview"
+    seeds = [1, 1]"""
     (tmp_path / "jobs.toml").write_text(jobs, encoding="utf-8")
     main(["batch", str(tmp_path / "jobs.toml"), "--out", str(tmp_path / "out")])
     gallery, count = tmp_path / "out" / "gallery.html", 'all(".card").length'

@@ -173,7 +173,7 @@ def _add_pieces(drawing: Drawing, pieces: list[Marker], turn: Floats) -> Floats:
 def _room_name(name: str, room: int, corners: Floats, badges: Floats) -> Text:
     """Across the room, as near to its top as no badge is in the way."""
     low, high = corners.min(axis=0), corners.max(axis=0)
-    spots = np.linspace(((low[0] + high[0]) / 2, high[1] - 11), ((low[0] + high[0]) / 2, low[1] + 11), 7)
+    spots = np.linspace(((low[0] + high[0]) / 2, high[1] - 24), ((low[0] + high[0]) / 2, low[1] + 24), 7)
     covered = (np.abs(spots[:, None] - badges) < (3.6 * len(name) + _BADGE / 2, _BADGE)).all(axis=2).sum(axis=1)
     return Text(spots[covered.argmin()], name, 12, INK, has_halo=True, room=room)
 
