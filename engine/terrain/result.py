@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..documents import Malformed, optional
-from ..formats import Document
 from ..results import Result
 from ..words import figure, plural
 from .settings import MAX_SIZE
@@ -161,17 +160,14 @@ class TerrainResult(Result):
     other_worlds: list[str] = field(default_factory=list)
     """The folders of the run's further worlds."""
 
-    def to_json(self) -> Document:
-        """With figures by which a batch sorts its runs. Lengths are metres."""
+    @property
+    def figures(self) -> dict[str, float]:
+        """For a batch to sort by. Lengths are metres."""
 
         def length(lines: list[Road] | list[RiverCourse]) -> int:
             return round(self.cell_size * sum(np.linalg.norm(np.diff(one.path, axis=0), axis=1).sum() for one in lines))
 
-        figures = {
-            "extent": self.extent,
-            "cell_size": self.cell_size,
-            "snow_line": self.snow_line,
-            "variant": self.variant,
+        return {
             "regions": len(self.regions),
             "roads": len(self.roads),
             "road_length": length(self.roads),
@@ -179,7 +175,6 @@ class TerrainResult(Result):
             "rivers": len(self.rivers),
             "river_length": length(self.rivers),
         }
-        return super().to_json() | {"figures": figures}
 
     def __post_init__(self) -> None:
         """Its parts must agree, so that no later stage trips over a file that was edited or cut."""

@@ -33,7 +33,8 @@ def test_what_was_stored_composes_too(tmp_path):
     assert api.prove(again).solution == api.prove(tmp_path / "d").solution == ["café", "hall", "vault"]
     assert api.tour(again).summary == api.tour(tmp_path / "d").summary
     story = api.tell(again, out=tmp_path / "s", look="flat", width=320)
-    assert len(list((tmp_path / "s/panels").iterdir())) == story.steps == api.tell(again.layout.design).steps
+    assert len(list((tmp_path / "s/panels").iterdir())) == len(story.pictures)
+    assert story.pictures[-1].last == story.steps == api.tell(again.layout.design).steps
     assert api.tell(tmp_path / "s/board.toml").verdict == "solved"
     assert api.tell(tmp_path / "d").plan == api.tell(STORED / "graph.json").plan == story.plan
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from levelsmith import api
 from levelsmith.engine.commands.cli import main
 from support.heists import faults_in, fewest_turns, random_heist, write_heist
 from support.stories import told, written
@@ -167,5 +168,6 @@ def test_the_bundled_heist_is_won_unseen_and_a_walk_is_one_picture():
 def test_a_stored_heist_still_works():
     stored = Path(__file__).parents[1] / "stored" / "format-2" / "heist"
     result = told(stored / "heist.json", "--saved", stored / "result.json")
+    assert api.tell(api.load_design(stored / "heist.json")).timeline[-1].wears == "cook's apron"
     assert result["revalidated"][0]["valid"]
     assert result["timeline"] == json.loads((stored / "result.json").read_text(encoding="utf-8"))["timeline"]

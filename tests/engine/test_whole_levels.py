@@ -117,7 +117,9 @@ def test_a_kit_without_geometry_and_hostile_names(tmp_path):
     assert run("level", tmp_path / "a&b.json", "--kit", tmp_path / "kit.json", "--width=320", "--out", out) == 0
     assert check_tour(read_result(out / "dungeon"), read_result(out / "tour"), tmp_path / "kit.json")[-1] == "end"
     page = Page(out / "report.html")
-    assert "script" not in page.tags and {"svg", "img", "table"} <= page.tags and "a&b" in page.text
+    # Its only script is its own.
+    assert (out / "report.html").read_text(encoding="utf-8").count("<script") == 1
+    assert {"svg", "img", "table"} <= page.tags and "a&b" in page.text
     assert any(f"enters {HOSTILE}." in text for text in page.text)
     assert (
         all(re.match("#|data:", link) for link in page.links)

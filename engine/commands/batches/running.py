@@ -16,6 +16,7 @@ from ...errors import InputError
 from ...files import relative_path
 from ...progress import Progress, silent
 from ...results import PREVIEW_FILE, read_result
+from ...terrain.result import TerrainResult
 from ..job import Blender, Request
 from .cluster import Cluster
 from .inputs import Inputs
@@ -163,6 +164,8 @@ def _heading(variant: Variant, seed: int) -> dict[str, Any]:
 def _figures(result: dict[str, Any]) -> dict[str, float]:
     """Its `figures`, or else its plain numbers; and those of its statistics."""
     found = (result.get("figures") or result) | result.get("mean", {}) | result.get("statistics", {})
+    if result["command"] in TerrainResult.COMMANDS:
+        found |= TerrainResult.from_json(result, "A run's result").figures
     numbers = {
         key: value for key, value in found.items() if type(value) in (int, float) and key not in ("format", "seed")
     }
