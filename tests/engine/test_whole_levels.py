@@ -56,10 +56,12 @@ class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
         self.tags, self.text, self.links = set(), [], []
+        self.scripts = 0
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
+        self.scripts += tag == "script"
         self.links += [value for key, value in attributes if key in ("src", "href")]
 
     def handle_data(self, text):
@@ -118,7 +120,7 @@ def test_a_kit_without_geometry_and_hostile_names(tmp_path):
     assert check_tour(read_result(out / "dungeon"), read_result(out / "tour"), tmp_path / "kit.json")[-1] == "end"
     page = Page(out / "report.html")
     # Its only script is its own.
-    assert (out / "report.html").read_text(encoding="utf-8").count("<script") == 1
+    assert page.scripts == 1
     assert {"svg", "img", "table"} <= page.tags and "a&b" in page.text
     assert any(f"enters {HOSTILE}." in text for text in page.text)
     assert (
