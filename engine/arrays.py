@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that several tools need."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,3 +62,9 @@ def ranges(starts: Ints, counts: Ints) -> Ints:
     """The runs `start, start + 1, …` of each count, end to end."""
     ends = np.cumsum(counts)
     return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - counts), counts)
+
+
+def vector(point: Floats | Sequence[float]) -> tuple[float, float, float]:
+    """To the millimetre, as a file has it."""
+    x, y, z = (np.round(point, 3) + 0.0).tolist()
+    return x, y, z

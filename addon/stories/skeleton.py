@@ -1,10 +1,11 @@
 """A rig's limbs, found by the names that riggers give to bones: `hand.r`, `arm-right`, `mixamorig:RightUpLeg`."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from mathutils import Matrix, Vector
+
+from ...engine.stories.boards.clips import name_words
 
 _SIDES = {"right": {"r", "right"}, "left": {"l", "left"}}
 _PARTS = {"arm": ("arm",), "leg": ("thigh", "leg"), "hand": ("hand", "wrist", "palm")}
@@ -12,12 +13,8 @@ _HOLDERS = ("hand", "wrist", "weapon", "grip")
 _CONTROLS = {"ik", "fk", "pole", "target", "control", "ctrl", "mch"}
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
-
-
 def is_hand(bone: str) -> bool:
-    return any(word.startswith(_HOLDERS) for word in _words(bone))
+    return any(word.startswith(_HOLDERS) for word in name_words(bone))
 
 
 class Skeleton:
@@ -81,7 +78,7 @@ class Skeleton:
         found = [
             bone
             for bone in self._armature.pose.bones
-            if (words := _words(bone.name))
+            if (words := name_words(bone.name))
             and _SIDES[side].intersection(words)
             and _CONTROLS.isdisjoint(words)
             and any(word.endswith(_PARTS[part]) for word in words)

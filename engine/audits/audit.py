@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, vector
 from ..games.assembly import Actor, Assembly
 from ..games.moving.graph import WayGraph
 from ..games.moving.mobility import Mobility
@@ -28,7 +28,7 @@ from .progression import Progression
 from .result import MEASURES, AuditFinding, AuditResult, FindingKind, MarkerReach, Pit, Skip
 from .roaming import Roaming
 from .sight import answer, questions_in, sightings_of
-from .wording import quoted, square_metres, vector
+from .wording import quoted, square_metres
 
 NO_FINDING = -1
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Ints, Mask, least_of_each, numbered
+from ..arrays import Ints, Mask, least_of_each, numbered, vector
 from ..games.moving.graph import NO_BARRIER
 from ..games.moving.mobility import Mobility
 from ..games.moving.moves import HOP
@@ -18,7 +18,7 @@ from .access import Access
 from .misses import MissFinder
 from .result import AuditFinding, NearMiss
 from .roaming import Roaming
-from .wording import means_of, metres, quoted, square_metres, vector
+from .wording import means_of, metres, quoted, square_metres
 
 MOST_OF_A_KIND = 100
 _NEARLY = 0.3

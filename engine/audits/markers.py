@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, vector
 from ..games.assembly import Actor
 from ..games.moving.graph import NO_BARRIER, WALK
 from ..games.moving.tracks import Trip
@@ -15,7 +15,7 @@ from ..progress import Progress
 from .access import Access
 from .result import AuditFinding, MarkerReach
 from .roaming import Roaming
-from .wording import quoted, vector
+from .wording import quoted
 
 MOST_ROUTES = 400
 _ROUTES_AT_ONCE = 40

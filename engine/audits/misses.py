@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, vector
 from ..games.moving.jumps import edge_spots, nearest_edges
 from ..games.moving.mobility import Mobility
 from ..games.moving.moves import JUMP, air_time
 from ..games.moving.obstacles import DEADLY
 from ..meshes.rays import UP
 from .result import NearMiss
-from .wording import metres, vector
+from .wording import metres
 
 # In heights of the player.
 _LOOKS = (0.12, 0.5, 0.85, 1.4)

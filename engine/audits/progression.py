@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, vector
 from ..errors import NoSolutionError
 from ..games.moving.graph import NO_BARRIER, WALK, WayGraph
 from ..games.moving.tracks import Trip
@@ -19,7 +19,7 @@ from ..words import listed
 from .access import Access
 from .result import AuditFinding
 from .roaming import Roaming
-from .wording import means_of, quoted, square_metres, vector
+from .wording import means_of, quoted, square_metres
 
 _MOST_TRAPS = 12
 

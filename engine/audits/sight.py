@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Mask, least_of_each, numbered
+from ..arrays import Floats, Mask, least_of_each, numbered, vector
 from ..errors import InputError
 from ..games.moving.mobility import Mobility
 from ..meshes.rays import UP, Rays
 from ..progress import Progress
 from .result import AuditFinding, SightAnswer
-from .wording import metres, vector
+from .wording import metres
 
 _MOST_RAYS = 8e6
 _MOST_VIEWERS = 2000

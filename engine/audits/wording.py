@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from ..arrays import Floats
-from ..model.kit import Vector
 from ..model.routes import Stretch
 from ..words import figure, listed, plural
 from .result import MarkerReach
@@ -19,11 +15,6 @@ def metres(length: float) -> str:
 
 def square_metres(area: float) -> str:
     return f"{area:.1f} m²" if area < 10 else f"{area:,.0f} m²"
-
-
-def vector(point: Floats | Sequence[float]) -> Vector:
-    x, y, z = (np.round(point, 3) + 0.0).tolist()
-    return x, y, z
 
 
 def quoted(names: Iterable[str]) -> str:

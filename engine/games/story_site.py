@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, vector
 from ..errors import InputError
 from ..maps.model import polygons_of
 from ..model.markers import DOOR_KINDS
 from ..progress import Progress
-from ..stories.boards.model import Art, Point
+from ..stories.boards.model import Art
 from ..stories.pictures.site import SiteDoor, SiteFloor, SiteWay, StorySite
 from ..stories.rooms.names import pddl_name
 from ..words import listed
@@ -39,14 +39,15 @@ def site_in(
             f'The set "{assembly.name}" has no room marker for {listed(sorted(places)[:3])} or any other place; '
             "put one on the floor of each room, and give it that room's name."
         )
-    mobility = explored(assembly, Player.of({}), None, _standing_start(markers), progress).mobility
+    start = next(iter(markers.values())).marker.position
+    mobility = explored(assembly, Player.of({}), None, start, progress).mobility
     for actor in markers.values():
         if not len(mobility.spots.get(actor, ())):
             raise InputError(
                 f'There is no room to stand at the marker "{actor.marker.name[:60]}"; put it on a clear floor.'
             )
     stances = {place: mobility.spots[actor][:1] for place, actor in markers.items()}
-    rooms = {place: _point(mobility.stances.points(stance)[0]) for place, stance in stances.items()}
+    rooms = {place: vector(mobility.stances.points(stance)[0]) for place, stance in stances.items()}
 
     router = TrackFinder(WayGraph(mobility))
     trips = {
@@ -72,16 +73,12 @@ def _room_markers(assembly: Assembly, places: Collection[str]) -> dict[str, Acto
     return found
 
 
-def _standing_start(markers: Mapping[str, Actor]) -> Point:
-    return next(iter(markers.values())).marker.position
-
-
 def _way(ends: tuple[str, str], line: Floats, mobility: Mobility, doors: list[Actor]) -> SiteWay:
     """Its doorway is at a door marker, or else where it is narrowest."""
     marks = np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
     along = np.arange(0, marks[-1], _SAMPLE)
     if len(along) < 5:
-        return SiteWay(ends, tuple(map(_point, line)))
+        return SiteWay(ends, tuple(map(vector, line)))
     points = np.column_stack([np.interp(along, marks, axis) for axis in line.T])
     headings = np.angle(np.gradient(points[:, :2] @ (1, 1j)))
     # A way may cross a doorway at a slant, so each point is measured in several directions.
@@ -103,8 +100,8 @@ def _way(ends: tuple[str, str], line: Floats, mobility: Mobility, doors: list[Ac
         ray = sample * len(turns) + turn
         middle = points[sample] + lefts[ray] * np.clip((left[ray] - right[ray]) / 2, -1, 1)
         heading = round(float(np.degrees(angles[sample, turn])) + 180 * is_back, 1)
-        found[room] = SiteDoor(_point(middle), heading, has_marker and bool(door and door.model))
-    return SiteWay(ends, tuple(map(_point, line)), found)
+        found[room] = SiteDoor(vector(middle), heading, has_marker and bool(door and door.model))
+    return SiteWay(ends, tuple(map(vector, line)), found)
 
 
 def _plan(mobility: Mobility, router: TrackFinder, stances: Mapping[str, Ints]) -> Iterator[SiteFloor]:
@@ -120,8 +117,3 @@ def _plan(mobility: Mobility, router: TrackFinder, stances: Mapping[str, Ints]) 
             for polygon in polygons_of(shapely.simplify(area, _PLAN_DETAIL)):
                 outline = tuple(map(tuple, shapely.get_coordinates(polygon.exterior).round(2).tolist()))
                 yield SiteFloor(place, round(float(np.median(z)), 2), outline)
-
-
-def _point(point: Floats) -> Point:
-    x, y, z = np.round(point, 3).tolist()
-    return x, y, z

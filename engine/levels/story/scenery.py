@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import shapely
 
-from ...arrays import Floats
+from ...arrays import vector
 from ...maps.model import polygons_of
 from ...model.layout import Layout
 from ...stories.boards.model import Art, Point
@@ -35,9 +34,9 @@ class Scenery:
             if name in visited:
                 sets[name] = Art(gltf=f"{SETS_FOLDER}/{numbered_room(room)}.glb")
                 writer.write_room(room, folder / sets[name].gltf)
-        rooms = {name: _point(floor.spots[0]) for name, floor in zip(names, self._floors, strict=True)}
+        rooms = {name: vector(floor.spots[0]) for name, floor in zip(names, self._floors, strict=True)}
         spots = {
-            thing.name: _point(floor.spots[thing.place])
+            thing.name: vector(floor.spots[thing.place])
             for room, floor in enumerate(self._floors)
             for thing in things_in(layout.design, room)
         }
@@ -50,12 +49,12 @@ class Scenery:
         joints = [layout.joints[joint] for joint in layout.passages[door]]
         line = [rooms[names[first]]]
         for number, joint in enumerate(joints):
-            line.append(_point(layout.opening(joint).at))
+            line.append(vector(layout.opening(joint).at))
             if number + 1 < len(joints):
-                line.append((*_point(layout.placements[joint.second].centre)[:2], line[-1][2]))
+                line.append((*vector(layout.placements[joint.second].centre)[:2], line[-1][2]))
         doorways = {names[room]: layout.doorway(room, door) for room in ends}
         doors = {
-            name: SiteDoor(_point(one.at), round(one.heading, 2)) for name, one in doorways.items() if one.is_upright
+            name: SiteDoor(vector(one.at), round(one.heading, 2)) for name, one in doorways.items() if one.is_upright
         }
         return SiteWay((names[first], names[second]), (*line, rooms[names[second]]), doors)
 
@@ -67,8 +66,3 @@ class Scenery:
             for polygon in polygons_of(shapely.simplify(shape, 0.05)) if placement.module.role != "cap" else ():
                 outline = tuple(map(tuple, shapely.get_coordinates(polygon.exterior).round(2).tolist()))
                 yield SiteFloor("" if room is None else names[room], round(float(height), 2), outline)
-
-
-def _point(point: Floats) -> Point:
-    x, y, z = np.round(point, 3).tolist()
-    return x, y, z

@@ -46,16 +46,16 @@ def clips_in(path: Path) -> list[str]:
     return [str(one.get("name") or f"Anim_{number}") for number, one in enumerate(animations)]
 
 
-def _words(name: str) -> list[str]:
-    """Split at humps too: PickUp is pick and up."""
+def name_words(name: str) -> list[str]:
+    """Of a clip or a bone. It is split at humps too: PickUp is pick and up."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
 def _plainness(clip: str) -> tuple[int, str]:
-    return sum(len(word) > 1 for word in _words(clip)), clip
+    return sum(len(word) > 1 for word in name_words(clip)), clip
 
 
 def _has_words(clip: str, wanted: list[str]) -> bool:
-    own = set(_words(clip))
+    own = set(name_words(clip))
     # Running doubles its n, and dying is no help.
     return all(own & {stem + ending for stem in (word, word + word[-1]) for ending in _ENDINGS} for word in wanted)

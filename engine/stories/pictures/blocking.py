@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...arrays import Floats
+from ...arrays import Floats, vector
 from ...meshes.rays import UP
 from ..boards.casting import Scene
-from ..boards.model import Camera, Point, Size
+from ..boards.model import Camera, Size
 from .framing import boxes_of, frame_within, hidden_share, landmarks, project
 from .motion import WALKING_POSES
 from .set_rays import SPACING, SetRays
@@ -61,7 +61,6 @@ class Blocking:
     ) -> None:
         """`door_piece` is the subject that stands for a door, if one does."""
         self._site = site
-        self._scene = scene
         self._environment = dataclasses.replace(environment, size=round(1 / site.scale, 5))
         self._subjects = subjects
         self._around = SetRays(self._environment)
@@ -82,7 +81,7 @@ class Blocking:
     def blocked(self, size: Size, variant: int) -> Blocked:
         tried: list[tuple[float, int, Blocked]] = []
         for placing in sorted(self._placings(), key=self._misfit)[:_PLACINGS_TRIED]:
-            at = _point(placing.to_stage(np.zeros(3)))
+            at = vector(placing.to_stage(np.zeros(3)))
             environment = dataclasses.replace(self._environment, at=at, turn=-placing.turn)
             subjects = self._on_the_floor(placing)
             camera, flaw = frame_within(SetRays(environment), subjects, size, variant)
@@ -142,14 +141,14 @@ class Blocking:
                 continue
             apart = {other: np.hypot(*np.subtract(self._subjects[other].at, piece.at)[:2]) for other in shifts}
             at = np.add(piece.at, shifts[min(apart, key=apart.__getitem__)] if apart else 0)
-            placed.append(self._with_path(dataclasses.replace(piece, at=_point(at)), placing))
+            placed.append(self._with_path(dataclasses.replace(piece, at=vector(at)), placing))
         return placed
 
     def _in_doorway(self, piece: StagePiece, door: SiteDoor, placing: _Placing) -> list[StagePiece]:
         if piece.look == "doorframe" or (door.has_leaf and piece.look != "explosion"):
             return []
         look, colour = ("gate", "gold") if piece.look == "door" else (piece.look, piece.colour)
-        at, turn = _point(placing.to_stage(self._sill(door))), round(door.heading - placing.turn - 90, 2)
+        at, turn = vector(placing.to_stage(self._sill(door))), round(door.heading - placing.turn - 90, 2)
         return [dataclasses.replace(piece, look=look, colour=colour, at=at, turn=turn, is_in_wall=True)]
 
     def _with_path(self, piece: StagePiece, placing: _Placing) -> StagePiece:
@@ -161,7 +160,7 @@ class Blocking:
         path = placing.to_stage(np.array([sill + max(room, 0) * outward, sill - 2 * SPACING * outward]))
         x, y, _ = piece.at - placing.to_stage(sill)
         return dataclasses.replace(
-            piece, path=tuple(map(_point, path)), turn=round(float(np.degrees(np.arctan2(y, x))), 1)
+            piece, path=tuple(map(vector, path)), turn=round(float(np.degrees(np.arctan2(y, x))), 1)
         )
 
 
@@ -180,7 +179,7 @@ def beside(blocked: Blocked, shown: Sequence[StagePiece], group: Sequence[StageP
         is_good &= around.are_clear(np.array(camera.position), spots + share * height * UP)
     obstacles, floor = boxes_of(shown), KDTree(spots[:, :2])
     for spot in sorted(spots[is_good].tolist(), key=lambda spot: abs(np.linalg.norm(spot[:2]) - 2))[:40:2]:
-        placed = [dataclasses.replace(one, at=_point(np.add(one.at, spot)), is_subject=False) for one in group]
+        placed = [dataclasses.replace(one, at=vector(np.add(one.at, spot)), is_subject=False) for one in group]
         ends = [np.add(spot, end)[:2] for end in _ends_of(group[-1])]
         fits = all(floor.query(end)[0] < 1.5 * SPACING for end in ends)
         hides = any(hidden_share(camera, one, boxes_of(placed)) for one in shown if one.name)
@@ -198,8 +197,3 @@ def _ends_of(piece: StagePiece) -> list[Floats]:
         return []
     middle, half = (low + high) / 2, np.eye(3)[longest] * ((high - low) / 2 - 0.3)
     return [middle - half, middle + half]
-
-
-def _point(point: Floats) -> Point:
-    x, y, z = (np.round(point, 3) + 0.0).tolist()
-    return x, y, z
