@@ -22,7 +22,7 @@ from .engine.commands import locks as locks_command
 from .engine.commands import stored
 from .engine.commands import tour as tour_command
 from .engine.commands.job import Request, SeedSettings, check_names
-from .engine.commands.level_story import mission_in, tell_mission, tell_solution
+from .engine.commands.level_story import LevelStory, mission_in
 from .engine.commands.registry import COMMANDS, execute, plain_errors
 from .engine.commands.story import STORY
 from .engine.commands.tour_ground import dungeon_ground, needs_true_sight
@@ -166,10 +166,9 @@ def tell(
         model = _model_of(level)
         proof, survey = locks_command.prove_level(model, request, portion(progress, 0, 0.2))
         scenery = Scenery(model, survey.rooms) if survey and isinstance(model, Layout) else None
-        title = Path(level.input if isinstance(level, DungeonResult) else _UNNAMED).stem
-        if mission := mission_in(proof.design, level.input if isinstance(level, DungeonResult) else _UNNAMED):
-            return tell_mission(proof.design, mission, scenery, title, request, folder, portion(progress, 0.2, 1))
-        return tell_solution(proof.design, proof.solution, scenery, title, request, folder, portion(progress, 0.2, 1))
+        source = level.input if isinstance(level, DungeonResult) else _UNNAMED
+        story = LevelStory(Path(source).stem, proof.design, proof.solution, mission_in(proof.design, source))
+        return story.tell(scenery, request, folder, portion(progress, 0.2, 1))
 
 
 def run(

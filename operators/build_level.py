@@ -23,6 +23,7 @@ from ..engine.edits import spare_edits
 from ..engine.levels.result import (
     AUDIT_FOLDER,
     DUNGEON_FOLDER,
+    FIRST_LOOK,
     GRID_FOLDER,
     REPORT_FILE,
     STORY_FOLDER,
@@ -53,6 +54,9 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
         return dataclasses.replace(
             request, command="level", settings=values, earlier=str(self._target), renderer=renderer, fonts=fonts
         )
+
+    def place_early(self, scene: bpy.types.Scene, folder: Path) -> bool:
+        return (folder / FIRST_LOOK).is_dir() and self.order.place_first(scene, folder / FIRST_LOOK)
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:

@@ -174,6 +174,15 @@ class DungeonOrder:
         self._put(scene, DungeonListing.of(result), finder, is_live=False)
         return result
 
+    def place_first(self, scene: bpy.types.Scene, folder: Path) -> bool:
+        """Ahead of the job's end, unless that would replace a dungeon which a failure should leave as it was."""
+        if results_of(scene, "dungeon", self.source()):
+            return False
+        self.place(scene, folder)
+        # What the artist does to it from now on is kept when the finished one comes.
+        self._is_same_graph = True
+        return True
+
     def following(self, scene_uid: int, listing: DungeonListing, props: Path) -> Iterator[None]:
         """In steps, between which Blender may do anything. Only the last changes the scene."""
 

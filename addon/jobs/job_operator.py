@@ -18,6 +18,7 @@ class JobOperator(bpy.types.Operator):
     """Subclasses keep names, never Blender data, between the two steps: the artist may undo meanwhile."""
 
     bl_options = {"UNDO"}
+    _has_placed_early = False
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str | None:
@@ -30,6 +31,10 @@ class JobOperator(bpy.types.Operator):
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         """Put the result in the scene, and say what it is."""
         raise NotImplementedError
+
+    def place_early(self, scene: bpy.types.Scene, folder: Path) -> bool:
+        """Asked again and again while the job runs, until it has put a part of the result in the scene."""
+        return False
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -64,12 +69,15 @@ class JobOperator(bpy.types.Operator):
         running = False
         try:
             if event.type == "ESC" and event.value == "PRESS":
-                self.report({"INFO"}, "Cancelled; the scene is unchanged")
-                return {"CANCELLED"}
+                left = "what was finished stays" if self._has_placed_early else "the scene is unchanged"
+                self.report({"INFO"}, f"Cancelled; {left}")
+                return self._unfinished()
             if event.type == "TIMER" and runner.finished():
                 if not artist_is_busy(context):
                     return self._finish(context)
                 runner.share, runner.step = 1.0, "Ready in Object Mode"
+            elif event.type == "TIMER" and not self._has_placed_early and not artist_is_busy(context):
+                self._has_placed_early = self.place_early(self._own_scene(), runner.folder)
             if event.type == "TIMER":
                 context.workspace.status_text_set(_draw_status)
                 redraw_sidebars(context)
@@ -95,13 +103,19 @@ class JobOperator(bpy.types.Operator):
         runner.begin(type(self).bl_idname, lambda folder: self.request(context, folder))
 
     def _finish(self, context: bpy.types.Context) -> set[Any]:
-        scene = still_there(bpy.data.scenes, self._scene, "The scene")
-        self.report({"INFO"}, self.place(scene, runner.folder))
+        self.report({"INFO"}, self.place(self._own_scene(), runner.folder))
         return {"FINISHED"}
+
+    def _own_scene(self) -> bpy.types.Scene:
+        return still_there(bpy.data.scenes, self._scene, "The scene")
 
     def _fail(self, error: LevelsmithError) -> set[Any]:
         self.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
+        return self._unfinished()
+
+    def _unfinished(self) -> set[Any]:
+        """What is in the scene already needs its undo step."""
+        return {"FINISHED"} if self._has_placed_early else {"CANCELLED"}
 
 
 class JobShortcut(bpy.types.Operator):

@@ -70,7 +70,7 @@ def level_story_settings(scene: bpy.types.Scene, folder: Path) -> dict[str, Any]
     values = story.pictures.read() | {"style": story.style if story.style in _MISSION_STYLES else ""}
     if story.art:
         (inputs := folder / "cast").mkdir(exist_ok=True)
-        tables = {key: table for key, table in _direction(story, board_of(scene), inputs).items() if key != "set"}
+        tables = _direction(story, board_of(scene), inputs, with_set=False)
         (inputs / "Art.toml").write_text(tomlkit.dumps(tables), encoding="utf-8")
         values["direction"] = str(inputs / "Art.toml")
     return values
@@ -83,8 +83,8 @@ def _mission(scene: bpy.types.Scene) -> dict[str, Any]:
     return {"title": design.name} | mission_table(design_in(design), Path(bpy.path.abspath("//")) / design.name)
 
 
-def _direction(story: Any, board: BoardScene | None, folder: Path) -> dict[str, Any]:
-    tables = {"format": BOARD_FORMAT.version} | cast_tables(story, board, folder / "art.blend")
+def _direction(story: Any, board: BoardScene | None, folder: Path, with_set: bool = True) -> dict[str, Any]:
+    tables = {"format": BOARD_FORMAT.version} | cast_tables(story, board, folder / "art.blend", with_set)
     return overlaid(corrections(story, board), tables)
 
 

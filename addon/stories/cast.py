@@ -38,7 +38,7 @@ def is_rig(art: Any) -> bool:
     return not art.pose and bool(armature_in(art.collection) if art.collection else art.model)
 
 
-def cast_tables(story: Any, board: BoardScene | None, blend: Path) -> dict[str, Any]:
+def cast_tables(story: Any, board: BoardScene | None, blend: Path, with_set: bool = True) -> dict[str, Any]:
     """The collections that they name are written to `blend`, for the Blender that renders."""
     tables: dict[str, Any] = {"cast": {}, "atmospheres": {}}
     chosen = [art for art in story.art if art.target and (art.collection or art.image or art.model)]
@@ -56,7 +56,7 @@ def cast_tables(story: Any, board: BoardScene | None, blend: Path) -> dict[str, 
         if clips := {one.name: one.clip for one in art.clips if one.name and one.clip}:
             member["clips"] = clips
     collections = {art.collection for art in chosen if art.collection}
-    if story.set:
+    if story.set and with_set:
         tables["set"] = _set_keys(story.id_data, story.set, blend)
         collections.add(story.set)
     if collections:

@@ -49,6 +49,13 @@ class Request:
     stored: str = ""
     """A folder with this run's finished result, which is then made ready for a scene in place of running."""
 
+    @property
+    def is_drawn(self) -> bool:
+        return self.preview or self.for_scene
+
+    def undrawn(self) -> "Request":
+        return dataclasses.replace(self, preview=False, for_scene=False)
+
     def destination(self, folder: Path) -> Path:
         """Where the files that the run writes into this folder will be published."""
         return Path(self.earlier) if self.earlier else folder

@@ -14,15 +14,24 @@ from ..games.player import Player
 from ..games.settings import ExportSettings
 from ..grids.result import GRID_FILE, MetricsResult
 from ..levels import stages
-from ..levels.result import AUDIT_FOLDER, DUNGEON_FOLDER, GRID_FOLDER, STORY_FOLDER, TOUR_FOLDER, LevelResult
+from ..levels.result import (
+    AUDIT_FOLDER,
+    DUNGEON_FOLDER,
+    FIRST_LOOK,
+    GRID_FOLDER,
+    STORY_FOLDER,
+    TOUR_FOLDER,
+    LevelResult,
+)
 from ..levels.settings import ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
 from ..model.layout import Layout
 from ..model.markers import Marker, closed_doorways
 from ..progress import Progress, portion
-from ..results import PREVIEW_FILE
+from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..scratch import scratch_in
 from ..stories.settings import LevelStorySettings, PanelSettings
+from ..threads import meanwhile
 from ..tours.output.result import TourResult
 from ..tours.settings import TourSettings, WalkSettings
 from .audit import AUDIT, audit_of
@@ -30,19 +39,48 @@ from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
 from .grid_metrics import METRICS, report_metrics
 from .job import Command, Request, part_of
-from .level_story import mission_in, save_story, stored_mission, tell_mission, tell_solution
+from .level_story import LevelStory, mission_in, save_story, stored_mission
 from .story import STORY
 from .tour import TOUR, write_tour
 
 if TYPE_CHECKING:
+    from ..grids.grid import Grid
     from ..levels.level import JumpCheck, WholeLevel
-    from ..maps.model import Map
+    from ..levels.locks.proving import Proof
 
 _CELLS_A_CORRIDOR = 8
 """Across a corridor's module, which makes a cell about as large as in the published games."""
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
+    check_export(request)
+    # A design that cannot be finished is refused before anything is built.
+    design, graph_seed = design_of(request, is_locked=True)
+    planned = stages.prove_design(design, ProofSettings.among(request.settings), progress=portion(progress, 0, 0.02))
+    story = LevelStory(title_of(request), design, planned.solution, mission_in(design, request.input))
+    if story.mission:
+        with scratch_in(folder) as scratch:
+            story.tell(None, request.undrawn(), scratch, portion(progress, 0.02, 0.02))
+    dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
+    if request.for_scene:
+        _write_first_look(dungeon, request, folder)
+    return _finish(dungeon, planned, story, request, folder, progress)
+
+
+def _write_first_look(dungeon: DungeonResult, request: Request, folder: Path) -> None:
+    """Blender shows the dungeon while the rest is made. The folder gets its name once all is in it."""
+    # The two are equally deep, so the way from one to the kit also holds for the other.
+    (unfinished := (folder / FIRST_LOOK).with_suffix(".unfinished")).mkdir()
+    (unfinished / SCENE_FOLDER).mkdir()
+    write_assembled(dungeon.layout.kit, unfinished)
+    DUNGEON.save(dungeon, dataclasses.replace(request, earlier=""), unfinished)
+    unfinished.rename(folder / FIRST_LOOK)
+
+
+def _finish(
+    dungeon: DungeonResult, planned: "Proof", story: LevelStory, request: Request, folder: Path, progress: Progress
+) -> LevelResult:
+    """All that follows the dungeon. Its libraries are slow to load, and so are not loaded before."""
     from ..dungeons.geometry import geometry_of
     from ..levels.level import WholeLevel
     from ..levels.story.board import BOARD_FILE
@@ -50,21 +88,10 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     from ..levels.touring.layouts import layout_to_tour
 
     proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
-    title = title_of(request)
-    check_export(request)
+    title, layout = story.title, dungeon.layout
     # Pictures take most of the time, where there are any.
-    toured_by = 0.3 if request.preview or request.for_scene else 0.85
+    toured_by = 0.3 if request.is_drawn else 0.85
     surveyed_by = 0.1 + (toured_by - 0.1) / 3
-
-    # A design that cannot be finished is refused before anything is built.
-    design, graph_seed = design_of(request, is_locked=True)
-    planned = stages.prove_design(design, proving, progress=portion(progress, 0, 0.02))
-    if mission := mission_in(design, request.input):
-        with scratch_in(folder) as scratch:
-            undrawn = dataclasses.replace(request, preview=False, for_scene=False)
-            tell_mission(design, mission, None, title, undrawn, scratch, portion(progress, 0.02, 0.02))
-    dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
-    layout = dungeon.layout
     radius = BodySettings.among(request.settings).radius
     stage = portion(progress, 0.1, surveyed_by)
     geometry = geometry_of(layout)
@@ -72,10 +99,12 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     proof = stages.prove_on_foot(planned, layout, survey, proving)
 
     touring = TourSettings(radius=radius)
-    level = layout_to_tour(layout, survey, touring, goes_to_goal=True)
+    level = layout_to_tour(layout, survey.without_ledges(), touring, goes_to_goal=True)
     walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
     floor = dataclasses.replace(level.floor, solids=geometry)
-    toured = level.finished(stages.tour(floor, touring, walking, request.seed, progress=stage))
+    cell = layout.kit.unit / _CELLS_A_CORRIDOR
+    with meanwhile(lambda: stages.grid_of_plan([layer.floor for layer in floor.map.layers], cell)) as cells:
+        toured = level.finished(stages.tour(floor, touring, walking, request.seed, progress=stage))
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
     own, place = part_of(request, folder, DUNGEON_FOLDER, request.input)
@@ -84,21 +113,19 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     own, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     write_tour(toured, own, place)
     tour = TOUR.save(toured.result, own, place)
-    cell = layout.kit.unit / _CELLS_A_CORRIDOR
-    grid = _measure(level.floor.map, cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
+    grid = _measure(cells.result(), cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
     audit = _audit(title, layout, level.markers, request, folder, portion(progress, toured_by + 0.05, toured_by + 0.07))
     stage = portion(progress, toured_by + 0.07, toured_by + 0.1)
     exported = export_layout(title, layout, level.markers, request, folder, stage)
     stage = portion(progress, toured_by + 0.1, 0.97)
     own, place = part_of(request, folder, STORY_FOLDER, BOARD_FILE)
     scenery = Scenery(layout, survey.rooms, floors.eye_height)
-    if mission:
-        story = tell_mission(design, mission, scenery, title, own, place, stage)
-    else:
-        story = tell_solution(proof.design, proof.solution, scenery, title, own, place, stage)
+    if not story.mission:
+        story = dataclasses.replace(story, design=proof.design, solution=proof.solution)
+    told = story.tell(scenery, own, place, stage)
 
     progress(0.97, "Writing the report")
-    whole = WholeLevel(title, proof, dungeon, tour, grid, story, audit)
+    whole = WholeLevel(title, proof, dungeon, tour, grid, told, audit)
     return with_export(_review(whole, request.preview, folder), exported)
 
 
@@ -128,10 +155,7 @@ def _reopen(request: Request, folder: Path, progress: Progress) -> LevelResult:
         survey = stages.survey_layout(layout, geometry_of(layout), floors, radius, progress=portion(progress, 0, 0.1))
         scenery, stage = Scenery(layout, survey.rooms, floors.eye_height), portion(progress, 0.1, 1)
         # A mission's own file has all of it, with its paths in full.
-        if mission := stored_mission(place / BOARD_FILE):
-            tell_mission(design, mission, scenery, level.title, own, place, stage)
-        else:
-            tell_solution(design, solution, scenery, level.title, own, place, stage)
+        LevelStory(level.title, design, solution, stored_mission(place / BOARD_FILE)).tell(scenery, own, place, stage)
     return dataclasses.replace(level, notes=notes)
 
 
@@ -149,13 +173,10 @@ def _audit(
     return JumpCheck(audit.summary, [f"{one.title}. {one.text}" for one in audit.findings if one.spoils_the_game])
 
 
-def _measure(level: "Map", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:
-    from ..grids.converting import grid_of_floor
+def _measure(grid: "Grid", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:
     from ..grids.grid import grid_bytes
-    from ..maps.describing import plan_of
 
     own, place = part_of(request, folder, GRID_FOLDER, GRID_FILE)
-    grid, _, cell = grid_of_floor(plan_of(level), cell)
     (place / GRID_FILE).write_bytes(grid_bytes(grid))
     metrics = stages.measure_grid(grid, request.seed, progress=progress)
     result = report_metrics([place / GRID_FILE], [metrics], request.preview, place)

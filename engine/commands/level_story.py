@@ -18,42 +18,64 @@ from .story import STORY, write_story
 
 if TYPE_CHECKING:
     from ..levels.story.scenery import Scenery
+    from ..stories.telling.inquiry import Inquiry
 
 
-def tell_solution(
-    design: Design,
-    solution: list[Arc],
-    scenery: "Scenery | None",
-    title: str,
-    request: Request,
-    folder: Path,
-    progress: Progress,
-) -> StoryResult:
-    """Writes the story's files and its result. Without scenery, a bundled set stands for every room."""
-    from ..levels.story.board import BOARD_FILE, write_story_files
-    from ..levels.story.plan import plan_of, with_single_doors
-    from ..levels.story.telling import inquiry_into
+@dataclasses.dataclass(frozen=True)
+class LevelStory:
+    """What is told: the design's `mission` if it has one, and otherwise its `solution`."""
 
-    request = dataclasses.replace(request, input=BOARD_FILE)
-    design, solution = with_single_doors(design, solution)
-    plan = plan_of(design, solution)
-    notes = []
-    if len(plan) > MOST_PANELS:
+    title: str
+    design: Design
+    solution: list[Arc]
+    mission: dict[str, Any] | None = None
+
+    def tell(self, scenery: "Scenery | None", request: Request, folder: Path, progress: Progress) -> StoryResult:
+        """Writes the story's files and its result. Without scenery, a bundled set stands for every room.
+
+        It is an error if the mission cannot be won.
+        """
+        from ..levels.story.board import BOARD_FILE
+
+        request = dataclasses.replace(request, input=BOARD_FILE)
+        scenery = scenery if request.is_drawn else None
+        if self.mission:
+            inquiry = self._plan_mission(self.mission, scenery, request, folder, portion(progress, 0, 0.1))
+        else:
+            inquiry, request = self._replay_solution(scenery, request, folder)
+        analysis = "chart" if request.is_drawn else "none"
+        story = write_story(inquiry, analysis, request, folder, portion(progress, 0.1, 1))
+        request = dataclasses.replace(request, settings={**request.settings, "analysis": analysis})
+        return save_story(story, request, folder)
+
+    def _plan_mission(
+        self, mission: dict[str, Any], scenery: "Scenery | None", request: Request, folder: Path, progress: Progress
+    ) -> "Inquiry":
+        from ..levels.story.board import BOARD_FILE, write_mission
+        from ..stories.boards.loading import load_story
+        from ..stories.telling.inquiry import inquire
+
+        own = LevelStorySettings.among(request.settings)
+        write_mission(self.design, mission, self.title, folder, scenery)
+        level, board = load_story(folder / BOARD_FILE, "", own.direction)
+        return inquire(level, board, style=own.style, progress=progress)
+
+    def _replay_solution(self, scenery: "Scenery | None", request: Request, folder: Path) -> tuple["Inquiry", Request]:
+        """And the request, which asks for no pictures if there would be too many."""
+        from ..levels.story.board import write_story_files
+        from ..levels.story.plan import plan_of, with_single_doors
+        from ..levels.story.telling import inquiry_into
+
+        design, solution = with_single_doors(self.design, self.solution)
+        plan = plan_of(design, solution)
+        is_too_long = len(plan) > MOST_PANELS
+        write_story_files(design, plan, self.title, folder, None if is_too_long else scenery)
+        inquiry = inquiry_into(folder, plan, LevelStorySettings.among(request.settings).direction)
+        if not is_too_long:
+            return inquiry, request
         text = f"The solution is past the limit of {MOST_PANELS} panels, and is not drawn."
-        notes.append(Note("too-many-panels", text))
-        request = dataclasses.replace(request, preview=False, for_scene=False)
-    is_drawn = request.preview or request.for_scene
-    write_story_files(design, plan, title, folder, scenery if is_drawn else None)
-    analysis = "chart" if is_drawn else "none"
-    story = write_story(
-        inquiry_into(folder, plan, LevelStorySettings.among(request.settings).direction),
-        analysis,
-        request,
-        folder,
-        progress,
-    )
-    request = dataclasses.replace(request, settings={**request.settings, "analysis": analysis})
-    return save_story(dataclasses.replace(story, notes=story.notes + notes), request, folder)
+        inquiry.notes.append(Note("too-many-panels", text))
+        return inquiry, request.undrawn()
 
 
 def mission_in(design: Design, source: str) -> dict[str, Any] | None:
@@ -69,31 +91,6 @@ def stored_mission(path: Path) -> dict[str, Any] | None:
 
     table = read_board(path) if path.is_file() else {}
     return table if "rooms" in table else None
-
-
-def tell_mission(
-    design: Design,
-    mission: dict[str, Any],
-    scenery: "Scenery | None",
-    title: str,
-    request: Request,
-    folder: Path,
-    progress: Progress,
-) -> StoryResult:
-    """As `tell_solution`. It is an error if the mission cannot be won."""
-    from ..levels.story.board import BOARD_FILE, write_mission
-    from ..stories.boards.loading import load_story
-    from ..stories.telling.inquiry import inquire
-
-    request, own = dataclasses.replace(request, input=BOARD_FILE), LevelStorySettings.among(request.settings)
-    is_drawn = request.preview or request.for_scene
-    write_mission(design, mission, title, folder, scenery if is_drawn else None)
-    level, board = load_story(folder / BOARD_FILE, "", own.direction)
-    inquiry = inquire(level, board, style=own.style, progress=portion(progress, 0, 0.1))
-    analysis = "chart" if is_drawn else "none"
-    story = write_story(inquiry, analysis, request, folder, portion(progress, 0.1, 1))
-    request = dataclasses.replace(request, settings={**request.settings, "analysis": analysis})
-    return save_story(story, request, folder)
 
 
 def save_story(story: AnyResult, request: Request, folder: Path) -> AnyResult:

@@ -13,7 +13,7 @@ from ..results import Result
 from ..stories.settings import PanelSettings
 from .export import PLAYER_SETTINGS
 from .job import Command, Request, part_of
-from .level_story import tell_solution
+from .level_story import LevelStory
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> Result:
@@ -38,8 +38,8 @@ def _work(request: Request, folder: Path, progress: Progress) -> Result:
         rooms = rooms_passed(level, rooms, design)
     way = way_through(design, rooms)
     own, place = part_of(request, folder, STORY_FOLDER, request.input)
-    story = tell_solution(
-        design, way, scenery, f"A run of {level.assembly.name}", own, place, portion(progress, 0.4, 1)
+    story = LevelStory(f"A run of {level.assembly.name}", design, way).tell(
+        scenery, own, place, portion(progress, 0.4, 1)
     )
     return Result(summary=story.summary)
 

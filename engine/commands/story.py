@@ -26,7 +26,7 @@ def _work(request: Request, folder: Path, progress: Progress) -> StoryResult:
     from ..stories.telling.inquiry import inquire
 
     inputs, settings = StoryInputs.among(request.settings), StorySettings.among(request.settings)
-    planned = 0.1 if request.preview or request.for_scene else 1
+    planned = 0.1 if request.is_drawn else 1
     level, board = load_story(_as_story(request.input, folder), inputs.problem, inputs.board, inputs.direction)
     saved = Path(inputs.saved) if inputs.saved else None
     stage = portion(progress, 0, planned)
@@ -77,7 +77,7 @@ def write_story(inquiry: "Inquiry", analysis: str, request: Request, folder: Pat
 
     result = report(inquiry, analysis)
     _write_plan(folder / "plan.txt", result.plan)
-    if request.preview or request.for_scene:
+    if request.is_drawn:
         from ..stories.pictures.storyboard import make_storyboard
         from .story_sets import site_of
 

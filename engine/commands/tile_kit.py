@@ -36,7 +36,7 @@ def describe_tiles(kit: Kit, request: Request, folder: Path, progress: Progress,
         density = FurnishingSettings.among(request.settings).density
         sample = sample_room(kit, tiles, KitSettings.among(request.settings).sample, density)
 
-    thumbnails = thumbnails_of(kit.tiles, portion(progress, 0.3, 0.8)) if request.preview or request.for_scene else []
+    thumbnails = thumbnails_of(kit.tiles, portion(progress, 0.3, 0.8)) if request.is_drawn else []
     if request.for_scene:
         np.save(folder / SCENE_FOLDER / THUMBNAILS_FILE, np.array(thumbnails))
         document = {"refused": refused, "layout": layout_document(sample) if sample else None}

@@ -63,17 +63,15 @@ def _transit_nodes(grid: Grid, distances: Floats, radius: int) -> int | None:
     Where ways tie, a state's parent is the one that a search finds it from first, which is across a diagonal.
     """
 
-    def parents(states: np.ndarray) -> np.ndarray:
-        around = grid.neighbours[states]
-        is_parent = (around >= 0) & (np.abs(distances[around] + COSTS - distances[states, None]) < _TIE)
-        return around[np.arange(len(states)), is_parent.argmax(axis=1)]
-
-    states, found = np.flatnonzero((distances >= 4 * radius - _TIE) & (distances < 4 * radius + COSTS.max())), set()
-    if not len(states):
+    states = np.flatnonzero((distances >= radius - _TIE) & (distances < 4 * radius + COSTS.max()))
+    is_far = distances[states] >= 4 * radius - _TIE
+    if not is_far.any():
         return None
-    while len(states):
-        before = parents(states)
-        is_inside = distances[before] < radius - _TIE
-        found.update(states[is_inside].tolist())
-        states = np.unique(before[~is_inside])
-    return len(found)
+    around = grid.neighbours[states]
+    is_parent = (around >= 0) & (np.abs(distances[around] + COSTS - distances[states, None]) < _TIE)
+    parents = around[np.arange(len(states)), is_parent.argmax(axis=1)]
+    # Pointer jumping: each state's ancestor is twice as far back each time, until it is one at the radius.
+    ancestors = np.where(distances[parents] < radius - _TIE, np.arange(len(states)), np.searchsorted(states, parents))
+    while not np.array_equal(farther := ancestors[ancestors], ancestors):
+        ancestors = farther
+    return len(np.unique(ancestors[is_far]))

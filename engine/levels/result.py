@@ -10,10 +10,12 @@ from ..exports import LevelExport
 from ..model.design import Arc, Design, RoomId, door_ids
 from ..model.markers import Marker
 from ..notes import Note
-from ..results import Result
+from ..results import SCENE_FOLDER, Result
 from ..tours.output.result import ShutDoor
 
 REPORT_FILE = "report.html"
+FIRST_LOOK = f"{SCENE_FOLDER}/first-look"
+"""The dungeon alone, as soon as it is built."""
 DUNGEON_FOLDER = "dungeon"
 TOUR_FOLDER = "tour"
 GRID_FOLDER = "grid"

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ..grids.grid import Grid
     from ..grids.result import Metrics
     from ..maps.geometry.floors import Floors
+    from ..maps.model import Area
     from ..tours.touring import FloorToTour, Toured
     from .locks.proving import Proof
     from .walking.survey import Survey
@@ -113,6 +114,17 @@ def _tour(
     from ..tours.touring import tour_floor
 
     return tour_floor(floor, settings, walking, seed, progress)
+
+
+@cached
+def grid_of_plan(floors: list["Area"], cell: float) -> "Grid":
+    """Of all these floors, seen from above."""
+    import shapely
+
+    from ..grids.converting import grid_of_floor
+    from ..maps.model import polygons_of
+
+    return grid_of_floor(shapely.MultiPolygon(polygons_of(shapely.union_all(floors))), cell)[0]
 
 
 @cached

@@ -147,7 +147,9 @@ def plan_tour(
     is_planned = settings.strategy == "shortest"
     viewpoints = _viewpoints(body, cameras, settings, radius)
     course_stops = course.stops(ground) if course else places()
-    network = build_network(ground, settings.roadmap, asked, course_stops, viewpoints, corners if is_planned else None)
+    # A course heads for the cameras. With every corner too it has twice the edges to search, and is no shorter.
+    turns = corners if is_planned and (course is None or radius) else None
+    network = build_network(ground, settings.roadmap, asked, course_stops, viewpoints, turns)
     roadmap = network.roadmap
     required = required_stops(roadmap, network.asked, settings, cameras.places, seed)
 

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
-from ...maps.geometry.columns import TOP, Columns
+from ...maps.geometry.columns import Columns
+from ...maps.geometry.fragments import TOP
 
 FAR = 10 * TOP
 """The height of the sky. A gap with no floor goes as far down."""

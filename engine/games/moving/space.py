@@ -9,7 +9,8 @@ import math
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...maps.geometry.columns import TOP, Columns, columns_of
+from ...maps.geometry.columns import Columns, columns_of
+from ...maps.geometry.fragments import TOP
 from ...maps.heights import CellGrid
 from ...progress import Progress, portion
 from ...threads import mapped

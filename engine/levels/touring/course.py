@@ -28,7 +28,8 @@ from .ways import Ways
 
 _SLACKS = (0.4, 0.0)
 """For each round of shortening, how much longer a route it may pass through, as a share of a mean leg."""
-_TRIES_A_STOP = 3
+_TRIES_A_STOP = 0.5
+"""Rooms and doors settle most of the route. Six times as many tries shorten it by about 1%."""
 _REPAIR_ROUNDS = 12
 """After so many, what is still unseen is too thin for a witness to stand in, and is looked for exactly."""
 

@@ -22,6 +22,7 @@ from ..walking.doorways import LEAF, shut
 from ..walking.survey import Survey
 from ..walking.verdict import blocked_notes
 from .course import LockedCourse
+from .interleaving import interleaved
 
 _DOORS_NAMED = 8
 
@@ -50,7 +51,7 @@ def reach_of(design: Design, survey: Survey) -> TourReach:
     legs, last = explore(play)
     visited = frozenset(room for leg in legs for room in leg.rooms)
     missed = sorted(set(range(len(design.rooms))) - visited)
-    return TourReach(design, legs, visited, missed, _left_shut(play, legs, last, visited))
+    return TourReach(design, interleaved(play, legs), visited, missed, _left_shut(play, legs, last, visited))
 
 
 def floor_within(

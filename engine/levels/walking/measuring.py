@@ -13,14 +13,15 @@ from ...maps.geometry.columns import MAX_WORK
 from ...maps.geometry.floors import (
     body_radius,
     coarse_cell_notes,
+    footing_on,
     layers_of,
-    measure_footing,
     narrowest_gap,
     patches_of,
 )
 from ...maps.geometry.footing import Footing
 from ...maps.geometry.portals import Layered, Pieces
 from ...maps.geometry.settings import FloorSettings
+from ...maps.geometry.stamps import Stamper
 from ...maps.model import Patch, polygons_of
 from ...model.geometry import Geometry
 from ...model.layout import Doorway, Layout
@@ -51,19 +52,20 @@ class Measurer:
     def __init__(self, layout: Layout, geometry: Geometry, footprints: Footprints, radius: float | None) -> None:
         self._layout = layout
         self._geometry = geometry
+        self._stamper = Stamper(geometry)
         self._footprints = footprints
         self._radius = radius
 
     def measure(self, section: Section, settings: FloorSettings, finest: float, progress: Progress) -> MeasuredSection:
         """An automatic cell is `finest` times the headroom, unless one room alone is too large for that."""
-        triangles = self._geometry.triangles(section.instances)
-        footing = measure_footing(triangles, settings, self._radius, portion(progress, 0, 0.65), finest, MAX_WORK)
+        columns = self._stamper.columns_of(section.instances, settings, portion(progress, 0, 0.5), finest, MAX_WORK)
+        footing = footing_on(columns, settings, self._radius)
         if not self._is_whole(section):
             # Its neighbours lack their own neighbours here, and their open ends would lead out onto roofs.
             footing.room &= self._treads_within(section, footing, settings)
         layered, ledges = _NO_LAYERS, []
         if footing.room.any():
-            areas = Areas(footing, triangles)
+            areas = Areas(footing, self._geometry.triangles(section.instances))
             chosen = self._areas_entered(section, footing, settings)
             chosen = chosen[~areas.is_inside[chosen]]
             ledges = self._within(section, patches_of(footing, areas.others(chosen.tolist())), settings)

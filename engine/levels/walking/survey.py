@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from functools import partial
 
 from ...maps.geometry.columns import FINEST
 from ...maps.geometry.portals import Layered, Pieces
@@ -13,6 +14,8 @@ from ...model.layout import Layout
 from ...model.markers import marks_at_door
 from ...notes import Note, distinct
 from ...progress import Progress, portion, silent
+from ...threads import mapped
+from ...words import figure
 from ..marking import DoorwaySizes, doorway_sizes
 from .crossings import crossings_of
 from .doorways import LEAF, shut
@@ -24,6 +27,10 @@ from .sections import Section, sections_of
 
 _KIT_CELL = 1 / 18
 """A share of the headroom that is fine enough for the doorways of most kits, and three times as quick as the finest."""
+_MANY_LEDGES = 0.05
+"""A share of the floor that is more than furniture accounts for."""
+_SECTIONS_AT_ONCE = 2
+"""Each takes about 300 MB."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,15 @@ class Survey:
     doorway_sizes: DoorwaySizes
     notes: list[Note]
 
+    def without_ledges(self) -> "Survey":
+        """For a whole level, where the top of a fountain is no fault. Many ledges get a note."""
+        area = sum(patch.area for patch, _ in self.ledges)
+        notes = list(self.notes)
+        if area > _MANY_LEDGES * sum(layer.floor.area for layer in self.layered.layers):
+            text = f"No doorway leads to {figure(area)} m² of ledges. A tour of the dungeon shows them in purple."
+            notes.append(Note("ledges", text))
+        return dataclasses.replace(self, ledges=[], notes=notes)
+
     def doors(self, verdict: str) -> list[int]:
         return [door for door, passage in enumerate(self.passages) if passage.verdict == verdict]
 
@@ -62,10 +78,12 @@ def survey(
     sections = sections_of(layout, geometry, footprints, settings.cell or _KIT_CELL * settings.headroom)
     check_count("A part of the dungeon", max(int(geometry.sizes[section.instances].sum()) for section in sections))
     measurer = Measurer(layout, geometry, footprints, radius)
-    measured = [
-        measurer.measure(section, settings, _KIT_CELL, portion(progress, *_share(number, sections)))
-        for number, section in enumerate(sections)
-    ]
+    stage = portion(progress, 0, 0.9)
+    if len(sections) == 1:
+        measured = [measurer.measure(sections[0], settings, _KIT_CELL, stage)]
+    else:
+        measure = partial(measurer.measure, settings=settings, finest=_KIT_CELL, progress=silent)
+        measured = mapped(measure, sections, stage, "Measuring the level", _SECTIONS_AT_ONCE)
     marked = [number for number, door in enumerate(layout.design.doors) if marks_at_door(door)]
     sizes = doorway_sizes(layout, geometry, marked)
     found = _judged(layout, footprints, measurer, sections, measured, settings, sizes)
@@ -81,10 +99,6 @@ def survey(
         progress(0.95, "Measuring narrow doorways again")
         measured[number] = measurer.measure(sections[number], finest, FINEST, silent)
     return _judged(layout, footprints, measurer, sections, measured, settings, sizes) if again else found
-
-
-def _share(number: int, sections: list[Section]) -> tuple[float, float]:
-    return 0.9 * number / len(sections), 0.9 * (number + 1) / len(sections)
 
 
 def _judged(

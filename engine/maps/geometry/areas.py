@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
 from ...threads import in_slices
-from .columns import TOP
 from .footing import Footing
+from .fragments import TOP
 from .insides import are_inside
 
 _SMALLEST, _TABLE_TOP, _WALL_TOP = 0.3, 1.2, 0.2

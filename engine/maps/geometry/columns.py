@@ -7,20 +7,19 @@ Which way a face points does not matter, so meshes may be open, doubled or overl
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, ranges
+from ...arrays import Floats, Ints, Mask
 from ...errors import InputError
-from ...progress import Progress, portion, silent
-from ...threads import in_slices, mapped, together
+from ...progress import Progress, portion
+from ...threads import in_slices
 from ...words import figure
 from ..heights import CellGrid
+from .fragments import TOP, Faces, merged
 from .settings import FloorSettings
 
-TOP = 2**16 - 1
-"""Heights are whole numbers of `Columns.tick`, up to this."""
 USUAL_WORK = 22e6
 MAX_WORK = 70e6
 """In fragments: what an automatic cell size allows, and what any may. The second takes about 2 GB."""
@@ -29,7 +28,9 @@ FINEST, _COARSEST, _ROUGHEST_TICK = 1 / 36, 1 / 3.6, 1 / 36
 """As shares of the headroom."""
 _SLOPE_WORK = 200
 """Sloping floor is cut into layers, and each cell of a contour line costs about this many fragments."""
-_FRAGMENTS_AT_ONCE, _BORDER = 200_000, 4
+_BORDER = 4
+MARGIN = _BORDER + 0.5
+"""In cells. It is half a cell off the round numbers, where walls usually stand and would otherwise fill two rows."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,25 @@ def work_of(triangles: Floats, cell: float) -> float:
     return float(np.abs(normals[:, 2]).sum() / cell**2 + outline / cell + len(triangles))
 
 
+@dataclass(frozen=True)
+class Frame:
+    """Where the columns stand. The `corner` is in the middle of a cell, at the height of tick 0."""
+
+    corner: Floats
+    grid: CellGrid
+    tick: float
+
+    def fragments_of(self, faces: Faces, progress: Progress) -> list[Ints]:
+        """The faces are measured from the corner."""
+        return faces.fragments(self.grid.cell, self.tick, MARGIN, self.grid.width, progress)
+
+    def columns_of(self, fragments: list[Ints]) -> Columns:
+        spans = merged(fragments)
+        if not len(spans.cells):
+            raise InputError("The level has no faces with any area.")
+        return Columns(self.grid, float(self.corner[2]), self.tick, *spans)
+
+
 def columns_of(
     triangles: Floats,
     settings: FloorSettings,
@@ -85,65 +105,40 @@ def columns_of(
     fitted: Callable[[float], float] = float,
 ) -> Columns:
     """`fitted` rounds an automatic cell size up to one that suits the caller."""
-    low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-    corner = np.floor(low / settings.headroom * 1.8) * settings.headroom / 1.8
-    local = np.ascontiguousarray((triangles - corner).transpose(2, 1, 0), np.float32)
-    normals = np.cross(local[:, 1] - local[:, 0], local[:, 2] - local[:, 0], axis=0)
-    sizes = np.linalg.norm(normals, axis=0)
-    is_walkable = np.abs(normals[2]) >= sizes * (math.cos(math.radians(settings.slope)) - 1e-4)
-    outline = np.ptp(local[0], axis=0) + np.ptp(local[1], axis=0)
-    rises = float(np.hypot(*normals[:2, is_walkable]).sum(dtype=float)) / 2 / settings.headroom
-    cell = _cell_size(
-        np.abs(normals[2]) / 2,
-        is_walkable,
-        float(outline.sum(dtype=float)) + _SLOPE_WORK * rises,
-        high - corner,
-        settings,
-        finest * settings.headroom,
-        work,
-    )
+    box = np.array([triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))])
+    faces = Faces(triangles - _corner(box, settings), settings.slope)
+    frame = frame_for(faces, 1, box, settings, finest, work, fitted)
+    return frame.columns_of(frame.fragments_of(faces, portion(progress, 0, 0.8)))
+
+
+def frame_for(
+    faces: Faces,
+    copies: Ints | int,
+    box: Floats,
+    settings: FloorSettings,
+    finest: float,
+    work: float,
+    fitted: Callable[[float], float] = float,
+) -> Frame:
+    """For a level within the (2, 3) `box` that has so many `copies` of each face."""
+    corner, (low, high), headroom = _corner(box, settings), box, settings.headroom
+    rises = float((np.hypot(*faces.normals[:2]) * copies)[faces.is_walkable].sum(dtype=float)) / 2 / headroom
+    length = float((faces.outlines * copies).sum(dtype=float)) + _SLOPE_WORK * rises
+    areas = np.abs(faces.normals[2]) / 2 * copies
+    cell = _cell_size(areas, faces.is_walkable, length, high - corner, settings, finest * headroom, work)
     cell = settings.cell or fitted(cell)
-    tick = (
-        settings.headroom
-        / 360
-        * math.ceil((high[2] - corner[2] + 2 * settings.headroom) / (TOP * settings.headroom / 360))
-    )
-    if tick > _ROUGHEST_TICK * settings.headroom:
+    tick = headroom / 360 * math.ceil((high[2] - corner[2] + 2 * headroom) / (TOP * headroom / 360))
+    if tick > _ROUGHEST_TICK * headroom:
         raise InputError(
             f"The level is {figure(high[2] - low[2])} m tall; leave out the sky and anything far above or below it."
         )
-    # Half a cell off the round numbers, where walls usually stand and would otherwise fill two rows of cells.
-    margin = _BORDER + 0.5
-    grid = CellGrid(
-        complex(*corner[:2]) - margin * cell * (1 + 1j), cell, int((high[0] - corner[0]) / cell) + 3 * _BORDER
-    )
-    scales = np.array([cell, cell, tick], np.float32)
-    local /= scales[:, None, None]
-    local[:2] += margin
-    normals *= scales[:, None]
+    width = int((high[0] - corner[0]) / cell) + 3 * _BORDER
+    return Frame(corner, CellGrid(complex(*corner[:2]) - MARGIN * cell * (1 + 1j), cell, width), tick)
 
-    so_far = np.cumsum(np.abs(normals[2]) / (2 * cell**2 * tick) + outline / cell + 1)
-    groups = np.split(np.arange(len(so_far)), np.flatnonzero(np.diff(so_far // _FRAGMENTS_AT_ONCE)) + 1)
 
-    def fragments_of(group: Ints) -> list[Ints]:
-        # Strips run across the axis along which a triangle is longest, so that a wall's are short.
-        along_y, found = np.abs(normals[0, group]) > np.abs(normals[1, group]), []
-        for axes, chosen in (([0, 1, 2], group[~along_y]), ([1, 0, 2], group[along_y])):
-            chosen = chosen[sizes[chosen] > 0]
-            flags = is_walkable[chosen].astype(np.int64)
-            strides = (1, grid.width) if axes[0] == 0 else (grid.width, 1)
-            found.append(_fragments(local[:, :, chosen][axes], normals[:, chosen][axes], flags, strides))
-        return found
-
-    fragments = mapped(fragments_of, groups, portion(progress, 0, 0.8), "Measuring the level")
-    keys = np.concatenate([part for parts in fragments for part in parts])
-    del fragments
-    if not len(keys):
-        raise InputError("The level has no faces with any area.")
-    # Two halves are sorted at once.
-    keys.partition(half := len(keys) // 2)
-    together(keys[:half].sort, keys[half:].sort)
-    return Columns(grid, float(corner[2]), tick, *_merged(keys))
+def _corner(box: Floats, settings: FloorSettings) -> Floats:
+    """In whole metres, for the usual headroom."""
+    return np.floor(box[0] / settings.headroom * 1.8) * settings.headroom / 1.8
 
 
 def _cell_size(
@@ -175,62 +170,3 @@ def _cell_size(
     if settings.cell < least(MAX_WORK):
         raise InputError(f"For a level of {size}, the cell size must be {figure(1.01 * least(MAX_WORK))} m or more.")
     return settings.cell
-
-
-def _fragments(corners: Floats, normals: Floats, flags: Ints, strides: tuple[int, int]) -> Ints:
-    """Each part of a triangle in a cell, as one number: cell, bottom, top, and whether it is walkable.
-
-    `corners` is (axis, corner, triangle) in cells and ticks, with the axes u, v and z.
-    """
-    corners = np.take_along_axis(corners, corners[0].argsort(axis=0)[None], axis=1)
-    (first, middle, last), rest = corners[0], corners[1:]
-    counts = last.astype(np.intp) - first.astype(np.intp) + 1
-    owner, strip = np.repeat(np.arange(len(counts)), counts), ranges(first.astype(np.intp), counts)
-    # The part in a strip has its corners where the edges leave the strip, or at the middle corner.
-    left = strip.astype(np.float32)
-    ends = np.maximum(left, first[owner]), np.minimum(left + 1, last[owner])
-    start, knee = first[owner], middle[owner]
-    bounds = []
-    for values in rest:
-        long, before, after = (
-            ((values[b] - values[a]) / np.maximum(corners[0, b] - corners[0, a], 1e-20))[owner]
-            for a, b in ((0, 2), (0, 1), (1, 2))
-        )
-        at_start, at_knee = values[0][owner], values[1][owner]
-        points = [at_start + long * (end - start) for end in ends]
-        points += [at_knee + np.where(u < knee, before, after) * (u - knee) for u in (*ends, knee.clip(*ends))]
-        bounds.append((np.minimum.reduce(points), np.maximum.reduce(points)))
-    (near, far), (bottom, top) = bounds
-
-    counts = far.astype(np.intp) - near.astype(np.intp) + 1
-    row = ranges(near.astype(np.intp), counts)
-    # Off the upright, the triangle's plane narrows the heights from the strip's to the cell's.
-    is_upright = np.abs(normals[2]) * TOP < np.abs(normals[1]) * 8
-    slopes = np.where(is_upright, 0, -normals[:2] / np.where(is_upright | (normals[2] == 0), 1, normals[2]))[:, owner]
-    reach = np.where(is_upright[owner], TOP, np.abs(slopes).sum(axis=0) * 0.501)
-    plane = rest[1, 0][owner] + slopes[0] * (strip + 0.5 - start) + slopes[1] * (0.5 - rest[0, 0][owner].astype(float))
-    centre = np.repeat(plane, counts) + np.repeat(slopes[1], counts) * row
-    reach, bottom, top = (np.repeat(values, counts) for values in (reach, bottom, top))
-    lows, highs = ((np.clip(centre + side * reach, bottom, top) + 0.5).astype(np.int64) for side in (-1, 1))
-    heads = np.repeat(strip * strides[0] << 34 | flags[owner], counts) + (row * strides[1] << 34)
-    return (heads | lows << 18 | highs << 2).view(np.uint64)
-
-
-def _merged(keys: Ints) -> tuple[Ints, ...]:
-    """Fragments that touch become one span."""
-    cuts = np.searchsorted(keys, keys[_FRAGMENTS_AT_ONCE::_FRAGMENTS_AT_ONCE] >> np.uint64(34) << np.uint64(34))
-    parts = mapped(_spans_of, [some for some in np.split(keys, cuts) if len(some)], silent, "")
-    return tuple(together(*(partial(np.concatenate, field) for field in zip(*parts, strict=True))))
-
-
-def _spans_of(keys: Ints) -> list[Ints]:
-    floors, tails = (keys >> np.uint64(18)).view(np.int64), (keys & np.uint64(2**18 - 1)).astype(np.int32)
-    tops = np.maximum.accumulate(floors & ~TOP | tails >> 2)
-    firsts = np.flatnonzero(np.append(True, floors[1:] > tops[:-1] + 1))
-    lasts = np.append(firsts[1:], len(keys)) - 1
-    # Each fragment carries its span's first, so that one running maximum serves all the spans.
-    owners = np.repeat(firsts << 17, lasts - firsts + 1)
-    walkable = np.maximum.accumulate(owners | (tails & 1) * ((tails >> 2) + 1))[lasts] & (2**17 - 1)
-    heads = floors[firsts]
-    fields = heads >> 16, heads & TOP, tops[lasts] & TOP, np.where(walkable, walkable - 1, -(2**18))
-    return [field.astype(np.int32) for field in fields]

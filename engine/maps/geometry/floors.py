@@ -16,7 +16,7 @@ from ...words import figure
 from ..model import Layer, Map, Patch, polygons_of
 from .areas import Areas
 from .bands import bands_of
-from .columns import FINEST, USUAL_WORK, Columns, columns_of
+from .columns import Columns, columns_of
 from .footing import Footing
 from .layers import Layering, walk_tolerance
 from .outlines import outline_of
@@ -93,7 +93,12 @@ def _choice_without_sky(
 def _choice(
     triangles: Floats, settings: FloorSettings, radius: float | None, start: Sequence[float] | None, progress: Progress
 ) -> _Choice:
-    footing = measure_footing(triangles, settings, radius, portion(progress, 0, 0.9))
+    settings.check_combination()
+    if not len(triangles):
+        raise InputError("The level has no faces; choose meshes that do.")
+    columns = columns_of(triangles, settings, portion(progress, 0, 0.7))
+    progress(0.7, "Finding the floor")
+    footing = footing_on(columns, settings, radius)
     if not footing.room.any():
         size = " × ".join(map(figure, np.ptp(triangles, axis=(0, 1))))
         raise InputError(
@@ -129,26 +134,13 @@ def _points_of(footing: Footing, area: int) -> Floats:
     return np.column_stack([places.real, places.imag, footing.columns.metres(footing.heights[treads])])
 
 
-def measure_footing(
-    triangles: Floats,
-    settings: FloorSettings,
-    radius: float | None,
-    progress: Progress,
-    finest: float = FINEST,
-    work: float = USUAL_WORK,
-) -> Footing:
-    """An automatic cell size is no less than `finest` times the headroom, and takes no more than this `work`."""
-    settings.check_combination()
-    if not len(triangles):
-        raise InputError("The level has no faces; choose meshes that do.")
-    columns = columns_of(triangles, settings, portion(progress, 0, 0.8), finest, work)
+def footing_on(columns: Columns, settings: FloorSettings, radius: float | None) -> Footing:
     cell = columns.grid.cell
     margin = _margin(settings, cell)
     clearance = max(_USUAL_CLEARANCE * settings.headroom / cell, margin) if radius is None else radius / cell + margin
     if clearance > _MOST_CLEARANCE:
         least = figure(1.03 * clearance * cell / _MOST_CLEARANCE)
         raise InputError(f"A radius of {radius:g} m needs a cell size of {least} m or more.")
-    progress(0.8, "Finding the floor")
     return Footing(columns, settings, clearance + 1e-9)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from ...arrays import Ints, Mask, ranges, ranks
 from ...networks import components
 from ...threads import in_slices, together
-from .columns import TOP, Columns
+from .columns import Columns
+from .fragments import TOP
 from .settings import FloorSettings
 
 _STRIDE, _CRACK, _BEVEL = 1 / 9, 1 / 14, 1 / 18

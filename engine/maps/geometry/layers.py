@@ -10,8 +10,8 @@ from ..contours import cell_areas
 from ..heights import Heights
 from ..model import Layer, polygons_of
 from .bands import Band
-from .columns import TOP
 from .footing import Footing
+from .fragments import TOP
 from .outlines import CORNER_CUT, outline_of
 
 _LAP, _LEAST_COLLAR = 6, 9

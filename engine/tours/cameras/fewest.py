@@ -22,6 +22,8 @@ _EXPECTED_REPAIR_ROUNDS = 3
 # The length of one round's local search.
 _SWAPS_A_CAMERA = 12
 _MOST_SWAPS = 2500
+# The share of those swaps that a quick search makes. There, new witnesses undo most of what more would gain.
+_QUICK_SHARE = 0.2
 # More rows make the linear program's bound tighter, and slower to find.
 _BOUND_ROWS_A_CAMERA = 12
 # Gains can be summed over the unseen witnesses or over the candidates. The second is taken from this ratio of the two.
@@ -42,7 +44,7 @@ def fewest(witnesses: Witnesses, progress: Progress = silent, thorough: bool = T
         cover = _SetCover(witnesses.seen_by, chosen)
         chosen = cover.repair()
         if done < search_rounds:
-            chosen = cover.search(rng)
+            chosen = cover.search(rng, 1 if thorough else _QUICK_SHARE)
         if not witnesses.add_unseen(np.array(chosen, np.intp)):
             return np.unique(np.array(chosen, np.intp))
     return np.union1d(chosen, witnesses.still_needed(np.array(chosen, np.intp))).astype(np.intp)
@@ -73,10 +75,7 @@ class _SetCover:
     def __init__(self, seen_by: csr_array, chosen: list[int]) -> None:
         """`seen_by` is (witnesses, candidates)."""
         self._seen_by = seen_by
-        by_candidate = seen_by.tocsc()
-        # What each candidate sees, as lists and as a (candidates, witnesses) matrix.
-        self._sees = np.split(by_candidate.indices, by_candidate.indptr[1:-1])
-        self._sees_matrix = by_candidate.T.astype(np.float32)
+        self._by_candidate = seen_by.tocsc()
         # For each witness: how many chosen cameras see it, and the sum of their numbers. Where one does, that is who.
         self._counts = np.zeros(seen_by.shape[0], np.int32)
         self._sum_of_seers = np.zeros(seen_by.shape[0], np.intp)
@@ -101,11 +100,11 @@ class _SetCover:
             self._remove(camera)
         return list(self._chosen)
 
-    def search(self, rng: random.Random) -> list[int]:
+    def search(self, rng: random.Random, effort: float = 1) -> list[int]:
         """From a whole cover, swap cameras with one fewer than the best, until those see all too; and so on."""
         best = list(self._chosen)
         added = _NO_CAMERA
-        for _ in range(min(_SWAPS_A_CAMERA * len(best), _MOST_SWAPS)):
+        for _ in range(math.ceil(effort * min(_SWAPS_A_CAMERA * len(best), _MOST_SWAPS))):
             if len(best) == 1:
                 break
             removed, _ = self._least_missed(tabu=added)
@@ -121,11 +120,15 @@ class _SetCover:
                 best = list(self._chosen)
         return best
 
+    def _sees(self, camera: int) -> Ints:
+        starts = self._by_candidate.indptr
+        return self._by_candidate.indices[starts[camera] : starts[camera + 1]]
+
     def _unseen(self) -> Ints:
         return np.flatnonzero(self._counts == 0)
 
     def _add(self, camera: int) -> None:
-        seen = self._sees[camera]
+        seen = self._sees(camera)
         counts = self._counts[seen]
         now_shared = seen[counts == 1]
         np.subtract.at(self._losses, self._sum_of_seers[now_shared], self._weights[now_shared])
@@ -135,7 +138,7 @@ class _SetCover:
         self._chosen[camera] = None
 
     def _remove(self, camera: int) -> None:
-        seen = self._sees[camera]
+        seen = self._sees(camera)
         self._counts[seen] -= 1
         self._sum_of_seers[seen] -= camera
         now_alone = seen[self._counts[seen] == 1]
@@ -156,10 +159,13 @@ class _SetCover:
         seers = self._seen_by.indices[starts[witness] : starts[witness + 1]]
         unseen = self._unseen()
         if len(unseen) > _UNSEEN_A_CANDIDATE * len(seers):
-            gains = self._sees_matrix[seers] @ np.where(self._counts == 0, self._weights, 0)
+            firsts = self._by_candidate.indptr[seers]
+            counts = self._by_candidate.indptr[seers + 1] - firsts
+            seen = self._by_candidate.indices[ranges(firsts, counts)]
+            gains = np.add.reduceat(self._weights[seen] * (self._counts[seen] == 0), np.cumsum(counts) - counts)
         else:
             counts = starts[unseen + 1] - starts[unseen]
             all_seers = self._seen_by.indices[ranges(starts[unseen], counts)]
-            gains = np.bincount(all_seers, np.repeat(self._weights[unseen], counts), len(self._sees))[seers]
+            gains = np.bincount(all_seers, np.repeat(self._weights[unseen], counts), len(self._losses))[seers]
         gains[seers == tabu] = 0
         return int(seers[gains.argmax()])

@@ -7,11 +7,13 @@ it from a convex piece leaves at most two convex pieces, and no polygon library 
 import copy
 import math
 from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise, starmap
 
 import numpy as np
 
-from ...arrays import Ints, Mask, Points
+from ...arrays import Floats, Ints, Mask, Points
+from .bulk_clipping import PieceArray, without_runs
 from .clipping import Piece, area_of, split, unseen_parts, wedges
 from .expansion import Cones, Expansion, batches
 from .mesh import FloorMesh, Viewpoints
@@ -22,6 +24,8 @@ Memory = dict[tuple[complex, int], _Sight]
 _MOST_REMEMBERED = 20_000
 # Unseen floor thinner than this share of the map's size is rounding error.
 TOLERANCE = 1e-12
+_FEWEST_IN_BULK = 60
+"""Fewer pieces are cut more quickly one at a time than in arrays."""
 _ALMOST_ALL = math.nextafter(1, 0)
 
 
@@ -109,27 +113,77 @@ class Coverage:
                         self._subtract(triangle, eye, right, left)
             yield self.share
 
+    def shares_after(self, viewpoints: Viewpoints) -> Floats:
+        """As `look`, but at once, for those who need every share and see all around without limit."""
+        own, firsts = np.unique(viewpoints.triangle, return_index=True)
+        cones = self._cones(viewpoints, self._open)
+        # To stand on a triangle is to see it all, as a cone would whose limits have no direction.
+        is_open = self._open[own]
+        viewers = np.append(viewpoints.viewer[firsts[is_open]], cones.viewer)
+        triangles = np.append(own[is_open], cones.side // 3)
+        limits = np.hstack([np.zeros((3, is_open.sum())), self._limits(viewpoints, cones)])
+        order = np.lexsort((viewers, triangles))
+        before = self._seen_area
+        gains = self._subtract_all(triangles[order], limits[:, order])
+        seen = before + np.cumsum(np.bincount(viewers[order], gains, len(viewpoints)))
+        shares = np.minimum(seen / (self.total_area or 1), _ALMOST_ALL)
+        if self.complete:
+            shares[viewers[order][gains > 0].max(initial=0) :] = 1
+        return shares
+
     def _look_at_once(self, viewpoints: Viewpoints) -> None:
         """When the order is free, the cones that light most of their triangle go first, and leave less to cut."""
-        for triangle in np.unique(viewpoints.triangle[self._open[viewpoints.triangle]]).tolist():
-            self._replace(triangle, [])
-        cones, corners = self._cones(viewpoints, self._open), self.mesh.corners
-        eyes, triangles = viewpoints.points[cones.viewer], cones.side // 3
-        rights, lefts = _unit(corners[cones.right] - eyes).conjugate(), _unit(eyes - corners[cones.left]).conjugate()
-        offsets = corners[self.mesh.triangles[triangles]].T - eyes
-        depths = [(offsets * limit).imag for limit in (rights, lefts)]
-        outside = sum(
-            (-depth.min(axis=0) - self._tolerance).clip(0) / np.ptp(depth, axis=0).clip(1e-300) for depth in depths
-        )
-        for triangle in np.unique(triangles[outside == 0]).tolist():
-            self._replace(triangle, [])
+        self._clear(viewpoints.triangle)
+        cones = self._cones(viewpoints, self._open)
+        triangles, limits = cones.side // 3, self._limits(viewpoints, cones)
+        offsets = [self.mesh.corners[corner[triangles]] - self.origin - limits[0] for corner in self.mesh.triangles.T]
+        outside = np.zeros(len(triangles))
+        for limit in limits[1:]:
+            depths = [(offset * limit).imag for offset in offsets]
+            least, most = reduce(np.minimum, depths), reduce(np.maximum, depths)
+            outside += (-least - self._tolerance).clip(0) / (most - least).clip(1e-300)
+        self._clear(triangles[outside == 0])
         rest = np.flatnonzero(self._open[triangles])
-        rest = rest[np.argsort(np.take(outside, rest), kind="stable")]
-        for cone in zip(
-            *(values[rest].tolist() for values in (triangles, eyes - self.origin, rights, lefts)), strict=True
+        rest = rest[np.lexsort((outside[rest], triangles[rest]))]
+        self._subtract_all(triangles[rest], limits[:, rest])
+
+    def _limits(self, viewpoints: Viewpoints, cones: Cones) -> Points:
+        """(3, cones): the eye, and the rotations of the right and the left limit."""
+        eyes, corners = viewpoints.points[cones.viewer], self.mesh.corners
+        rights, lefts = _unit(corners[cones.right] - eyes), _unit(eyes - corners[cones.left])
+        return np.stack([eyes - self.origin, rights.conjugate(), lefts.conjugate()])
+
+    def _subtract_all(self, triangles: Ints, limits: Points) -> Floats:
+        """The cones are sorted by their triangles. Returns the area that each newly sees."""
+        gains, rest = np.zeros(len(triangles)), np.arange(len(triangles))
+        lit, firsts, counts = np.unique(triangles, return_index=True, return_counts=True)
+        if len(lit) >= _FEWEST_IN_BULK:
+            by_cone = dict(zip(firsts.tolist(), map(self.pieces.__getitem__, lit.tolist()), strict=True))
+            ends = np.repeat(firsts + counts, counts)
+            left, gains, rest = without_runs(PieceArray.of(by_cone), limits, ends, self._tolerance, _FEWEST_IN_BULK)
+            remaining = left._replace(owners=triangles[left.owners]).by_owner()
+            self._clear(np.setdiff1d(lit, triangles[left.owners]))
+            for triangle, pieces in remaining.items():
+                self._replace(triangle, pieces)
+        for cone, triangle, cut in zip(
+            rest.tolist(), triangles[rest].tolist(), limits[:, rest].T.tolist(), strict=True
         ):
-            if cone[0] in self.pieces:
-                self._subtract(*cone)
+            if triangle in self.pieces:
+                before = self._areas[triangle]
+                self._subtract(triangle, *cut)
+                gains[cone] = max(before - self._areas[triangle], 0)
+        return gains
+
+    def _clear(self, triangles: Ints) -> None:
+        """These are seen whole."""
+        seen = np.unique(triangles[self._open[triangles]])
+        self._open[seen] = False
+        self._changed.update(cleared := seen.tolist())
+        self.is_whole &= not cleared
+        for triangle in cleared:
+            self._seen_area += self._areas[triangle]
+            self._areas[triangle] = 0.0
+            del self.pieces[triangle]
 
     def _cones(self, viewpoints: Viewpoints, wanted: Mask) -> Cones:
         steps = (step.entering for step in self._expansion.sweep(viewpoints))
@@ -142,9 +196,7 @@ class Coverage:
         cone_starts = np.searchsorted(cones.viewer, viewers).tolist()
         own_starts = np.searchsorted(viewpoints.viewer, viewers).tolist()
         own, triangles = viewpoints.triangle.tolist(), (cones.side // 3).tolist()
-        eyes = viewpoints.points[cones.viewer]
-        rights = _unit(self.mesh.corners[cones.right] - eyes).conjugate().tolist()
-        lefts = _unit(eyes - self.mesh.corners[cones.left]).conjugate().tolist()
+        rights, lefts = self._limits(viewpoints, cones)[1:].tolist()
         for mine, span in zip(pairwise(own_starts), starmap(slice, pairwise(cone_starts)), strict=True):
             yield own[slice(*mine)], list(zip(triangles[span], rights[span], lefts[span], strict=True))
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from ...arrays import as_pairs, as_points
+from ...arrays import as_pairs
 from ...maps.model import Area, Map, polygons_of
 from ..places import Places
-from .clipping import Piece, split
+from .bulk_clipping import PieceArray, fused, triangles_of, within_all
 from .coverage import TOLERANCE, Coverage
 from .mesh import FloorMesh, Viewpoints
 
@@ -34,8 +34,16 @@ class Sight:
 
     def without(self, areas: Sequence[Area]) -> "Sight":
         """With this part of each layer excused."""
+        origin, pieces = self._unseen.origin, PieceArray.of(self._unseen.pieces)
+        shapes = pieces._replace(corners=pieces.corners + origin).polygons()
+        excused = np.array(areas, object)[self.mesh.sheet[pieces.owners]]
+        shapely.prepare(excused)
+        is_touched = shapely.intersects(excused, shapes)
+        # Rounding may dent a piece that has next to no area; its hull is always valid.
+        left = triangles_of(shapely.difference(shapely.convex_hull(shapes[is_touched]), excused[is_touched]))
+        left = PieceArray(left.corners - origin, left.counts, pieces.owners[is_touched][left.owners])
         other = copy.copy(self)
-        other._unseen = self.of([layer.floor - area for layer, area in zip(self.level.layers, areas, strict=True)])
+        other._unseen = Coverage(self.mesh, PieceArray.join([pieces.take(~is_touched), left]).by_owner())
         return other
 
     def eyes(self, spots: Places) -> Viewpoints:
@@ -58,22 +66,13 @@ class Sight:
     def of(self, areas: Sequence[Area]) -> Coverage:
         """A coverage of this part of each layer."""
         mesh, origin = self.mesh, self.mesh.corners[0]
-        wanted, sheet = shapely.get_parts(shapely.constrained_delaunay_triangles(areas), return_index=True)
-        wanted = shapely.orient_polygons(wanted)
-        part, triangle = mesh.index.query(wanted, "intersects")
-        same = sheet[part] == mesh.sheet[triangle]
-        parts = (as_points(shapely.get_coordinates(wanted)).reshape(-1, 4)[:, :3] - origin).tolist()
-        corners = mesh.corners[mesh.triangles] - origin
-        sides = np.roll(corners, -1, axis=1) - corners
-        starts, rotations = corners.tolist(), (sides / np.abs(sides).clip(1e-300)).conjugate().tolist()
-        pieces: dict[int, list[Piece]] = {}
-        for index, holder in zip(part[same].tolist(), triangle[same].tolist(), strict=True):
-            piece = parts[index]
-            for start, rotation in zip(starts[holder], rotations[holder], strict=True):
-                piece = piece and split(piece, start, rotation, TOLERANCE * mesh.extent)[0]
-            if piece:
-                pieces.setdefault(holder, []).append(piece)
-        return Coverage(mesh, pieces)
+        wanted = triangles_of(areas)
+        part, triangle = mesh.index.query(wanted.polygons())
+        same = wanted.owners[part] == mesh.sheet[triangle]
+        parts = wanted.take(part[same])
+        parts = PieceArray(parts.corners - origin, parts.counts, triangle[same])
+        pieces = within_all(parts, mesh.corners[mesh.triangles] - origin, TOLERANCE * mesh.extent)
+        return Coverage(mesh, fused(pieces).by_owner())
 
     def areas(self, coverage: Coverage) -> list[Area]:
         """What is unseen in each layer."""

@@ -30,7 +30,7 @@ _DEEP_INSET = 0.5
 _WITNESSES_A_RANGE = 3
 # The witnesses added at once, for each corner of the map: at first, after a check, and after one on an open map.
 # More mean fewer checks, but slow all that is done between them. Up to _FEWEST_ADDED are never thinned out.
-_FIRST_ADDED_A_CORNER = 2
+_FIRST_ADDED_A_CORNER = 0.6
 _ADDED_A_CORNER = 1
 _OPEN_ADDED_A_CORNER = 0.25
 _FEWEST_ADDED = 1000

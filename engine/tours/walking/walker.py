@@ -46,16 +46,19 @@ class Walker:
         return self.coverage.complete and not self._goes_on
 
     def _pass(self, stations: Places, bends: Mask) -> None:
-        keys, points = stations.tolist(), []
+        keys, points, share = stations.tolist(), [], self.coverage.share
         fresh = [key for key in dict.fromkeys(keys) if key not in self._looked]
         if fresh:
             eyes = self.sight.eyes(np.array(fresh, stations.dtype))
-            looks = zip(eyes.points.tolist(), self.coverage.look(eyes), strict=True)
+            # Only a walk that may stop early needs to look from one station at a time.
+            is_at_once = self._goes_on and not eyes.is_limited
+            shares = self.coverage.shares_after(eyes).tolist() if is_at_once else self.coverage.look(eyes)
+            looks = zip(eyes.points.tolist(), shares, strict=True)
         for key in keys:
             if key not in self._looked:
-                self._looked[key], _ = next(looks)
+                self._looked[key], share = next(looks)
             points.append(self._looked[key])
-            self.shares.append(self.coverage.share)
+            self.shares.append(share)
             if self._is_done:
                 break
         stations["at"][: len(points)] = points
