@@ -32,6 +32,7 @@ from ..operators import (
     load_variant,
     make_grid,
     mark_level,
+    open_manual,
     pick_floor,
     pick_place,
     play_level,
@@ -72,8 +73,8 @@ from ..panels import (
     tours,
     world_editor,
 )
-from . import properties
-from .audits import labels
+from ..panels.work import LEVELSMITH_PT_work
+from . import name_tags, properties, work
 from .batches.variants import forget_thumbnails
 from .designs import tool, undoing
 from .designs import watching as design_watching
@@ -144,20 +145,17 @@ _CLASSES = (
     *show_tour.CLASSES,
     tour_map.LEVELSMITH_OT_tour_map,
     restore_settings.LEVELSMITH_OT_restore_settings,
+    open_manual.LEVELSMITH_OT_open_manual,
+    LEVELSMITH_PT_work,
     *designs.CLASSES,
     *design_advice.CLASSES,
     levels.LEVELSMITH_PT_level,
     levels.LEVELSMITH_PT_level_options,
-    games.LEVELSMITH_PT_game,
-    *audits.CLASSES,
-    games.LEVELSMITH_PT_markers,
-    games.LEVELSMITH_PT_player,
     maps.LEVELSMITH_PT_map,
     maps.LEVELSMITH_PT_tracing,
     maps.LEVELSMITH_PT_view,
     maps.LEVELSMITH_PT_rooms,
     maps.LEVELSMITH_PT_walls,
-    *tours.CLASSES,
     make_grid.LEVELSMITH_OT_make_grid,
     *use_grid.CLASSES,
     grids.LEVELSMITH_PT_grid,
@@ -174,6 +172,11 @@ _CLASSES = (
     kits.LEVELSMITH_PT_kit,
     *tiles.CLASSES,
     dungeons.LEVELSMITH_PT_snapping,
+    games.LEVELSMITH_PT_game,
+    *audits.CLASSES,
+    games.LEVELSMITH_PT_markers,
+    games.LEVELSMITH_PT_player,
+    *tours.CLASSES,
     *stories.CLASSES,
     *story_analysis.CLASSES,
     *quests.CLASSES,
@@ -188,6 +191,7 @@ _commands: list[Any] = []
 
 def register() -> None:
     properties.register()
+    work.register()
     for item in _CLASSES:
         bpy.utils.register_class(item)
     bpy.types.TOPBAR_MT_file_import.append(menus.draw_import)
@@ -197,13 +201,13 @@ def register() -> None:
     tool.register()
     design_watching.start()
     following.start()
-    labels.start()
+    name_tags.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
-    labels.stop()
+    name_tags.stop()
     following.stop()
     design_watching.stop()
     tool.unregister()
@@ -217,4 +221,5 @@ def unregister() -> None:
     bpy.types.NODE_MT_add.remove(world_editor.draw_add_menu)
     for item in reversed(_CLASSES):
         bpy.utils.unregister_class(item)
+    work.unregister()
     properties.unregister()

@@ -10,7 +10,7 @@ from ..addon.jobs.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.grids import cell_frame, cell_under, current_grid, map_bytes, place_path, show_heat_map
 from ..addon.scene.kit_geometry import matrix_of
-from ..addon.scene.objects import add_object
+from ..addon.scene.objects import add_object, tag
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
 from ..engine.grids.result import PathResult, ScenarioResult
@@ -54,7 +54,8 @@ class LEVELSMITH_OT_grid_path(_GridOperator):
             if self._marker(scene, name) is None:
                 marker = add_object(scene.collection, f"Path {name.title()}", None)
                 marker.location, marker[_MADE_FOR] = frame @ Vector((x + 0.5, -y - 0.5, 0)), self.record.source
-                marker.empty_display_type, marker.show_name = "SPHERE", True
+                marker.empty_display_type = "SPHERE"
+                tag(marker)
                 marker.empty_display_size = frame.median_scale * max(self.record.details["side"] / 70, 1)
                 setattr(settings, f"grid_{name}", marker)
         return f"The path is {figure(result.length)} cells long"

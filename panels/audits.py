@@ -45,6 +45,7 @@ class LEVELSMITH_PT_audit(SidebarPanel):
     bl_label = "Audit"
     bl_parent_id = "LEVELSMITH_PT_game"
     bl_options = {"DEFAULT_CLOSED"}
+    page = "audits"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

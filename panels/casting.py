@@ -41,6 +41,7 @@ class LEVELSMITH_PT_casting(StoryPanel):
     bl_label = "Casting"
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 7
+    page = "boards"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -8,6 +8,7 @@ import bpy
 from ..addon.jobs.running import runner
 from ..addon.scene.results import Record
 from ..addon.stories.state import home_of
+from ..addon.work import LEVEL, MAP, TERRAIN, work_in
 
 _PIXELS_PER_LETTER = 6.4
 
@@ -16,16 +17,27 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Levelsmith"
+    page = ""
+    """Of the manual, which a button in its header opens."""
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if self.page:
+            self.layout.operator("levelsmith.open_manual", text="", icon="QUESTION", emboss=False).page = self.page
 
 
 class ToolPanel(SidebarPanel):
-    """Folded at first, so that every tool's name is in view; and absent from a storyboard's own scenes."""
+    """Shown only for its kinds of work, and never in a storyboard's own scenes."""
 
     bl_options = {"DEFAULT_CLOSED"}
+    works: tuple[str, ...] = (LEVEL, TERRAIN, MAP)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return home_of(context.scene) == context.scene
+        return home_of(context.scene) == context.scene and work_of(context) in cls.works
+
+
+def work_of(context: bpy.types.Context) -> str:
+    return work_in(context.scene, context.view_layer.objects.active)
 
 
 def draw_setting(layout: bpy.types.UILayout, group: Any, name: str, picker: str | None = None) -> None:

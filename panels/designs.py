@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..addon import work
 from ..addon.designs import edits, live
 from ..addon.designs.documents import drawing_of
 from ..addon.designs.properties import EXACT
@@ -54,6 +55,8 @@ class LEVELSMITH_MT_save_design(bpy.types.Menu):
 class LEVELSMITH_PT_design(ToolPanel):
     bl_label = "Design"
     bl_options = set()
+    page = "designing"
+    works = (work.LEVEL,)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

@@ -2,6 +2,7 @@ from typing import Any
 
 import bpy
 
+from ..addon import work
 from ..addon.dungeons.state import current_dungeon
 from ..addon.properties import settings_of
 from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_setting
@@ -51,6 +52,8 @@ def draw_kit_and_seed(layout: bpy.types.UILayout, settings: Any, can_roll: bool)
 
 class LEVELSMITH_PT_dungeon(ToolPanel):
     bl_label = "Dungeon"
+    page = "dungeons"
+    works = (work.LEVEL,)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

@@ -15,6 +15,11 @@ from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_not
 class LEVELSMITH_PT_game(ToolPanel):
     bl_label = "Play, Audit and Export"
     bl_options = set()
+    page = "game-engines"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and bool(context.scene.objects)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

@@ -1,5 +1,6 @@
 import bpy
 
+from ..addon import work
 from ..addon.properties import settings_of
 from ..addon.scene.grids import current_grid
 from ..addon.scene.results import results_of
@@ -11,6 +12,8 @@ _FOLDED = {"ROOMS": ("doors",), "MAZE": ("switch",), "RANDOM": ()}
 
 class LEVELSMITH_PT_grid(ToolPanel):
     bl_label = "Grid"
+    page = "grids"
+    works = (work.MAP,)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)

@@ -26,6 +26,7 @@ class LEVELSMITH_PT_kit(SidebarPanel):
     bl_label = "Kit"
     bl_parent_id = "LEVELSMITH_PT_dungeon"
     bl_options = {"DEFAULT_CLOSED"}
+    page = "kits"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, kit, active = self.layout, settings_of(context.scene).kit, context.view_layer.objects.active

@@ -1,5 +1,6 @@
 import bpy
 
+from ..addon import work
 from ..addon.batches.variants import current_run, folder_of, runs_of
 from ..addon.dungeons.state import current_level
 from ..addon.properties import settings_of
@@ -11,14 +12,14 @@ from .dungeons import draw_graph_and_kit
 class LEVELSMITH_PT_level(ToolPanel):
     bl_label = "Whole Level"
     bl_options = set()
+    page = "whole-levels"
+    works = (work.LEVEL,)
 
     def draw(self, context: bpy.types.Context) -> None:
         draw_graph_and_kit(self.layout, settings_of(context.scene), can_roll=False)
         draw_button(self.layout, "levelsmith.build_level", "KEY_HLT")
         if not bpy.data.filepath and not current_level(context.scene):
-            draw_note(
-                self.layout, context, "This takes about a minute. Save first, and the report is kept beside your file."
-            )
+            draw_note(self.layout, context, "Save first, and the report is kept beside your file.")
         if level := current_level(context.scene):
             draw_figures(self.layout, context, level[1])
             row = self.layout.row(align=True)
@@ -43,6 +44,7 @@ class LEVELSMITH_PT_level_options(SidebarPanel):
 
 class LEVELSMITH_PT_batch(ToolPanel):
     bl_label = "Batch"
+    page = "batches"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, batch = self.layout, settings_of(context.scene).batch

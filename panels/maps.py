@@ -1,5 +1,6 @@
 import bpy
 
+from ..addon import work
 from ..addon.maps.state import current_map, traced_map
 from ..addon.properties import settings_of
 from ..addon.scene.plan_marks import ROOM, mark_of, marks_collection
@@ -10,6 +11,9 @@ from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_not
 
 class LEVELSMITH_PT_map(ToolPanel):
     bl_label = "Map"
+    bl_options = set()
+    page = "maps"
+    works = (work.MAP,)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
@@ -49,6 +53,7 @@ class LEVELSMITH_PT_view(_MapOptions):
 
 class LEVELSMITH_PT_rooms(_MapOptions):
     bl_label = "Rooms"
+    page = "plans"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, active = self.layout, context.view_layer.objects.active

@@ -61,6 +61,7 @@ class LEVELSMITH_PT_quest(SidebarPanel):
     bl_label = "Rooms"
     bl_parent_id = "LEVELSMITH_PT_story"
     bl_order = 1
+    page = "story-levels"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -84,6 +85,7 @@ class LEVELSMITH_PT_mission(SidebarPanel):
     bl_parent_id = "LEVELSMITH_PT_design"
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 5
+    page = "story-levels"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

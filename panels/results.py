@@ -8,12 +8,14 @@ from .common import ToolPanel
 class LEVELSMITH_PT_results(ToolPanel):
     bl_label = "Results"
     bl_order = 100
+    page = "blender"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and bool(results_in(context.scene))
 
     def draw(self, context: bpy.types.Context) -> None:
-        results = results_in(context.scene)
-        if not results:
-            self.layout.label(text="Nothing made yet")
-        for collection, record in reversed(results):
+        for collection, record in reversed(results_in(context.scene)):
             column = self.layout.box().column(align=True)
             row = column.row()
             row.label(text=collection.name, icon="OUTLINER_COLLECTION", translate=False)

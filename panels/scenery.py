@@ -13,6 +13,7 @@ class LEVELSMITH_PT_terrain_slots(SidebarPanel):
     bl_label = "Plants and Buildings"
     bl_parent_id = "LEVELSMITH_PT_terrain"
     bl_options = {"DEFAULT_CLOSED"}
+    page = "scenery"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scenery = self.layout, settings_of(context.scene).scenery
@@ -41,6 +42,7 @@ class LEVELSMITH_PT_terrain_layers(SidebarPanel):
     bl_label = "Materials"
     bl_parent_id = "LEVELSMITH_PT_terrain"
     bl_options = {"DEFAULT_CLOSED"}
+    page = "scenery"
 
     def draw(self, context: bpy.types.Context) -> None:
         column, scenery = self.layout.column(), settings_of(context.scene).scenery
@@ -59,6 +61,7 @@ class LEVELSMITH_PT_terrain_layers(SidebarPanel):
 class LEVELSMITH_PT_terrain_export(SidebarPanel):
     bl_label = "Export"
     bl_parent_id = "LEVELSMITH_PT_terrain"
+    page = "terrain-export"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

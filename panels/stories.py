@@ -2,10 +2,11 @@ from typing import Any
 
 import bpy
 
+from ..addon import work
 from ..addon.jobs.running import runner
 from ..addon.stories.cast import is_rig
 from ..addon.stories.state import BOARD, board_of, home_of, story_of, takes_problem
-from .common import SidebarPanel, draw_button, draw_note, draw_setting
+from .common import SidebarPanel, draw_button, draw_note, draw_setting, work_of
 
 _CHARACTERS_SHOWN = 12
 _MISSION_QUESTIONS: tuple[tuple[str, str, Any, str], ...] = (
@@ -47,7 +48,11 @@ class LEVELSMITH_UL_story_panels(bpy.types.UIList):
 
 class LEVELSMITH_PT_story(SidebarPanel):
     bl_label = "Storyboard"
-    bl_options = {"DEFAULT_CLOSED"}
+    page = "stories"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return home_of(context.scene) != context.scene or work_of(context) == work.STORY
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, story, board = self.layout, story_of(context.scene), board_of(context.scene)
@@ -137,6 +142,7 @@ class LEVELSMITH_PT_story_art(SidebarPanel):
     bl_parent_id = "LEVELSMITH_PT_story"
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 8
+    page = "cast-and-sets"
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.prop(story_of(context.scene), "set")

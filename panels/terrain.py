@@ -2,6 +2,7 @@ from typing import Any
 
 import bpy
 
+from ..addon import work
 from ..addon.properties import settings_of
 from ..addon.scene.terrain_edits import HAS_LAYERS
 from ..addon.scene.walks import cameras_in
@@ -12,6 +13,9 @@ from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_not
 
 class LEVELSMITH_PT_terrain(ToolPanel):
     bl_label = "Terrain"
+    bl_options = set()
+    page = "terrain"
+    works = (work.TERRAIN,)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, settings_of(context.scene)
@@ -53,6 +57,7 @@ class LEVELSMITH_PT_terrain(ToolPanel):
 class LEVELSMITH_PT_terrain_edits(SidebarPanel):
     bl_label = "Your Sculpting"
     bl_parent_id = "LEVELSMITH_PT_terrain"
+    page = "own-ground"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -70,6 +75,7 @@ class LEVELSMITH_PT_terrain_ground(SidebarPanel):
     bl_label = "Your Own Ground or Map"
     bl_parent_id = "LEVELSMITH_PT_terrain"
     bl_options = {"DEFAULT_CLOSED"}
+    page = "own-ground"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, world = self.layout, settings_of(context.scene).world

@@ -22,6 +22,7 @@ class _TilePanel(SidebarPanel):
 
 class LEVELSMITH_PT_tiles(_TilePanel):
     bl_label = "Tiles"
+    page = "tiles"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, group = self.layout, tiles_of(settings_of(context.scene).kit)

@@ -10,6 +10,7 @@ from .common import SidebarPanel, ToolPanel, draw_button, draw_figures, draw_set
 
 class LEVELSMITH_PT_tour(ToolPanel):
     bl_label = "Tour"
+    page = "tours"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings, source = self.layout, settings_of(context.scene), tour_source(context.scene)
@@ -51,6 +52,7 @@ class _FoldedPanel(SidebarPanel):
 
 class LEVELSMITH_PT_tour_viewpoints(_FoldedPanel):
     bl_label = "Best Viewpoints"
+    page = "true-sight"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -104,6 +106,7 @@ class LEVELSMITH_PT_tour_walker(_FoldedPanel):
 
 class LEVELSMITH_PT_tour_film(_FoldedPanel):
     bl_label = "Video"
+    page = "walk-through"
 
     def draw(self, context: bpy.types.Context) -> None:
         settings = settings_of(context.scene)

@@ -13,6 +13,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+import manual
 import wheels
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -42,6 +43,7 @@ def stage(folder, platform, python):
             shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
         else:
             shutil.copy(ROOT / name, folder)
+    manual.write_manual(folder / "manual")
     macos = wheels.download(platform, python, folder / "wheels")
     files = sorted((folder / "wheels").iterdir())
     (folder / "THIRD-PARTY.txt").write_text(wheels.licences(files), encoding="utf-8")

@@ -131,7 +131,7 @@ def lint(python, arguments):
 
 
 def build(python, arguments):
-    call(with_blender(python, "pip", "uv"), "scripts/build_extension.py", *arguments)
+    call(with_blender(python, "pip", "uv", "markdown-it-py"), "scripts/build_extension.py", *arguments)
 
 
 def windows(python, arguments):

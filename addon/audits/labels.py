@@ -3,7 +3,6 @@
 import textwrap
 from typing import Any
 
-import bpy
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ...engine.audits.result import COLOURS
@@ -15,22 +14,11 @@ _TEXT = 13
 """In pixels."""
 _LETTERS_A_LINE = 44
 _ACCEPTED = "#59616c"
-_handlers: list[Any] = []
 
 
-def start() -> None:
-    view: Any = bpy.types.SpaceView3D
-    _handlers.append(view.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
-
-
-def stop() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
-
-
-def _draw() -> None:
-    context: Any = bpy.context
+def draw_findings(context: Any) -> None:
     audit = settings_of(context.scene).audit
-    if not (audit.findings or audit.shown) or not context.space_data.overlay.show_overlays or not _is_shown(context):
+    if not (audit.findings or audit.shown) or not _is_shown(context):
         return
     for number, row in enumerate(audit.findings, 1):
         if row.key != audit.shown:

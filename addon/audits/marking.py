@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from ...engine.games.player import Player
 from ...engine.levels.looks import LOOKS
 from ...engine.model.markers import DOOR_KINDS
-from ..scene.objects import add_object, from_hex, paint
+from ..scene.objects import add_object, from_hex, paint, tag
 
 MARKER_KINDS = {
     "start": ("Start", "Where the player begins"),
@@ -87,5 +87,5 @@ def _add_at_cursor(
     member = add_object(collection, name, mesh)
     member.location = scene.cursor.location
     member.empty_display_type, member.empty_display_size = "ARROWS", _EMPTY_SIZE * height
-    member.show_name = mesh is None
+    tag(member, mesh is None)
     return member

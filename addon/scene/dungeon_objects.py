@@ -14,7 +14,7 @@ from ...engine.dungeons.lights import LAMP_REACH, LAMPLIGHT, watts_of
 from ...engine.dungeons.scene_entries import MODULE_GROUPS, PlacedTiles, SceneEntry
 from ...engine.model.kit import Kit, Module
 from .kit_geometry import Models, matrix_of
-from .objects import add_object
+from .objects import add_object, tag
 from .tiles import SpareTiles, new_holder, unused_holders
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"
@@ -210,7 +210,8 @@ def _is_plain(member: Any) -> bool:
 
 
 def set_pinned(room: bpy.types.Object, pinned: bool) -> None:
-    room[PINNED], room.show_name = pinned, pinned
+    room[PINNED] = pinned
+    tag(room, pinned)
 
 
 def _new_lamp(unit: float) -> Any:

@@ -21,6 +21,19 @@ _ATTRIBUTE_KINDS: dict[tuple[int, ...], tuple[str, str]] = {
 }
 _HEAT = np.array([(0.06, 0, 0.09), (0.04, 0.08, 0.26), (0.015, 0.28, 0.26), (0.11, 0.58, 0.12), (0.98, 0.8, 0.02)])
 
+TAGGED = "levelsmith_name_tag"
+"""A custom property of each object whose name is shown in the viewport."""
+
+
+def tag(member: bpy.types.Object, is_shown: bool = True) -> None:
+    """Show its name in the viewport, or stop showing it."""
+    if is_shown:
+        member[TAGGED] = True
+    else:
+        member.pop(TAGGED, None)
+        # Earlier releases showed names with Blender's own switch.
+        member.show_name = False
+
 
 def add_object(collection: bpy.types.Collection, name: str, data: Any) -> bpy.types.Object:
     created = bpy.data.objects.new(name, data)

@@ -13,7 +13,7 @@ from ...engine.maps.result import PLAN_FILE, MapResult
 from ...engine.model.plan import GAP_KINDS, Gap
 from .frame import Frame
 from .kit_geometry import matrix_of
-from .objects import add_object, from_hex, has, new_curve, new_mesh, paint
+from .objects import add_object, from_hex, has, new_curve, new_mesh, paint, tag
 from .results import new_result, record_for, remove, results_of
 
 ROOM = "room"
@@ -59,7 +59,8 @@ def place_marks(scene: bpy.types.Scene, folder: Path, result: MapResult, floor: 
             member = add_object(collection, room["name"] or f"Room {room['id']}", None)
             member.location = frame.to_scene(room["at"], 2 * _LIFT * door)[0]
             member.empty_display_type, member.empty_display_size = "SPHERE", frame.length(door / 4)
-            member.show_name = member.show_in_front = True
+            member.show_in_front = True
+            tag(member)
             mark = mark_of(member)
             mark.kind, mark.id, mark.label, mark.purpose = ROOM, room["id"], room["label"], room["purpose"]
         for number, gap in enumerate(gaps, 1):

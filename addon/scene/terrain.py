@@ -18,7 +18,7 @@ from ..scenery.placing import SceneryPlacer, seal_scenery
 from ..scenery.slot_objects import add_mask
 from ..scenery.views import view_kept
 from .grid_mesh import add_colours, add_shares, grid_mesh
-from .objects import add_object, has
+from .objects import add_object, has, tag
 from .results import Record, new_result, record_for, record_of, remove, replaceable, results_in, results_of, rewrite
 from .terrain_edits import HAS_LAYERS, keep_frame, release, set_aside_terrains
 from .terrain_links import add_links
@@ -131,7 +131,7 @@ def _add_regions(
         empty.parent = ground if parent is None else empties[parent]
         empty.location = places[-1] - (0 if parent is None else places[parent])
         empty.empty_display_type, empty.empty_display_size = "SINGLE_ARROW", width / 100
-        empty.show_name = len(result.regions) <= _REGIONS_LISTED
+        tag(empty, len(result.regions) <= _REGIONS_LISTED)
         empty["region_id"], empty["region_type"] = region.id, region.type
         empties.append(empty)
 

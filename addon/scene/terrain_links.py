@@ -10,7 +10,7 @@ from ...engine.dungeons.result import DungeonResult
 from ...engine.terrain.result import TerrainResult
 from .dungeon import add_dungeon
 from .kit_geometry import models_in
-from .objects import add_object
+from .objects import add_object, tag
 from .walks import WALKER, animate, preview_walks
 
 _LENS = 24
@@ -25,7 +25,8 @@ def add_links(
         gateway = add_object(collection, f"Entrance of {name}", None)
         gateway.parent, gateway["region_id"] = ground, entrance.region
         gateway.location = [part / scale for part in entrance.position]
-        gateway.rotation_euler.z, gateway.show_name = math.radians(entrance.heading + 90), True
+        gateway.rotation_euler.z = math.radians(entrance.heading + 90)
+        tag(gateway)
         layout = DungeonResult.read(own).layout
         layout = layout.opened(entrance.stairs.room) if entrance.stairs else layout
         dungeon = bpy.data.collections.new(f"Dungeon of {name}")

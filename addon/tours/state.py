@@ -11,7 +11,7 @@ from ..maps.state import current_map
 from ..properties import settings_of
 from ..scene.kit_geometry import matrix_of
 from ..scene.levels import write_level
-from ..scene.objects import add_object
+from ..scene.objects import add_object, tag
 from ..scene.results import Record, Source, made_from, record_of, results_in, results_of
 from ..terrain.state import current_terrain
 
@@ -83,7 +83,8 @@ def add_place(scene: bpy.types.Scene, location: Any) -> None:
         settings.visits = bpy.data.collections.new("Places to Visit")
         scene.collection.children.link(settings.visits)
     place = add_object(settings.visits, "Visit", None)
-    place.location, place.empty_display_type, place.show_name = location, "SPHERE", True
+    place.location, place.empty_display_type = location, "SPHERE"
+    tag(place)
     place.empty_display_size = 0.4 / scene.unit_settings.scale_length
 
 
