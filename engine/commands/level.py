@@ -82,10 +82,12 @@ def _finish(
 ) -> LevelResult:
     """All that follows the dungeon. Its libraries are slow to load, and so are not loaded before."""
     from ..dungeons.geometry import geometry_of
+    from ..levels.findings import findings_of
     from ..levels.level import WholeLevel
     from ..levels.story.board import BOARD_FILE
     from ..levels.story.scenery import Scenery
     from ..levels.touring.layouts import layout_to_tour
+    from ..tours.tour import Tour
 
     proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
     title, layout = story.title, dungeon.layout
@@ -125,7 +127,9 @@ def _finish(
     told = story.tell(scenery, own, place, stage)
 
     progress(0.97, "Writing the report")
-    whole = WholeLevel(title, proof, dungeon, tour, grid, told, audit)
+    assert isinstance(toured.tour, Tour)
+    findings = findings_of(layout, survey.rooms, proof.solution, toured.tour)
+    whole = WholeLevel(title, proof, dungeon, tour, grid, told, findings, audit)
     return with_export(_review(whole, request.preview, folder), exported)
 
 
@@ -163,6 +167,7 @@ def _audit(
     title: str, layout: Layout, pieces: Sequence[Marker], request: Request, folder: Path, progress: Progress
 ) -> "JumpCheck | None":
     """The proof is for a walker. One who jumps may skip a lock, or fall into a pit."""
+    from ..levels.findings import LevelFinding
     from ..levels.level import JumpCheck
     from .game_input import layout_input
 
@@ -170,7 +175,9 @@ def _audit(
         return None
     own, place = part_of(request, folder, AUDIT_FOLDER, DUNGEON_FOLDER)
     audit = AUDIT.save(audit_of(layout_input(title, layout, pieces, request), [], own, place, progress), own, place)
-    return JumpCheck(audit.summary, [f"{one.title}. {one.text}" for one in audit.findings if one.spoils_the_game])
+    return JumpCheck(
+        audit.summary, [LevelFinding(one.title, one.text) for one in audit.findings if one.spoils_the_game]
+    )
 
 
 def _measure(grid: "Grid", cell: float, request: Request, folder: Path, progress: Progress) -> MetricsResult:

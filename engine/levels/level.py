@@ -11,6 +11,7 @@ from ..stories.result import StoryResult
 from ..tours.output import headline
 from ..tours.output.result import TourResult
 from ..words import plural
+from .findings import LevelFinding
 from .locks.describing import describe
 from .locks.proving import Proof
 from .result import LevelResult
@@ -22,8 +23,8 @@ class JumpCheck(NamedTuple):
     """What the audit of a player who jumps has found."""
 
     summary: list[str]
-    faults: list[str]
-    """Those that can spoil a game, each in a few sentences."""
+    faults: list[LevelFinding]
+    """Those that can spoil a game."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class WholeLevel:
     tour: TourResult
     grid: MetricsResult
     story: StoryResult
+    findings: list[LevelFinding]
     jumps: JumpCheck | None = None
 
     def result(self) -> LevelResult:
@@ -60,7 +62,7 @@ class WholeLevel:
             summary.append(
                 f"With jumps, {plural(len(self.jumps.faults), 'fault') if self.jumps.faults else 'no faults'}"
             )
-            notes[:0] = [Note("audit", text) for text in self.jumps.faults[:_MOST_FAULTS]]
+            notes[:0] = [Note("audit", f"{one.title}. {one.text}") for one in self.jumps.faults[:_MOST_FAULTS]]
         return LevelResult(
             **vars(dataclasses.replace(verdict, summary=summary, notes=notes, figures=figures)),
             title=self.title,

@@ -73,6 +73,39 @@ def test_one_floor_shows_at_a_time_and_a_step_leads_to_its_room_everywhere(repor
     assert all(marked) and enlarged > 1400 and "key wasted here" in trap
 
 
+def test_the_report_leads_with_advice_and_findings_in_metres_that_mark_their_rooms(report):
+    script = """click(all("#findings li")[0]);
+    const text = (selector) => all(selector).map((one) => one.textContent);
+    return [text("h2"), text("#findings li b"), text("#plan .chosen")];"""
+    headings, titles, marked = found_on(report, script)
+    assert headings[:2] == ["Advice", "Findings"] and headings[-1] == "Metrics" and marked == ["attic"]
+    assert re.fullmatch(r"The walk to the goal is about [\d.]+ m\. ", titles[0])
+    assert titles[1].startswith("Choke point between") and "guardroom" in titles[1]
+    assert 8 < float(re.fullmatch(r"Sight line of ([\d.]+) m\. ", titles[2])[1]) < 60
+
+
+@pytest.mark.parametrize("width", [1600, 390])
+def test_a_level_that_cannot_be_finished_says_so_and_shows_where(unfinishable, width):
+    script = """const first = all(".row")[0];
+    click(first);
+    return [all(".verdict.warning")[0].textContent, first.textContent, shown(".plans .chosen").length,
+      page.documentElement.scrollWidth];"""
+    verdict, finding, marks, page_width = found_on(unfinishable, script, width)
+    assert "CANNOT be finished" in verdict and "cannot be finished" in finding and marks and page_width <= width
+
+
+@pytest.fixture(scope="module")
+def unfinishable(tmp_path_factory):
+    """`level` refuses it, so its page is the audit of its dungeon."""
+    folder = tmp_path_factory.mktemp("locked")
+    graph = folder / "locked.dot"
+    graph.write_text('graph { a [label="s"]; b [label="t,k"]; a -- b [label="k"] }', encoding="utf-8")
+    assert main(["level", str(graph), "--out", str(folder / "level")]) == 3
+    assert main(["dungeon", str(graph), "--kit", "greybox", "--no-preview", "--out", str(folder / "built")]) == 0
+    assert main(["audit", str(folder / "built"), "--no-preview", "--out", str(folder / "out")]) == 0
+    return folder / "out" / "report.html"
+
+
 def test_on_a_phone_nothing_overflows_and_text_can_be_read(report):
     script = """const heights = shown("svg text").map((one) => one.getBoundingClientRect().height);
     const lines = (cell) => {

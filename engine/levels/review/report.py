@@ -18,6 +18,7 @@ from ...stories.rooms.names import numbered_room, pddl_name
 from ...templates import FOLDER
 from ...tours.output.result import LockFigures, TourEvent, TourResult
 from ...words import figure, listed, plural, sentence
+from ..findings import LevelFinding
 from ..level import JumpCheck, WholeLevel
 from ..locks.describing import headline
 from ..locks.proving import Proof
@@ -50,21 +51,20 @@ def write_report(
     is_blocked = proof.on_foot and proof.on_foot.blocked
     colours = "the solution is in blue" + (", and passages that cannot be walked in red" if is_blocked else "")
     sections = {
-        "Advice": _advice(level, design),
+        "Advice": _advice(level),
+        "Findings": _findings(whole),
         "Plan": [
-            _line(whole.dungeon.summary, "the tour is in blue, and floor out of reach in purple"),
+            _line(whole.dungeon.summary, "the tour is in blue"),
             *_floors(plans),
             legend(design).svg(),
         ],
         "Graph": [_line(headline(proof), colours), *graph],
         "Traps": _traps(proof, level, points),
+        "Pacing": _pacing(level, design),
         "Tour": [_line(tour.summary), _reveal(tour, tour.locks).svg(), _events(tour.locks, design)],
         "Solution": _solution(whole.story, design, folder / STORY_FOLDER / PANEL_FOLDER),
         "Metrics": _metrics(whole.grid),
     }
-    if whole.jumps:
-        link = tag("a", "Open the audit", href=f"{AUDIT_FOLDER}/{REPORT_FILE}")
-        sections = {"Jumps": [_line(whole.jumps.summary), tag("p", link)]} | sections
     tiles = {
         "rooms": len(design.rooms),
         "locks": level.figures["locks"],
@@ -131,14 +131,30 @@ def _line(summary: list[str], *more: str) -> Element:
     return tag("p", " · ".join([*summary, *more]), class_="muted")
 
 
-def _advice(level: LevelResult, design: Design) -> list[Element]:
-    assert level.advice is not None and level.key_chart is not None and level.pacing is not None
-    items = [tag("ul", (tag("li", note.text) for note in level.advice)) if level.advice else tag("p", "None.")]
+def _advice(level: LevelResult) -> list[Element]:
+    return [tag("ul", (tag("li", note.text) for note in level.advice)) if level.advice else tag("p", "None.")]
+
+
+def _findings(whole: WholeLevel) -> list[Element]:
+    def item(finding: LevelFinding) -> Element:
+        about = {} if finding.room is None else {"data-room": str(finding.room)}
+        return tag("li", tag("b", f"{finding.title}. "), finding.text, **about)
+
+    items = [tag("ul", map(item, [*(whole.jumps.faults if whole.jumps else ()), *whole.findings]))]
+    if not whole.jumps:
+        return [*items, _line(["These are for a player who only walks. Audit the level for one who jumps."])]
+    link = tag("a", "Open the audit", href=f"{AUDIT_FOLDER}/{REPORT_FILE}")
+    return [*items, tag("p", f"With jumps: {' · '.join(whole.jumps.summary)}. ", link)]
+
+
+def _pacing(level: LevelResult, design: Design) -> list[Element]:
+    assert level.key_chart is not None and level.pacing is not None
+    about = "Each bar is a room of the solution, as high as its fight, and pale if it has been seen. Rewards are below."
+    items = [_line([about]), pacing_drawing(design, level.pacing).svg()]
     if level.key_chart.locks:
         about = "Keys are round and locks are square. A coloured line goes from a key to the lock that it opens."
         items += [tag("h3", "Keys and locks"), _line([about]), key_chart_drawing(design, level.key_chart).svg()]
-    about = "Each bar is a room of the solution, as high as its fight, and pale if it has been seen. Rewards are below."
-    return [*items, tag("h3", "Pacing"), _line([about]), pacing_drawing(design, level.pacing).svg()]
+    return items
 
 
 def _traps(proof: Proof, level: LevelResult, points: Floats | None) -> list[Element]:

@@ -17,7 +17,7 @@ _LEAST_SAVING = 0.05
 
 def interleaved(play: Play, legs: list[Leg]) -> list[Leg]:
     """Legs that come to the same rooms, spend the same keys, and end in the same situation."""
-    found, now = [], play.start
+    found, now = list[Leg](), play.start
     for run in _nested_runs(legs):
         plain, eager = _Run(play, now, run).walk(is_eager=False), _Run(play, now, run).walk(is_eager=True)
         if plain and eager and len(eager) < (1 - _LEAST_SAVING) * len(plain):

@@ -110,7 +110,7 @@ def without_runs(
     """
     finished, taken = [], np.zeros(len(ends))
     while len(pieces.owners) >= fewest:
-        pieces, seen = _without_cones(pieces, *cones, tolerance)
+        pieces, seen = _without_cones(pieces, cones, tolerance)
         np.add.at(taken, seen.owners, seen.areas())
         is_last = pieces.owners + 1 == ends[pieces.owners]
         finished.append(pieces.take(is_last))
@@ -120,11 +120,9 @@ def without_runs(
     return PieceArray.join([*finished, pieces]), taken, ranges(waiting, ends[waiting] - waiting)
 
 
-def _without_cones(
-    pieces: PieceArray, eyes: Points, rights: Points, lefts: Points, tolerance: float
-) -> tuple[PieceArray, PieceArray]:
+def _without_cones(pieces: PieceArray, limits: Points, tolerance: float) -> tuple[PieceArray, PieceArray]:
     """The parts of each piece outside and inside its owner's cone. One that the cone misses stays whole."""
-    cones = pieces.owners
+    (eyes, rights, lefts), cones = limits, pieces.owners
     inside, beyond_right = split_all(
         pieces._replace(owners=np.arange(len(cones))), eyes[cones], rights[cones], tolerance
     )

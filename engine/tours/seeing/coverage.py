@@ -155,7 +155,8 @@ class Coverage:
 
     def _subtract_all(self, triangles: Ints, limits: Points) -> Floats:
         """The cones are sorted by their triangles. Returns the area that each newly sees."""
-        gains, rest = np.zeros(len(triangles)), np.arange(len(triangles))
+        gains: Floats = np.zeros(len(triangles))
+        rest: Ints = np.arange(len(triangles))
         lit, firsts, counts = np.unique(triangles, return_index=True, return_counts=True)
         if len(lit) >= _FEWEST_IN_BULK:
             by_cone = dict(zip(firsts.tolist(), map(self.pieces.__getitem__, lit.tolist()), strict=True))

@@ -1,0 +1,93 @@
+"""What a designer asks of a built level, in metres: the walk to the goal, choke points and sight lines.
+
+They come from what the level's other stages have measured. An audit looks for more, and takes far longer.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from ..arrays import Floats
+from ..model.design import Arc
+from ..model.layout import Layout
+from ..tours.seeing.witnesses import sightlines
+from ..tours.tour import Tour
+from ..words import figure, plural
+from .walking.rooms import RoomFloor
+
+_MOST_OF_A_KIND = 3
+_FEWEST_CUT_OFF = 2
+"""Rooms. The door of a dead end is no choke point."""
+
+
+class LevelFinding(NamedTuple):
+    title: str
+    text: str
+    room: int | None = None
+    """Where it is, or begins."""
+
+
+def findings_of(layout: Layout, floors: list[RoomFloor], solution: Sequence[Arc], tour: Tour) -> list[LevelFinding]:
+    return [*_walk_to_goal(layout, floors, solution), *_choke_points(layout, floors), *_sight_lines(layout, tour)]
+
+
+def _walk_to_goal(layout: Layout, floors: list[RoomFloor], solution: Sequence[Arc]) -> Iterator[LevelFinding]:
+    """From the middle of each room to the middle of the next, along the passage between them."""
+    if not solution:
+        return
+    length = 0.0
+    for arc in solution:
+        first, second = layout.design.doors[arc.door].ends
+        joints = [layout.opening(layout.joints[joint]).at for joint in layout.passages[arc.door]]
+        points = np.array([floors[first].spots[0], *joints, floors[second].spots[0]])
+        length += float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+    again = len(solution) + 1 - len({layout.design.start, *(arc.head for arc in solution)})
+    back = f", and comes back to a room {plural(again, 'time')}" if again else ", and never enters a room twice"
+    text = f"It goes through {plural(len(solution), 'door')}{back}."
+    yield LevelFinding(f"The walk to the goal is about {figure(length)} m", text, solution[-1].head)
+
+
+def _choke_points(layout: Layout, floors: list[RoomFloor]) -> Iterator[LevelFinding]:
+    """Passages that are the only way to a part of the level. Of several in a row, the first stands for all."""
+    design = layout.design
+    network = nx.MultiGraph([door.ends for door in design.doors])
+    network.add_node(design.start)
+    tree, found = nx.bfs_tree(network, design.start), []
+    for ends in nx.bridges(network, design.start):
+        near, far = ends if tree.has_edge(*ends) else ends[::-1]
+        beyond = {far, *nx.descendants(tree, far)}
+        if len(beyond) >= _FEWEST_CUT_OFF:
+            found.append((sum(floors[room].area.area for room in beyond), near, far, beyond))
+    entered = {far for _, _, far, _ in found}
+    found = [one for one in found if one[1] not in entered or network.degree(one[1]) > 2]
+    for area, near, far, beyond in sorted(found, key=lambda one: -one[0])[:_MOST_OF_A_KIND]:
+        text = f"It is the only way to {plural(len(beyond), 'room')}, with {figure(area)} m² of floor."
+        yield LevelFinding(f"Choke point between {design.name(near)} and {design.name(far)}", text, near)
+
+
+def _sight_lines(layout: Layout, tour: Tour) -> Iterator[LevelFinding]:
+    """The longest among the tour's cameras and stations, and no two from or to the same room."""
+    spots = np.concatenate([tour.fixed_cameras.places, tour.patrols[0].looks])
+    eyes = tour.sight.eyes(spots)
+    viewers, targets = sightlines(tour.mesh, eyes, eyes).nonzero()
+    points = tour.points(spots)
+    lengths = np.linalg.norm(points[viewers] - points[targets], axis=1)
+    rooms = _nearest_rooms(layout, points)
+    for _ in range(_MOST_OF_A_KIND):
+        if not lengths.any():
+            return
+        longest = lengths.argmax()
+        ends = sorted(rooms[[viewers[longest], targets[longest]]].tolist())
+        first, second = map(layout.design.name, ends)
+        where = f"in or near {first}" if ends[0] == ends[1] else f"near {first} and {second}"
+        text = f"Two players {where} see each other along it."
+        yield LevelFinding(f"Sight line of {figure(lengths[longest])} m", text, ends[0])
+        lengths[np.isin(rooms[viewers], ends) | np.isin(rooms[targets], ends)] = 0
+
+
+def _nearest_rooms(layout: Layout, points: Floats) -> np.ndarray:
+    """By the distance to each room's box."""
+    low, high = np.array([one.box for one in layout.placements[: len(layout.design.rooms)]]).transpose(1, 0, 2)
+    return np.array([np.linalg.norm(point - point.clip(low, high), axis=1).argmin() for point in points])
