@@ -189,7 +189,7 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         description="What the grid is made from",
         items=[
             ("ROOMS", "Rooms", "Square rooms with doors between them"),
-            ("MAZE", "Maze", "Corridors with one way to everywhere"),
+            ("MAZE", "Maze", "Corridors with exactly one route between any two places"),
             ("RANDOM", "Random", "Scattered obstacles"),
             ("FILE", "From a File", "A MovingAI .map"),
             ("TOUR", "From the Map or Level", "The map, selection, level or dungeon that is chosen under Tour"),
@@ -224,7 +224,8 @@ class LEVELSMITH_PG_scene(bpy.types.PropertyGroup):
         type=bpy.types.Collection,
     )
     tour_jumps: BoolProperty(
-        name="Jumps and Drops", description="The tour has the player's moves, and true sight. Otherwise it only walks"
+        name="Jumps and Drops",
+        description="Let the tour jump and drop as the player does, using true sight. When off, the tour only walks",
     )
     visits: PointerProperty(
         name="Places to Visit",

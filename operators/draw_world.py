@@ -127,7 +127,7 @@ class LEVELSMITH_OT_draw_world(bpy.types.Operator):
         context.scene.tool_settings.curve_paint_settings.depth_mode = "SURFACE"
         if context.area and context.area.type == "VIEW_3D":
             bpy.ops.wm.tool_set_by_id(name="builtin.draw")
-        self.report({"INFO"}, "Drag to draw, from its start to its end; then press Generate")
+        self.report({"INFO"}, "Drag to draw each curve from start to end, then press Generate")
         return {"FINISHED"}
 
 

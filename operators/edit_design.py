@@ -79,7 +79,7 @@ class LEVELSMITH_OT_delete_drawn(_DesignEdit):
 
 
 class LEVELSMITH_OT_toggle_drawn(_DesignEdit):
-    """Switch something that the room has, or the passage's direction or secret"""
+    """Toggle a setting of the selected room, or the selected passage's direction or Secret setting"""
 
     bl_idname = "levelsmith.toggle_drawn"
     bl_label = UNDO_STEP

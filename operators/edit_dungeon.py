@@ -92,7 +92,7 @@ class LEVELSMITH_OT_show_ceilings(bpy.types.Operator):
 
 
 class LEVELSMITH_OT_show_result(bpy.types.Operator):
-    """Show this again. A dungeon takes the place of the one that shows there"""
+    """Show this result again. Showing a dungeon hides any other dungeon in the same place"""
 
     bl_idname = "levelsmith.show_result"
     bl_label = "Show"

@@ -56,7 +56,7 @@ class LEVELSMITH_OT_generate_terrain(JobOperator):
 
     keeps_edits: BoolProperty(
         name="Keep Sculpt and Paint",
-        description="Otherwise the new terrain is bare, and the one that you worked on is hidden",
+        description="Keep your sculpting and painting. When off, the terrain is bare, and the old one is hidden",
         default=True,
         options={"SKIP_SAVE"},
     )

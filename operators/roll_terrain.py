@@ -20,7 +20,7 @@ class LEVELSMITH_OT_roll_terrain(JobShortcut):
 
 
 class LEVELSMITH_OT_lock_terrain(bpy.types.Operator):
-    """Keep the graph, or the graph and its outlines, while the seed rolls the rest. Unlocking the graph frees both"""
+    """Keep the graph, or the graph and its outlines, when the seed changes. Unlocking the graph unlocks both"""
 
     bl_idname = "levelsmith.lock_terrain"
     bl_label = "Lock"

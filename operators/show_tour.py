@@ -93,7 +93,9 @@ class LEVELSMITH_OT_show_viewpoint(bpy.types.Operator):
     bl_idname = "levelsmith.show_viewpoint"
     bl_label = "Viewpoint"
 
-    number: IntProperty(name="Number", description="The widest view is the first", default=1, min=1)
+    number: IntProperty(
+        name="Number", description="The viewpoint's number. Number 1 has the widest view", default=1, min=1
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

@@ -35,7 +35,7 @@ class LEVELSMITH_PT_terrain_slots(SidebarPanel):
         else:
             layout.operator("levelsmith.paint_slot", icon="BRUSH_DATA").slot = scenery.slot
         if SLOTS[scenery.slot].is_building or scenery.slot == "grass":
-            draw_note(layout, context, "Press Scatter to make room for a larger size, or to fill new paint.")
+            draw_note(layout, context, "Press Scatter again after raising the size or painting the mask.")
 
 
 class LEVELSMITH_PT_terrain_layers(SidebarPanel):

@@ -35,7 +35,7 @@ class LEVELSMITH_PG_audit_row(bpy.types.PropertyGroup):
     miss: StringProperty(**_HIDDEN)
     miss_position: FloatVectorProperty(**_HIDDEN)
     accepted: BoolProperty(
-        name="Accepted", description="This is as it was meant to be. It stays marked in later audits", options=set()
+        name="Accepted", description="Mark this finding as intended. It stays accepted in later audits", options=set()
     )
 
 
@@ -47,7 +47,11 @@ def _chosen(rows: str) -> Any:
             audit.shown = own[number].key
 
     return IntProperty(
-        name=rows.title(), description="Click to look at its place", default=-1, update=update, options=set()
+        name=rows.title(),
+        description="Click a row to show its location in the viewport",
+        default=-1,
+        update=update,
+        options=set(),
     )
 
 
@@ -70,11 +74,13 @@ class LEVELSMITH_PG_audit(bpy.types.PropertyGroup):
     )
     viewer: PointerProperty(
         name="From",
-        description="Who looks: a camera, or eyes at the player's height over an object",
+        description="The viewer: a camera, or any other object, which looks from the player's eye height above it",
         type=bpy.types.Object,
     )
     target: PointerProperty(
-        name="To", description="What is looked for, at the player's eye height over it", type=bpy.types.Object
+        name="To",
+        description="The target object. The line of sight ends at the player's eye height above it",
+        type=bpy.types.Object,
     )
     sight: StringProperty(**_HIDDEN)
     marker_kind: EnumProperty(

@@ -11,7 +11,10 @@ FLOOR, ROW = "levelsmith_audit_floor", "levelsmith_audit_row"
 """Custom properties: which colouring a mesh is, and the row with which a line is shown."""
 FLOOR_COLOURS = {
     "REACH": ("Reach", "Green where the player gets, red in a pit, and purple out of reach"),
-    "EXPOSURE": ("Exposure", "From how much of the floor each spot is seen: yellow is most, and dark is least"),
+    "EXPOSURE": (
+        "Exposure",
+        "How exposed each spot is: yellow is visible from the most floor, and dark from the least",
+    ),
     "NONE": ("None", "The bare level"),
 }
 

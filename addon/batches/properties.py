@@ -33,9 +33,11 @@ class LEVELSMITH_PG_batch(bpy.types.PropertyGroup):
         search=lambda batch, context, text: metrics_of(batch),
         update=_rewind,
     )
-    descending: BoolProperty(name="Highest First", description="Turn the order round", update=_rewind)
+    descending: BoolProperty(name="Highest First", description="Sort from highest to lowest", update=_rewind)
     filter: StringProperty(
-        name="Filter", description="Words of a run's name, and limits such as floors=2 corridors<30", update=_rewind
+        name="Filter",
+        description="Filter the runs by words in their names, or by metrics, such as floors=2 corridors<30",
+        update=_rewind,
     )
     number: IntProperty(name="Run", description="Which of the runs is shown", default=1, min=1, update=_keep_in_range)
     picture: EnumProperty(

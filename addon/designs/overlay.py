@@ -212,7 +212,7 @@ def _draw_verdict(context: bpy.types.Context, drawing: Any, review: ProofResult 
         is_sound = review.exhaustive and not review.traps
         lines.append(("  ·  ".join(review.summary), _BAD if not review.solvable else _GOOD if is_sound else _DOUBTFUL))
     if review and (drawing.mission.characters or drawing.mission.objectives or drawing.mission.deadline):
-        lines.append(("That is without the mission, which Tell the Mission checks", PLATE))
+        lines.append(("This check leaves out the mission; press Tell the Mission to check it", PLATE))
     if drawing.awaited_key:
         lines.append((f"Click the room for {Key(drawing.awaited_key).definite}", PLATE))
     if drawing.patrolling >= 0:

@@ -80,27 +80,35 @@ class LEVELSMITH_PG_drawn_room(bpy.types.PropertyGroup):
     position: FloatVectorProperty(size=2, update=changed, options={"HIDDEN"})
     name: StringProperty(
         name="Name",
-        description="What it is called. With tiles, it is furnished by its name",
+        description="The room's name. With a kit of tiles, the name chooses the furniture unless Purpose is set",
         update=_follow_renaming,
         options=set(),
     )
     previous: StringProperty(options={"HIDDEN"})
-    label: StringProperty(name="Label", description="All that it has, in the words of a graph's file", **_EDITED)
+    label: StringProperty(
+        name="Label", description="The room's contents, written as its label in a graph file", **_EDITED
+    )
     is_start: _has_word("s", "Start", "The player begins here")
     is_goal: _has_word("t", "Goal", "The player wins here")
     has_enemy: _has_word("e", "Enemy", "There is a fight here")
     has_boss: _has_word("b", "Boss", "The boss is here")
     has_treasure: _has_word(TREASURE, "Treasure", "There is a reward here")
     use_floor: BoolProperty(
-        name="Floor", description="Choose its floor. Otherwise it is on that of its neighbours", **_EDITED
+        name="Floor",
+        description="Choose which floor the room is on. By default it is on the same floor as its neighbours",
+        **_EDITED,
     )
     floor: IntProperty(
-        name="Floor", description="From 0 at the bottom, each a flight of stairs up", min=0, max=99, **_EDITED
+        name="Floor",
+        description="The room's floor number. 0 is the lowest, and each floor is one flight of stairs higher",
+        min=0,
+        max=99,
+        **_EDITED,
     )
     size: _choice(
         "Size",
-        "How large it is, with tiles",
-        "What suits its purpose and its doors",
+        "The room's size, when built with a kit of tiles",
+        "Choose a size that suits the room's purpose and doors",
         {size: f"A {size} room" for size in ROOM_SIZES} | {EXACT: "A width and a depth"},
     )
     metres: FloatVectorProperty(
@@ -108,24 +116,27 @@ class LEVELSMITH_PG_drawn_room(bpy.types.PropertyGroup):
     )
     shape: _choice(
         "Shape",
-        "Its outline, with tiles",
-        "What suits its purpose",
+        "The room's shape, when built with a kit of tiles",
+        "Choose a shape that suits the room's purpose",
         {one: f"A room that is a {one}" for one in ROOM_SHAPES},
     )
     purpose: StringProperty(
-        name="Purpose", description="What tiles furnish it as. Otherwise its name says", search=_purposes, **_EDITED
+        name="Purpose",
+        description="The type of room to furnish, with a kit of tiles. If empty, the room's name decides",
+        search=_purposes,
+        **_EDITED,
     )
     modules: StringProperty(
         name="Module",
-        description="The kit's room that it is, or several with commas between",
+        description="The kit module to use for this room, or several to choose from, separated by commas",
         search=_modules,
         **_EDITED,
     )
-    tags: StringProperty(name="Tags", description="Its module must have all of these", **_EDITED)
+    tags: StringProperty(name="Tags", description="Use only modules that have all of these tags", **_EDITED)
     entrance: _choice(
         "Entrance",
         "The side on which it is first entered",
-        "The side that suits",
+        "Use whichever side fits the layout",
         {side: f"It is entered from the {side}" for side in SIDES},
     )
 
@@ -153,7 +164,7 @@ class LEVELSMITH_PG_drawn_passage(bpy.types.PropertyGroup):
     extras_back: StringProperty(options={"HIDDEN"})
     direction: EnumProperty(
         name="Direction",
-        description="Which ways it can be taken",
+        description="The directions in which the player can use this passage",
         items=[
             ("BOTH", "Both Ways", "There and back", "ARROW_LEFTRIGHT", 0),
             ("FORTH", "One Way", "Only from the first room to the second", "FORWARD", 1),
@@ -163,16 +174,24 @@ class LEVELSMITH_PG_drawn_passage(bpy.types.PropertyGroup):
         **_EDITED,
     )
     label: StringProperty(
-        name="There", description="All that it takes on the way there, in the words of a graph's file", **_EDITED
+        name="There",
+        description="What the player needs to go from the first room to the second, written as a label in a graph file",
+        **_EDITED,
     )
-    label_back: StringProperty(name="Back", description="All that it takes on the way back", **_EDITED)
+    label_back: StringProperty(
+        name="Back", description="What the player needs to go from the second room back to the first", **_EDITED
+    )
     is_secret: _has_way_word("b", "Secret", "It is hidden behind a cracked wall")
     is_shuttered: _has_way_word("l", "Shutter", "It opens once the room is cleared")
     modules: StringProperty(
-        name="Modules", description="The kit's corridors that it may use, with commas between", **_EDITED
+        name="Modules", description="The corridor modules that this passage may use, separated by commas", **_EDITED
     )
-    tags: StringProperty(name="Tags", description="Its corridors must have all of these", **_EDITED)
-    plug: StringProperty(name="Plug", description="The plug of the doors at its two ends", **_EDITED)
+    tags: StringProperty(name="Tags", description="Use only corridor modules that have all of these tags", **_EDITED)
+    plug: StringProperty(
+        name="Plug",
+        description="The plug (connector type) that the doors at both ends of this passage must have",
+        **_EDITED,
+    )
 
 
 class LEVELSMITH_PG_design(bpy.types.PropertyGroup):

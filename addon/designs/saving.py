@@ -41,7 +41,8 @@ def origin_digest(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
 def _check_unchanged(scene: bpy.types.Scene, design: bpy.types.Object, what: str) -> None:
     if drawing_of(design).origin not in ("", origin_digest(scene, design)):
         raise InputError(
-            f"{what} changed since this design was opened, and would lose that; open it again, or use Save As."
+            f"{what} changed since this design was opened, and saving would overwrite that change; "
+            "open it again, or use Save As."
         )
 
 
@@ -103,7 +104,8 @@ def save_to_plan(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
     has_other_doors = None in places or len(places) != drawing.origin_doors or is_lopsided
     if not marks or rooms.keys() != {str(room.id) for room in parsed.rooms} or has_other_doors:
         raise InputError(
-            "A plan takes names, contents and locks, but no other rooms, passages or one-way doors; use Save As."
+            "Only names, contents and locks can be saved to a plan, not added or removed rooms, passages or one-way "
+            "doors; use Save As."
         )
     for room in parsed.rooms:
         member = rooms[str(room.id)]

@@ -29,7 +29,9 @@ def _role_changed(tile: Any, context: bpy.types.Context) -> None:
 
 class LEVELSMITH_PG_tile(bpy.types.PropertyGroup):
     role: EnumProperty(name="Role", description="What it is used as", items=_ROLES, update=_role_changed)
-    turn: EnumProperty(name="Turn", description="The turn that shows its front", items=_TURNS, update=_changed)
+    turn: EnumProperty(
+        name="Turn", description="Rotate the piece until its thumbnail shows its front", items=_TURNS, update=_changed
+    )
     weight: FloatProperty(
         name="Weight", description="How often it is chosen; with 0, never", min=0, soft_max=2, update=_changed
     )
@@ -43,7 +45,7 @@ class LEVELSMITH_PG_tile(bpy.types.PropertyGroup):
 class LEVELSMITH_PG_purpose(bpy.types.PropertyGroup):
     gets: StringProperty(
         name="Gets",
-        description="Things or words of pieces' names, with commas between, such as: 4 bed, table, 2 banner",
+        description="The props for this purpose, by kind or by a word in their names, such as: 4 bed, table, 2 banner",
         update=_changed,
     )
 
@@ -55,10 +57,18 @@ class LEVELSMITH_PG_tiles(bpy.types.PropertyGroup):
     purpose_index: IntProperty(name="Purpose", description="The purpose of the sample room", update=_changed)
     role: EnumProperty(name="Show", description="The role whose pieces are shown", items=_ROLES)
     use_scale: BoolProperty(
-        name="Set Scale", description="Otherwise a scale is found at which the player fits", update=_changed
+        name="Set Scale",
+        description="Set the kit's scale yourself. By default the kit is scaled to fit the player",
+        update=_changed,
     )
     scale: FloatProperty(
-        name="Scale", description="Of the whole kit", default=1, min=1e-4, max=1e4, soft_max=10, update=_changed
+        name="Scale",
+        description="The scale of the whole kit",
+        default=1,
+        min=1e-4,
+        max=1e4,
+        soft_max=10,
+        update=_changed,
     )
     folder: StringProperty(
         name="Folder", description="Where its pieces are. A bundled kit has none", subtype="DIR_PATH"

@@ -9,7 +9,7 @@ from ..scene.plan_marks import ROOM, repaint
 _KINDS = [
     ("none", "None", "No part of a plan"),
     (ROOM, "Room", "Names the room that it stands in"),
-    ("door", "Door", "Parts two rooms, or leads outside. In a wall, it opens that wall"),
+    ("door", "Door", "Separates two rooms, or leads outside. Placed in a wall, it cuts an opening"),
     ("window", "Window", "Lets one see through, but not walk"),
 ]
 
@@ -24,5 +24,6 @@ class LEVELSMITH_PG_mark(bpy.types.PropertyGroup):
         description="As in a graph. For a room: start, goal, key, boss key, boss. For a door: lock, boss lock",
     )
     purpose: StringProperty(
-        name="Purpose", description="What tiles furnish it as, such as barracks. Otherwise its name says"
+        name="Purpose",
+        description="The type of room to furnish with tiles, such as barracks. If empty, the room's name decides",
     )

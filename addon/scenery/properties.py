@@ -34,14 +34,14 @@ def _slot_group(name: str) -> type[DeclaredGroup]:
     }
     properties["collection"] = PointerProperty(
         name="Collection",
-        description="Your own models at their true size: each object with its children, and each collection",
+        description="Your own models, at real size. Each object with its children, or child collection, is one model",
         type=bpy.types.Collection,
         poll=lambda group, candidate: not is_ours(candidate) and not candidate.name.startswith("Levelsmith "),
         update=changed(True),
     )
     properties["folder"] = StringProperty(
         name="Folder",
-        description="A folder of glTF files, each of which is one model. A collection comes before it",
+        description="A folder of glTF files, one for each model. Ignored if a collection is chosen",
         subtype="DIR_PATH",
         options=RELATIVE_PATHS,
         update=changed(True),
@@ -56,14 +56,14 @@ def _layer_group(name: str) -> type:
     properties = {
         "material": PointerProperty(
             name="Material",
-            description="Your own, in place of the bundled look. A copy is used, which Generate and Scatter renew",
+            description="Your own material for this layer. The terrain uses a copy, which Generate and Scatter update",
             type=bpy.types.Material,
             poll=lambda group, candidate: candidate.name != GROUND_MATERIAL and not candidate.is_grease_pencil,
             update=update,
         ),
         "tile": FloatProperty(
             name="Tile",
-            description="The width in metres at which its pictures repeat",
+            description="The distance in metres over which the material's textures repeat",
             default=3,
             min=0.01,
             update=update,

@@ -74,7 +74,7 @@ def _on_the_ground(nodes: GeometryBuilder, points: Any, grid: GridSampler) -> An
 
 def _drawn(nodes: GeometryBuilder, points: Any, models: Any, scale: Any) -> Any:
     """As models near the eye, and as dots beyond. Blender draws a million dots at once, but each model by itself."""
-    about = "Further from the {} than this, they are dots or left out. At 0, all are models"
+    about = "Instances further than this from the {} become dots or are hidden. 0 shows all as models"
     near = nodes.input("Viewport Distance", "Float", subtype="DISTANCE", min_value=0, description=about.format("view"))
     far = nodes.input("Render Distance", "Float", subtype="DISTANCE", min_value=0, description=about.format("camera"))
     focus = nodes.input("Focus", "Object", hide_in_modifier=True)
@@ -104,7 +104,7 @@ def _drawn(nodes: GeometryBuilder, points: Any, models: Any, scale: Any) -> Any:
 
 def _dots(nodes: GeometryBuilder, points: Any, scale: Any) -> Any:
     radius = nodes.input("Dot Radius", "Float", hide_in_modifier=True)
-    colour = nodes.input("Dot Colour", "Color", description="Of those that are too far off to be models")
+    colour = nodes.input("Dot Colour", "Color", description="The colour of the dots that replace distant models")
     shade = nodes.math(
         "MULTIPLY",
         nodes.between(nodes.named("pick"), 0.3, 0.8, 1.3, 0.6),

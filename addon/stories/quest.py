@@ -127,7 +127,7 @@ class LEVELSMITH_PG_room(_Named):
 
 
 ROOM_SETTINGS = {
-    "only_for": name_list("Only For", "The disguises without which the player is not let in", "items"),
+    "only_for": name_list("Only For", "The disguises that let the player into this room", "items"),
     "hiding": flag("Hiding Place", "The player can hide here while a guard passes"),
     "noisy": flag("Noisy Floor", "A guard next door hears the player come in, and comes to look"),
     "alarm_switch": flag("Alarm Switch", "The alarm can be cut here"),
@@ -146,10 +146,12 @@ class LEVELSMITH_PG_door(bpy.types.PropertyGroup):
 
 class LEVELSMITH_PG_item(_Named):
     within: _reference(
-        "In", "The room where it lies, or who has it. Without one, it is out of play", "rooms", "characters"
+        "In", "The room or character that has this item. If empty, the item is out of play", "rooms", "characters"
     )
     kind: StringProperty(
-        name="Kind", description="Items of a kind stand in for each other, and as keys are used up", update=_edited
+        name="Kind",
+        description="Items of the same kind are interchangeable, and are used up when they unlock a door",
+        update=_edited,
     )
     look: _look("props")
     disguise: flag("Disguise", "The player can put it on, which takes a turn")
@@ -173,10 +175,10 @@ class LEVELSMITH_PG_character(_Named):
         update=_edited,
     )
     weakness: _reference("Weakness", "The item that defeats this enemy, or knocks out this guard", "items")
-    wants: _reference("Wants", "The item for which a friend trades, or an enemy stands aside", "items")
+    wants: _reference("Wants", "The item that this friend takes in trade, or that bribes this enemy", "items")
     look: _look("outfits", "creatures")
-    patrol: name_list("Patrol", "The guard's room at the start and after each turn, round and round", "rooms")
-    fooled_by: name_list("Fooled By", "The disguises in which this guard lets the player be", "items")
+    patrol: name_list("Patrol", "The rooms of the guard's patrol, one for each turn, repeated in a loop", "rooms")
+    fooled_by: name_list("Fooled By", "The disguises that fool this guard", "items")
 
 
 class LEVELSMITH_PG_event(_Named):
@@ -193,10 +195,12 @@ class LEVELSMITH_PG_event(_Named):
     )
     first: _reference("From", "The room on one side of the door", "rooms")
     thing: _reference("What", "Who or what moves", "characters", "items")
-    second: _reference("To", "The room on the other side, or the one moved to", "rooms")
+    second: _reference(
+        "To", "The room on the other side of the door, or the room that the character or item moves to", "rooms"
+    )
     at: IntProperty(
         name="Turn",
-        description="The turn at whose end it comes. With 0, it comes when the player waits for it",
+        description="The event happens at the end of this turn. With 0, it happens when the player waits for it",
         min=0,
         options=set(),
         update=_edited,
@@ -256,7 +260,7 @@ class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
     )
     deadline: IntProperty(
         name="Deadline",
-        description="The turns within which the objectives must be met. With 0, there is no hurry",
+        description="How many turns the player has to meet the objectives. 0 means no deadline",
         min=0,
         options=set(),
         update=_edited,

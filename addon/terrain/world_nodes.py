@@ -156,17 +156,24 @@ class LevelsmithRegion(_WorldNode):
         items=[(name, name.title(), f"Suits: {', '.join(keys['words'])}") for name, keys in landforms().items()],
         update=_apply_landform,
     )
-    use_count: BoolProperty(name="Count", description="Set how many there are in the whole world. Otherwise a few")
+    use_count: BoolProperty(
+        name="Count", description="Set how many regions of this type the world has. By default it has a few"
+    )
     count: IntVectorProperty(
         name="Count",
-        description="The fewest and the most in the whole world",
+        description="The minimum and maximum number of regions of this type in the world",
         size=2,
         default=(1, 3),
         min=0,
         max=MAX_REGIONS,
     )
-    links_own_type: BoolProperty(name="Roads Between These", description="Each has a road to another of this type")
-    holds_own_type: BoolProperty(name="May Lie in Its Own Type", description="One of these may lie directly in another")
+    links_own_type: BoolProperty(
+        name="Roads Between These", description="Each region of this type has a road to another of the same type"
+    )
+    holds_own_type: BoolProperty(
+        name="May Lie in Its Own Type",
+        description="A region of this type may lie directly inside another of the same type",
+    )
     relief: PointerProperty(type=group_for(Relief))
     placing: PointerProperty(type=group_for(Placing))
     curves: PointerProperty(type=bpy.types.NodeTree, options={"HIDDEN"})
@@ -223,9 +230,22 @@ class LevelsmithRule(_WorldNode):
     )
     amount: FloatProperty(name="Metres", description="The distance, or the height", default=100, min=0, max=1e6)
     other: _type_property("Type", "The type of region that is counted")
-    least: IntProperty(name="At Least", description="The fewest that each must have", min=0, max=MAX_REGIONS)
-    use_most: BoolProperty(name="At Most", description="Limit how many each may have", default=True)
-    most: IntProperty(name="At Most", description="The most that each may have", default=1, min=0, max=MAX_REGIONS)
+    least: IntProperty(
+        name="At Least",
+        description="The minimum number of counted regions that each region must have",
+        min=0,
+        max=MAX_REGIONS,
+    )
+    use_most: BoolProperty(
+        name="At Most", description="Limit how many counted regions each region may have", default=True
+    )
+    most: IntProperty(
+        name="At Most",
+        description="The maximum number of counted regions that each region may have",
+        default=1,
+        min=0,
+        max=MAX_REGIONS,
+    )
 
     def draw_label(self) -> str:
         return self.rule_name or place_rule_name(self.each, self.relation, self.other)
@@ -254,7 +274,10 @@ class LevelsmithOutline(_WorldNode):
 
     region_type: _type_property("Type", "The type of the region that you drew")
     curve: _curve_property("Each of its splines is one region. It may leave the map")
-    is_exact: BoolProperty(name="Exactly as Drawn", description="Otherwise its edge is made as ragged as its type's")
+    is_exact: BoolProperty(
+        name="Exactly as Drawn",
+        description="Keep the outline exactly as drawn. When off, it is roughened by the region type's Ragged setting",
+    )
 
     def draw_buttons(self, context: Any, layout: Any) -> None:
         layout.prop(self, "region_type")

@@ -17,5 +17,5 @@ class AuditSettings(Settings):
     sees: str = setting(
         "",
         "Sees",
-        "Ask whether one marker or point sees another, as in `guard>vault` or `0,0,1.6>9,4,1.6`. Part several with ;",
+        "Test line of sight between markers or points, as in `guard>vault` or `0,0,1.6>9,4,1.6`. Separate tests with ;",
     )

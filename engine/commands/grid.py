@@ -80,9 +80,9 @@ def _cautions(grid: "Grid", request: Request, states: int) -> Iterator[Note]:
         yield Note("nothing-passable", f"No cell is passable.{advice}")
     elif request.command == "grid generate":
         if states < grid.cells.size / 10:
-            yield Note("small-area", "Only the largest area is kept, and it is small; block less.")
+            yield Note("small-area", "Only the largest area is kept, and it is small; block fewer cells.")
     elif (count := int(grid.areas.max())) > 1:
-        yield Note("separate-areas", f"It is in {count:,} areas that no path joins.{advice}")
+        yield Note("separate-areas", f"The map has {count:,} areas that no path joins.{advice}")
 
 
 def _scenarios(request: Request, folder: Path, progress: Progress) -> ScenarioResult:

@@ -15,7 +15,7 @@ class DungeonSettings(Settings):
     corridors: int | None = setting(
         None,
         "Limit Corridors",
-        "The most pieces between two rooms; with 0, rooms join directly. Otherwise as many as it takes",
+        "The maximum corridor pieces between two rooms; with 0, rooms join directly. By default there is no limit",
         kind=int,
         minimum=0,
         maximum=1000,
@@ -47,7 +47,7 @@ class DungeonSettings(Settings):
     iterations: int | None = setting(
         None,
         "Limit Iterations",
-        "How many pieces may be tried before giving up. Otherwise it grows with the graph",
+        "How many pieces may be tried before giving up. By default the limit grows with the graph",
         kind=int,
         minimum=1,
         maximum=10**9,
@@ -93,7 +93,7 @@ class RandomGraphSettings(Settings):
     loops: int | None = setting(
         None,
         "Set Loops",
-        "In a random graph, how many loops. Otherwise one to six rooms",
+        "In a random graph, how many loops. By default one for every six rooms",
         kind=int,
         minimum=0,
         maximum=MAX_ROOMS,
@@ -102,7 +102,7 @@ class RandomGraphSettings(Settings):
     branches: int | None = setting(
         None,
         "Set Branches",
-        "In a random graph, how many dead ends. Otherwise one to four rooms",
+        "In a random graph, how many dead ends. By default about one for every four rooms",
         kind=int,
         minimum=0,
         maximum=MAX_ROOMS,
@@ -111,8 +111,8 @@ class RandomGraphSettings(Settings):
     locks: int | None = setting(
         None,
         "Set Locks",
-        "In a random graph, or a plan that has none, how many locks, with keys that never strand a player. "
-        "Otherwise none in a dungeon, and one to five rooms in a whole level",
+        "How many locks to add to a random graph, or to a plan without locks. Their keys never strand the player."
+        " By default a dungeon gets none, and a whole level gets one for every five rooms",
         kind=int,
         minimum=0,
         maximum=500,
@@ -121,7 +121,8 @@ class RandomGraphSettings(Settings):
     graph_seed: int | None = setting(
         None,
         "Keep Graph",
-        "Keep the random graph or recipe of this seed while the main seed rolls the layout. Pinned rooms keep theirs",
+        "A separate seed for the random graph or recipe, so that the main seed changes only the layout. By "
+        "default a dungeon with pinned rooms keeps its graph",
         kind=int,
         minimum=0,
         maximum=2**63,

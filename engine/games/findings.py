@@ -46,9 +46,11 @@ def about_markers(actors: Sequence[Actor], zones: Zones) -> Iterator[Note]:
     if broken := [link.name for link in links if link.to not in names and (link.to or link.name not in far_ends)]:
         yield Note("broken-link", f"{_named(broken)} must name the object that it leads to, in its property `to`.")
     if starts := [actor.marker.name for actor in actors if actor.marker.kind == "start"][1:]:
-        yield Note("several-starts", f"The way through is from the first start, and not from {_named(starts)}.")
+        yield Note(
+            "several-starts", f"The route through the level begins at the first start marker, not at {_named(starts)}."
+        )
     if empty := [actor.marker.name for actor in actors if actor.marker.kind == "hazard" and not actor.model]:
-        yield Note("empty-hazard", f"A hazard is the volume of its mesh, and {_named(empty)} has none.")
+        yield Note("empty-hazard", f"A hazard needs a mesh for its volume, and {_named(empty)} has none.")
 
 
 def about_gates(gates: Sequence[Gate], zones: Zones, navmesh: Navmesh) -> Iterator[Note]:

@@ -35,7 +35,11 @@ class GeneratorSettings(Settings):
         4, "Corridor Width", "For a maze, how many cells wide its corridors are", minimum=1, maximum=1024, unit="cells"
     )
     switch: float = setting(
-        0.03, "Branching", "For a maze, the chance at each step that another corridor grows on", minimum=0, maximum=1
+        0.03,
+        "Branching",
+        "For a maze, the chance at each step of switching to grow a different corridor",
+        minimum=0,
+        maximum=1,
     )
     blocked: float = setting(
         25.0, "Blocked", "For a random map, the percentage of cells that are blocked", minimum=0, maximum=90, unit="%"
@@ -92,7 +96,7 @@ class ConvertSettings(Settings):
     spacing: float | None = setting(
         None,
         "Spacing",
-        "The size of the grid's cells. Otherwise its longer side gets 512",
+        "The size of the grid's cells. By default the grid's longer side is 512 cells",
         minimum=1e-9,
         unit="m",
         suggestion=0.25,
@@ -105,8 +109,16 @@ class ConvertSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class PathSettings(Settings):
     start: tuple[int, ...] | None = setting(
-        None, "Start", "The cell, from the top left. Otherwise one end of the map", parts=("X", "Y"), kind=int
+        None,
+        "Start",
+        "The cell to start from, counted from the top left. By default one end of the map",
+        parts=("X", "Y"),
+        kind=int,
     )
     goal: tuple[int, ...] | None = setting(
-        None, "Goal", "The cell to reach. Otherwise the other end", parts=("X", "Y"), kind=int
+        None,
+        "Goal",
+        "The cell to reach, counted from the top left. By default the far end of the map",
+        parts=("X", "Y"),
+        kind=int,
     )

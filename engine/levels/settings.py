@@ -10,7 +10,7 @@ class ProofSettings(Settings):
     situations: int = setting(
         300_000,
         "Search Limit",
-        "The most situations that each search for a solution or a trap looks at",
+        "The maximum number of game states to check in each search for a solution or a trap",
         minimum=1,
         maximum=20_000_000,
     )

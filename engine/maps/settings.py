@@ -36,7 +36,7 @@ class MapSettings(ScaleSettings):
     threshold: float | None = setting(
         None,
         "Threshold",
-        "The brightness that parts floor from wall, from 0 (black) to 1 (white). Otherwise it is measured",
+        "The brightness that separates floor from wall, from 0 (black) to 1 (white). By default it is detected",
         minimum=0,
         maximum=1,
         suggestion=0.5,
@@ -75,7 +75,7 @@ class MapSettings(ScaleSettings):
     aspect: float | None = setting(
         None,
         "Aspect",
-        "That rectangle's first side divided by its second. Otherwise it is worked out from the view",
+        "The aspect ratio of the Corners rectangle: first side divided by second. By default it is found from the view",
         minimum=0.01,
         maximum=100,
         suggestion=1.0,

@@ -54,7 +54,7 @@ class StorySettings(Settings):
         "Analysis",
         "How much to work out about the solution",
         choices={
-            "auto": "Full with pictures, and none without",
+            "auto": "Full analysis when pictures are drawn, and none when they are not",
             "none": "Only what each step makes possible",
             "chart": "Also the heuristic chart, key actions, subplans and the options at each step",
             "full": "Also the table of styles, and where the plan is fragile",

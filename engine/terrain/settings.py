@@ -37,14 +37,14 @@ class TerrainSettings(Settings):
     size: int = setting(
         513,
         "Samples",
-        "Heights along each side. Game engines like 257, 513, 1025 and so on",
+        "The height map's resolution, in samples along each side. Game engines prefer 257, 513, 1025 and so on",
         minimum=17,
         maximum=MAX_SIZE,
     )
     graph_seed: int | None = setting(
         None,
         "Lock Graph",
-        "Keep the regions and links of this seed while the main seed rolls the rest",
+        "A separate seed for the regions and their links, which then stay the same when the main seed changes",
         kind=int,
         minimum=0,
         maximum=2**63,
@@ -53,7 +53,7 @@ class TerrainSettings(Settings):
     layout_seed: int | None = setting(
         None,
         "Lock Layout",
-        "Keep the outlines of this seed, and its graph, while the main seed rolls the heights",
+        "A separate seed for the regions and their outlines, so that the main seed changes only the heights",
         kind=int,
         minimum=0,
         maximum=2**63,
@@ -86,7 +86,7 @@ class TerrainOutputSettings(Settings):
         },
     )
     tiles: int = setting(
-        1, "Tiles", "With an engine, also cut the maps into so many tiles along each side", minimum=1, maximum=16
+        1, "Tiles", "For a game engine, also cut the maps into this many tiles along each side", minimum=1, maximum=16
     )
     scatter: bool = setting(False, "Scatter", "In a Blender scene, also build towns, and scatter plants and rocks")
     views: bool = setting(
@@ -142,14 +142,14 @@ class Placing(Settings):
     at: str = setting(
         ANYWHERE,
         "At",
-        "The third of the map that its middle lies in",
+        "The part of the map where the region's centre lies",
         choices={ANYWHERE: "Wherever it fits"}
         | {part: f"In the {part} third of the map" for part in ("middle", *_SIDES, *_CORNERS)},
     )
     edge: str = setting(
         NO_EDGE,
         "Runs Off",
-        "The side of the map that it runs off",
+        "The edge of the map that the region extends past",
         choices={NO_EDGE: "It lies within the map"} | {side: f"Off the {side} side" for side in _SIDES},
     )
     paint: str = setting("", "Paint", "Its colour in the world's painted map, as #rrggbb")
@@ -162,7 +162,7 @@ class LineShape(Settings):
     width: float | None = setting(
         None,
         "Width",
-        "Of a river's water, a valley's floor, or a ridge from foot to foot, in metres",
+        "The width of a river's water, a valley's floor or a ridge's base, in metres",
         minimum=0.1,
         maximum=1e6,
         suggestion=200.0,
@@ -171,7 +171,7 @@ class LineShape(Settings):
     height: float | None = setting(
         None,
         "Height",
-        "Of a ridge, a cliff, or a valley's sides, in metres",
+        "The height of a ridge, a cliff or a valley's sides, in metres",
         minimum=0,
         maximum=1e5,
         suggestion=100.0,
@@ -188,7 +188,7 @@ class Relief(Settings):
     size: tuple[float, ...] | None = setting(
         None,
         "Size",
-        "The least and greatest width in metres, as of a circle with the same area. Otherwise it is fitted",
+        "The region's minimum and maximum diameter in metres, as a circle of equal area. By default it is sized to fit",
         parts=("Min", "Max"),
         minimum=0,
         maximum=1e6,
@@ -206,7 +206,11 @@ class Relief(Settings):
         unit=_METRES,
     )
     blend: float = setting(
-        0.6, "Blend", "How far toward its middle the region takes to reach its own heights", minimum=0.02, maximum=1
+        0.6,
+        "Blend",
+        "How far the region blends into the ground around it, as a fraction of the way from its edge to its centre",
+        minimum=0.02,
+        maximum=1,
     )
     noise: str = setting(
         "smooth",
@@ -223,7 +227,9 @@ class Relief(Settings):
         700.0, "Scale", "The width of the largest features, in metres", minimum=0.01, maximum=1e7, unit=_METRES
     )
     octaves: int = setting(7, "Octaves", "How many layers of ever finer detail", minimum=1, maximum=12)
-    persistence: float = setting(0.45, "Persistence", "Each layer's height over the last one's", minimum=0, maximum=1)
+    persistence: float = setting(
+        0.45, "Persistence", "The height of each noise layer, relative to the previous layer", minimum=0, maximum=1
+    )
     lacunarity: float = setting(2.0, "Lacunarity", "How many times finer each layer is", minimum=1.1, maximum=4)
     trees: float = setting(0.0, "Trees", "How thickly trees are scattered", minimum=0, maximum=1)
     palms: float = setting(0.0, "Palms", "How thickly palms are scattered", minimum=0, maximum=1)

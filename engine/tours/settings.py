@@ -35,7 +35,7 @@ class TourSettings(BodySettings):
     end: tuple[float, ...] | None = setting(None, "End", "Where the shortest tour must end", **_POINT)
     loop: bool = setting(False, "Loop", "End the shortest tour where it began, as a patrol")
     visit: tuple[tuple[float, ...], ...] = setting(
-        (), "Visit", "A place that the shortest tour must pass; give it once for each", most=1000, **_POINT
+        (), "Visit", "A place that the shortest tour must pass. Repeat the option for each place", most=1000, **_POINT
     )
     guards: int = setting(
         1, "Guards", "How many walkers share the tour, each walking about as far", minimum=1, maximum=32
@@ -45,7 +45,7 @@ class TourSettings(BodySettings):
         "Pacing",
         "When the shortest tour reveals the map",
         choices={
-            "even": "Whenever the shortest route does",
+            "even": "Keep the shortest route, in whatever order it reveals the map",
             "early": "Show the large spaces first and the nooks last, on a longer route",
             "late": "Hold the large spaces back, on a longer route",
         },
@@ -143,7 +143,7 @@ class SightSettings(Settings):
         "Sight",
         "How sight is counted on level geometry",
         choices={
-            "auto": "Exact; but true on open ground, and for a player who jumps, drops or takes very high steps",
+            "auto": "Use true sight on open ground, or if the player jumps, drops or takes very high steps; else exact",
             "exact": "Within each storey, with a guarantee that nothing is missed",
             "true": "Also across storeys and voids, by rays between samples of the floor. It needs fewer cameras",
         },
@@ -151,7 +151,7 @@ class SightSettings(Settings):
     see: float | None = setting(
         None,
         "Floor to See",
-        "With true sight, how much is enough. Otherwise all of a level, and 95% of land over 20 hectares",
+        "With true sight, how much of the floor the tour must see. By default 100%, or 95% of land over 20 hectares",
         minimum=1,
         maximum=100,
         unit="%",
@@ -166,7 +166,7 @@ class WalkSettings(Settings):
     speed: float | None = setting(
         None,
         "Speed",
-        "The metres that the camera walks in a second. Otherwise a stroll, 1.4 for a person",
+        "The camera's walking speed in metres per second. By default a stroll, which is 1.4 at human scale",
         minimum=1e-6,
         suggestion=1.4,
         unit="m/s",
@@ -183,7 +183,11 @@ class TourDisplaySettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class StudySettings(Settings):
     starts: int = setting(
-        100, "Starts", "The most cameras to start from; of more, the seed chooses these", minimum=1, maximum=10_000
+        100,
+        "Starts",
+        "The maximum number of cameras to start from. If the map has more, the seed picks which to use",
+        minimum=1,
+        maximum=10_000,
     )
 
 

@@ -96,7 +96,7 @@ def test_of_two_pits_one_is_entered_and_the_other_is_owned_up_to(tmp_path, capsy
     )
     source = written(yard(hidden_pit(3), hidden_pit(12), floor=floor), tmp_path / "pits.glb")
     result = toured(source, tmp_path / "out", **JUMPER)
-    assert 0.8 < result["coverage"] < 1 and "only from places that have no way on" in result["notes"][-1]
+    assert 0.8 < result["coverage"] < 1 and "only from places that the tour could not leave" in result["notes"][-1]
     assert toured(source, tmp_path / "out", "--loop", **JUMPER)["path"][-1][2] == pytest.approx(0, abs=0.01)
     line = ["tour", str(source), "--player=shooter", "--visit=4,4,-3", "--visit=13,4,-3", "--out", str(tmp_path / "no")]
     assert main(line) == 2 and "No one route passes" in capsys.readouterr().err

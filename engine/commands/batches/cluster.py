@@ -77,7 +77,7 @@ class Cluster:
             return RunOutcome("killed", "Each Dask worker that tried it was killed, perhaps for want of memory.")
         except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
             raise InputError(
-                f"The scheduler at {self._address} was lost; the same command goes on from here."
+                f"The scheduler at {self._address} was lost; run the same command again to resume."
             ) from None
         except (Stopped, OtherVersion):
             raise

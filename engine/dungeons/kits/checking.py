@@ -39,7 +39,9 @@ class KitFault(NamedTuple):
 def faults_of(kit: Kit) -> list[KitFault]:
     faults = []
     if not kit.of_role("room"):
-        faults.append(KitFault(None, None, Note("no-room", "The kit has no room; give a module that role."), "fatal"))
+        faults.append(
+            KitFault(None, None, Note("no-room", "The kit has no room; set a module's role to room."), "fatal")
+        )
     names = Counter(module.name for module in kit.modules)
     plugs = Counter(connector.plug for module in kit.modules for connector in module.connectors)
     capped = {module.connectors[0].plug for module in kit.of_role("cap") if module.connectors}

@@ -127,5 +127,6 @@ def _notes(grid: Snapped, cell: float) -> Iterator[Note]:
         yield Note("plan-enlarged", text)
     if lost := [one for one in grid.plan.openings if one not in grid.edges]:
         yield Note(
-            "openings-left-out", f"The grid has no wall for {len(lost):,} of the plan's windows and outer doors."
+            "openings-left-out",
+            f"The grid has no wall for {len(lost):,} of the plan's windows and outer doors, so they are left out.",
         )

@@ -85,7 +85,7 @@ def _check_floors(problem: Problem) -> None:
     for part in () if has_stairs or rooms_climb else nx.connected_components(problem.network):
         if len({site.asked[node] for node in part if node in site.asked}) > 1:
             advice = "allow corridors" if problem.corridors.stair_rise else "add stairs to the kit"
-            raise NoSolutionError(f"Rooms ask for different floors, and nothing leads between those; {advice}.")
+            raise NoSolutionError(f"Rooms ask for different floors, and nothing connects those floors; {advice}.")
 
 
 def _check_crossings(problem: Problem) -> None:
@@ -114,7 +114,7 @@ def explain(problem: Problem, failures: Counter[int], exhausted: bool) -> NoSolu
     tried = plural(problem.effort.iterations, "iteration")
     if not failures:
         return NoSolutionError(
-            f"The limit of {tried} came before all {plural(len(design.rooms), 'room')} were placed; raise it."
+            f"The limit of {tried} was reached before all {plural(len(design.rooms), 'room')} were placed; raise it."
         )
     node, _ = failures.most_common(1)[0]
     loop = shortest_loop(problem, node)

@@ -16,7 +16,7 @@ from .events import events_along
 from .reach import TourReach, course_through, floor_within, reach_of
 
 _LOCKS_IGNORED = Note(
-    "locks-ignored", "The locks are ignored, since they leave no choice of strategy, stops or guards."
+    "locks-ignored", "The locks are ignored, since a tour that follows them cannot use your strategy, stops or guards."
 )
 
 

@@ -187,7 +187,7 @@ def coarse_cell_notes(footing: Footing, settings: FloorSettings) -> Iterator[Not
         yield Note(
             "coarse-cell",
             f"At a cell size of {cell:g} m, gaps under {figure(narrowest_gap(footing))} m are closed; "
-            "lower it, or leave out distant scenery.",
+            "lower the cell size, or leave out distant scenery.",
         )
 
 

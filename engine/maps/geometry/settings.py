@@ -14,7 +14,10 @@ class MeshFileSettings(Settings):
         "y",
         "Up Axis",
         "Which axis is up in a glTF or OBJ level",
-        choices={"y": "As glTF requires, and as most programs write OBJ", "z": "As 3ds Max and CAD programs may"},
+        choices={
+            "y": "Y is up, as in glTF and most OBJ files",
+            "z": "Z is up, as in some files from 3ds Max and CAD programs",
+        },
     )
 
 
@@ -23,7 +26,7 @@ class BodySettings(Settings):
     radius: float | None = setting(
         None,
         "Body Radius",
-        "How far the walker keeps from walls. Otherwise 0 on a flat map, and enough to pass a door on level geometry",
+        "How far the walker keeps from walls. By default 0 on a flat map, and small enough for doors on level geometry",
         minimum=0,
         unit="m",
         suggestion=0.3,
@@ -53,7 +56,7 @@ class MoveSettings(Settings):
     player: str = setting(
         "walker",
         "Moves",
-        "How the player jumps and drops, unless the three figures are set",
+        "A preset for how the player jumps and drops. Jump Height, Jump Distance and Safe Drop override it",
         choices={name: leaps.in_words for name, leaps in PRESETS.items()},
     )
     jump_height: float | None = setting(

@@ -140,7 +140,8 @@ def _door_entry(design: Design, door: Door, item_names: dict[str, str]) -> DoorE
     is_lopsided = not door.is_one_way and door.locks[0] != door.locks[1]
     if len(keys) > 1 or len(levers) > 1 or any(len(rooms) != 1 for rooms in levers) or is_lopsided:
         raise InputError(
-            f"A story's door has one key and one lever, both ways; change the one between {first} and {second}."
+            f"A story's door can have at most one key and one lever, the same in both directions; "
+            f"change the door between {first} and {second}."
         )
     switch = design.rooms[levers[0][0]].name if levers else ""
     return DoorEntry(first, second, _name_of(keys[0], item_names) if keys else "", switch, door.is_one_way)

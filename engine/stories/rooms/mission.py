@@ -45,7 +45,10 @@ def on_design(mission: QuestFile, design: Design) -> QuestFile:
             )
     start = design.rooms[design.start].name
     if any(one.role == "player" and pddl_name(one.in_) not in ("", pddl_name(start)) for one in mission.characters):
-        raise InputError(f'The player begins in the design\'s start, {start}; move that, and leave their "in" empty.')
+        raise InputError(
+            f"The player begins in the design's start, {start}; "
+            'leave the player\'s "in" empty, and move the start instead.'
+        )
     rooms = tuple(dataclasses.replace(room, name=names[pddl_name(room.name)]) for room in mission.rooms)
     story = with_rooms_of(dataclasses.replace(mission, rooms=rooms), design)
     goals = [Objective("reach", room.name) for room in design.rooms if "goal" in room.roles]

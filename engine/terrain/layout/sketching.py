@@ -50,7 +50,8 @@ def _sketched(world: World, sketch: Sketch) -> list[int]:
         regions = [one for one in regions if not directed.isdisjoint(graph.within(one))]
         if len(regions) > MOST_DIRECTED:
             raise InputError(
-                f"{len(regions):,} regions are told where to be, past the limit of {MOST_DIRECTED}; lower their counts."
+                f"{len(regions):,} regions are constrained in where they lie, past the limit of {MOST_DIRECTED}; "
+                "lower their counts."
             )
         sketch.radii[np.setdiff1d(np.arange(len(graph.regions)), regions)] = 0
     # What holds a drawn region has to grow around it.

@@ -177,6 +177,8 @@ def _notes(tour: SampledTour, unseen_area: float) -> Iterator[Note]:
             f"{area} is not seen. The tour stops at {tour.share:.0%} of what it could see; raise --see.",
         )
     elif tour.is_stranded:
-        yield Note("unseen", f"{area} could be seen only from places that have no way on; an audit shows those.")
+        yield Note(
+            "unseen", f"{area} could be seen only from places that the tour could not leave again; an audit shows them."
+        )
     else:
         yield Note("unseen", f"{area} is out of sight from the ways that the tour may take.")

@@ -48,7 +48,7 @@ def stages_of(network: csr_array, covering: Covering, start: int, visits: Ints, 
     last = max(chains, key=worth) if end is None else int(regions[end])
     if last not in chains or worth(last)[0] < len(visits):
         raise InputError(
-            "No one route passes the start, the places to visit and the end, since some ways go one way; "
+            "No one route passes the start, the places to visit and the end, since some moves are one-way; "
             "move or leave out one of them."
         )
     stages = np.full(count, OFF_THE_CHAIN)

@@ -106,7 +106,7 @@ def _meet_min_counts(problem: Problem, choices: list[list[Module]], rng: random.
     if columns.min() < 0:
         module = copies[columns.argmin()]
         raise NoSolutionError(
-            f'Too few rooms can take "{module.name}" {plural(problem.min_count(module), "time")}; '
+            f'"{module.name}" must appear {plural(problem.min_count(module), "time")}, but too few rooms can use it; '
             "lower the counts, or add rooms."
         )
     return {nodes[column]: module for column, module in zip(columns.tolist(), copies, strict=True)}
