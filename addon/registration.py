@@ -78,7 +78,7 @@ from . import name_tags, properties, work
 from .batches.variants import forget_thumbnails
 from .designs import tool, undoing
 from .designs import watching as design_watching
-from .dungeons import sampling, thumbnails
+from .dungeons import lamps, sampling, thumbnails
 from .jobs.child_blender import run_command_line
 from .jobs.running import runner
 from .scenery import following
@@ -202,11 +202,13 @@ def register() -> None:
     design_watching.start()
     following.start()
     name_tags.start()
+    lamps.start()
     _commands.append(bpy.utils.register_cli_command("levelsmith", run_command_line))
 
 
 def unregister() -> None:
     runner.shut_down()
+    lamps.stop()
     name_tags.stop()
     following.stop()
     design_watching.stop()

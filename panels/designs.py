@@ -52,6 +52,17 @@ class LEVELSMITH_MT_save_design(bpy.types.Menu):
         self.layout.operator("levelsmith.save_design_as", text="Save As…", icon="EXPORT")
 
 
+def _draw_next_steps(layout: bpy.types.UILayout) -> None:
+    """Their own panels lie far below the editor's."""
+    if runner.busy and runner.owner in ("levelsmith.build_level", "levelsmith.export_level"):
+        layout.progress(factor=runner.share, text=runner.step)
+        return
+    row = layout.row(align=True)
+    row.operator("levelsmith.build_level")
+    row.operator("levelsmith.open_report")
+    row.operator("levelsmith.export_level", text="Export")
+
+
 class LEVELSMITH_PT_design(ToolPanel):
     bl_label = "Design"
     bl_options = set()
@@ -84,6 +95,8 @@ class LEVELSMITH_PT_design(ToolPanel):
         if is_behind or not settings.following.live:
             draw_button(layout, "levelsmith.generate_dungeon", "MOD_BUILD")
         draw_button(layout, "levelsmith.play_design", "PLAY")
+        if drawing.rooms:
+            _draw_next_steps(layout)
         notes = [note for _, record in results_of(context.scene, "dungeon", design)[-1:] for note in record.notes]
         if live.session.failure:
             draw_note(layout.box(), context, live.session.failure, dim=False)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from mathutils import Euler
+from mathutils import Color, Euler, Quaternion, Vector
 
 from ...engine.games.play.game import Game
 from ...engine.model.node_names import is_ceiling, unseen_kind
@@ -15,6 +15,7 @@ from .state import ChosenLevel
 
 _LENS = 38.0
 """As a viewport counts it, for about 87° from side to side."""
+_SKY = 0.36, 0.55, 0.8
 _LEVEL_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META", "EMPTY")
 
 
@@ -41,6 +42,9 @@ class PlayView:
         self._set(space.shading, "show_xray", False)
         if space.shading.type == "WIREFRAME":
             self._set(space.shading, "type", "SOLID")
+        # Solid shading has no sky of its own.
+        self._set(space.shading, "background_type", "VIEWPORT")
+        self._set(space.shading, "background_color", _SKY)
         self._dress(context.scene, level)
         self.follow(game)
 
@@ -83,5 +87,7 @@ class PlayView:
 
     def _set(self, owner: Any, name: str, value: Any) -> None:
         before = getattr(owner, name)
-        self._changes.append((owner, name, before.copy() if name.startswith(("view_loc", "view_rot")) else before))
+        self._changes.append(
+            (owner, name, before.copy() if isinstance(before, Vector | Quaternion | Color) else before)
+        )
         setattr(owner, name, value)

@@ -22,7 +22,7 @@ KEY = "levelsmith_key"
 """On each object that was generated: that of its entry."""
 WAS_INSTANCE_OF = "levelsmith_was_instance_of"
 """On what Make Real has turned into meshes, which an export still takes as one thing."""
-_GROUP = "levelsmith_group"
+GROUP = "levelsmith_group"
 _GIVEN = "levelsmith_given_model"
 _OUR_PROPERTIES = {"tag", "room", "from", "to", "label", "label_back", "turn"}
 ModelKey = tuple[bool, str]
@@ -72,10 +72,10 @@ class DungeonObjects:
 
     def group(self, dungeon: bpy.types.Collection, kind: str) -> bpy.types.Collection:
         if kind not in self._groups:
-            found = next((child for child in dungeon.children if child.get(_GROUP) == kind), None)
+            found = next((child for child in dungeon.children if child.get(GROUP) == kind), None)
             if found is None:
                 found = bpy.data.collections.new(f"{dungeon.name} {kind.title()}s")
-                found[_GROUP] = kind
+                found[GROUP] = kind
                 dungeon.children.link(found)
             self._groups[kind] = found
         return self._groups[kind]

@@ -60,16 +60,15 @@ def show_colours(screens: list[bpy.types.Screen], source: str = "VERTEX") -> Non
         if space.shading.color_type in ("MATERIAL", "VERTEX", "TEXTURE"):
             space.shading.color_type = source
         if source == "TEXTURE":
-            _brighten(space)
+            _brighten(space.shading)
 
 
-def _brighten(space: Any) -> None:
+def _brighten(shading: Any) -> None:
     """Blender's first studio light leaves stone as dark as the background. A light that the artist chose stays."""
-    shading = space.shading
     if shading.type == "SOLID" and shading.light == "STUDIO" and shading.studio_light == "Default":
         shading.studio_light, shading.show_cavity, shading.cavity_type = "paint.sl", True, "WORLD"
         # A black line around each of a thousand small things is what makes a level look speckled.
-        shading.show_object_outline, space.overlay.show_light_colors = False, True
+        shading.show_object_outline = False
 
 
 def fit_timelines(scene: bpy.types.Scene) -> None:

@@ -60,6 +60,7 @@ def first_click():
     print(f"The dungeon showed after {seconds:.1f} s, and the rest after {time.perf_counter() - began:.0f} s")
     assert len([one for one in bpy.context.scene.objects if one.name.startswith("Room 0")]) == 1
     yield from gui_probe.screenshot("tutorial-click.png")
+    assert not any(one.visible_get() for one in bpy.data.collections["random Dungeon Lights"].objects)
 
 
 def draw_level():
@@ -77,6 +78,8 @@ def draw_level():
             gui_probe.window().event_simulate("A", "PRESS", unicode=letter)
         yield from send("TAB", "PRESS", pixel_of(0))
     yield from settled()
+    with gui_probe.viewport():
+        bpy.context.region_data.view_distance *= 0.55
     assert live.session.review.solvable and [room.name for room in drawing().rooms] == [one[0] for one in ROOMS]
     yield from gui_probe.screenshot("tutorial-drawn.png")
 
@@ -111,14 +114,18 @@ def first_storyboard():
     yield from click(ops.view_story, view="HOME")
 
     manager.levelsmith_work = "LEVEL"
-    guard, uniform = mission.characters.add(), mission.items.add()
-    guard.name, uniform.name = "guard", "uniform"
+    for listed in ("items", "characters"):
+        mission.shown = listed
+        yield from click(ops.edit_quest, of_design=True)
+    guard, uniform = mission.characters[0], mission.items[0]
+    uniform.name = "uniform"
     yield from click(ops.draw_patrol)
     for room in ("chapel", "crypt"):
         yield from key("LEFTMOUSE", pixel_of(room))
     yield from gui_probe.screenshot("tutorial-patrol.png")
     yield from key("ESC", pixel_of("gate"))
-    uniform.disguise, uniform.place, guard.fooled_by = True, "kitchen", "uniform"
+    uniform.disguise, uniform.within, guard.fooled_by = True, "kitchen", "uniform"
+    assert guard.patrol == "chapel, crypt", guard.patrol
     yield from job("tell_mission")
     assert story_state.board_of(bpy.context.scene).result.verdict == "solved"
     yield from gui_probe.screenshot("tutorial-mission.png")
@@ -131,12 +138,12 @@ def first_landscape():
     yield from job("generate_terrain")
     assert manager.levelsmith_work == "TERRAIN"
     yield from gui_probe.screenshot("tutorial-land.png")
-    yield from click(ops.edit_world)
-    yield from gui_probe.screenshot("tutorial-world.png")
     yield from click(ops.play_level)
     yield from gui_probe.screenshot("tutorial-standing.png")
     press("ESC")
     yield 0.5
+    yield from click(ops.edit_world)
+    yield from gui_probe.screenshot("tutorial-world.png")
 
 
 def steps():
