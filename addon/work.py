@@ -40,12 +40,13 @@ def work_in(scene: bpy.types.Scene, active: bpy.types.Object | None) -> str:
     if (uid, collections) == (seen.active, seen.collections):
         return seen.work
     records = [record for _, record in results_in(scene) if record.kind in _WORK_OF_RESULT]
-    if records and records[-1].serial != seen.serial:
-        seen.work, seen.serial = _WORK_OF_RESULT[records[-1].kind], records[-1].serial
+    newest = records[-1].serial if records else 0
+    if newest > seen.serial and collections != seen.collections:
+        seen.work = _WORK_OF_RESULT[records[-1].kind]
     elif active and uid != seen.active:
         owners = (_WORK_OF_RESULT[record.kind] for record in records if record.identity == active.get(OWNER))
         seen.work = LEVEL if is_design(active) else next(owners, seen.work)
-    seen.active, seen.collections = uid, collections
+    seen.active, seen.collections, seen.serial = uid, collections, newest
     return seen.work
 
 

@@ -16,6 +16,7 @@ import levels
 import maps
 import missions
 import page
+import release
 import scaling
 import scenery
 import stories
@@ -65,6 +66,7 @@ GROUPS = {
     "fast": stories.fast,
     "optimal": stories.optimal,
     "levels": levels.chain,
+    "release": release.beside_release,
     "zelda": levels.zelda,
     "batches": levels.batches,
     "audits": audits.real_levels,

@@ -5,12 +5,14 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measuring import Row, command
+from measuring import command, limited
 from PIL import Image
 
 from levelsmith.engine.grids.generators import generate
 from levelsmith.engine.grids.grid import grid_bytes
 from levelsmith.engine.grids.settings import GeneratorSettings
+
+_MOST_GROWTH = 15
 
 
 def _rooms(folder, side, room):
@@ -56,6 +58,7 @@ def tenfold():
         }
         for title, lines in cases.items():
             runs = [command(*line, "--no-preview", repeats=1) for line in lines]
-            yield Row(
-                title, " | ".join(f"{seconds:.1f} s, {megabytes:,.0f} MB" for seconds, megabytes, _ in runs), "", True
-            )
+            usual, tenfold = (f"{seconds:.1f} s, {megabytes:,.0f} MB" for seconds, megabytes, _ in runs)
+            longer, larger = (after / before for before, after in zip(runs[0][:2], runs[1][:2], strict=True))
+            figures = f"{usual}; then {tenfold}: {longer:.1f} × and {larger:.1f} ×"
+            yield limited(title, figures, f"{_MOST_GROWTH} ×", max(longer, larger), _MOST_GROWTH)

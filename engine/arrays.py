@@ -68,3 +68,12 @@ def vector(point: Floats | Sequence[float]) -> tuple[float, float, float]:
     """To the millimetre, as a file has it."""
     x, y, z = (np.round(point, 3) + 0.0).tolist()
     return x, y, z
+
+
+def distinct_rows(rows: Floats) -> tuple[Floats, Ints]:
+    """Sorted, with the place of each given row among them. It is several times quicker than numpy's `unique`."""
+    order = np.lexsort(rows.T[::-1])
+    is_new = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
+    places = np.empty(len(rows), np.intp)
+    places[order] = np.cumsum(is_new) - 1
+    return rows[order[is_new]], places

@@ -27,6 +27,8 @@ LIMIT_VARIABLE = "LEVELSMITH_CACHE_MB"
 _USUAL_LIMIT = 1024
 _WORTH_KEEPING = 0.25
 """Seconds. A quicker stage is run again, so that a batch of small runs does not push the slow ones out."""
+BRIEF = 0.05
+"""The same, for a stage whose result is only a few kilobytes."""
 _LIBRARIES = ("numpy", "scipy", "shapely", "networkx")
 """Those whose versions can change a stage's result."""
 _SUFFIX = ".stage"

@@ -2,13 +2,17 @@
 
 import dataclasses
 import hashlib
+import marshal
 from collections.abc import Mapping, Set
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from .notes import Note
 
+_WITHOUT_REFERENCES = 2
+"""The version of marshal that writes equal values alike, whether or not they are one object."""
 LOCATION = {"is_location": True}
 """Metadata for a field that only says where a file lies. It is no part of the content, which is given once read."""
 
@@ -33,6 +37,8 @@ class _Digests:
             return _joined(b"text", repr(value).encode())
         if isinstance(value, np.ndarray) and value.dtype != object:
             return _joined(b"array", repr((value.dtype, value.shape)).encode(), np.ascontiguousarray(value).tobytes())
+        if isinstance(value, list | tuple) and _are_points(value):
+            return _joined(b"points", marshal.dumps(list(value), _WITHOUT_REFERENCES))
         if isinstance(value, list | tuple):
             return _joined(b"list", *map(self.of, value))
         if isinstance(value, Mapping):
@@ -54,6 +60,11 @@ class _Digests:
                     parts += [field.name.encode(), self.of(item is None if field.metadata.get("is_location") else item)]
             self._known[id(value)] = _joined(b"fields", *parts)
         return self._known[id(value)]
+
+
+def _are_points(items: list | tuple) -> bool:
+    """An outline has thousands, which are much sooner written out together than gone through."""
+    return set(map(type, items)) == {tuple} and set(map(type, chain.from_iterable(items))) == {float}
 
 
 def _joined(*parts: bytes) -> bytes:

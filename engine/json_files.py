@@ -56,3 +56,12 @@ def suggestion(name: Any, known: Collection[str]) -> str:
     close = difflib.get_close_matches(str(name)[:200], list(known), 1, 0.5)
     listed = ", ".join(sorted(known)[:12]) + f" and {len(known) - 12:,} more" * (len(known) > 12)
     return f'did you mean "{close[0]}"?' if close else f"use one of {listed}." if known else "there are none."
+
+
+def tables_in(keys: dict[str, Any], key: str, owner: str, limit: int) -> list[dict[str, Any]]:
+    listed = keys.get(key, [])
+    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+        raise InputError(f'{owner}: "{key}" must be a list of objects.')
+    if len(listed) > limit:
+        raise InputError(f"{owner} has {len(listed):,} {key}, past the limit of {limit:,}.")
+    return listed

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+_MOST_NAMED = 4
+_LONGEST_NAME = 60
+
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -24,3 +27,10 @@ def sentence(text: str) -> str:
 def listed(items: Iterable[str]) -> str:
     *others, last = list(items) or [""]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def quoted(names: Iterable[str], form: str = '"{}"') -> str:
+    """The first few of the artist's names, and how many more there are."""
+    names = [form.format(name[:_LONGEST_NAME]) for name in names]
+    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
+    return listed(names[:_MOST_NAMED] + more)

@@ -1,4 +1,4 @@
-"""Beginning a design, opening one, saving it back, and playing it."""
+"""Beginning a design, opening one, and saving it back."""
 
 # mypy: disable-error-code="valid-type, misc"
 import dataclasses
@@ -15,24 +15,22 @@ from ..addon.designs.documents import design_in, drawing_of, fill_design, new_de
 from ..addon.designs.saving import origin_digest, save_to_file, save_to_plan, save_to_story, story_in
 from ..addon.designs.tool import use_tool
 from ..addon.designs.view import room_places
-from ..addon.dungeons.job import DungeonJobOperator
-from ..addon.dungeons.order import BUILT_FROM, DungeonOrder, build_digest
+from ..addon.dungeons.order import DungeonOrder
 from ..addon.dungeons.state import drawn_design_of, graph_obstacle, graph_source
 from ..addon.jobs.choosing import TakesFile, showing
 from ..addon.jobs.job_operator import JobOperator, allowed, run_job
 from ..addon.maps.state import current_map
 from ..addon.properties import settings_of
-from ..addon.scene.pieces import place_pieces
 from ..addon.scene.plan_marks import marks_collection
-from ..addon.scene.results import made_from, results_in, results_of, set_made_from
-from ..addon.scene.setting_aside import is_set_aside, show_dungeon_of
+from ..addon.scene.results import results_of, set_made_from
+from ..addon.scene.setting_aside import show_dungeon_of
 from ..addon.scene.viewport import look_down_on, screens_of
 from ..addon.stories.state import story_of
 from ..engine.commands.job import Request
 from ..engine.dungeons.graphs.node_link import parse_graph
 from ..engine.dungeons.settings import GRAPH_SUFFIXES, RECIPE
 from ..engine.errors import InputError, LevelsmithError
-from ..engine.levels.result import DESIGN_FILE, DUNGEON_FOLDER, FROM_PLAN_FILE, LevelResult
+from ..engine.levels.result import DESIGN_FILE, DUNGEON_FOLDER, FROM_PLAN_FILE
 from ..engine.results import Result
 from ..engine.stories.rooms.as_graph import graph_of_story
 
@@ -252,56 +250,6 @@ class LEVELSMITH_OT_save_design_as(_Saving):
         return save_to_file(scene, design, path if path.suffix else path.with_suffix(".json"))
 
 
-class LEVELSMITH_OT_play_design(DungeonJobOperator):
-    """Put the keys, foes and locks in the dungeon, check it on foot, and play it"""
-
-    bl_idname = "levelsmith.play_design"
-    bl_label = "Play"
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
-        if _has_pieces(context.scene):
-            _play()
-            return {"CANCELLED"}
-        return super().invoke(context, event)
-
-    def request(self, context: bpy.types.Context, folder: Path) -> Request:
-        return dataclasses.replace(self.request_with_meshes(context, folder), command="playable")
-
-    def place(self, scene: bpy.types.Scene, folder: Path) -> str:
-        built, level = self.order.place(scene, folder / DUNGEON_FOLDER), LevelResult.read(folder)
-        dungeon, _ = results_in(scene, "dungeon")[-1]
-        place_pieces(
-            scene, level, dungeon, *self.order.kit_and_models(scene, built.layout.kit, folder / DUNGEON_FOLDER)
-        )
-        if self.options.is_invoke and not bpy.app.background:
-            # Play cannot begin until this job has ended.
-            bpy.app.timers.register(_play, first_interval=0.1)
-        return "; ".join(level.summary)
-
-
-def _has_pieces(scene: bpy.types.Scene) -> bool:
-    """For the design as it is now."""
-    design = drawn_design_of(scene)
-    for dungeon, record in results_of(scene, "dungeon", design)[-1:] if design else ():
-        if record.details.get(BUILT_FROM) == build_digest(scene, design):
-            return any(made_from(one) == dungeon and not is_set_aside(one) for one, _ in results_in(scene, "level"))
-    return False
-
-
-def _play() -> None:
-    operators: Any = bpy.ops
-    viewports = [
-        (window, area)
-        for window in bpy.context.window_manager.windows
-        for area in window.screen.areas
-        if area.type == "VIEW_3D"
-    ]
-    for window, area in viewports[:1]:
-        with bpy.context.temp_override(window=window, area=area):
-            if operators.levelsmith.play_level.poll():
-                operators.levelsmith.play_level("INVOKE_DEFAULT")
-
-
 CLASSES = (
     LEVELSMITH_OT_new_design,
     LEVELSMITH_OT_use_design_tool,
@@ -309,5 +257,4 @@ CLASSES = (
     LEVELSMITH_OT_open_design_file,
     LEVELSMITH_OT_save_design,
     LEVELSMITH_OT_save_design_as,
-    LEVELSMITH_OT_play_design,
 )

@@ -9,7 +9,8 @@ from ..addon.dungeons.state import current_dungeon
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
 from ..addon.scene.dungeon_objects import PINNED, WAS_INSTANCE_OF, set_pinned
-from ..addon.scene.kit_geometry import real_copies, show_ceilings
+from ..addon.scene.kit_geometry import show_ceilings
+from ..addon.scene.model_export import real_copies
 from ..addon.scene.objects import add_object, has, new_mesh
 from ..addon.scene.results import results_in
 from ..addon.scene.setting_aside import bring_back, show_instead

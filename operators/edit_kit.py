@@ -8,9 +8,9 @@ from bpy.props import EnumProperty, StringProperty
 from ..addon.dungeons.kit_parts import MARKERS, handle_of, part_of
 from ..addon.jobs.job_operator import allowed
 from ..addon.properties import settings_of
-from ..addon.scene.kit_geometry import matrix_of
 from ..addon.scene.kit_layout import FAULTS, add_marker
 from ..addon.scene.kit_reading import read_scene_kit
+from ..addon.scene.objects import matrix_of
 from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.viewport import select_only
 from ..engine.words import plural

@@ -8,7 +8,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 
 def page_file(page: str) -> Path:
     """A zip has the manual as web pages, and a checkout has their sources."""
-    built = _ROOT / "manual" / "docs" / f"{page}.html"
+    built = _ROOT / "docs" / f"{page}.html"
     return built if built.is_file() else _ROOT / "docs" / f"{page}.md"
 
 

@@ -9,8 +9,7 @@ from ..addon.jobs.folder_job import FolderJobOperator, folder_property
 from ..addon.jobs.job_operator import JobOperator, still_there
 from ..addon.properties import settings_of
 from ..addon.scene.grids import cell_frame, cell_under, current_grid, map_bytes, place_path, show_heat_map
-from ..addon.scene.kit_geometry import matrix_of
-from ..addon.scene.objects import add_object, tag
+from ..addon.scene.objects import add_object, matrix_of, tag
 from ..addon.scene.results import record_of, rewrite
 from ..engine.commands.job import Request
 from ..engine.grids.result import PathResult, ScenarioResult

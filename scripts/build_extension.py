@@ -43,7 +43,7 @@ def stage(folder, platform, python):
             shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
         else:
             shutil.copy(ROOT / name, folder)
-    manual.write_manual(folder / "manual")
+    manual.write_manual(folder)
     macos = wheels.download(platform, python, folder / "wheels")
     files = sorted((folder / "wheels").iterdir())
     (folder / "THIRD-PARTY.txt").write_text(wheels.licences(files), encoding="utf-8")

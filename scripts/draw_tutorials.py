@@ -9,8 +9,8 @@ ROOT = Path(__file__).resolve().parent.parent
 IMAGES = ROOT / "docs/images"
 # Left, top, right and bottom, in a window of 1600 by 1000.
 VIEWPORT = 0, 28, 1322, 900
-DRAWING = 90, 85, 1010, 775
-PLAYED = 130, 85, 1190, 880
+DRAWING = 50, 85, 830, 670
+PLAYED = 120, 85, 1200, 895
 SHOWN = ("click", "drawn", "played", "board", "patrol", "land", "world", "standing")
 GAP = 12
 

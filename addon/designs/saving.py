@@ -18,7 +18,7 @@ from ...engine.stories.boards.tables import record
 from ...engine.stories.rooms.as_graph import STORY_NAME, graph_of_story, story_redrawn
 from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
 from ...engine.words import listed
-from ..scene.kit_geometry import matrix_of
+from ..scene.objects import matrix_of
 from ..scene.plan_marks import ROOM, mark_of, marks_collection, read_marks
 from ..stories.quest import fill_quest, quest_table
 from ..stories.state import story_of

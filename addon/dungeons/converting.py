@@ -11,8 +11,9 @@ from mathutils import Matrix
 from ...engine.dungeons.kits.meshes import INDEX_FILE, PIECES_FOLDER
 from ...engine.errors import InputError
 from ...engine.model.tile_kit import MAX_TILES
-from ..scene.kit_geometry import export_geometry, matrix_of
 from ..scene.levels import SOLID_TYPES
+from ..scene.model_export import export_geometry
+from ..scene.objects import matrix_of
 
 SCALE_KEY = "levelsmith_metres_a_unit"
 """On a collection that the panel hands over without its scene."""

@@ -6,7 +6,7 @@ from ...engine.dungeons.graphs.assembling import assemble
 from ...engine.errors import InputError
 from ...engine.model.design import MAX_ROOMS, Design, RoomId
 from ...engine.model.labels import LOCK_WORDS
-from ..scene.kit_geometry import matrix_of
+from ..scene.objects import matrix_of
 
 
 def drawn_design(drawing: Any) -> Design:

@@ -28,7 +28,7 @@ from ..scene.dungeon import pinned_rooms, place_dungeon, update_dungeon
 from ..scene.dungeon_objects import PLACED_AT, ModelFinder, ModelKey, finder_of, models_needed
 from ..scene.hand_work import earlier_work
 from ..scene.kit_geometry import Models, geometry_digest, model_named, models_in
-from ..scene.results import Record, Source, is_untouched, results_of
+from ..scene.results import Record, Source, is_untouched, results_in, results_of
 from ..scene.tile_kit import own_materials
 from ..scene.viewport import look_down_on, screens_of, show_colours
 from .drawing import drawn_design, renumbered, vertex_places
@@ -175,8 +175,8 @@ class DungeonOrder:
         return result
 
     def place_first(self, scene: bpy.types.Scene, folder: Path) -> bool:
-        """Ahead of the job's end, unless that would replace a dungeon which a failure should leave as it was."""
-        if results_of(scene, "dungeon", self.source()):
+        """Ahead of the job's end, unless it might replace or hide a dungeon that a failure should leave alone."""
+        if results_in(scene, "dungeon"):
             return False
         self.place(scene, folder)
         # What the artist does to it from now on is kept when the finished one comes.

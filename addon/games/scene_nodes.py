@@ -22,8 +22,8 @@ from ...engine.model.markers import FOE_KINDS
 from ...engine.model.node_names import is_ceiling, unseen_kind
 from ..scene.dungeon_objects import WAS_INSTANCE_OF
 from ..scene.floors import mesh_arrays
-from ..scene.kit_geometry import matrix_of
 from ..scene.levels import DOOR_MARK, GUIDE_MARK, SOLID_TYPES, cutters_in_use, is_wire_guide
+from ..scene.objects import matrix_of
 from ..scenery.slot_objects import SLOT
 from ..stories.models import is_bundled_model
 

@@ -71,13 +71,16 @@ class JobOperator(bpy.types.Operator):
             if event.type == "ESC" and event.value == "PRESS":
                 left = "what was finished stays" if self._has_placed_early else "the scene is unchanged"
                 self.report({"INFO"}, f"Cancelled; {left}")
-                return self._unfinished()
+                return {"CANCELLED"}
             if event.type == "TIMER" and runner.finished():
                 if not artist_is_busy(context):
                     return self._finish(context)
                 runner.share, runner.step = 1.0, "Ready in Object Mode"
             elif event.type == "TIMER" and not self._has_placed_early and not artist_is_busy(context):
                 self._has_placed_early = self.place_early(self._own_scene(), runner.folder)
+                if self._has_placed_early:
+                    # It would otherwise be undone with whatever the artist does next.
+                    bpy.ops.ed.undo_push(message=self.bl_label)
             if event.type == "TIMER":
                 context.workspace.status_text_set(_draw_status)
                 redraw_sidebars(context)
@@ -111,11 +114,7 @@ class JobOperator(bpy.types.Operator):
 
     def _fail(self, error: LevelsmithError) -> set[Any]:
         self.report({"ERROR"}, str(error))
-        return self._unfinished()
-
-    def _unfinished(self) -> set[Any]:
-        """What is in the scene already needs its undo step."""
-        return {"FINISHED"} if self._has_placed_early else {"CANCELLED"}
+        return {"CANCELLED"}
 
 
 class JobShortcut(bpy.types.Operator):

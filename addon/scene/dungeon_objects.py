@@ -13,8 +13,8 @@ from ...engine.arrays import Floats
 from ...engine.dungeons.lights import LAMP_REACH, LAMPLIGHT, watts_of
 from ...engine.dungeons.scene_entries import MODULE_GROUPS, PlacedTiles, SceneEntry
 from ...engine.model.kit import Kit, Module
-from .kit_geometry import Models, matrix_of
-from .objects import add_object, tag
+from .kit_geometry import Models
+from .objects import add_object, matrix_of, tag
 from .tiles import SpareTiles, new_holder, unused_holders
 
 PINNED, PLACED_AT = "levelsmith_pinned", "levelsmith_placed_at"

@@ -15,8 +15,7 @@ from ...engine.commands.grid_path import HEAT_FILE
 from ...engine.grids.result import GRID_FILE, GridResult, PathResult
 from ...engine.grids.settings import TERRAINS
 from ...engine.results import SCENE_FOLDER
-from .kit_geometry import matrix_of
-from .objects import add_object, from_hex, has, new_curve, new_mesh, paint, paint_heat, show_only
+from .objects import add_object, from_hex, has, matrix_of, new_curve, new_mesh, paint, paint_heat, show_only
 from .results import Record, made_from, new_result, record_for, remove, replaceable, results_in
 
 HEAT_MAPS = {

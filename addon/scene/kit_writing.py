@@ -12,8 +12,8 @@ from ...engine.dungeons.kits.meshes import INDEX_FILE
 from ...engine.errors import InputError
 from ...engine.model.kit import Kit
 from ...engine.publishing import publishing
-from .kit_geometry import export_geometry
 from .kit_reading import read_scene_kit
+from .model_export import export_geometry
 from .tile_kit import read_tile_kit, tiles_of
 
 

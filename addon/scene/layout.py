@@ -15,8 +15,7 @@ from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.levels.result import DUNGEON_FOLDER
 from ...engine.model.layout import Layout
 from ...engine.results import write_result
-from .kit_geometry import matrix_of
-from .objects import has
+from .objects import has, matrix_of
 from .results import results_in
 
 _LAYOUT = "levelsmith_layout"

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Color
+from mathutils import Color, Matrix
 
 from ...engine.arrays import Floats, Ints
 from ...engine.results import HEAT_SHADES
@@ -144,3 +144,10 @@ def pins(name: str, tips: Floats, radius: float, height: float) -> bpy.types.Mes
     faces = np.concatenate([np.stack([following, ring, low], 1), np.stack([ring, following, low + 1], 1)])
     offsets = len(points) * np.arange(len(tips))[:, None, None]
     return new_mesh(name, (tips[:, None] + points).reshape(-1, 3), [(faces + offsets).reshape(-1, 3)])
+
+
+def matrix_of(member: bpy.types.Object) -> Matrix:
+    """`matrix_world` is stale for objects that are hidden, new, or in no scene."""
+    if member.parent is None:
+        return member.matrix_basis.copy()
+    return matrix_of(member.parent) @ member.matrix_parent_inverse @ member.matrix_basis

@@ -33,9 +33,10 @@ from .dungeon import place_dungeon
 from .dungeon_objects import finder_of
 from .frame import Frame
 from .grids import ground_corners, place_grid
-from .kit_geometry import Models, imported, models_in
+from .kit_geometry import Models, models_in
 from .kit_layout import place_kit
 from .maps import map_arrays, place_map, place_walls
+from .model_import import imported
 from .objects import add_object, loose_triangles, new_mesh
 from .pieces import place_pieces
 from .results import results_in

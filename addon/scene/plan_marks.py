@@ -12,8 +12,7 @@ from ...engine.colours import ROOM_TINTS
 from ...engine.maps.result import PLAN_FILE, MapResult
 from ...engine.model.plan import GAP_KINDS, Gap
 from .frame import Frame
-from .kit_geometry import matrix_of
-from .objects import add_object, from_hex, has, new_curve, new_mesh, paint, tag
+from .objects import add_object, from_hex, has, matrix_of, new_curve, new_mesh, paint, tag
 from .results import new_result, record_for, remove, results_of
 
 ROOM = "room"

@@ -12,8 +12,7 @@ from ...engine.dungeons.scene_entries import MODULE
 from ...engine.notes import Note
 from .as_built import SET_ASIDE, built_rooms, keep_bystanders
 from .hand_work import earlier_work
-from .kit_geometry import matrix_of
-from .objects import has
+from .objects import has, matrix_of
 from .results import is_untouched, made_from, remove, results_in, results_of
 
 _OUTDATED = "outdated"

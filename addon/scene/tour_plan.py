@@ -9,8 +9,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.tours.output.export import Plan
 from ..versions import curves_of
-from .kit_geometry import matrix_of
-from .objects import has
+from .objects import has, matrix_of
 from .results import Record
 from .tours import ROUTE
 from .walks import cameras_in

@@ -8,7 +8,7 @@ import bpy
 
 from ...engine.terrain.scenery.slots import ASSETS_FILE, SLOTS
 from ..properties import settings_of
-from ..scene.kit_geometry import export_geometry
+from ..scene.model_export import export_geometry
 from .following import take_modifiers
 from .models import copied_models, remove_unused_models
 

@@ -10,9 +10,9 @@ from mathutils import Matrix
 
 from ...engine.errors import InputError
 from ..scene.grid_mesh import add_colours
-from ..scene.kit_geometry import imported, matrix_of
 from ..scene.levels import SOLID_TYPES
-from ..scene.objects import add_object, loose_triangles
+from ..scene.model_import import imported
+from ..scene.objects import add_object, loose_triangles, matrix_of
 from .materials import finish_materials
 from .shading import METRES, add_haze
 

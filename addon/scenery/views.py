@@ -9,8 +9,7 @@ import bpy
 import numpy as np
 
 from ...engine.terrain.result import TerrainResult
-from ..scene.kit_geometry import matrix_of
-from ..scene.objects import add_object
+from ..scene.objects import add_object, matrix_of
 from ..scene.viewport import screens_of
 from .slot_objects import FOCUS
 

@@ -11,7 +11,7 @@ from ...engine.stories.boards.clips import clips_in
 from ...engine.stories.rooms.names import pddl_name
 from ..paths import plan_path
 from ..scene.fingerprint import fingerprint
-from ..scene.kit_geometry import export_geometry
+from ..scene.model_export import export_geometry
 from .rigs import armature_in, clips_of, parts_of
 from .state import BoardScene
 

@@ -17,7 +17,7 @@ from ...engine.stories.pictures.figures import in_hand, poses
 from ...engine.stories.pictures.models import colour_of
 from ...engine.stories.pictures.shot import StagePiece, file_digest
 from ...engine.stories.pictures.solids import Colour, Solid, faces_of
-from ..scene.kit_geometry import imported
+from ..scene.model_import import imported
 from ..scene.objects import add_object, new_mesh, shared_material
 from .rigs import armature_in, posed
 

@@ -19,7 +19,7 @@ from ...engine.stories.boards.clips import clip_for
 from ...engine.stories.pictures.figures import poses
 from ...engine.stories.pictures.motion import WALKING_POSES
 from ...engine.stories.pictures.shot import StagePiece
-from ..scene.kit_geometry import matrix_of
+from ..scene.objects import matrix_of
 from ..versions import curves_in
 from .skeleton import Skeleton, is_hand
 

@@ -14,8 +14,7 @@ from ...engine.stories.boards.tables import record
 from ...engine.stories.pictures.framing import SENSOR
 from ...engine.stories.pictures.shot import StagePiece, shot_from
 from ...engine.stories.pictures.solids import box, placed
-from ..scene.kit_geometry import matrix_of
-from ..scene.objects import add_object, paint
+from ..scene.objects import add_object, matrix_of, paint
 from .board import clear_own, mark_own
 from .models import mesh_of
 from .staging import add_piece, set_look, stage_shot

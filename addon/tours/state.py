@@ -9,9 +9,8 @@ from ...engine.games.player import Player
 from ...engine.meshes.archive import ARCHIVE_SUFFIX
 from ..maps.state import current_map
 from ..properties import settings_of
-from ..scene.kit_geometry import matrix_of
 from ..scene.levels import write_level
-from ..scene.objects import add_object, tag
+from ..scene.objects import add_object, matrix_of, tag
 from ..scene.results import Record, Source, made_from, record_of, results_in, results_of
 from ..terrain.state import current_terrain
 

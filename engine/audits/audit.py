@@ -17,7 +17,7 @@ from ..maps.storeys import StoreyCuts
 from ..meshes.rays import UP
 from ..notes import Note
 from ..progress import Progress, portion, silent
-from ..words import figure, plural
+from ..words import figure, plural, quoted
 from . import floors
 from .accepting import id_of, with_acceptance
 from .access import NO_ROOM, Access
@@ -28,7 +28,7 @@ from .progression import Progression
 from .result import MEASURES, AuditFinding, AuditResult, FindingKind, MarkerReach, Pit, Skip
 from .roaming import Roaming
 from .sight import answer, questions_in, sightings_of
-from .wording import quoted, square_metres
+from .wording import square_metres
 
 NO_FINDING = -1
 

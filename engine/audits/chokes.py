@@ -13,9 +13,10 @@ from ..arrays import Floats, Ints, Mask, least_of_each, vector
 from ..games.moving.graph import WALK
 from ..meshes.rays import UP
 from ..networks import components, network, path_to
+from ..words import quoted
 from .access import Access
 from .result import AuditFinding
-from .wording import metres, quoted, square_metres
+from .wording import metres, square_metres
 
 _NARROWING = 0.75
 """A passage is at most this share as wide as the lesser of the places that it joins."""

@@ -13,12 +13,12 @@ from ..games.moving.moves import HOP
 from ..games.moving.places import Place, middle_of, places_out_of_reach
 from ..games.navigation.navmesh import NO_GATE
 from ..networks import components
-from ..words import sentence
+from ..words import quoted, sentence
 from .access import Access
 from .misses import MissFinder
 from .result import AuditFinding, NearMiss
 from .roaming import Roaming
-from .wording import means_of, metres, quoted, square_metres
+from .wording import means_of, metres, square_metres
 
 MOST_OF_A_KIND = 100
 _NEARLY = 0.3

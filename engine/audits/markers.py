@@ -12,10 +12,10 @@ from ..games.navigation.navmesh import NO_GATE
 from ..games.vocabulary import LINK_END
 from ..model.markers import DOOR_KINDS
 from ..progress import Progress
+from ..words import quoted
 from .access import Access
 from .result import AuditFinding, MarkerReach
 from .roaming import Roaming
-from .wording import quoted
 
 MOST_ROUTES = 400
 _ROUTES_AT_ONCE = 40

@@ -15,11 +15,11 @@ from ..levels.locks.play import Play
 from ..levels.settings import ProofSettings
 from ..model.design import Arc
 from ..networks import reached_from
-from ..words import listed
+from ..words import listed, quoted
 from .access import Access
 from .result import AuditFinding
 from .roaming import Roaming
-from .wording import means_of, quoted, square_metres
+from .wording import means_of, square_metres
 
 _MOST_TRAPS = 12
 

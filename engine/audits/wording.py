@@ -1,12 +1,10 @@
-"""Figures and names as findings give them."""
+"""Figures and routes as findings give them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..model.routes import Stretch
 from ..words import figure, listed, plural
 from .result import MarkerReach
-
-_MOST_NAMED = 4
 
 
 def metres(length: float) -> str:
@@ -15,12 +13,6 @@ def metres(length: float) -> str:
 
 def square_metres(area: float) -> str:
     return f"{area:.1f} m²" if area < 10 else f"{area:,.0f} m²"
-
-
-def quoted(names: Iterable[str]) -> str:
-    names = [f'"{name[:60]}"' for name in names]
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed(names[:_MOST_NAMED] + more)
 
 
 def reach_in_words(marker: MarkerReach) -> str:

@@ -9,6 +9,7 @@ from ..maps.geometry.settings import FloorSettings
 from ..notes import Note
 from ..progress import Progress
 from ..stories.boards.model import Art
+from ..stories.pddl.model import doors_among
 from ..stories.pictures.site import StorySite
 from ..stories.rooms.names import numbered_room, pddl_name
 from ..words import listed
@@ -31,7 +32,7 @@ def site_of(inquiry: "Inquiry", own_set: str, folder: Path, progress: Progress) 
     visited = {scene.names["place"] for scene in scenes} - {""}
     if not art.gltf:
         return StorySite.read(Path(board.site)), []
-    pairs = {(fact[1], fact[2]) for fact in roles.level.facts if fact[0] in ("door", "way") and len(fact) == 3}
+    pairs = set(doors_among(roles.level.facts))
     pairs |= {(scene.names["origin"], scene.names["place"]) for scene in scenes if scene.is_travel}
     site = _site_in(art, places, sorted({(min(pair), max(pair)) for pair in pairs}), visited, folder, progress)
     lacking = [inquiry.casting.wording.tag(place) for place in sorted(visited - site.sets.keys())]

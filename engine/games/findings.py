@@ -1,13 +1,13 @@
 """What an export has to tell the artist about the level as a game will have it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..errors import NoSolutionError
 from ..levels.locks.proving import Unfinishable
 from ..model.layout import Layout
 from ..model.markers import DOOR_KINDS
 from ..notes import Note
-from ..words import figure, listed, plural
+from ..words import figure, plural, quoted
 from .assembly import Actor
 from .gates import Gate
 from .navigation.navmesh import Navmesh
@@ -15,7 +15,6 @@ from .navigation.zones import Zones
 from .player import Player
 from .vocabulary import about_labels
 
-_MOST_NAMED = 5
 NO_START = Note(
     "no-start", "The level has no start marker, so one was put on its main floor. Add one where the player begins."
 )
@@ -38,29 +37,29 @@ def no_floor(player: Player) -> Note:
 def about_markers(actors: Sequence[Actor], zones: Zones) -> Iterator[Note]:
     standing = [actor for actor in actors if actor.marker.kind not in (*DOOR_KINDS, "hazard", "socket")]
     if adrift := [actor.marker.name for actor in standing if actor not in zones.spots]:
-        yield Note("off-the-floor", f"The player cannot stand near {_named(adrift)}; put each marker on a clear floor.")
+        yield Note("off-the-floor", f"The player cannot stand near {quoted(adrift)}; put each marker on a clear floor.")
     yield from about_labels(actors)
     names = {actor.marker.name for actor in actors}
     far_ends = {actor.marker.to for actor in actors}
     links = [one.marker for one in actors if one.marker.kind == "link"]
     if broken := [link.name for link in links if link.to not in names and (link.to or link.name not in far_ends)]:
-        yield Note("broken-link", f"{_named(broken)} must name the object that it leads to, in its property `to`.")
+        yield Note("broken-link", f"{quoted(broken)} must name the object that it leads to, in its property `to`.")
     if starts := [actor.marker.name for actor in actors if actor.marker.kind == "start"][1:]:
         yield Note(
-            "several-starts", f"The route through the level begins at the first start marker, not at {_named(starts)}."
+            "several-starts", f"The route through the level begins at the first start marker, not at {quoted(starts)}."
         )
     if empty := [actor.marker.name for actor in actors if actor.marker.kind == "hazard" and not actor.model]:
-        yield Note("empty-hazard", f"A hazard needs a mesh for its volume, and {_named(empty)} has none.")
+        yield Note("empty-hazard", f"A hazard needs a mesh for its volume, and {quoted(empty)} has none.")
 
 
 def about_gates(gates: Sequence[Gate], zones: Zones, navmesh: Navmesh) -> Iterator[Note]:
     locks = [number for number, gate in enumerate(gates) if gate.kind != "door" or None in gate.locks]
     if bypassed := [gates[number].name for number in locks if number in zones.bypassed]:
-        text = f"The player can walk around {_named(bypassed)} with every door shut; close the gap beside it."
+        text = f"The player can walk around {quoted(bypassed)} with every door shut; close the gap beside it."
         yield Note("walk-around", text)
     on_the_floor = {*navmesh.gates.tolist(), *(number for number, gate in enumerate(gates) if gate.hatch_length)}
     if adrift := [gates[one].name for one in locks if one not in on_the_floor and gates[one].edge is None]:
-        text = f"No floor leads through {_named(adrift)}; put each door's origin in the middle of its doorway's sill."
+        text = f"No floor leads through {quoted(adrift)}; put each door's origin in the middle of its doorway's sill."
         yield Note("off-the-floor", text)
 
 
@@ -69,14 +68,8 @@ def about_passages(layout: Layout, unwalked: Sequence[int], player: Player) -> I
     if unwalked:
         pairs = ["–".join(design.rooms[end].name for end in design.doors[door].ends) for door in unwalked]
         text = (
-            f"The navmesh does not pass {plural(len(unwalked), 'passage')}: {_named(pairs, '{}')}. It is made for a "
+            f"The navmesh does not pass {plural(len(unwalked), 'passage')}: {quoted(pairs, '{}')}. It is made for a "
             f"player {figure(2 * player.radius)} m wide and {figure(player.height)} m tall; "
             "clear the way, or lower the radius or the headroom."
         )
         yield Note("blocked-doorway", text, design.subjects(doors=unwalked))
-
-
-def _named(names: Iterable[str], form: str = '"{}"') -> str:
-    names = [form.format(name[:60]) for name in names]
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed(names[:_MOST_NAMED] + more)

@@ -18,6 +18,7 @@ from ..words import figure, plural
 from .walking.rooms import RoomFloor
 
 _MOST_OF_A_KIND = 3
+_POINTS_AT_ONCE = 500
 _FEWEST_CUT_OFF = 2
 """Rooms. The door of a dead end is no choke point."""
 
@@ -90,4 +91,5 @@ def _sight_lines(layout: Layout, tour: Tour) -> Iterator[LevelFinding]:
 def _nearest_rooms(layout: Layout, points: Floats) -> np.ndarray:
     """By the distance to each room's box."""
     low, high = np.array([one.box for one in layout.placements[: len(layout.design.rooms)]]).transpose(1, 0, 2)
-    return np.array([np.linalg.norm(point - point.clip(low, high), axis=1).argmin() for point in points])
+    parts = np.array_split(points[:, None], len(points) // _POINTS_AT_ONCE + 1)
+    return np.concatenate([((part - part.clip(low, high)) ** 2).sum(axis=2).argmin(axis=1) for part in parts])

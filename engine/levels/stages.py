@@ -9,7 +9,7 @@ Each imports its own tool, so that a command pays only for the libraries that it
 import dataclasses
 from typing import TYPE_CHECKING
 
-from ..cache import cached
+from ..cache import BRIEF, cached
 from ..dungeons.settings import DungeonSettings, FurnishingSettings
 from ..maps.geometry.settings import FloorSettings
 from ..model.design import Design
@@ -34,11 +34,13 @@ if TYPE_CHECKING:
     from .walking.survey import Survey
 
 
-@cached
-def prove_design(design: Design, settings: ProofSettings, *, progress: Progress = silent) -> "Proof":
+def _prove_design(design: Design, settings: ProofSettings, *, progress: Progress = silent) -> "Proof":
     from .locks.proving import prove
 
     return prove(design, settings, progress)
+
+
+prove_design = cached(_prove_design, BRIEF)
 
 
 def lay_out(
@@ -119,12 +121,10 @@ def _tour(
 @cached
 def grid_of_plan(floors: list["Area"], cell: float) -> "Grid":
     """Of all these floors, seen from above."""
-    import shapely
-
     from ..grids.converting import grid_of_floor
-    from ..maps.model import polygons_of
+    from ..maps.model import united
 
-    return grid_of_floor(shapely.MultiPolygon(polygons_of(shapely.union_all(floors))), cell)[0]
+    return grid_of_floor(united(floors), cell)[0]
 
 
 @cached

@@ -11,7 +11,7 @@ from ..notes import Note
 from ..words import figure, plural
 from .blockout import building_of, slab_mesh, storey_height
 from .geojson import geojson_text
-from .model import Map, corner_count, polygons_of
+from .model import Map, corner_count, united
 from .reading import Picture, PlanSymbols
 from .result import (
     MAP_ARRAYS,
@@ -74,7 +74,7 @@ def plan_of(level: Map) -> shapely.Polygon | shapely.MultiPolygon:
     """All its floors, seen from above."""
     if level.is_flat:
         return level.floor
-    return shapely.MultiPolygon(polygons_of(shapely.union_all([layer.floor for layer in level.layers])))
+    return united([layer.floor for layer in level.layers])
 
 
 def write_plan_file(level: Map, folder: Path) -> None:

@@ -104,3 +104,7 @@ def clipped(area: Area, other: Area) -> shapely.MultiPolygon:
 
 def corner_count(area: Area) -> int:
     return int(shapely.get_num_coordinates(area) - len(shapely.get_rings(shapely.get_parts(area))))
+
+
+def united(areas: list[Area]) -> shapely.MultiPolygon:
+    return shapely.MultiPolygon(polygons_of(shapely.union_all(areas)))

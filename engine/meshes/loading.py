@@ -22,6 +22,6 @@ def load_meshes(path: Path, limit: int = MAX_TRIANGLES) -> MeshFile:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
 
 
-def read_triangles(path: Path, limit: int = MAX_TRIANGLES) -> Floats:
+def read_triangles(path: Path) -> Floats:
     """(N, 3, 3), with every instance in its place."""
-    return checked_triangles(path.name, load_meshes(path, limit).geometry().triangles(), limit)
+    return checked_triangles(path.name, load_meshes(path).geometry().triangles(), MAX_TRIANGLES)

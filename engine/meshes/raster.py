@@ -27,10 +27,10 @@ def signed_areas(corners: Floats) -> Floats:
     return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
 
 
-def rasterised(corners: Floats, width: int, height: int, culls: bool = False) -> Raster:
-    """`corners` is (N, 3, 3): x and y in pixels, and depth. With `culls`, faces that look away are left out."""
+def rasterised(corners: Floats, width: int, height: int) -> Raster:
+    """`corners` is (N, 3, 3): x and y in pixels, and depth."""
     areas = signed_areas(corners)
-    numbers = np.flatnonzero(areas > 1e-12 if culls else np.abs(areas) > 1e-12)
+    numbers = np.flatnonzero(np.abs(areas) > 1e-12)
     faces = np.full(width * height, NO_FACE)
     depths = np.full(width * height, np.inf)
     bias = _FRONT_BIAS * float(np.ptp(corners[..., 2])) if len(corners) else 0.0

@@ -8,6 +8,7 @@ import shapely
 
 import levelsmith
 from support.plans import HOUSE, WALLS, painted
+from support.stories import ROOMS
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -42,3 +43,12 @@ def pytest_sessionfinish(exitstatus):
     # bpy may hang as the interpreter shuts down. These run last to first.
     atexit.register(os._exit, int(exitstatus))
     atexit.register(sys.stdout.flush)
+
+
+@pytest.fixture
+def story(settings, tmp_path):
+    (tmp_path / "level.toml").write_text(ROOMS, encoding="utf-8")
+    assert bpy.ops.levelsmith.load_quest(filepath=str(tmp_path / "level.toml")) == {"FINISHED"}
+    story = bpy.context.scene.levelsmith_story
+    story.pictures.write({"look": "flat", "width": 320})
+    return story

@@ -18,15 +18,6 @@ ops = bpy.ops.levelsmith
 
 
 @pytest.fixture
-def story(settings, tmp_path):
-    (tmp_path / "level.toml").write_text(ROOMS, encoding="utf-8")
-    assert ops.load_quest(filepath=str(tmp_path / "level.toml")) == {"FINISHED"}
-    story = bpy.context.scene.levelsmith_story
-    story.pictures.write({"look": "flat", "width": 320})
-    return story
-
-
-@pytest.fixture
 def board(story):
     assert ops.generate_story() == {"FINISHED"}
     return board_of(bpy.context.scene)

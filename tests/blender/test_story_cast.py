@@ -20,20 +20,11 @@ from levelsmith.engine.stories.pictures.shot import StagePiece
 from support.blocking import faults_of, two_rooms
 from support.data import DATA
 from support.scenes import inventory
-from support.stories import DOMAIN, PROBLEM, ROOMS
+from support.stories import DOMAIN, PROBLEM
 
 ops = bpy.ops.levelsmith
 HEIST = Path(__file__).parents[1] / "stored" / "format-2" / "heist" / "heist.json"
 RIGS = [DATA / "characters" / "Knight.glb", DATA / "kits" / "kenney-mini-arena" / "character-soldier.glb"]
-
-
-@pytest.fixture
-def story(settings, tmp_path):
-    (tmp_path / "level.toml").write_text(ROOMS, encoding="utf-8")
-    assert ops.load_quest(filepath=str(tmp_path / "level.toml")) == {"FINISHED"}
-    story = bpy.context.scene.levelsmith_story
-    story.pictures.write({"look": "flat", "width": 320})
-    return story
 
 
 @pytest.fixture

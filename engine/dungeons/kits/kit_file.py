@@ -13,7 +13,7 @@ from ...documents import Malformed, from_json, to_json
 from ...errors import InputError
 from ...files import MEGABYTE, relative_path
 from ...formats import KIT_FORMAT
-from ...json_files import count_range, names, numbers, read_json, suggestion
+from ...json_files import count_range, names, numbers, read_json, suggestion, tables_in
 from ...model.kit import (
     MAX_CONNECTORS,
     MAX_CORNERS,
@@ -56,8 +56,8 @@ def parse_kit(document: Any, path: Path, folder: Path | None = None, name: str =
         raise InputError(f'{path.name} is not a kit; it needs a list of "modules", or of "{TILES_KEY}".')
     if document.get(_GRID_KEY):
         return _made_kit(document, path.name, folder, name or path.stem)
-    modules = [_module(keys, path.name, folder) for keys in _tables(document, "modules", path.name, MAX_MODULES)]
-    props = [_prop(keys, path.name, folder) for keys in _tables(document, "props", path.name, MAX_MODULES)]
+    modules = [_module(keys, path.name, folder) for keys in tables_in(document, "modules", path.name, MAX_MODULES)]
+    props = [_prop(keys, path.name, folder) for keys in tables_in(document, "props", path.name, MAX_MODULES)]
     if isinstance(document.get(_MESHES_KEY), str):
         folder = (folder / document[_MESHES_KEY]).resolve()
         modules, props = _found_in(folder, modules), _found_in(folder, props)
@@ -165,15 +165,6 @@ def kit_text(kit: Kit, with_geometry: bool = True, kept_in: Path | None = None) 
     return f'{{"format": {document["format"]},{meshes}\n "modules": [\n{modules}\n ],\n "props": [\n{props}\n ]}}\n'
 
 
-def _tables(keys: dict[str, Any], key: str, owner: str, limit: int) -> list[dict[str, Any]]:
-    listed = keys.get(key, [])
-    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
-        raise InputError(f'{owner}: "{key}" must be a list of objects.')
-    if len(listed) > limit:
-        raise InputError(f"{owner} has {len(listed):,} {key}, past the limit of {limit:,}.")
-    return listed
-
-
 def _text(keys: dict[str, Any], key: str, owner: str, default: str | None = None) -> str:
     value = keys.get(key, default)
     if not isinstance(value, str) or not value:
@@ -199,7 +190,7 @@ def _shared_keys(keys: dict[str, Any], owner: str, folder: Path) -> dict[str, An
         "weight": weight,
         "tags": names(keys.get("tags", []), f'{owner}: "tags" must be a list of words.'),
         "geometry": str((folder / _text(keys, "geometry", owner)).resolve()) if keys.get("geometry") else None,
-        "components": tuple(_component(one, owner, folder) for one in _tables(keys, "components", owner, MAX_HULLS)),
+        "components": tuple(_component(one, owner, folder) for one in tables_in(keys, "components", owner, MAX_HULLS)),
     }
 
 
@@ -241,10 +232,10 @@ def _module(keys: dict[str, Any], file: str, folder: Path) -> Module:
         name,
         role,
         hulls,
-        tuple(_connector(item, owner) for item in _tables(keys, "connectors", owner, MAX_CONNECTORS)),
+        tuple(_connector(item, owner) for item in tables_in(keys, "connectors", owner, MAX_CONNECTORS)),
         stretch=stretch,
         count=None if keys.get("count") is None else count_range(keys["count"], f'{owner}: "count"'),
-        sockets=tuple(_socket(item, owner) for item in _tables(keys, "sockets", owner, 1000)),
+        sockets=tuple(_socket(item, owner) for item in tables_in(keys, "sockets", owner, 1000)),
         entrance=_text(keys, "entrance", owner) if keys.get("entrance") else None,
         **_shared_keys(keys, owner, folder),
     )

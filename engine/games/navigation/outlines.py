@@ -7,7 +7,7 @@ corner that one region keeps is kept by all, so the simplified outlines of neigh
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, distinct_rows
 from .cells import WalkableCells
 
 _TOLERANCES = (0.95, 0.6, 0.0)
@@ -60,7 +60,7 @@ class _Outlines:
         across, ahead = links[side, cell], links[(side + 1) % 4, cell]
         around = cell, across, ahead, links[(side + 1) % 4, across], links[side, ahead]
         plan = np.column_stack([cells.columns[cell], cells.rows[cell]]) + _END_CORNERS[side]
-        self.points, vertex = _distinct_rows(np.column_stack([plan, heights[np.array(around)].max(axis=0)]))
+        self.points, vertex = distinct_rows(np.column_stack([plan, heights[np.array(around)].max(axis=0)]))
         self.vertex = vertex
         self._width = int(plan.max()) + 2
 
@@ -159,12 +159,3 @@ def _rings(following: Ints) -> tuple[Ints, Ints]:
         if len(order) > before:
             sizes.append(len(order) - before)
     return np.array(order), np.repeat(np.arange(len(sizes)), sizes)
-
-
-def _distinct_rows(rows: Floats) -> tuple[Floats, Ints]:
-    """Sorted, with the place of each given row among them. It is several times quicker than numpy's `unique`."""
-    order = np.lexsort(rows.T[::-1])
-    is_new = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
-    places = np.empty(len(rows), np.intp)
-    places[order] = np.cumsum(is_new) - 1
-    return rows[order[is_new]], places

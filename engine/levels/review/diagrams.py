@@ -8,6 +8,7 @@ import shapely
 from scipy.spatial.distance import pdist
 
 from ...arrays import Floats
+from ...cache import BRIEF, cached
 from ...colours import BLUE, FLOOR, INK, MUTED, RED
 from ...graph_layout import spread
 from ...maps.model import polygons_of
@@ -42,7 +43,7 @@ def graph_layout(design: Design) -> Floats | None:
         usual = np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])
         if pdist(points).min() > _CLOSEST * usual:
             return edge * points / usual
-    return edge * spread(len(design.rooms), ends, design.start)
+    return edge * cached(spread, BRIEF)(len(design.rooms), ends, design.start)
 
 
 def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:

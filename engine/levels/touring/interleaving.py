@@ -96,16 +96,21 @@ class _Run:
 
     def _leaves_enough_keys(self, opened: int) -> bool:
         """Whether the doors can still be opened in their first order, once these have taken a key each."""
-        now: Situation | None = self._start
+        now = self._swept(self._start._replace(opened=opened))
         for leap in self._leaps:
-            assert now is not None
-            now = now._replace(opened=now.opened | opened)
-            # What is found in a region may open more of it.
-            while (swept := self._play.sweep(now).situation) != now:
-                now = swept
-            if self._play.keys(now) < 0 or not (now := self._play.through(now, leap)):
+            if self._play.keys(now) < 0:
                 return False
-        return True
+            if not self._play.is_two_way(now, leap):
+                if not (beyond := self._play.through(now, leap)):
+                    return False
+                now = self._swept(beyond)
+        return self._play.keys(now) >= 0
+
+    def _swept(self, now: Situation) -> Situation:
+        """What is found in a region may open more of it."""
+        while (swept := self._play.sweep(now).situation).taken != now.taken:
+            now = swept
+        return swept
 
     def _rooms_beyond(self, room: int) -> int:
         """How many unvisited rooms hang together with it."""

@@ -76,7 +76,7 @@ def floor_within(
     first = start or tuple(survey.rooms[layout.design.start].spots[0].tolist())
     level, cut_off = joined(layered, settings.eye_height, first)
     unreached = cut_off + survey.ledges
-    notes = [*_missed_notes(reach, layout, survey)] if start is None else []
+    notes = [*_missed_notes(reach, survey)] if start is None else []
     notes += [*blocked_notes(layout, survey), *survey.notes]
     area = sum(layer.floor.area for layer in level.layers)
     floor = FloorToTour.of_floors(Floors(level, unreached, area, survey.cell, survey.radius, notes), first)
@@ -116,7 +116,7 @@ def _left_shut(play: Play, legs: list[Leg], last: Situation, visited: frozenset[
     ]
 
 
-def _missed_notes(reach: TourReach, layout: Layout, survey: Survey) -> Iterator[Note]:
+def _missed_notes(reach: TourReach, survey: Survey) -> Iterator[Note]:
     """Each room that is missed has one cause: a climb, a doorway that is blocked, or else the locks."""
     design = reach.design
 

@@ -115,13 +115,13 @@ def _fragments(corners: Floats, normals: Floats, flags: Ints, strides: tuple[int
 
 
 def _spans_of(keys: Ints) -> list[Ints]:
-    floors, tails = (keys >> np.uint64(18)).view(np.int64), (keys & np.uint64(2**18 - 1)).astype(np.int32)
-    tops = np.maximum.accumulate(floors & ~TOP | tails >> 2)
+    floors, tails = (keys >> np.uint64(LOW_SHIFT)).view(np.int64), (keys & np.uint64(2**LOW_SHIFT - 1)).astype(np.int32)
+    tops = np.maximum.accumulate(floors & ~TOP | tails >> HIGH_SHIFT)
     firsts = np.flatnonzero(np.append(True, floors[1:] > tops[:-1] + 1))
     lasts = np.append(firsts[1:], len(keys)) - 1
     # Each fragment carries its span's first, so that one running maximum serves all the spans.
     owners = np.repeat(firsts << 17, lasts - firsts + 1)
-    walkable = np.maximum.accumulate(owners | (tails & 1) * ((tails >> 2) + 1))[lasts] & (2**17 - 1)
+    walkable = np.maximum.accumulate(owners | (tails & 1) * ((tails >> HIGH_SHIFT) + 1))[lasts] & (2**17 - 1)
     heads = floors[firsts]
-    fields = heads >> 16, heads & TOP, tops[lasts] & TOP, np.where(walkable, walkable - 1, -(2**18))
+    fields = heads >> CELL_SHIFT - LOW_SHIFT, heads & TOP, tops[lasts] & TOP, np.where(walkable, walkable - 1, -(2**18))
     return [field.astype(np.int32) for field in fields]

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ...arrays import Ints, as_pairs, as_points, cross, ranges
+from ...arrays import Floats, Ints, Mask, as_pairs, as_points, cross, ranges
 from ..contours import edge_rings
 from ..heights import CellGrid
 from ..model import polygons_of
@@ -24,23 +24,35 @@ def _edge_steps(cells: Ints, width: int) -> Ints:
     return np.sort(np.concatenate([4 * above, 4 * stops + 1, 4 * (below + 1) + 2, 4 * (firsts + width) + 3]))
 
 
+def _closed_lines(rings: list[Floats]) -> tuple[np.ndarray, Mask]:
+    """Each ring through its corners alone, and whether it runs anticlockwise."""
+    counts = np.array([len(ring) for ring in rings])
+    points, numbers = as_points(np.concatenate(rings)), np.repeat(np.arange(len(rings)), counts)
+    following = np.arange(1, len(points) + 1)
+    following[np.cumsum(counts) - 1] -= counts
+    onward = points[following] - points
+    is_corner = np.empty(len(points), bool)
+    is_corner[following] = onward != onward[following]
+    is_shell = np.bincount(numbers, cross(points, points[following])) > 0
+    points, numbers = points[is_corner], numbers[is_corner]
+    # Each line ends with its first corner again.
+    firsts = np.searchsorted(numbers, np.arange(len(rings)))
+    ends = np.append(firsts[1:], len(points))
+    closed = np.insert(np.arange(len(points)), ends, firsts)
+    return np.asarray(shapely.linestrings(as_pairs(points[closed]), indices=numbers[closed])), is_shell
+
+
 def outline_of(cells: Ints, grid: CellGrid, tolerance: float) -> shapely.MultiPolygon:
     """`cells` is sorted and has no repeats. The tolerance is in cells."""
     if not len(cells):
         return shapely.MultiPolygon()
     width = grid.width
-    lines, is_shell = [], []
-    for ring in edge_rings(_edge_steps(cells, width), width):
-        points = as_points(ring)
-        onward = np.roll(points, -1) - points
-        points = points[onward != np.roll(onward, 1)]
-        lines.append(as_pairs(np.append(points, points[0])))
-        is_shell.append(cross(points, np.roll(points, -1)).sum() > 0)
+    lines, is_shell = _closed_lines(edge_rings(_edge_steps(cells, width), width))
     # As lines, so that each keeps its first point and the tolerance holds all the way round.
-    simple = shapely.get_parts(shapely.simplify(shapely.MultiLineString(lines), tolerance))
+    simple = shapely.get_parts(shapely.simplify(shapely.multilinestrings(lines), tolerance))
     points, ring = shapely.get_coordinates(simple, return_index=True)
     rings = np.asarray(shapely.linearrings(as_pairs(grid.origin + grid.cell * as_points(points)), indices=ring))
-    shells, holes = rings[is_shell], rings[np.logical_not(is_shell)]
+    shells, holes = rings[is_shell], rings[~is_shell]
     filled = shapely.polygons(shells)
     shell, hole = shapely.STRtree(shapely.get_point(holes, 0)).query(filled, "contains")
     innermost = np.argsort(-shapely.area(filled)[shell], kind="stable")

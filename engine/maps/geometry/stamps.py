@@ -61,12 +61,14 @@ class Stamper:
         for number, (shape, *phase) in enumerate(kinds.tolist()):
             progress(0.5 * number / len(kinds), "Measuring the level")
             own = np.flatnonzero(kind_of == number)
+            # A stamp rounds a little differently, so what other threads have stamped must not decide this.
+            if (len(own) - 1) * self._geometry.sizes[instances[own[0]]] < _FEWEST_SAVED:
+                continue
             key = (int(shape), *phase, *steps, settings.slope)
-            if key not in self._stamps and (len(own) - 1) * self._geometry.sizes[instances[own[0]]] >= _FEWEST_SAVED:
+            if key not in self._stamps:
                 self._stamps[key] = _stamp_of(self._triangles(int(shape)) + steps * phase, frame, settings)
-            if key in self._stamps:
-                is_stamped[own] = True
-                fragments += _stamped(self._stamps[key], self._turns[instances[own]], whole[own], frame.grid.width)
+            is_stamped[own] = True
+            fragments += _stamped(self._stamps[key], self._turns[instances[own]], whole[own], frame.grid.width)
         others = Faces(self._geometry.triangles(instances[~is_stamped]) - frame.corner, settings.slope)
         fragments += frame.fragments_of(others, portion(progress, 0.5, 0.8))
         return frame.columns_of(fragments)

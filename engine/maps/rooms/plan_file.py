@@ -10,7 +10,7 @@ import shapely
 from ...documents import to_json
 from ...errors import InputError
 from ...formats import PLAN_FORMAT
-from ...json_files import numbers, suggestion
+from ...json_files import numbers, suggestion, tables_in
 from ...model.labels import label_text
 from ...model.plan import GAP_KINDS, FloorPlan, Gap, RoomName
 from ..reading import PlanSymbols, Reading
@@ -69,22 +69,13 @@ def symbols_from_scene(text: str, floor: shapely.Geometry) -> PlanSymbols:
 
 
 def marks_of(document: dict[str, Any], file: str) -> tuple[list[Gap], list[RoomName]]:
-    names = [_name(keys, file) for keys in _tables(document, "rooms", file)]
+    names = [_name(keys, file) for keys in tables_in(document, "rooms", file, _MOST_GAPS)]
     seen: set[str] = set()
     for name in names:
         if name.id in seen:
             raise InputError(f"{file} lists room {name.id} twice.")
         seen.add(name.id)
-    return [_gap(keys, file) for keys in _tables(document, "openings", file)], names
-
-
-def _tables(document: dict[str, Any], key: str, file: str) -> list[dict[str, Any]]:
-    listed = document.get(key, [])
-    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
-        raise InputError(f'{file}: "{key}" must be a list of objects.')
-    if len(listed) > _MOST_GAPS:
-        raise InputError(f"{file} has {len(listed):,} {key}, past the limit of {_MOST_GAPS:,}.")
-    return listed
+    return [_gap(keys, file) for keys in tables_in(document, "openings", file, _MOST_GAPS)], names
 
 
 def _name(keys: dict[str, Any], file: str) -> RoomName:

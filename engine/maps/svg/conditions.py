@@ -8,6 +8,8 @@ from xml.etree.ElementTree import Element
 
 import tinycss2
 
+from .tokens import between_commas, solid
+
 _MEDIA = ("all", "screen")
 _FEATURES = {"prefers-color-scheme": "light", "prefers-contrast": "no-preference", "forced-colors": "none"}
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
@@ -16,18 +18,13 @@ _PIXELS = {"px": 1, "": 1, "em": 16, "rem": 16}
 
 def matches_media(queries: Sequence[Any], size: tuple[float, float]) -> bool:
     """From the tokens of a list of media queries, of which one must hold. An empty list always does."""
-    lists: list[list[Any]] = [[]]
-    for token in _solid(queries):
-        if token == ",":
-            lists.append([])
-        else:
-            lists[-1].append(token)
+    lists = between_commas(queries)
     return lists == [[]] or any(_holds(query, size) for query in lists if query)
 
 
 def is_supported(condition: Sequence[Any]) -> bool:
     """For `@supports`. A current browser has whatever is asked about."""
-    return not any(_word(token) == "not" for token in _solid(condition)[:1])
+    return not any(_word(token) == "not" for token in solid(condition)[:1])
 
 
 def passes_tests(element: Element) -> bool:
@@ -49,7 +46,7 @@ def _holds(tokens: list[Any], size: tuple[float, float]) -> bool:
 def _term(token: Any, size: tuple[float, float]) -> bool:
     if token.type != "() block":
         return _word(token) in _MEDIA
-    inner = _solid(token.content)
+    inner = solid(token.content)
     if any(one.type == "() block" for one in inner):
         return _holds(inner, size)
     return _feature("".join(tinycss2.serialize(token.content).lower().split()), size)
@@ -78,10 +75,6 @@ def _pixels(text: str, size: tuple[float, float]) -> Any:
         return size[text == "height"]
     found = re.fullmatch(r"(\d+(?:\.\d+)?)(px|r?em|)", text)
     return float(found[1]) * _PIXELS[found[2]] if found else None
-
-
-def _solid(tokens: Sequence[Any]) -> list[Any]:
-    return [token for token in tokens if token.type not in ("whitespace", "comment")]
 
 
 def _word(token: Any) -> str:

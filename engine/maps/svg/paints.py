@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import tinycss2
 from tinycss2 import color5
 
+from .tokens import between_commas, solid
+
 _LINK = re.compile(r"url\(\s*[\"']?([^)\"']*)[\"']?\s*\)\s*(.*)", re.IGNORECASE | re.DOTALL)
 _NO_COLOUR = ("none", "currentcolor", "context-fill", "context-stroke")
 _SYSTEM_COLOURS = {"canvas": "light-dark(white, #121212)", "canvastext": "light-dark(black, white)"}
@@ -38,16 +40,16 @@ def is_dark_scheme(scheme: str) -> bool:
 @lru_cache(4096)
 def tone_of(value: str, current: str, is_dark: bool) -> Tone | None:
     """None for what is no colour. `current` is the value of `currentColor`."""
-    tokens = _solid(tinycss2.parse_component_value_list(_SYSTEM_COLOURS.get(value.lower(), value)))
+    tokens = solid(tinycss2.parse_component_value_list(_SYSTEM_COLOURS.get(value.lower(), value)))
     # SVG 1.1 lets a colour for print follow, as in `#000 icc-color(…)`.
     return _tone(tokens[0], current, is_dark) if tokens else None
 
 
 def _tone(token: Any, current: str, is_dark: bool) -> Tone | None:
     if token.type == "function" and token.lower_name == "color-mix":
-        return _mixed(_between_commas(token.arguments)[-2:], current, is_dark)
+        return _mixed(between_commas(token.arguments)[-2:], current, is_dark)
     if token.type == "function" and token.lower_name == "light-dark":
-        choices = _between_commas(token.arguments)
+        choices = between_commas(token.arguments)
         return _tone(choices[is_dark][0], current, is_dark) if list(map(len, choices)) == [1, 1] else None
     try:
         colour = color5.parse_color(token)
@@ -94,17 +96,3 @@ def _mixed(parts: list[list[Any]], current: str, is_dark: bool) -> Tone | None:
         return Tone(1, 0)
     brightness = (weights[0] * tones[0].brightness + weights[1] * tones[1].brightness) / sum(weights)
     return Tone(brightness, sum(weights) / max(first + second, 1))
-
-
-def _between_commas(tokens: list[Any]) -> list[list[Any]]:
-    parts: list[list[Any]] = [[]]
-    for token in _solid(tokens):
-        if token == ",":
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts
-
-
-def _solid(tokens: list[Any]) -> list[Any]:
-    return [token for token in tokens if token.type not in ("whitespace", "comment")]

@@ -171,3 +171,8 @@ class Level:
         binding = action.binding(step)
         terms = [self.values.get(bound(term, binding)) if isinstance(term, tuple) else term for term in action.costs]
         return None if None in terms else sum(term or 0 for term in terms)
+
+
+def doors_among(facts: Iterable[Fact]) -> list[tuple[str, str]]:
+    """The two rooms of each door, in a level that was written from rooms or from a graph."""
+    return [(fact[1], fact[2]) for fact in facts if fact[0] in ("door", "way") and len(fact) == 3]

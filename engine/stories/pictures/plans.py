@@ -10,6 +10,7 @@ from ...arrays import Floats
 from ...colours import BLUE, FLOOR, INK, MUTED, ORANGE, PAPER, RED, SOLID
 from ..boards.tableau import Tableau
 from ..boards.wording import Wording
+from ..pddl.model import doors_among
 from ..pddl.world import WorldState
 from .lettering import Fonts
 from .site import SiteFloor, SiteWay, StorySite
@@ -29,7 +30,7 @@ def diagram_of(world: WorldState, start: str) -> StorySite | None:
     """For a level of rooms that has not been built: a box for each room."""
     from ...graph_layout import spread
 
-    pairs = sorted({tuple(sorted(fact[1:])) for fact in world.facts if fact[0] in ("door", "way")})
+    pairs = sorted({tuple(sorted(pair)) for pair in doors_among(world.facts)})
     rooms = list(dict.fromkeys([start, *itertools.chain(*pairs)]))
     if not pairs or len(rooms) > _MOST_IN_DIAGRAM:
         return None

@@ -16,7 +16,7 @@ from ..boards.lexicon import art_file, lexicon, look_for, words_in
 from ..boards.model import Camera, Direction, Member, Pictured, Slot
 from ..boards.roles import NOBODY, fact_from
 from ..boards.tableau import Tableau
-from ..pddl.model import written
+from ..pddl.model import doors_among, written
 from ..pddl.syntax import folded
 from ..timing.facts import deadline_in
 from .blocking import DOOR_LOOKS, Blocking, beside
@@ -151,7 +151,7 @@ class Staging:
         level = self._roles.level
         clock, ways = (
             level.clock,
-            (fact[1:] for fact in level.facts if fact[0] in ("door", "way") and level.is_generated),
+            doors_among(level.facts) if level.is_generated else (),
         )
         doors = sorted({tuple(sorted(ends)) for ends in ways})
         return {

@@ -61,7 +61,6 @@ class _TimedSearch:
         self._relaxation = relaxation
         self._task = task = relaxation.task
         self._clock = clock
-        self._is_optimal = is_optimal
         self._is_reckless = RECKLESS in facts
         self._may_be_caught = may_be_caught
         self._deadline = deadline_in(facts)

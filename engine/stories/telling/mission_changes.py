@@ -7,6 +7,7 @@ from ...errors import InputError
 from ...json_files import suggestion
 from ...words import plural, sentence
 from ..boards.wording import Wording
+from ..pddl.model import doors_among
 from ..pddl.world import WorldState
 from ..timing.clock import Clock
 from ..timing.facts import LOST, deadline_in, watch_in
@@ -48,7 +49,7 @@ class MissionChanges:
     def _lock(self, ends: str, is_locked: bool) -> Change:
         if not self._world.level.is_generated:
             raise InputError("Only a level of rooms has doors that can be locked by name; set a fact instead.")
-        ways = {fact[1:] for fact in self._world.facts if fact[0] in ("door", "way")}
+        ways = set(doors_among(self._world.facts))
         # A room's name may have "to" in it.
         for joint in re.finditer(r" (?=(to|and) )", ends):
             pair = self._named(ends[: joint.start()]), self._named(ends[joint.end(1) + 1 :])

@@ -7,6 +7,7 @@ from scipy import ndimage
 from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints, Mask, runs
+from ...networks import path_to
 from ..grid import SampleGrid, blurred
 from ..layout.itineraries import LineStops, Stop
 from ..noise import fractal
@@ -24,7 +25,6 @@ _USUAL_COST = 2.5
 _MOST_OVERFLOWS = 20
 _CROSSING = 0.1
 """How far from its planned place a river may cross the map's edge, as a share of the extent."""
-_AROUND = np.ones((3, 3), bool)
 
 
 @dataclass(frozen=True)
@@ -240,9 +240,7 @@ class CourseFinder:
 
     def _traced(self, previous: Ints, cell: np.integer) -> Floats:
         """From this cell back to where the search began."""
-        cells = [int(cell)]
-        while previous[cells[-1]] >= 0:
-            cells.append(int(previous[cells[-1]]))
+        cells = path_to(int(cell), previous)[::-1]
         return self._grid.to_metres(np.column_stack(np.divmod(cells, self._grid.size)))
 
     def _on_land(self, course: Watercourse) -> list[Watercourse]:

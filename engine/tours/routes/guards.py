@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...networks import path_to
 from ..places import Places, distances_along
 from ..settings import TourSettings
 from ..walking.ground import Ground
-from ..walking.roadmaps import way_to
 
 # The walk may be cut at so many evenly spaced points for each guard. More share a loop more evenly, and take longer.
 _CUTS_A_GUARD = 24
@@ -44,7 +44,7 @@ def split_walk(ground: Ground, walk: Stations, settings: TourSettings, interval:
     distances, previous = roadmap.routes_from(roadmap.stops)
 
     def way_back(last: int, first: int) -> Stations:
-        nodes = way_to(int(roadmap.stops[first]), previous[last % count])
+        nodes = path_to(int(roadmap.stops[first]), previous[last % count])
         return ground.stations(roadmap.places[nodes], interval)
 
     chosen = _most_even_cuts(distances[:, roadmap.stops] * count / walked[-1], settings.guards)

@@ -14,7 +14,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
-from ..walking.roadmaps import Roadmap, way_to
+from ...networks import path_to
+from ..walking.roadmaps import Roadmap
 from .local_search import END, local_search
 
 # The most stops that one try takes out. More can reshape more of the route, and make each try slower and less likely
@@ -100,7 +101,7 @@ class Itinerary:
         if first > last:
             return self.way(last, first)[::-1]
         self.distances_from(first)
-        return way_to(int(self.targets[last]), self._previous[first])
+        return path_to(int(self.targets[last]), self._previous[first])
 
     def sufficient_stops(self) -> list[int]:
         """With those nodes on the way that the route relies on, so that they may be put in any order."""

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...networks import path_to
 from ...progress import Progress
 from ..seeing.coverage import Coverage
 from ..seeing.sight import Sight
 from ..settings import TourSettings
-from ..walking.roadmaps import Roadmap, way_to
+from ..walking.roadmaps import Roadmap
 from ..walking.walker import Walker
 from .gains import Gains
 
@@ -86,7 +87,7 @@ def walk_greedily(walker: Walker, roadmap: Roadmap, start: int, settings: TourSe
         progress(finished**2, f"Walking, {np.floor(100 * coverage.share):.0f}% seen")
         distances, previous = roadmap.routes_from(node)
         target = choose(outlook, node, unvisited, distances[targets[unvisited]])
-        route = way_to(int(targets[target]), previous)
+        route = path_to(int(targets[target]), previous)
         walker.follow(roadmap.places[route])
         visited[route] = True
         node = route[-1]

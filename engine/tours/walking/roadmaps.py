@@ -52,14 +52,6 @@ class Roadmap:
         return dijkstra(self._graph, indices=node, return_predecessors=True)
 
 
-def way_to(goal: int, previous: Ints) -> list[int]:
-    """The nodes of a shortest route, by one row of `Roadmap.routes_from`."""
-    way = [goal]
-    while previous[way[-1]] >= 0:
-        way.append(int(previous[way[-1]]))
-    return way[::-1]
-
-
 def shortest_path_roadmap(mesh: FloorMesh, cameras: Ints | None = None, stops: Points | None = None) -> Roadmap:
     """Reflex corners joined by bitangents. Cameras and stops are joined to every node that they see."""
     cameras = np.empty(0, np.intp) if cameras is None else cameras

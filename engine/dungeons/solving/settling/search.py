@@ -116,7 +116,7 @@ class Settling:
             partial.space.add(("room", node), room.oriented.shape, room.at)
             if self._set_doors(node):
                 partial.switch_module(node, room.oriented.module)
-                return self._make_way_for(node, room)
+                return self._make_way_for(room)
             partial.remove_room(node)
         self.failures[node] += 1
         self._moves[node] += 1
@@ -127,7 +127,7 @@ class Settling:
                 self._set_doors(other)
         return self._moves[node] < _MOST_FAILURES / 2
 
-    def _make_way_for(self, node: int, room: Piece) -> bool:
+    def _make_way_for(self, room: Piece) -> bool:
         """A room wins over the corridors that it stands on, and may block the doors that those left by."""
         in_the_way = self.partial.space.obstacles(room.oriented.shape, room.at, ())
         ends = [end for edge in self._rip_up(in_the_way) for end in self._design.doors[edge].ends]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Floats, Ints, Mask
+from ....arrays import Floats, Ints, Mask, distinct_rows
 from ..land import DRY, Land
 from .fine_mesh import WET, FineMesh
 from .waters import BANK_WIDTH
@@ -30,7 +30,7 @@ def water_surfaces(land: Land, fine: FineMesh | None) -> list[WaterSurface]:
     along_edges = _wet_triangles(fine) if fine else {}
     for region in sorted({*regions.tolist(), *along_edges}):
         own = np.concatenate([triangles[regions == region], along_edges.get(region, triangles[:0])])
-        points, numbers = _welded(own.reshape(-1, 3))
+        points, numbers = distinct_rows(own.reshape(-1, 3))
         surfaces.append(WaterSurface(region, points, numbers.reshape(-1, 3)))
     return surfaces
 
@@ -64,11 +64,3 @@ def _strips(land: Land, cells: Ints) -> tuple[Floats, Ints]:
     plan = land.grid.to_metres(outline.reshape(-1, 2))
     quads = np.column_stack([plan, np.repeat(land.levels[regions], 4)]).reshape(-1, 4, 3)
     return quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3), np.repeat(regions, 2)
-
-
-def _welded(points: Floats) -> tuple[Floats, Ints]:
-    order = np.lexsort(points.T)
-    is_new = np.append(True, np.diff(points[order], axis=0).any(axis=1))
-    numbers = np.empty(len(points), np.int32)
-    numbers[order] = np.cumsum(is_new) - 1
-    return points[order[is_new]], numbers
