@@ -78,7 +78,7 @@ def work_of(triangles: Floats, cell: float) -> float:
 
 
 @dataclass(frozen=True)
-class Frame:
+class ColumnFrame:
     """Where the columns stand. The `corner` is in the middle of a cell, at the height of tick 0."""
 
     corner: Floats
@@ -119,7 +119,7 @@ def frame_for(
     finest: float,
     work: float,
     fitted: Callable[[float], float] = float,
-) -> Frame:
+) -> ColumnFrame:
     """For a level within the (2, 3) `box` that has so many `copies` of each face."""
     corner, (low, high), headroom = _corner(box, settings), box, settings.headroom
     rises = float((np.hypot(*faces.normals[:2]) * copies)[faces.is_walkable].sum(dtype=float)) / 2 / headroom
@@ -133,7 +133,7 @@ def frame_for(
             f"The level is {figure(high[2] - low[2])} m tall; leave out the sky and anything far above or below it."
         )
     width = int((high[0] - corner[0]) / cell) + 3 * _BORDER
-    return Frame(corner, CellGrid(complex(*corner[:2]) - MARGIN * cell * (1 + 1j), cell, width), tick)
+    return ColumnFrame(corner, CellGrid(complex(*corner[:2]) - MARGIN * cell * (1 + 1j), cell, width), tick)
 
 
 def _corner(box: Floats, settings: FloorSettings) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...model.geometry import Geometry, transformed
 from ...progress import Progress, portion, silent
-from .columns import MARGIN, Columns, Frame, frame_for
+from .columns import MARGIN, ColumnFrame, Columns, frame_for
 from .fragments import CELL_SHIFT, HIGH_SHIFT, LOW_SHIFT, Faces, merged
 from .settings import FloorSettings
 
@@ -73,7 +73,7 @@ class Stamper:
         fragments += frame.fragments_of(others, portion(progress, 0.5, 0.8))
         return frame.columns_of(fragments)
 
-    def _frame(self, instances: Ints, settings: FloorSettings, finest: float, work: float) -> Frame:
+    def _frame(self, instances: Ints, settings: FloorSettings, finest: float, work: float) -> ColumnFrame:
         shapes, counts = np.unique(self._shape_of[instances], return_counts=True)
         triangles = [self._triangles(shape) for shape in shapes]
         copies = np.repeat(counts, [len(own) for own in triangles])
@@ -87,7 +87,7 @@ class Stamper:
         return transformed(self._geometry.meshes[int(self._shapes[shape, 0])], matrix)
 
 
-def _stamp_of(triangles: Floats, frame: Frame, settings: FloorSettings) -> _Stamp:
+def _stamp_of(triangles: Floats, frame: ColumnFrame, settings: FloorSettings) -> _Stamp:
     steps = np.array([frame.grid.cell, frame.grid.cell, frame.tick])
     first = np.floor(triangles.min(axis=(0, 1)) / steps).astype(np.int64)
     width = int(triangles[..., 0].max() / frame.grid.cell - first[0]) + 3

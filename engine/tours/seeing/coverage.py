@@ -45,7 +45,8 @@ class Coverage:
             shapes = (mesh.corners[mesh.triangles] - self.origin).tolist()
             pieces = {index: [shape] for index, shape in enumerate(shapes)}
         self.pieces = pieces
-        self._areas = [sum(map(area_of, pieces.get(index, ()))) for index in range(len(mesh.triangles))]
+        every = PieceArray.of(pieces)
+        self._areas: list[float] = np.bincount(every.owners, every.areas(), len(mesh.triangles)).tolist()
         self.total_area = math.fsum(self._areas)
         self._seen_area = 0.0
         self._open = np.isin(np.arange(len(mesh.triangles)), list(pieces))

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -79,7 +81,6 @@ class FloorMesh:
         positions = as_points(shapely.get_coordinates(shapes)).reshape(-1, 4)[:, :3].copy()
         clockwise = turn(positions[:, 0], positions[:, 1], positions[:, 2], self.bound) < 0
         positions[clockwise] = positions[clockwise, ::-1]
-        self.index = shapely.STRtree(shapes)
 
         sides = np.arange(positions.size)
         self.next_side = sides - sides % 3 + (sides + 1) % 3
@@ -95,6 +96,14 @@ class FloorMesh:
         self.before, self.after = np.empty((2, len(self.corners)), np.intp)
         self.before[self.head[walls]] = self.tail[walls]
         self.after[self.tail[walls]] = self.head[walls]
+
+    @cached_property
+    def index(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.polygons(as_pairs(self.corners[self.triangles])))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The cache leaves out the index, which is built again sooner than it is read."""
+        return {name: value for name, value in vars(self).items() if name != "index"}
 
     def corner_angles(self) -> Floats:
         """The angle of floor at each corner, in radians."""

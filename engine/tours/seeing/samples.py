@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Floats, Ints, Points, cross, ranges
+from .bulk_clipping import PieceArray
 from .coverage import Coverage
 from .mesh import Viewpoints
 
@@ -14,13 +15,11 @@ _SPREAD = (0.7548776662466927, 0.5698402909980532)
 
 def points_in(coverage: Coverage, tuck: float) -> Viewpoints:
     """One near each corner of each piece, `tuck` of the way to its middle."""
-    points, triangles = [], []
-    for triangle, pieces in coverage.pieces.items():
-        for piece in pieces:
-            middle = sum(piece) / len(piece)
-            points += [corner + tuck * (middle - corner) for corner in piece]
-            triangles += [triangle] * len(piece)
-    return Viewpoints(np.array(points, complex) + coverage.origin, np.arange(len(points)), np.array(triangles, np.intp))
+    pieces = PieceArray.of(coverage.pieces)
+    numbers = pieces.numbers()
+    middles = np.add.reduceat(pieces.corners, pieces.firsts) / pieces.counts
+    points = pieces.corners + tuck * (middles[numbers] - pieces.corners)
+    return Viewpoints(points + coverage.origin, np.arange(len(points)), pieces.owners[numbers])
 
 
 def points_over(coverage: Coverage, count: float) -> Viewpoints:
