@@ -68,7 +68,7 @@ def test_the_sidebar_follows_results_and_the_selection_until_the_artist_picks(sm
     layer.objects.active = bpy.data.objects["Room 0"]
     assert manager.levelsmith_work == "LEVEL"
     manager.levelsmith_work = "STORY"
-    assert tools_shown() == {"Storyboard", "Results"}
+    assert tools_shown() == {"Storyboard"}
     layer.objects.active = bpy.data.objects["archipelago Terrain"]
     assert manager.levelsmith_work == "TERRAIN"
 
