@@ -110,7 +110,11 @@ def test_every_room_of_a_dungeon_is_seen(kit, tmp_path):
     )
     rays = assert_sound_level_tour(geometry_of(built.layout).triangles(), result)
     assert_smooth_walk(rays, json.loads((tmp_path / "tour.json").read_text(encoding="utf-8"))["walks"][0]["keys"])
-    assert np.ptp(result["heights"]) > 2.9
+    if any(placement.module.name == "ladder-head" for placement in built.layout.placements):
+        # The walker does not climb, and must say what it has missed.
+        assert result["reached"] < 1 and max(patch["height"] for patch in result["unreached"]) > 2.9
+    else:
+        assert np.ptp(result["heights"]) > 2.9
     for placed in (item for item in built.to_json()["placements"] if item["node"]):
         x, y, z = np.array(placed["matrix"])[:3, 3]
         floors = (layer["floor"] for layer in result["layers"] if abs(layer["sight"][0] - z - 1.6) < 0.5)

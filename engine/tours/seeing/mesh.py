@@ -81,6 +81,7 @@ class FloorMesh:
         positions = as_points(shapely.get_coordinates(shapes)).reshape(-1, 4)[:, :3].copy()
         clockwise = turn(positions[:, 0], positions[:, 1], positions[:, 2], self.bound) < 0
         positions[clockwise] = positions[clockwise, ::-1]
+        self.index = shapely.STRtree(shapes)
 
         sides = np.arange(positions.size)
         self.next_side = sides - sides % 3 + (sides + 1) % 3
@@ -99,6 +100,7 @@ class FloorMesh:
 
     @cached_property
     def index(self) -> shapely.STRtree:
+        """Only a mesh that comes from the cache has to build it again."""
         return shapely.STRtree(shapely.polygons(as_pairs(self.corners[self.triangles])))
 
     def __getstate__(self) -> dict[str, Any]:
