@@ -2,15 +2,18 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
-from .engine.garbage import collect_seldom
+from .engine.memory import tune_memory
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
-        collect_seldom()
+        tune_memory()
+        # Our matrices are small. OpenBLAS's threads would only spin while the libraries load.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Python otherwise spends 0.2 s at exit on collecting the libraries' objects.
         atexit.register(gc.freeze)
     from .addon.jobs.child_blender import find_blender

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -77,30 +78,32 @@ GROUPS = {
 }
 
 
-def main(names):
-    """The measures that are newly missed."""
-    if unknown := set(names).difference(GROUPS):
-        sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(GROUPS)}.")
+def measure(name):
+    """Whether no target of this group is newly missed."""
     # A stage that came from the cache would not be measured.
     os.environ[LIMIT_VARIABLE] = "0"
-    known = known_misses()
-    missed = []
-    for name in names or GROUPS:
-        lines = []
-        for row in GROUPS[name]():
-            verdict = verdict_of(row, known)
-            lines.append(page.line_of(row, verdict))
-            print(lines[-1], flush=True)
-            if verdict == "known miss":
-                print(f"  Cause: {known[row.measure][0]}", flush=True)
-            elif verdict == "MISSED":
-                missed.append(row.measure)
-        page.update(name, lines)
-    return missed
+    known, lines, verdicts = known_misses(), [], []
+    for row in GROUPS[name]():
+        verdicts.append(verdict_of(row, known))
+        lines.append(page.line_of(row, verdicts[-1]))
+        print(lines[-1], flush=True)
+        if verdicts[-1] == "known miss":
+            print(f"  Cause: {known[row.measure][0]}", flush=True)
+    page.update(name, lines)
+    return "MISSED" not in verdicts
+
+
+def main(names):
+    """Whether all went well. Each group has a process of its own, so that none is slowed by what another has left."""
+    if unknown := set(names).difference(GROUPS):
+        sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(GROUPS)}.")
+    if len(names) == 1:
+        return measure(names[0])
+    failed = [name for name in names or GROUPS if subprocess.call([sys.executable, __file__, name])]
+    print(f"Newly missed, or stopped: {', '.join(failed)}" if failed else "No target is newly missed.", flush=True)
+    return not failed
 
 
 if __name__ == "__main__":
-    missed = main(sys.argv[1:])
-    print(f"Newly missed: {'; '.join(missed)}" if missed else "No target is newly missed.", flush=True)
     # bpy may hang as the interpreter shuts down.
-    atexit.register(os._exit, bool(missed))
+    atexit.register(os._exit, not main(sys.argv[1:]))

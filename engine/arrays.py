@@ -77,3 +77,17 @@ def distinct_rows(rows: Floats) -> tuple[Floats, Ints]:
     places = np.empty(len(rows), np.intp)
     places[order] = np.cumsum(is_new) - 1
     return rows[order[is_new]], places
+
+
+def previous_in_rings(counts: Ints) -> Ints:
+    """For rings of so many corners that are listed end to end: the index of the corner before each."""
+    previous = np.arange(counts.sum()) - 1
+    previous[np.cumsum(counts) - counts] += counts
+    return previous
+
+
+def rows_of(matrix: Any, rows: Ints) -> tuple[Ints, Ints]:
+    """The columns in these rows of a CSR matrix, end to end, and how many each has. scipy's own indexing is slower."""
+    firsts = matrix.indptr[rows]
+    counts = matrix.indptr[rows + 1] - firsts
+    return matrix.indices[ranges(firsts, counts)], counts

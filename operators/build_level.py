@@ -11,7 +11,7 @@ from ..addon.jobs.job_operator import allowed
 from ..addon.paths import is_homeless, level_folder
 from ..addon.properties import settings_of
 from ..addon.scene.placing import place_level
-from ..addon.scene.results import Record
+from ..addon.scene.results import Record, results_in
 from ..addon.scene.tile_kit import tiles_of
 from ..addon.scene.walks import show_overlay
 from ..addon.stories.asking import level_story_settings
@@ -52,11 +52,22 @@ class LEVELSMITH_OT_build_level(DungeonJobOperator):
         self._target, blender = Path(bpy.path.abspath(self._kept_in)), find_blender()
         renderer, fonts = blender.studio() if blender else ((), "")
         return dataclasses.replace(
-            request, command="level", settings=values, earlier=str(self._target), renderer=renderer, fonts=fonts
+            request,
+            command="level",
+            settings=values,
+            earlier=str(self._target),
+            renderer=renderer,
+            fonts=fonts,
+            # An early dungeon would replace or hide the one there, which a failure should leave alone.
+            is_watched=not results_in(context.scene, "dungeon"),
         )
 
     def place_early(self, scene: bpy.types.Scene, folder: Path) -> bool:
-        return (folder / FIRST_LOOK).is_dir() and self.order.place_first(scene, folder / FIRST_LOOK)
+        # Undo may have brought a dungeon back since the job began.
+        if not (folder / FIRST_LOOK).is_dir() or results_in(scene, "dungeon"):
+            return False
+        self.order.place_first(scene, folder / FIRST_LOOK)
+        return True
 
     def place(self, scene: bpy.types.Scene, folder: Path) -> str:
         with publishing(self._target, numbered=LEVEL.numbered) as staging:

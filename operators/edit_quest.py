@@ -19,7 +19,7 @@ from ..addon.jobs.choosing import TakesFile, showing
 from ..addon.jobs.job_operator import allowed
 from ..addon.paths import plan_path
 from ..addon.stories.cast import clip_names
-from ..addon.stories.quest import fill_quest, quest_table
+from ..addon.stories.quest_tables import fill_quest, quest_table
 from ..addon.stories.state import story_of
 from ..engine.errors import InputError, LevelsmithError
 from ..engine.publishing import publish_text

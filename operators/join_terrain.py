@@ -7,7 +7,7 @@ import bpy
 
 from ..addon.jobs.job_operator import JobShortcut, allowed, run_job
 from ..addon.properties import settings_of
-from ..addon.stories.quest import fill_quest
+from ..addon.stories.quest_tables import fill_quest
 from ..addon.stories.state import story_of
 from ..addon.terrain.state import current_terrain
 from ..engine.stories.boards.tables import record

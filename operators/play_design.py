@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..addon.dungeons.inputs import BUILT_FROM, build_digest
 from ..addon.dungeons.job import DungeonJobOperator
-from ..addon.dungeons.order import BUILT_FROM, build_digest
 from ..addon.dungeons.state import drawn_design_of
 from ..addon.scene.pieces import place_pieces
 from ..addon.scene.results import made_from, results_in, results_of

@@ -15,9 +15,10 @@ from ...engine.commands.job import Request
 from ...engine.commands.runner import Runner
 from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.errors import LevelsmithError
-from ...engine.garbage import no_collecting
 from ...engine.levels.result import REVIEW_FILE, ProofResult
-from ..dungeons.order import BUILT_FROM, DungeonOrder, KitText, build_digest
+from ...engine.memory import no_collecting
+from ..dungeons.inputs import BUILT_FROM, KitText, build_digest
+from ..dungeons.order import DungeonOrder
 from ..dungeons.state import drawn_design_of
 from ..jobs.job_operator import artist_is_busy
 from ..jobs.running import runner as buttons_runner

@@ -9,7 +9,8 @@ from ...engine.stories.boards.tables import record
 from ...engine.stories.rooms.mission import MISSION, mission_of, round_through
 from ...engine.stories.rooms.names import pddl_name
 from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
-from ..stories.quest import ROOM_SETTINGS, fill_entry, fill_quest, names_in, quest_table, row_of, text_of
+from ..stories.quest import ROOM_SETTINGS, names_in, text_of
+from ..stories.quest_tables import fill_entry, fill_quest, quest_table, row_of
 from .edits import title_of
 
 MISSION_LISTS = ("characters", "items", "events", "objectives")

@@ -20,7 +20,7 @@ from ...engine.stories.rooms.quest_file import QUEST_KEYS, QuestFile
 from ...engine.words import listed
 from ..scene.objects import matrix_of
 from ..scene.plan_marks import ROOM, mark_of, marks_collection, read_marks
-from ..stories.quest import fill_quest, quest_table
+from ..stories.quest_tables import fill_quest, quest_table
 from ..stories.state import story_of
 from .changes import changed
 from .documents import design_in, drawing_of

@@ -1,17 +1,17 @@
 """One dungeon, from the panel's graph and kit to the scene. Generate, Build Level and Live all go through it."""
 
 import dataclasses
-import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 
 from ...engine.commands.job import Request
 from ...engine.dungeons.graphs.node_link import graph_document
-from ...engine.dungeons.kits.kit_file import KIT_FILE, kit_text
+from ...engine.dungeons.kits.kit_file import KIT_FILE
 from ...engine.dungeons.result import DungeonResult
 from ...engine.dungeons.scene_listing import DungeonListing
 from ...engine.dungeons.settings import RANDOM_GRAPH, RECIPE
@@ -28,44 +28,16 @@ from ..scene.dungeon import pinned_rooms, place_dungeon, update_dungeon
 from ..scene.dungeon_objects import PLACED_AT, ModelFinder, ModelKey, finder_of, models_needed
 from ..scene.hand_work import earlier_work
 from ..scene.kit_geometry import Models, geometry_digest, model_named, models_in
-from ..scene.results import Record, Source, is_untouched, results_in, results_of
+from ..scene.results import Record, Source, is_untouched, results_of
 from ..scene.tile_kit import own_materials
-from ..scene.viewport import look_down_on, screens_of, show_colours
+from ..scene.viewport import look_down_on, screens_of, selection_kept, show_colours
 from .drawing import drawn_design, renumbered, vertex_places
 from .following import followed, has_same_search, with_new_numbers
-from .state import current_kit, graph_values, kit_name, kit_to_build_with, tile_values
+from .inputs import BUILT_FROM, KitText, build_digest, short_digest
+from .state import current_kit, graph_values, kit_name, tile_values
 
-BUILT_FROM = "built_from"
-"""Among a record's details: `build_digest`."""
 _found_models: dict[tuple[str, ModelKey], tuple[str, str]] = {}
 """The name and the digest of each model that Live has used, so that it need not read the kit's files for each edit."""
-
-
-def build_digest(scene: bpy.types.Scene, design: bpy.types.Object) -> str:
-    """Of all that a drawn design's dungeon depends on, but for the kit's contents."""
-    settings = settings_of(scene)
-    values = (
-        settings.dungeon.read() | tile_values(scene),
-        settings.dungeon_seed.seed,
-        settings.kit and settings.kit.name,
-    )
-    return _digest(design_text(design), values)
-
-
-def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
-
-
-class KitText(NamedTuple):
-    """A kit as a job is given it."""
-
-    text: str
-    is_tiles: bool
-
-    @classmethod
-    def of(cls, scene: bpy.types.Scene, collection: bpy.types.Collection | None) -> "KitText":
-        kit = kit_to_build_with(scene, collection)
-        return cls(kit_text(kit, with_geometry=False), kit.tiles is not None)
 
 
 class DungeonOrder:
@@ -80,7 +52,7 @@ class DungeonOrder:
         (folder / KIT_FILE).write_text(self.kit_text.text, encoding="utf-8")
         self.kit = settings.kit and settings.kit.session_uid
         self._source = source if isinstance(source, str) else source.session_uid
-        self.models_digest = _digest(self.kit_text.text, body_values(scene), scene.unit_settings.scale_length)
+        self.models_digest = short_digest(self.kit_text.text, body_values(scene), scene.unit_settings.scale_length)
         self._details: dict[str, Any] = {"kit": settings.kit.name if settings.kit else "", "models": self.models_digest}
         path, plans = self._write_graph(context, source, folder)
         self._is_same_graph = False
@@ -174,14 +146,11 @@ class DungeonOrder:
         self._put(scene, DungeonListing.of(result), finder, is_live=False)
         return result
 
-    def place_first(self, scene: bpy.types.Scene, folder: Path) -> bool:
-        """Ahead of the job's end, unless it might replace or hide a dungeon that a failure should leave alone."""
-        if results_in(scene, "dungeon"):
-            return False
+    def place_first(self, scene: bpy.types.Scene, folder: Path) -> None:
+        """Ahead of the job's end."""
         self.place(scene, folder)
         # What the artist does to it from now on is kept when the finished one comes.
         self._is_same_graph = True
-        return True
 
     def following(self, scene_uid: int, listing: DungeonListing, props: Path) -> Iterator[None]:
         """In steps, between which Blender may do anything. Only the last changes the scene."""
@@ -217,7 +186,8 @@ class DungeonOrder:
                 update_dungeon(scene, dungeon, work, listing, finder, self._details, renews)
                 return
             _forgive_moved_pins(dungeon, record)
-        corners = place_dungeon(scene, listing, finder, source, **self._details)
+        with selection_kept(scene) if self._is_same_graph else nullcontext():
+            corners = place_dungeon(scene, listing, finder, source, **self._details)
         if not earlier:
             show_colours(screens_of(scene), "TEXTURE")
         if not earlier and not is_live:

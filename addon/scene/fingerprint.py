@@ -11,6 +11,7 @@ import numpy as np
 
 from ...engine.terrain.scenery.slots import PAINT_PREFIX
 from ..versions import curves_of
+from .objects import array_of
 
 # Named one by one, so that the digest is the same in every Blender version. Selecting and hiding are no edits.
 _SETTINGS = {
@@ -65,8 +66,8 @@ def _block(block: Any, is_ground: bool = False) -> Iterator[Any]:
     curves = curves_of(block)
     for curve in curves:
         yield (
-            _values(curve.keyframe_points, "co", 2, np.float32),
-            _values(curve.keyframe_points, "interpolation", 1, np.int32),
+            _checksum(curve.keyframe_points, "co", 2, np.float32),
+            _checksum(curve.keyframe_points, "interpolation", 1, np.int32),
         )
         yield len(curve.modifiers), curve.mute, curve.extrapolation
     if curves:
@@ -87,14 +88,16 @@ def _block(block: Any, is_ground: bool = False) -> Iterator[Any]:
     elif isinstance(block, bpy.types.Curve):
         for spline in block.splines:
             yield spline.type, spline.use_cyclic_u, spline.material_index, len(spline.bezier_points)
-            yield from (_values(spline.points, *field, np.float32) for field in (("co", 4), ("radius", 1), ("tilt", 1)))
+            yield from (
+                _checksum(spline.points, *field, np.float32) for field in (("co", 4), ("radius", 1), ("tilt", 1))
+            )
 
 
 def _mesh(mesh: bpy.types.Mesh, is_ground: bool) -> Iterator[Any]:
     yield len(mesh.vertices), len(mesh.edges), len(mesh.polygons)
     # The same numbers as the loops' vertex_index, which Blender reads out many times more slowly.
     corners: Any = mesh.attributes.get(".corner_vert")
-    yield _values(corners.data, "value", 1, np.int32) if corners else zlib.crc32(b"")
+    yield _checksum(corners.data, "value", 1, np.int32) if corners else zlib.crc32(b"")
     attribute: Any
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
         # A slot's mask comes to be when it is first painted.
@@ -102,10 +105,8 @@ def _mesh(mesh: bpy.types.Mesh, is_ground: bool) -> Iterator[Any]:
             yield attribute.name
             is_layered = is_ground and attribute.name.startswith(_LAYERED)
             if attribute.data_type in _ATTRIBUTE_FIELDS and not is_layered:
-                yield _values(attribute.data, *_ATTRIBUTE_FIELDS[attribute.data_type])
+                yield _checksum(attribute.data, *_ATTRIBUTE_FIELDS[attribute.data_type])
 
 
-def _values(items: Any, field: str, width: int, kind: type) -> int:
-    values: np.ndarray = np.empty(len(items) * width, kind)
-    items.foreach_get(field, values)
-    return zlib.crc32(values.data)
+def _checksum(items: Any, field: str, width: int, kind: type) -> int:
+    return zlib.crc32(array_of(items, field, width, kind).ravel().data)

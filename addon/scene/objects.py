@@ -151,3 +151,10 @@ def matrix_of(member: bpy.types.Object) -> Matrix:
     if member.parent is None:
         return member.matrix_basis.copy()
     return matrix_of(member.parent) @ member.matrix_parent_inverse @ member.matrix_basis
+
+
+def array_of(items: Any, field: str, width: int, kind: type = np.float32) -> np.ndarray:
+    """(N, width): one field of all of a Blender collection's items."""
+    values: np.ndarray = np.empty(len(items) * width, kind)
+    items.foreach_get(field, values)
+    return values.reshape(-1, width)

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...engine.colours import srgb
 from ...engine.results import Result
 from ...engine.terrain.scenery.slots import MASK_GAMMA, PAINT_PREFIX, SLOTS
 from ...engine.terrain.settings import LARGEST_MESH
@@ -23,7 +24,7 @@ from ...engine.terrain.snapshots.snapshot import (
 from ...engine.terrain.world import World
 from ...engine.terrain.world_file import parse_world
 from .fingerprint import fingerprint
-from .objects import has
+from .objects import array_of, has
 from .results import Record
 from .terrain import packed_files, unit_of
 from .terrain_edits import ground_of
@@ -42,7 +43,7 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
     objects = GroundObjects([], [], [], [])
     if ground is not None and ground.type == "MESH":
         side = min(size, LARGEST_MESH)
-        points = _values(ground.data.attributes["position"].data, "vector", 3)
+        points = array_of(ground.data.attributes["position"].data, "vector", 3)
         frame = _frame(scene, record, points, world.climate.extent)
         mesh = _ground_mesh(ground.data, _moved(points, frame).astype(np.float32), side, world)
         if packed is None:
@@ -63,7 +64,7 @@ def write_snapshot(scene: bpy.types.Scene, collection: bpy.types.Collection, rec
 def frame_of(scene: bpy.types.Scene, record: Record, ground: Any) -> Floats:
     """From the space of the ground's mesh to metres on the map. One that was remade lies where it was made."""
     extent = parse_world(record.details["world"], extent=record.details.get("extent")).climate.extent
-    return _frame(scene, record, _values(ground.data.attributes["position"].data, "vector", 3), extent)
+    return _frame(scene, record, array_of(ground.data.attributes["position"].data, "vector", 3), extent)
 
 
 def _frame(scene: bpy.types.Scene, record: Record, points: Floats, extent: float) -> Floats:
@@ -81,17 +82,17 @@ def report_differences(operator: bpy.types.Operator, result: Result) -> None:
 def _ground_mesh(mesh: Any, points: Floats, side: int, world: World) -> GroundMesh:
     triangles = None
     if not is_on_samples(points, side, world.climate.extent):
-        triangles = _values(mesh.loop_triangles, "vertices", 3, np.int32)
+        triangles = array_of(mesh.loop_triangles, "vertices", 3, np.int32)
     colours = None
     masks = {}
     for attribute in (attribute for attribute in mesh.attributes if attribute.domain == "POINT"):
         prefix, _, kind = attribute.name.partition("_")
         if attribute.name == "Colour" and attribute.data_type in ("FLOAT_COLOR", "BYTE_COLOR"):
-            colours = _bytes(_srgb(_values(attribute.data, "color", 4)[:, :3]))
+            colours = srgb(array_of(attribute.data, "color", 4)[:, :3]).astype(np.uint8)
         elif prefix == "mask" and kind in world.types and attribute.data_type == "FLOAT":
-            masks[kind] = _bytes(_values(attribute.data, "value", 1).ravel())
+            masks[kind] = _bytes(array_of(attribute.data, "value", 1).ravel())
         elif attribute.name == PAINT_PREFIX + kind and kind in SLOTS and attribute.data_type.endswith("_COLOR"):
-            light = _values(attribute.data, "color", 4)[:, :3] @ _LUMINANCE
+            light = array_of(attribute.data, "color", 4)[:, :3] @ _LUMINANCE
             masks[attribute.name] = _bytes(light.clip(0) ** (1 / MASK_GAMMA))
     return GroundMesh(side, points, triangles, colours, masks)
 
@@ -119,8 +120,8 @@ def _lines(matrices: dict[Any, Floats], name: str) -> list[Floats]:
     for one, matrix in matrices.items():
         if one.type == "CURVE" and one.data.name.startswith(name):
             for points in (spline.points for spline in one.data.splines if len(spline.points) > 1):
-                places = _moved(_values(points, "co", 4)[:, :3], matrix)
-                half_widths = _values(points, "radius", 1) * np.linalg.norm(matrix[:3, 0])
+                places = _moved(array_of(points, "co", 4)[:, :3], matrix)
+                half_widths = array_of(points, "radius", 1) * np.linalg.norm(matrix[:3, 0])
                 lines.append(np.column_stack([places[:, :2], half_widths]))
     return lines
 
@@ -159,17 +160,6 @@ def _position(matrix: Floats) -> tuple[float, float, float]:
 
 def _moved(points: Floats, matrix: Floats) -> Floats:
     return points @ matrix[:3, :3].T + matrix[:3, 3]
-
-
-def _values(items: Any, field: str, width: int, kind: type = np.float32) -> np.ndarray:
-    values: np.ndarray = np.empty(len(items) * width, kind)
-    items.foreach_get(field, values)
-    return values.reshape(-1, width)
-
-
-def _srgb(linear: Floats) -> Floats:
-    linear = linear.clip(0, 1)
-    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
 def _bytes(shares: Floats) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Showing a result in the 3D viewports."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -51,6 +53,24 @@ def select_only(scene: bpy.types.Scene, chosen: bpy.types.Object) -> None:
             selected.select_set(False)
         chosen.select_set(True)
         layer.objects.active = chosen
+
+
+@contextmanager
+def selection_kept(scene: bpy.types.Scene) -> Iterator[None]:
+    """Where the block replaces a selected object, the new one of that name is selected."""
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    layer.update()
+    selected = [one.name for one in layer.objects.selected]
+    active = layer.objects.active and layer.objects.active.name
+    yield
+    if selected:
+        layer.update()
+    for name in selected:
+        if name in layer.objects:
+            chosen = layer.objects[name]
+            chosen.select_set(True, view_layer=layer)
+            if name == active:
+                layer.objects.active = chosen
 
 
 def show_colours(screens: list[bpy.types.Screen], source: str = "VERTEX") -> None:

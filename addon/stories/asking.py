@@ -20,7 +20,7 @@ from ..paths import plan_path
 from .board import keep_timing
 from .cast import cast_tables
 from .corrections import corrections
-from .quest import quest_table
+from .quest_tables import quest_table
 from .rehearsal import keep_direction
 from .state import BoardScene, board_of, home_of, problem_of, story_of
 

@@ -1,8 +1,7 @@
-"""A level of rooms as Blender properties, and as the tables of its file."""
+"""A level of rooms as Blender properties."""
 
 # mypy: disable-error-code="valid-type, arg-type, misc"
 import csv
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,15 +10,12 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from ...engine.stories.boards.lexicon import art_file
 from ...engine.stories.rooms.names import pddl_name
-from ...engine.stories.rooms.quest_file import QUEST_LISTS, QuestFile
+from ...engine.stories.rooms.quest_file import QUEST_LISTS
 from ..designs.changes import changed
 from .state import ROOMS, board_of
 
-_PAIRS = {"opens": ("first", "second"), "closes": ("first", "second"), "moves": ("thing", "second")}
-
-
 _NAMING = ("source", "to", "key", "switch", "within", "weakness", "wants", "what", "first", "second", "thing")
-_LISTING = ("patrol", "fooled_by", "only_for")
+LISTING = ("patrol", "fooled_by", "only_for")
 """These have one name, and these several with commas between."""
 
 
@@ -73,7 +69,7 @@ def rename_in(members: Iterable[Any], old: str, new: str) -> None:
         for key in _NAMING:
             if getattr(member, key, None) == old:
                 setattr(member, key, new)
-        for key in _LISTING:
+        for key in LISTING:
             if old in (names := names_in(getattr(member, key, ""))):
                 setattr(member, key, text_of(new if name == old else name for name in names))
 
@@ -240,16 +236,6 @@ ENTRIES = dict(
         strict=True,
     )
 )
-_FILE_KEYS = {"source": "from", "within": "in"}
-_KEYS = {
-    "rooms": ("name", "look", *ROOM_SETTINGS),
-    "doors": ("source", "to", "key", "switch", "one_way"),
-    "items": ("name", "within", "kind", "look", "disguise", "lure", "alarmed"),
-    "characters": ("name", "within", "role", "weakness", "wants", "look", "patrol", "fooled_by"),
-    "events": ("name", "at"),
-    "objectives": ("do", "what"),
-}
-_REQUIRED = {"name", "source", "to", "what"}
 
 
 class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
@@ -276,48 +262,6 @@ class LEVELSMITH_PG_quest(bpy.types.PropertyGroup):
 
 
 LEVELSMITH_PG_quest.__annotations__.update({key: CollectionProperty(type=kind) for key, kind in ENTRIES.items()})
-
-
-def row_of(entry: Any, names: Iterable[str]) -> dict[str, Any]:
-    """What only another role would use is left out."""
-    unused = {"guard": ("wants",)}.get(getattr(entry, "role", "guard"), ("patrol", "fooled_by"))
-    values = {name: getattr(entry, name) for name in names if name not in unused}
-    values = {name: names_in(value) if name in _LISTING else value for name, value in values.items()}
-    return {_FILE_KEYS.get(name, name): value for name, value in values.items() if value or name in _REQUIRED}
-
-
-def fill_entry(entry: Any, source: Any, names: Iterable[str]) -> None:
-    for name in names:
-        value = getattr(source, f"{_FILE_KEYS[name]}_" if name in _FILE_KEYS else name)
-        if value is not None:
-            setattr(entry, name, text_of(value) if name in _LISTING else value)
-
-
-def quest_table(quest: Any) -> dict[str, Any]:
-    table = {"title": quest.title or "Level"} | json.loads(quest.board or "{}")
-    for key, names in _KEYS.items():
-        table[key] = [row_of(entry, names) for entry in getattr(quest, key)]
-    table |= {"deadline": quest.deadline} if quest.deadline else {}
-    for row, event in zip(table["events"], quest.events, strict=True):
-        pair = [getattr(event, name) for name in _PAIRS[event.effect]]
-        row |= json.loads(event.more or "{}") | ({event.effect: pair} if any(pair) else {})
-    return table
-
-
-def fill_quest(quest: Any, level: QuestFile, board: dict[str, Any]) -> None:
-    quest.title, quest.board = board.pop("title", ""), json.dumps(board)
-    for key, names in _KEYS.items():
-        getattr(quest, key).clear()
-        for one in getattr(level, key):
-            fill_entry(getattr(quest, key).add(), one, names)
-    quest.deadline = level.deadline or 0
-    for entry, event in zip(quest.events, level.events, strict=True):
-        effects = {effect: pair for effect in _PAIRS if (pair := getattr(event, effect))}
-        for effect in list(effects)[:1]:
-            entry.effect = effect
-            for name, value in zip(_PAIRS[effect], effects.pop(effect), strict=True):
-                setattr(entry, name, value)
-        entry.more = json.dumps(effects)
 
 
 CLASSES = (*ENTRIES.values(), LEVELSMITH_PG_quest)

@@ -13,11 +13,11 @@ from ..dungeons.scene_listing import DungeonListing
 from ..dungeons.scene_props import write_assembled
 from ..dungeons.settings import DungeonFiles
 from ..errors import NoSolutionError
-from ..garbage import no_collecting
 from ..levels import stages
 from ..levels.result import DESIGN_FILE, DUNGEON_FOLDER, FROM_PLAN_FILE, REVIEW_FILE, LevelResult, ProofResult
 from ..levels.settings import LiveSettings, ProofSettings
 from ..maps.geometry.settings import BodySettings, FloorSettings
+from ..memory import no_collecting
 from ..model.design import Design
 from ..model.kit import Kit
 from ..model.layout import Layout

@@ -48,6 +48,8 @@ class Request:
     """Where a worker takes relative paths from."""
     stored: str = ""
     """A folder with this run's finished result, which is then made ready for a scene in place of running."""
+    is_watched: bool = False
+    """Whether a scene will show a first part of the result while the rest is made."""
 
     @property
     def is_drawn(self) -> bool:

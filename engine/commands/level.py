@@ -59,10 +59,11 @@ def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
     planned = stages.prove_design(design, ProofSettings.among(request.settings), progress=portion(progress, 0, 0.02))
     story = LevelStory(title_of(request), design, planned.solution, mission_in(design, request.input))
     if story.mission:
+        # So is a mission that cannot be won. It is told again once its rooms have sets.
         with scratch_in(folder) as scratch:
             story.tell(None, request.undrawn(), scratch, portion(progress, 0.02, 0.02))
     dungeon = build(design, graph_seed, request, portion(progress, 0.02, 0.1))
-    if request.for_scene:
+    if request.is_watched:
         _write_first_look(dungeon, request, folder)
     return _finish(dungeon, planned, story, request, folder, progress)
 

@@ -21,7 +21,7 @@ from typing import Any
 
 from ..disk import file_error
 from ..errors import DiskFull, LevelsmithError
-from ..garbage import collect_seldom
+from ..memory import tune_memory
 from .job import Request
 from .registry import execute
 
@@ -51,7 +51,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A crash in a compiled library then leaves a trace in the log.
     faulthandler.enable()
-    collect_seldom()
+    tune_memory()
     for line in sys.stdin:
         folder, is_warmed = json.loads(line)
         for name in _SLOW_TO_LOAD if is_warmed else ():

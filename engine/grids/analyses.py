@@ -4,7 +4,6 @@ import itertools
 from typing import Any
 
 import numpy as np
-from scipy.cluster.vq import ClusterError, kmeans2
 
 from .published import values_of
 from .result import DimensionLine, Genre, Metrics
@@ -38,6 +37,8 @@ def pairings(sets: dict[str, Metrics], seed: int) -> list[tuple[str, str, float]
 
     As in the paper, each measure is mapped to 0 to 1. One that a set lacks counts as the mean of the others.
     """
+    from scipy.cluster.vq import ClusterError, kmeans2
+
     values, rng = values_of(list(sets.values())), np.random.default_rng(seed)
     values = (values - np.nanmin(values, axis=0)) / (np.nanmax(values, axis=0) - np.nanmin(values, axis=0))
     values, together = np.where(np.isnan(values), np.nanmean(values, axis=0), values), np.zeros((len(sets),) * 2)

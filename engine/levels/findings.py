@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import Floats
-from ..model.design import Arc
+from ..model.design import Arc, Design
 from ..model.layout import Layout
 from ..tours.seeing.witnesses import sightlines
 from ..tours.tour import Tour
@@ -28,6 +28,14 @@ class LevelFinding(NamedTuple):
     text: str
     room: int | None = None
     """Where it is, or begins."""
+
+
+class _Choke(NamedTuple):
+    """A passage that is the only way to the rooms `beyond` it. Its `near` room is on the start's side."""
+
+    near: int
+    far: int
+    beyond: set[int]
 
 
 def findings_of(layout: Layout, floors: list[RoomFloor], solution: Sequence[Arc], tour: Tour) -> list[LevelFinding]:
@@ -51,21 +59,33 @@ def _walk_to_goal(layout: Layout, floors: list[RoomFloor], solution: Sequence[Ar
 
 
 def _choke_points(layout: Layout, floors: list[RoomFloor]) -> Iterator[LevelFinding]:
-    """Passages that are the only way to a part of the level. Of several in a row, the first stands for all."""
+    """Those that cut off the most floor."""
     design = layout.design
+
+    def area_beyond(choke: _Choke) -> float:
+        return sum(floors[room].area.area for room in choke.beyond)
+
+    for choke in sorted(_chokes_of(design), key=area_beyond, reverse=True)[:_MOST_OF_A_KIND]:
+        title = f"Choke point between {design.name(choke.near)} and {design.name(choke.far)}"
+        rooms = plural(len(choke.beyond), "room")
+        text = f"It is the only way to {rooms}, with {figure(area_beyond(choke))} m² of floor."
+        yield LevelFinding(title, text, choke.near)
+
+
+def _chokes_of(design: Design) -> list[_Choke]:
+    """Of several in a row, the first stands for all."""
     network = nx.MultiGraph([door.ends for door in design.doors])
     network.add_node(design.start)
-    tree, found = nx.bfs_tree(network, design.start), []
+    tree = nx.bfs_tree(network, design.start)
+    chokes = []
     for ends in nx.bridges(network, design.start):
         near, far = ends if tree.has_edge(*ends) else ends[::-1]
         beyond = {far, *nx.descendants(tree, far)}
         if len(beyond) >= _FEWEST_CUT_OFF:
-            found.append((sum(floors[room].area.area for room in beyond), near, far, beyond))
-    entered = {far for _, _, far, _ in found}
-    found = [one for one in found if one[1] not in entered or network.degree(one[1]) > 2]
-    for area, near, far, beyond in sorted(found, key=lambda one: -one[0])[:_MOST_OF_A_KIND]:
-        text = f"It is the only way to {plural(len(beyond), 'room')}, with {figure(area)} m² of floor."
-        yield LevelFinding(f"Choke point between {design.name(near)} and {design.name(far)}", text, near)
+            chokes.append(_Choke(near, far, beyond))
+    # A room with just two doors only leads on from the choke point that it was entered by.
+    leading_on = {choke.far for choke in chokes if network.degree(choke.far) <= 2}
+    return [choke for choke in chokes if choke.near not in leading_on]
 
 
 def _sight_lines(layout: Layout, tour: Tour) -> Iterator[LevelFinding]:

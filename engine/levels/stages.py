@@ -9,6 +9,7 @@ Each imports its own tool, so that a command pays only for the libraries that it
 import dataclasses
 from typing import TYPE_CHECKING
 
+from ..arrays import Floats
 from ..cache import BRIEF, cached
 from ..dungeons.settings import DungeonSettings, FurnishingSettings
 from ..maps.geometry.settings import FloorSettings
@@ -132,3 +133,12 @@ def measure_grid(grid: "Grid", seed: int, *, progress: Progress = silent) -> "Me
     from ..grids.metrics import measure
 
     return measure(grid, seed, progress)
+
+
+def _spread_graph(count: int, edges: list[tuple[int, int]], first: int) -> Floats:
+    from ..graph_layout import spread
+
+    return spread(count, edges, first)
+
+
+spread_graph = cached(_spread_graph, BRIEF)

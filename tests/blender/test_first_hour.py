@@ -14,6 +14,7 @@ from levelsmith.addon import registration
 from levelsmith.addon.dungeons.lamps import follow_shading
 from levelsmith.addon.jobs.running import runner
 from levelsmith.addon.scene.results import results_in
+from levelsmith.addon.scene.viewport import select_only
 from levelsmith.operators.build_level import LEVELSMITH_OT_build_level
 from levelsmith.operators.open_manual import page_file
 
@@ -33,8 +34,9 @@ def small(settings, tmp_path):
     return settings
 
 
-def test_the_dungeon_comes_before_the_rest_and_keeps_what_the_artist_does_meanwhile(small, monkeypatch):
-    scene, kinds = bpy.context.scene, []
+def build_level_and(meanwhile, monkeypatch):
+    """`meanwhile` is what the artist does once the dungeon shows."""
+    scene = bpy.context.scene
 
     def execute(self, context):
         """As its timer does in a window."""
@@ -42,9 +44,9 @@ def test_the_dungeon_comes_before_the_rest_and_keeps_what_the_artist_does_meanwh
         while not self.place_early(scene, runner.folder):
             assert not runner.finished()
             time.sleep(0.01)
-        kinds.extend(record.kind for _, record in results_in(scene))
+        assert [record.kind for _, record in results_in(scene)] == ["dungeon"]
         assert not self.place_early(scene, runner.folder)
-        bpy.data.collections["random Dungeon Props"].objects[0]["mine"] = True
+        meanwhile()
         while not runner.finished():
             time.sleep(0.01)
         outcome = self._finish(context)
@@ -53,9 +55,22 @@ def test_the_dungeon_comes_before_the_rest_and_keeps_what_the_artist_does_meanwh
 
     monkeypatch.setattr(LEVELSMITH_OT_build_level, "execute", execute, raising=False)
     assert ops.build_level() == {"FINISHED"}
-    assert kinds == ["dungeon"] and [record.kind for _, record in results_in(scene)] == ["dungeon", "level", "tour"]
-    assert sum("mine" in one for one in scene.objects) == 1
-    assert not any("Out of Reach" in one.name for one in scene.objects)
+    assert [record.kind for _, record in results_in(scene)] == ["dungeon", "level", "tour"]
+
+
+def test_the_dungeon_comes_before_the_rest_and_keeps_what_the_artist_does_meanwhile(small, monkeypatch):
+    def mark_a_prop():
+        bpy.data.collections["random Dungeon Props"].objects[0]["mine"] = True
+
+    build_level_and(mark_a_prop, monkeypatch)
+    assert sum("mine" in one for one in bpy.context.scene.objects) == 1
+    assert not any("Out of Reach" in one.name for one in bpy.context.scene.objects)
+
+
+def test_a_room_that_is_selected_in_the_early_dungeon_stays_selected(small, monkeypatch):
+    build_level_and(lambda: select_only(bpy.context.scene, bpy.data.objects["Room 2"]), monkeypatch)
+    assert [one.name for one in bpy.context.selected_objects] == ["Room 2"]
+    assert bpy.context.active_object.name == "Room 2"
 
 
 def test_the_sidebar_follows_results_and_the_selection_until_the_artist_picks(small):

@@ -8,15 +8,14 @@ import shapely
 from scipy.spatial.distance import pdist
 
 from ...arrays import Floats
-from ...cache import BRIEF, cached
 from ...colours import BLUE, FLOOR, INK, MUTED, RED
-from ...graph_layout import spread
 from ...maps.model import polygons_of
 from ...model.design import Arc, Design
 from ...model.layout import Layout
 from ...model.markers import Marker, marks_at_door, marks_in_room
 from ...tours.output.result import TourResult
 from ..looks import LOOKS, colour_of_mark
+from ..stages import spread_graph
 from ..walking.footprints import Footprints
 from .drawing import Drawing, DrawnShape, Text, shortened
 
@@ -43,7 +42,7 @@ def graph_layout(design: Design) -> Floats | None:
         usual = np.median([np.linalg.norm(points[first] - points[second]) for first, second in ends])
         if pdist(points).min() > _CLOSEST * usual:
             return edge * points / usual
-    return edge * cached(spread, BRIEF)(len(design.rooms), ends, design.start)
+    return edge * spread_graph(len(design.rooms), ends, design.start)
 
 
 def graph_drawing(design: Design, points: Floats, solution: Sequence[Arc], trap: Sequence[Arc] = ()) -> Drawing:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...model.design import Arc
-from ..locks.exploring import Leg
+from ..locks.exploring import Leg, after_legs
 from ..locks.play import Play, Situation
 
 _LEAST_SAVING = 0.05
@@ -19,13 +19,20 @@ def interleaved(play: Play, legs: list[Leg]) -> list[Leg]:
     """Legs that come to the same rooms, spend the same keys, and end in the same situation."""
     found, now = list[Leg](), play.start
     for run in _nested_runs(legs):
-        plain, eager = _Run(play, now, run).walk(is_eager=False), _Run(play, now, run).walk(is_eager=True)
-        if plain and eager and len(eager) < (1 - _LEAST_SAVING) * len(plain):
-            found += _legs_of(play, now, eager, run[-1].exit)
-        else:
-            found += run
-        now = _after(play, now, run)
+        found += _shortened(play, now, run)
+        now = after_legs(play, now, run)
     return found
+
+
+def _shortened(play: Play, now: Situation, run: list[Leg]) -> list[Leg]:
+    # One leg has no door to open sooner.
+    if len(run) == 1:
+        return run
+    plain = _Run(play, now, run).walk(is_eager=False)
+    eager = _Run(play, now, run).walk(is_eager=True)
+    if plain and eager and len(eager) < (1 - _LEAST_SAVING) * len(plain):
+        return list(_legs_of(play, now, eager, run[-1].exit))
+    return run
 
 
 def _nested_runs(legs: list[Leg]) -> Iterator[list[Leg]]:
@@ -39,12 +46,6 @@ def _nested_runs(legs: list[Leg]) -> Iterator[list[Leg]]:
     yield run
 
 
-def _after(play: Play, now: Situation, legs: list[Leg]) -> Situation:
-    for leg in legs:
-        now = play.after([leg.exit] if leg.exit else [], play.sweep(now).situation)
-    return now
-
-
 class _Run:
     """A walk that always heads for the nearest room that it has not been to, and takes dead ends first."""
 
@@ -53,7 +54,7 @@ class _Run:
         self._start = start
         self._legs = legs
         self._leaps = [leg.exit for leg in legs[:-1] if leg.exit]
-        self._opened_at_last = _after(play, start, legs[:-1]).opened
+        self._opened_at_last = after_legs(play, start, legs[:-1]).opened
         self._unvisited = set(legs[-1].rooms) - {start.room}
         self._can_finish = cache(self._leaves_enough_keys)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, Mask, as_pairs, as_points, cross, ranges
+from ...arrays import Floats, Ints, Mask, as_pairs, as_points, cross, previous_in_rings, ranges
 from ..contours import edge_rings
 from ..heights import CellGrid
 from ..model import polygons_of
@@ -28,12 +28,11 @@ def _closed_lines(rings: list[Floats]) -> tuple[np.ndarray, Mask]:
     """Each ring through its corners alone, and whether it runs anticlockwise."""
     counts = np.array([len(ring) for ring in rings])
     points, numbers = as_points(np.concatenate(rings)), np.repeat(np.arange(len(rings)), counts)
-    following = np.arange(1, len(points) + 1)
-    following[np.cumsum(counts) - 1] -= counts
-    onward = points[following] - points
+    previous = previous_in_rings(counts)
+    arriving = points - points[previous]
     is_corner = np.empty(len(points), bool)
-    is_corner[following] = onward != onward[following]
-    is_shell = np.bincount(numbers, cross(points, points[following])) > 0
+    is_corner[previous] = arriving != arriving[previous]
+    is_shell = np.bincount(numbers, cross(points[previous], points)) > 0
     points, numbers = points[is_corner], numbers[is_corner]
     # Each line ends with its first corner again.
     firsts = np.searchsorted(numbers, np.arange(len(rings)))

@@ -66,16 +66,14 @@ class Blocking:
         self._around = SetRays(self._environment)
         place, origin = scene.names["place"], scene.names.get("origin", "")
         self._came_from = origin if origin != place else ""
-        self._door = site.door(place, self._came_from or scene.names.get("to", "") * (door_piece is not None))
+
+        # The scene is about the door that someone came in by, or else about the one that it shows.
+        shown_beyond = "" if door_piece is None else scene.names.get("to", "")
+        self._door = site.door(place, self._came_from or shown_beyond)
         self._door_piece = door_piece if self._door and not self._came_from else None
-        spots = [site.spots[one.name] for one in subjects if one.name in site.spots]
-        self._anchor = np.array(spots[0] if spots else site.rooms[place]) / site.scale
-        if self._door:
-            self._anchor = self._sill(self._door) - _INSIDE_DOOR * self._outward(self._door)
-        self._spots = self._around.standing_spots(self._anchor)
-        if self._door:
-            is_inside = (self._spots - self._sill(self._door)) @ self._outward(self._door) < -2 * SPACING
-            self._spots = self._spots[is_inside] if is_inside.any() else self._spots
+
+        self._anchor = self._anchor_in(place)
+        self._spots = self._standing_spots()
         self._nearest = KDTree(self._spots[:, :2])
 
     def blocked(self, size: Size, variant: int) -> Blocked:
@@ -89,6 +87,22 @@ class Blocking:
             if flaw < _GOOD_ENOUGH:
                 break
         return min(tried)[2]
+
+    def _anchor_in(self, place: str) -> Floats:
+        """Where the scene plays: just inside its door, where a subject has its own spot, or in the room's middle."""
+        if self._door:
+            return self._sill(self._door) - _INSIDE_DOOR * self._outward(self._door)
+        site = self._site
+        own_spots = (site.spots[one.name] for one in self._subjects if one.name in site.spots)
+        return np.array(next(own_spots, site.rooms[place])) / site.scale
+
+    def _standing_spots(self) -> Floats:
+        """Around the anchor, and on the room's side of the door."""
+        spots = self._around.standing_spots(self._anchor)
+        if not self._door:
+            return spots
+        is_inside = (spots - self._sill(self._door)) @ self._outward(self._door) < -2 * SPACING
+        return spots[is_inside] if is_inside.any() else spots
 
     def _sill(self, door: SiteDoor) -> Floats:
         return np.array(door.at) / self._site.scale

@@ -3,33 +3,31 @@
 import dataclasses
 import zlib
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
-from ...json_files import suggestion
 from ..boards.casting import Casting, Scene
 from ..boards.guessing import NEUTRAL
 from ..boards.lexicon import art_file, lexicon, look_for, words_in
-from ..boards.model import Camera, Direction, Member, Pictured, Slot
+from ..boards.model import Direction, Member, Slot
 from ..boards.roles import NOBODY, fact_from
 from ..boards.tableau import Tableau
 from ..pddl.model import doors_among, written
 from ..pddl.syntax import folded
 from ..timing.facts import deadline_in
 from .blocking import DOOR_LOOKS, Blocking, beside
+from .checking import check_art
 from .figures import outfits, poses
-from .framing import boxes_of, frame, hidden_share, landmarks, project
+from .framing import frame
 from .models import colour_of, recipes
 from .motion import with_straight_path
 from .shot import Mood, Shot, StagePiece, as_document
+from .sidelines import on_sidelines
 from .site import StorySite
 
 _POSITIONS = {"far-left": -2.0, "left": -0.8, "centre": 0.0, "right": 0.8, "far-right": 2.0}
 _FACINGS = {"right": -20, "left": 200, "camera": -90, "away": 90}
-_SIDELINES = [(x, y, 0) for y in (1.55, 0.7) for x in (-1.9, 1.9, -2.7, 2.7, -1.1, 1.1, 0, -3.9, 3.9)]
 _MOST_EXTRAS, _MOST_LOOSE, _MOST_IN_WINGS = 3, 3, 80
 _SIGNS = ("arrow", "clock", "mirror")
 """These props only stand for an idea. In a real level they would pass for its furniture."""
@@ -45,7 +43,7 @@ class Staging:
     def __init__(self, casting: Casting, site: StorySite | None = None) -> None:
         self._casting, self._board, self._roles = casting, casting.board, casting.roles
         self._site = site
-        _check(casting)
+        check_art(casting)
 
     def shot(self, key: str, scene: Scene, now: Tableau, stamp: str = "", changed: Collection[str] = ()) -> Shot:
         """`now` is the moment after the action. A key always gets the same angle, so pictures can be kept.
@@ -85,7 +83,7 @@ class Staging:
             for group in self._bystanders(others, now):
                 extras += beside(blocked._replace(camera=camera), [*subjects, *extras], group)
         else:
-            extras = self._extras(self._bystanders(others, now), camera, environment, subjects)
+            extras = on_sidelines(self._bystanders(others, now), camera, environment, subjects)
         pieces = subjects + [piece.marked(own.marks) for piece in extras]
         speaker = scene.names.get("other") or scene.names["actor"]
         return Shot(environment, tuple(pieces), camera, self._moods(now), scene.says, speaker * bool(scene.says), stamp)
@@ -240,25 +238,6 @@ class Staging:
             groups[-1].append(StagePiece("prop", "sideboard"))
         return groups
 
-    def _extras(
-        self, groups: list[list[StagePiece]], camera: Camera, environment: StagePiece, subjects: list[StagePiece]
-    ) -> list[StagePiece]:
-        """Each group where it hides no one, and is either clearly seen or out of frame."""
-        found, walls, free = list[StagePiece](), boxes_of([environment] * (not environment.art)), list(_SIDELINES)
-        for group in groups:
-            obstacles = np.concatenate([walls, boxes_of([*subjects, *found])])
-
-            def at(mark: tuple, group: list[StagePiece] = group) -> list[StagePiece]:
-                return [
-                    dataclasses.replace(one, at=tuple(np.add(one.at, mark).round(3).tolist()), is_subject=False)
-                    for one in group
-                ]
-
-            best = min(free, key=lambda mark: _flaw(camera, at(mark), obstacles, subjects))
-            free = [mark for mark in free if abs(mark[0] - best[0]) > 1] or free
-            found += at(best)
-        return found
-
     def _moods(self, now: Tableau) -> tuple[Mood, ...]:
         def holds(text: str) -> bool:
             fact = fact_from(text)
@@ -275,49 +254,3 @@ def _further_out(piece: StagePiece) -> StagePiece:
 
 def _fit(piece: StagePiece, largest: float) -> float:
     return round(min(1, largest / float(np.ptp(piece.box, axis=0).max())), 2)
-
-
-def _flaw(camera: Camera, group: list[StagePiece], obstacles: np.ndarray, subjects: list[StagePiece]) -> float:
-    spots = project(camera, landmarks(group[0]))
-    across, is_cut = spots[:, 0].mean(), spots[0, 1] < 0.1
-    box, own = group[-1].box, boxes_of(group)
-    clash = sum((np.minimum(box[1], other.box[1]) > np.maximum(box[0], other.box[0])).all() for other in subjects)
-    hides = sum(hidden_share(camera, other, own) for other in subjects if other.name)
-    crowds = any(
-        abs(project(camera, landmarks(other))[:, 0].mean() - across) < 0.11 for other in subjects if other.name
-    )
-    seen = -0.08 < across < 1.08
-    is_cut |= not 0.08 < across < 0.92
-    return 9 * (clash + hides) + (
-        4 * hidden_share(camera, group[0], obstacles) + 1.5 * crowds + 2 * is_cut if seen else 1
-    )
-
-
-def _check(casting: Casting) -> None:
-    board = casting.board
-    for name, template in board.templates.items():
-        for slot in template.actors:
-            for value, known, kind in ((slot.pose, poses(), "pose"), (slot.prop, recipes(), "prop")):
-                if value and value not in known:
-                    raise InputError(
-                        f'The template "{name}" has the unknown {kind} "{value}"; {suggestion(value, known)}'
-                    )
-        if not template.shots or len(template.actors) > 20 or any(slot.size <= 0 for slot in template.actors):
-            raise InputError(f'The template "{name}" needs at least one shot, at most 20 actors, and sizes above 0.')
-    for colour in [one.colour for one in board.cast.values()] + [one.tint for one in board.atmospheres.values()]:
-        colour_of(colour or "ink")
-    for name, pose in ((name, pose) for name, one in board.cast.items() for pose in one.clips):
-        if pose not in poses():
-            raise InputError(f'cast.{name}.clips has the unknown pose "{pose[:80]}"; {suggestion(pose, poses())}')
-    owners: list[Pictured] = [*board.cast.values(), *board.atmospheres.values()]
-    owners += [art for one in board.cast.values() for art in one.poses.values()]
-    for one in owners:
-        if one.collection and not one.blend:
-            raise InputError(f'The collection "{one.collection}" needs its file; add blend = "art.blend" to the board.')
-    for path in map(
-        Path, filter(None, [board.font, *(name for one in owners for name in (one.image, one.gltf, one.blend))])
-    ):
-        if not path.is_file():
-            raise InputError(f"The board names {path}, which is not there; put the file back, or correct the path.")
-    if any(one.camera and not 1 <= one.camera.lens <= 5000 for one in board.panels.values()):
-        raise InputError("A camera's lens must be from 1 to 5,000 mm.")

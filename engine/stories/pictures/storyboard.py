@@ -19,12 +19,13 @@ from ..result import Panel, StoryResult
 from ..settings import MOST_PANELS, PanelSettings
 from ..telling.inquiry import Inquiry
 from .briefing import briefing
+from .captions import Captions
 from .casting_table import casting_table, write_casting
-from .composing import Captions, inset_box, with_room_for_plan
 from .grouping import pictures_of
 from .layout import CASTING_FILE, PANEL_FOLDER, SHEET_FILE, STAGE_FILE, THUMBNAIL_FILE, VIDEO_FILE
 from .lettering import Fonts
 from .painter import DIGEST_KEY, Painter
+from .plan_inset import inset_box, with_room_for_plan
 from .plans import RoutePlan, diagram_of
 from .sheet import write_sheet
 from .shot import ASPECT, Shot

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
-from ...arrays import Ints, ranges
+from ...arrays import Ints, rows_of
 from ...progress import Progress, silent
 from ..seeing.witnesses import Witnesses
 
@@ -75,7 +75,7 @@ class _SetCover:
     def __init__(self, seen_by: csr_array, chosen: list[int]) -> None:
         """`seen_by` is (witnesses, candidates)."""
         self._seen_by = seen_by
-        self._by_candidate = seen_by.tocsc()
+        self._by_candidate = seen_by.T.tocsr()
         # For each witness: how many chosen cameras see it, and the sum of their numbers. Where one does, that is who.
         self._counts = np.zeros(seen_by.shape[0], np.int32)
         self._sum_of_seers = np.zeros(seen_by.shape[0], np.intp)
@@ -159,13 +159,10 @@ class _SetCover:
         seers = self._seen_by.indices[starts[witness] : starts[witness + 1]]
         unseen = self._unseen()
         if len(unseen) > _UNSEEN_A_CANDIDATE * len(seers):
-            firsts = self._by_candidate.indptr[seers]
-            counts = self._by_candidate.indptr[seers + 1] - firsts
-            seen = self._by_candidate.indices[ranges(firsts, counts)]
+            seen, counts = rows_of(self._by_candidate, seers)
             gains = np.add.reduceat(self._weights[seen] * (self._counts[seen] == 0), np.cumsum(counts) - counts)
         else:
-            counts = starts[unseen + 1] - starts[unseen]
-            all_seers = self._seen_by.indices[ranges(starts[unseen], counts)]
+            all_seers, counts = rows_of(self._seen_by, unseen)
             gains = np.bincount(all_seers, np.repeat(self._weights[unseen], counts), len(self._losses))[seers]
         gains[seers == tabu] = 0
         return int(seers[gains.argmax()])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, Mask, Points, as_pairs, as_points, cross, ranges
+from ...arrays import Floats, Ints, Mask, Points, as_pairs, as_points, cross, previous_in_rings, ranges
 from .clipping import Piece
 
 _ROUNDING = 1e-12
@@ -58,17 +58,12 @@ class PieceArray(NamedTuple):
 
     def areas(self) -> Floats:
         offsets = self.corners - np.repeat(self.corners[self.firsts], self.counts)
-        return np.bincount(self.numbers(), cross(offsets[self.previous()], offsets), len(self.counts)) / 2
+        before = offsets[previous_in_rings(self.counts)]
+        return np.bincount(self.numbers(), cross(before, offsets), len(self.counts)) / 2
 
     def numbers(self) -> Ints:
         """The piece of each corner."""
         return np.repeat(np.arange(len(self.counts)), self.counts)
-
-    def previous(self) -> Ints:
-        """The corner before each, around its piece."""
-        previous = np.arange(len(self.corners)) - 1
-        previous[self.firsts] += self.counts
-        return previous
 
 
 def split_all(
@@ -84,7 +79,7 @@ def split_all(
     is_cut = (reaches_in & reaches_out)[numbers]
     depths = np.where(is_cut, depths, np.where(reaches_out, -1.0, 1.0)[numbers])
 
-    previous = pieces.previous()
+    previous = previous_in_rings(pieces.counts)
     crosses = depths * depths[previous] < 0
     head, tail = np.flatnonzero(crosses), previous[crosses]
     # Each corner comes after the crossing, if any, on the side that leads to it.

@@ -156,28 +156,35 @@ class Coverage:
 
     def _subtract_all(self, triangles: Ints, limits: Points) -> Floats:
         """The cones are sorted by their triangles. Returns the area that each newly sees."""
-        gains: Floats = np.zeros(len(triangles))
-        rest: Ints = np.arange(len(triangles))
-        lit, firsts, counts = np.unique(triangles, return_index=True, return_counts=True)
-        if len(lit) >= _FEWEST_IN_BULK:
-            by_cone = dict(zip(firsts.tolist(), map(self.pieces.__getitem__, lit.tolist()), strict=True))
-            ends = np.repeat(firsts + counts, counts)
-            left, gains, rest = without_runs(PieceArray.of(by_cone), limits, ends, self._tolerance, _FEWEST_IN_BULK)
-            remaining = left._replace(owners=triangles[left.owners]).by_owner()
-            self._clear(np.setdiff1d(lit, triangles[left.owners]))
-            for triangle, pieces in remaining.items():
-                self._replace(triangle, pieces)
-        for cone, triangle, cut in zip(
-            rest.tolist(), triangles[rest].tolist(), limits[:, rest].T.tolist(), strict=True
-        ):
+        gains, rest = self._subtract_in_bulk(triangles, limits)
+        cuts = limits[:, rest].T.tolist()
+        for cone, triangle, cut in zip(rest.tolist(), triangles[rest].tolist(), cuts, strict=True):
             if triangle in self.pieces:
                 before = self._areas[triangle]
                 self._subtract(triangle, *cut)
                 gains[cone] = max(before - self._areas[triangle], 0)
         return gains
 
+    def _subtract_in_bulk(self, triangles: Ints, limits: Points) -> tuple[Floats, Ints]:
+        """For as long as arrays are quicker. Returns each cone's gain so far, and the cones that are left to do."""
+        lit, first_cones, cone_counts = np.unique(triangles, return_index=True, return_counts=True)
+        if len(lit) < _FEWEST_IN_BULK:
+            return np.zeros(len(triangles)), np.arange(len(triangles))
+
+        # A piece's owner is the next cone to cut it, from its triangle's first cone to its last.
+        own_pieces = [self.pieces[triangle] for triangle in lit.tolist()]
+        unseen = PieceArray.of(dict(zip(first_cones.tolist(), own_pieces, strict=True)))
+        ends = np.repeat(first_cones + cone_counts, cone_counts)
+        left, gains, rest = without_runs(unseen, limits, ends, self._tolerance, _FEWEST_IN_BULK)
+
+        left = left._replace(owners=triangles[left.owners])
+        self._clear(np.setdiff1d(lit, left.owners))
+        for triangle, pieces in left.by_owner().items():
+            self._replace(triangle, pieces)
+        return gains, rest
+
     def _clear(self, triangles: Ints) -> None:
-        """These are seen whole."""
+        """These are seen whole. It does what `_replace` does with no pieces, for thousands at once."""
         seen = np.unique(triangles[self._open[triangles]])
         self._open[seen] = False
         self._changed.update(cleared := seen.tolist())
