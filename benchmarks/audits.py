@@ -14,6 +14,7 @@ from levelsmith.engine.commands.registry import run
 from levelsmith.engine.games.from_nodes import assembly_of
 from levelsmith.engine.maps.geometry.floors import find_floors
 from levelsmith.engine.maps.geometry.settings import FloorSettings
+from levelsmith.engine.memory import tune_memory
 from levelsmith.engine.meshes.loading import load_meshes
 from support.capsule import Capsule, Stuck, routes_of
 from support.courses import QUAKE, as_json, audited, random_course, reached
@@ -68,6 +69,8 @@ def courses():
 
 def beside_recast():
     """Both sides start from triangles in memory, at the cell size that we choose."""
+    # As in the command line and the worker.
+    tune_memory()
     quake = FloorSettings(headroom=QUAKE["headroom"], step_height=QUAKE["step_height"]), QUAKE["radius"], 1
     person = FloorSettings(), 0.3
     cases = {f"{name}.glb": quake for name in QUAKE_MAPS} | {"dive.glb": (*person, 1), "cave.obj": (*person, 1)}

@@ -19,6 +19,7 @@ from levelsmith.engine.dungeons.result import DungeonResult
 from levelsmith.engine.dungeons.settings import DungeonSettings, RandomGraphSettings
 from levelsmith.engine.errors import NoSolutionError
 from levelsmith.engine.figures import new_axes, new_figure, save
+from levelsmith.engine.memory import tune_memory
 from levelsmith.engine.templates import resolve
 from support.data import GRAPHS, ROOT
 from support.dungeon_checker import faults
@@ -44,6 +45,8 @@ def _seconds(graph, kit, seed, check=True, **settings):
 
 
 def public():
+    # As in the command line and the worker.
+    tune_memory()
     graphs = {name: load_graph(DATA / "level-graphs" / name) for name in GRAPHS}
     with ProcessPoolExecutor() as pool:
         runs = [pool.submit(_seconds, graph, CRYPT, seed) for graph in graphs.values() for seed in range(100)]

@@ -28,6 +28,12 @@ def cross(first: Any, second: Any) -> Any:
     return (first.conjugate() * second).imag
 
 
+def cross_product(first: Any, second: Any) -> Floats:
+    """Of just two vectors in space, for which numpy's own is ten times slower."""
+    (ax, ay, az), (bx, by, bz) = first, second
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], float)
+
+
 def runs(mask: Mask) -> list[list[int]]:
     """The start and the stop of each run of true values, as a slice has them."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist()

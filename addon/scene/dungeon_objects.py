@@ -54,7 +54,8 @@ class DungeonObjects:
         self._lamp: Any = None
         # Found now, so that nothing which this change discards is taken while it is still referred to.
         self._spare_tiles = SpareTiles()
-        self._spares = [one for one in _discarded() if one.type == "EMPTY" and _is_plain(one)]
+        spares = list(filter(_is_plain, _discarded()))
+        self._spares = {kind: [one for one in spares if one.type == kind] for kind in ("EMPTY", "LIGHT")}
 
     def share(self, looks: str, holder: bpy.types.Collection) -> None:
         """These tiles are in the scene already."""
@@ -104,10 +105,10 @@ class DungeonObjects:
         group, unit = self.group(dungeon, entry.group), self._unit / self._scale
         if entry.group == "light":
             self._lamp = self.lamp(dungeon) or _new_lamp(unit)
-            member = add_object(group, entry.name, self._lamp)
+            member = self._new_object(group, entry.name, self._lamp)
             member.matrix_basis = to_scene(entry.matrix, self._scale)
         else:
-            member = self._new_empty(group, entry.name)
+            member = self._new_object(group, entry.name, None)
             member.matrix_basis, member.empty_display_size = to_scene(entry.matrix, self._scale), 0.01 * unit
             self.give_model(member, entry)
         if entry.group == "marker":
@@ -118,12 +119,14 @@ class DungeonObjects:
         describe(member, entry)
         return member
 
-    def _new_empty(self, group: bpy.types.Collection, name: str) -> bpy.types.Object:
+    def _new_object(self, group: bpy.types.Collection, name: str, lamp: Any) -> bpy.types.Object:
         """One that was discarded, if there is any. Deleting thousands would hold Blender for many seconds."""
-        if not self._spares:
-            return add_object(group, name, None)
-        member = self._spares.pop()
+        if not (spares := self._spares["LIGHT" if lamp else "EMPTY"]):
+            return add_object(group, name, lamp)
+        member = spares.pop()
         member.id_properties_clear()
+        if lamp:
+            member.data = lamp
         member.name, member.show_name, member.empty_display_type = name, False, "PLAIN_AXES"
         group.objects.link(member)
         return member

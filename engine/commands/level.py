@@ -31,9 +31,8 @@ from ..progress import Progress, portion
 from ..results import PREVIEW_FILE, SCENE_FOLDER
 from ..scratch import scratch_in
 from ..stories.settings import LevelStorySettings, PanelSettings
-from ..threads import meanwhile
 from ..tours.output.result import TourResult
-from ..tours.settings import TourSettings, WalkSettings
+from ..tours.settings import WalkSettings
 from .audit import AUDIT, audit_of
 from .dungeon import A_GRAPH, DUNGEON, LAYOUT_SETTINGS, build, design_of, title_of, write_dungeon
 from .export import PLAYER_SETTINGS, check_export, export_layout, with_export
@@ -47,9 +46,6 @@ if TYPE_CHECKING:
     from ..grids.grid import Grid
     from ..levels.level import JumpCheck, WholeLevel
     from ..levels.locks.proving import Proof
-
-_CELLS_A_CORRIDOR = 8
-"""Across a corridor's module, which makes a cell about as large as in the published games."""
 
 
 def _work(request: Request, folder: Path, progress: Progress) -> LevelResult:
@@ -83,31 +79,17 @@ def _finish(
 ) -> LevelResult:
     """All that follows the dungeon. Its libraries are slow to load, and so are not loaded before."""
     from ..dungeons.geometry import geometry_of
-    from ..levels.findings import findings_of
     from ..levels.level import WholeLevel
     from ..levels.story.board import BOARD_FILE
     from ..levels.story.scenery import Scenery
-    from ..levels.touring.layouts import layout_to_tour
-    from ..tours.tour import Tour
+    from ..levels.walked import LevelWalkSettings
 
-    proving, floors = ProofSettings.among(request.settings), FloorSettings.among(request.settings)
-    title, layout = story.title, dungeon.layout
+    title, layout, settings = story.title, dungeon.layout, LevelWalkSettings.among(request.settings)
     # Pictures take most of the time, where there are any.
     toured_by = 0.3 if request.is_drawn else 0.85
-    surveyed_by = 0.1 + (toured_by - 0.1) / 3
-    radius = BodySettings.among(request.settings).radius
-    stage = portion(progress, 0.1, surveyed_by)
-    geometry = geometry_of(layout)
-    survey = stages.survey_layout(layout, geometry, floors, radius, progress=stage)
-    proof = stages.prove_on_foot(planned, layout, survey, proving)
-
-    touring = TourSettings(radius=radius)
-    level = layout_to_tour(layout, survey.without_ledges(), touring, goes_to_goal=True)
-    walking, stage = WalkSettings.among(request.settings), portion(progress, surveyed_by, toured_by)
-    floor = dataclasses.replace(level.floor, solids=geometry)
-    cell = layout.kit.unit / _CELLS_A_CORRIDOR
-    with meanwhile(lambda: stages.grid_of_plan([layer.floor for layer in floor.map.layers], cell)) as cells:
-        toured = level.finished(stages.tour(floor, touring, walking, request.seed, progress=stage))
+    stage = portion(progress, 0.1, toured_by)
+    level = stages.walk_level(planned, layout, geometry_of(layout), settings, request.seed, progress=stage)
+    proof, toured = level.proof, level.toured
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))
     own, place = part_of(request, folder, DUNGEON_FOLDER, request.input)
@@ -116,21 +98,19 @@ def _finish(
     own, place = part_of(request, folder, TOUR_FOLDER, DUNGEON_FOLDER)
     write_tour(toured, own, place)
     tour = TOUR.save(toured.result, own, place)
-    grid = _measure(cells.result(), cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
+    grid = _measure(level.grid, level.cell, request, folder, portion(progress, toured_by, toured_by + 0.05))
     audit = _audit(title, layout, level.markers, request, folder, portion(progress, toured_by + 0.05, toured_by + 0.07))
     stage = portion(progress, toured_by + 0.07, toured_by + 0.1)
     exported = export_layout(title, layout, level.markers, request, folder, stage)
     stage = portion(progress, toured_by + 0.1, 0.97)
     own, place = part_of(request, folder, STORY_FOLDER, BOARD_FILE)
-    scenery = Scenery(layout, survey.rooms, floors.eye_height)
+    scenery = Scenery(layout, level.rooms, settings.floors.eye_height)
     if not story.mission:
         story = dataclasses.replace(story, design=proof.design, solution=proof.solution)
     told = story.tell(scenery, own, place, stage)
 
     progress(0.97, "Writing the report")
-    assert isinstance(toured.tour, Tour)
-    findings = findings_of(layout, survey.rooms, proof.solution, toured.tour)
-    whole = WholeLevel(title, proof, dungeon, tour, grid, told, findings, audit)
+    whole = WholeLevel(title, proof, dungeon, tour, grid, told, level.findings, audit)
     return with_export(_review(whole, request.preview, folder), exported)
 
 

@@ -3,6 +3,8 @@
     design ─ prove_design ─ proof
       └─ lay_out ─ layout ─ geometry ─ survey_layout ─ survey ─ tour ─ measure_grid
 
+`walk_level` takes a whole level from its geometry to its grid, so that a change to the story finds all that at once.
+
 Each imports its own tool, so that a command pays only for the libraries that it uses.
 """
 
@@ -29,9 +31,9 @@ if TYPE_CHECKING:
     from ..grids.grid import Grid
     from ..grids.result import Metrics
     from ..maps.geometry.floors import Floors
-    from ..maps.model import Area
     from ..tours.touring import FloorToTour, Toured
     from .locks.proving import Proof
+    from .walked import LevelWalkSettings, WalkedLevel
     from .walking.survey import Survey
 
 
@@ -120,12 +122,18 @@ def _tour(
 
 
 @cached
-def grid_of_plan(floors: list["Area"], cell: float) -> "Grid":
-    """Of all these floors, seen from above."""
-    from ..grids.converting import grid_of_floor
-    from ..maps.model import united
+def walk_level(
+    planned: "Proof",
+    layout: Layout,
+    geometry: Geometry,
+    settings: "LevelWalkSettings",
+    seed: int,
+    *,
+    progress: Progress = silent,
+) -> "WalkedLevel":
+    from .walked import walked_level
 
-    return grid_of_floor(united(floors), cell)[0]
+    return walked_level(planned, layout, geometry, settings, seed, progress)
 
 
 @cached

@@ -11,7 +11,7 @@ from ..notes import Note
 from ..words import figure, plural
 from .blockout import building_of, slab_mesh, storey_height
 from .geojson import geojson_text
-from .model import Map, corner_count, united
+from .model import Map, corner_count
 from .reading import Picture, PlanSymbols
 from .result import (
     MAP_ARRAYS,
@@ -70,15 +70,8 @@ def describe_floors(floors: "Floors") -> MapResult:
     )
 
 
-def plan_of(level: Map) -> shapely.Polygon | shapely.MultiPolygon:
-    """All its floors, seen from above."""
-    if level.is_flat:
-        return level.floor
-    return united([layer.floor for layer in level.layers])
-
-
 def write_plan_file(level: Map, folder: Path) -> None:
-    (folder / MAP_FILE).write_text(geojson_text(plan_of(level)), encoding="utf-8")
+    (folder / MAP_FILE).write_text(geojson_text(level.plan), encoding="utf-8")
 
 
 def write_map_arrays(

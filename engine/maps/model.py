@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -62,6 +63,11 @@ class Map:
         if not self.is_flat:
             raise InputError("The level has heights, and this tool takes a flat map.")
         return self.layers[0].floor
+
+    @cached_property
+    def plan(self) -> shapely.Polygon | shapely.MultiPolygon:
+        """All its floors, seen from above."""
+        return self.floor if self.is_flat else united([layer.floor for layer in self.layers])
 
     @property
     def bounds(self) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, cross_product
 from ..digests import LOCATION
 from ..documents import optional
 from .tile_kit import TileKit
@@ -34,9 +34,9 @@ class Connector:
     def frame(self) -> Floats:
         """A rotation whose columns are forward, left and up."""
         forward = np.array(self.forward) / np.linalg.norm(self.forward)
-        left = np.cross(self.up, forward)
+        left = cross_product(self.up, forward)
         left /= np.linalg.norm(left)
-        return np.column_stack([forward, left, np.cross(forward, left)])
+        return np.column_stack([forward, left, cross_product(forward, left)])
 
 
 @dataclass(frozen=True)

@@ -270,3 +270,14 @@ def test_a_recipe_opens_and_can_be_played(settings):
     drawing_of(settings.design).rooms[1].name = "landing 9"
     followed()
     assert top_collections() == ["recipe Dungeon"]
+
+
+def test_what_live_discards_is_used_again_so_that_edits_do_not_grow_slower(drawing):
+    counts = []
+    for _ in range(4):
+        edits.add_passage(drawing, 3, edits.add_room(drawing, (112, 0)))
+        followed()
+        edits.delete_room(drawing, 4)
+        followed()
+        counts.append(sum(one.type == "LIGHT" and not one.users for one in bpy.data.objects))
+    assert 0 < counts[-1] <= 2 * counts[0]

@@ -34,7 +34,7 @@ def results(out):
 
 
 def test_another_storyboard_tours_no_second_time_and_another_mesh_does(folder, tmp_path, monkeypatch):
-    tours, surveys = counted(monkeypatch, touring, "tour_floor"), counted(monkeypatch, survey, "survey")
+    tours, surveys = counted(monkeypatch, touring, "plan_tour"), counted(monkeypatch, survey, "survey")
     kit = write_kit(tmp_path / "kit", hall=walled_room())
     graph = write_graph(tmp_path / "g.json", {"gate": "s,k", "throne": "t"}, [["gate", "throne", {"label": "k"}]])
 

@@ -77,7 +77,7 @@ def test_a_batch_resumes_and_loads(tmp_path, capsys):
 @pytest.mark.parametrize("run", sorted(path.parent.name for path in (STORED / "variants").glob("*/run.json")))
 def test_a_variant_is_read_and_not_generated_again(run, tmp_path, monkeypatch):
     home = shutil.copytree(STORED, tmp_path / "moved")
-    for module, generator in ((solver, "solve"), (terrain, "build_terrain"), (touring, "tour_floor")):
+    for module, generator in ((solver, "solve"), (terrain, "build_terrain"), (touring, "plan_tour")):
         monkeypatch.delattr(module, generator)
     monkeypatch.delattr(inquiry, "inquire")
     (tmp_path / "scene").mkdir()

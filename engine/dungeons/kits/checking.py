@@ -118,8 +118,7 @@ def _faults_of_module(module: Module, fit: float) -> Iterator[_Finding]:
         if any(other.name == connector.name for other in earlier):
             yield _Finding(part, "same-name", "shares its name with another; rename it", "fatal")
         elif any(
-            np.allclose(other.position, at, atol=fit, rtol=0) and np.allclose(other.frame, connector.frame)
-            for other in earlier
+            np.abs(other.position - at).max() <= fit and np.allclose(other.frame, connector.frame) for other in earlier
         ):
             yield _Finding(part, "doubled-connector", "lies on top of another; delete one")
         elif module.role != "cap" and depth(at + 3 * fit * (forward + up)) > fit:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...arrays import cross_product
 from ...documents import Malformed, from_json, to_json
 from ...errors import InputError
 from ...files import MEGABYTE, relative_path
@@ -245,7 +246,7 @@ def _connector(keys: dict[str, Any], module: str) -> Connector:
     name = _text(keys, "name", f"{module}: each connector")
     owner = f'{module}: connector "{name}"'
     forward, up = _vector(keys, "forward", owner), _vector(keys, "up", owner, [0, 0, 1])
-    if np.linalg.norm(np.cross(forward, up)) <= 0.99996 * np.linalg.norm(forward) * np.linalg.norm(up):
+    if np.linalg.norm(cross_product(forward, up)) <= 0.99996 * np.linalg.norm(forward) * np.linalg.norm(up):
         raise InputError(f'{owner} needs "forward" and "up" at right angles.')
     return Connector(name, _vector(keys, "position", owner), forward, up, _text(keys, "plug", owner, "door"))
 
