@@ -105,7 +105,7 @@ def genres():
     games = {"brc202d": "Dragon Age", "AR0011SR": "Baldur's Gate, which scaling has widened", "IceFloes": "StarCraft"}
     for name, game in (games | dict.fromkeys(("battleground", "divideandconquer"), "Warcraft")).items():
         found = genre([measure(read_grid(DATA / f"grids/{name}.map"))])
-        figures = "{share_expanded:.0%} | {dimension:.2f} | {transit_10:.0f} | {lean:.2f}".format(**found)
+        figures = "{share_expanded:.0%} | {dimension:.2f} | {transit_10:.0f} | {lean:.2f}".format(**vars(found))
         yield Row(f"`{name}` ({game})", figures, "", True)
 
 

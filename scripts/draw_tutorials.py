@@ -11,7 +11,7 @@ IMAGES = ROOT / "docs/images"
 VIEWPORT = 0, 28, 1322, 900
 DRAWING = 50, 85, 830, 670
 PLAYED = 120, 85, 1200, 895
-SHOWN = ("click", "drawn", "played", "board", "patrol", "land", "world", "standing")
+SHOWN = ("click", "drawn", "played", "board", "patrol", "land", "world", "standing", "map")
 GAP = 12
 
 

@@ -73,8 +73,6 @@ def use_tool(context: bpy.types.Context) -> None:
         with context.temp_override(area=area):
             if context.mode == "OBJECT":
                 bpy.ops.wm.tool_set_by_id(name=TOOL)
-                # The rings of hundreds of lamps would hide the rooms.
-                context.space_data.overlay.show_extras = False  # type: ignore[attr-defined]
 
 
 def put_tool_away(window: Any) -> None:

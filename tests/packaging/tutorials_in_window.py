@@ -103,6 +103,18 @@ def first_level():
     assert list(Path().glob("export/*/level.glb")) and list(Path().glob("**/report.html"))
 
 
+def ask_what_if(home):
+    with gui_probe.viewport():
+        ops.change_world(change="SOONER", turns=20)
+    assert story_state.board_of(bpy.context.scene).result.verdict == "dead end"
+    yield from gui_probe.screenshot("tutorial-what-if.png")
+    home.levelsmith_story.style = "violent"
+    yield from job("generate_story")
+    told = story_state.board_of(bpy.context.scene).result
+    assert (told.verdict, told.style) == ("solved", "violent")
+    home.levelsmith_story.style = ""
+
+
 def first_storyboard():
     """Its last part goes on from the first level."""
     home, mission = bpy.context.scene, drawing().mission
@@ -111,6 +123,7 @@ def first_storyboard():
     yield from job("generate_story")
     assert gui_probe.window().scene != home
     yield from gui_probe.screenshot("tutorial-board.png")
+    yield from ask_what_if(home)
     yield from click(ops.view_story, view="HOME")
 
     manager.levelsmith_work = "LEVEL"
@@ -132,12 +145,31 @@ def first_storyboard():
     yield from click(ops.view_story, view="HOME")
 
 
+def draw_a_river():
+    ground = bpy.context.scene.objects["valley Terrain"]
+    side = ground.dimensions.x
+    stroke = [pixel_at((side * (0.05 + 0.025 * step), side * (0.1 - 0.01 * step), 0)) for step in range(11)]
+    yield from click(ops.draw_world, kind="river")
+    curve = bpy.context.view_layer.objects.active
+    yield from send("MOUSEMOVE", "NOTHING", stroke[0])
+    yield from send("LEFTMOUSE", "PRESS", stroke[0])
+    for pixel in stroke:
+        yield from send("MOUSEMOVE", "NOTHING", pixel)
+    yield from send("LEFTMOUSE", "RELEASE", stroke[-1])
+    yield 0.5
+    before = ground.session_uid
+    yield from job("generate_terrain")
+    yield from gui_probe.screenshot("tutorial-river.png")
+    assert len(curve.data.splines) == 1 and bpy.context.scene.objects["valley Terrain"].session_uid != before
+
+
 def first_landscape():
     yield from start_afresh("TERRAIN")
     yield from click(ops.new_world, template="valley")
     yield from job("generate_terrain")
     assert manager.levelsmith_work == "TERRAIN"
     yield from gui_probe.screenshot("tutorial-land.png")
+    yield from draw_a_river()
     yield from click(ops.play_level)
     yield from gui_probe.screenshot("tutorial-standing.png")
     press("ESC")
@@ -146,10 +178,39 @@ def first_landscape():
     yield from gui_probe.screenshot("tutorial-world.png")
 
 
+def first_map():
+    """For the picture on the page about the sidebar."""
+    yield from start_afresh("MAP")
+    yield from job("use_sample")
+    yield from job("tour_map")
+    yield from gui_probe.screenshot("tutorial-map.png")
+    with gui_probe.viewport():
+        assert bpy.context.space_data.overlay.show_extras, "The plan's picture and the cameras are hidden"
+
+
+def cancelled_click():
+    """The early dungeon outlasts Esc, and is an undo step of its own."""
+    yield from start_afresh("LEVEL")
+    with gui_probe.viewport():
+        bpy.ops.ed.undo_push(message="An empty scene")
+        ops.build_level("INVOKE_DEFAULT", True)
+    while not bpy.context.scene.objects:
+        yield 0.05
+    assert running()
+    press("ESC")
+    yield from finish()
+    assert any("node" in one for one in bpy.context.scene.objects)
+    assert not any(one.type == "CAMERA" for one in bpy.context.scene.objects)
+    with gui_probe.viewport():
+        bpy.ops.ed.undo()
+    yield 0.5
+    assert bpy.context.scene.name.startswith("Level") and not bpy.context.scene.objects
+
+
 def steps():
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("tutorials.blend").resolve()))
     yield from gui_probe.open_sidebar("Levelsmith")
-    for tutorial in (first_click, first_level, first_storyboard, first_landscape):
+    for tutorial in (first_click, first_level, first_storyboard, first_map, first_landscape, cancelled_click):
         yield from tutorial()
     print("The tutorials work in the window", flush=True)
 
