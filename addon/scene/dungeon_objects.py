@@ -209,7 +209,10 @@ def _discarded() -> list[Any]:
 def _is_plain(member: Any) -> bool:
     """Whether it has nothing of the artist's that would pass on to what it becomes."""
     is_hidden = member.hide_viewport or member.hide_render or member.hide_select
-    return not (is_hidden or member.parent or member.constraints or member.animation_data or member.library)
+    is_linked = member.light_linking.receiver_collection or member.light_linking.blocker_collection
+    return not (
+        is_hidden or is_linked or member.parent or member.constraints or member.animation_data or member.library
+    )
 
 
 def set_pinned(room: bpy.types.Object, pinned: bool) -> None:

@@ -60,17 +60,16 @@ def selection_kept(scene: bpy.types.Scene) -> Iterator[None]:
     """Where the block replaces a selected object, the new one of that name is selected."""
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     layer.update()
-    selected = [one.name for one in layer.objects.selected]
+    selected = {one.name for one in layer.objects.selected}
     active = layer.objects.active and layer.objects.active.name
     yield
-    if selected:
-        layer.update()
-    for name in selected:
-        if name in layer.objects:
-            chosen = layer.objects[name]
-            chosen.select_set(True, view_layer=layer)
-            if name == active:
-                layer.objects.active = chosen
+    if not selected:
+        return
+    layer.update()
+    for chosen in [one for one in layer.objects if one.name in selected]:
+        chosen.select_set(True, view_layer=layer)
+        if chosen.name == active:
+            layer.objects.active = chosen
 
 
 def show_colours(screens: list[bpy.types.Screen], source: str = "VERTEX") -> None:

@@ -78,7 +78,6 @@ def _finish(
     dungeon: DungeonResult, planned: "Proof", story: LevelStory, request: Request, folder: Path, progress: Progress
 ) -> LevelResult:
     """All that follows the dungeon. Its libraries are slow to load, and so are not loaded before."""
-    from ..dungeons.geometry import geometry_of
     from ..levels.level import WholeLevel
     from ..levels.story.board import BOARD_FILE
     from ..levels.story.scenery import Scenery
@@ -88,7 +87,7 @@ def _finish(
     # Pictures take most of the time, where there are any.
     toured_by = 0.3 if request.is_drawn else 0.85
     stage = portion(progress, 0.1, toured_by)
-    level = stages.walk_level(planned, layout, geometry_of(layout), settings, request.seed, progress=stage)
+    level = stages.walk_level(planned, layout, settings, request.seed, progress=stage)
     proof, toured = level.proof, level.toured
 
     dungeon = dataclasses.replace(dungeon, under_locks=closed_doorways(level.markers))

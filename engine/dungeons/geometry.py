@@ -58,7 +58,13 @@ def geometry_of(layout: Layout) -> Geometry:
     )
 
 
-def is_shut(door: Prop, kit: Kit) -> bool:
+def shut_door_models(layout: Layout) -> frozenset[str]:
+    """The names of the kit's doors in this layout that were modelled shut."""
+    doors = {one.prop for one in layout.props if one.door is not None and one.prop}
+    return frozenset(door.name for door in doors if _is_shut(door, layout.kit))
+
+
+def _is_shut(door: Prop, kit: Kit) -> bool:
     """Whether a door's mesh bars the middle of its doorway."""
     if door.is_assembled:
         # It was fitted to its doorway.

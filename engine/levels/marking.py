@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from ..arrays import Floats
-from ..dungeons.geometry import is_shut
+from ..dungeons.geometry import shut_door_models
 from ..meshes.doorways import opening_at
 from ..meshes.nearby import NearbyTriangles
 from ..model.design import Door, RoomId
@@ -50,13 +50,13 @@ def doorway_sizes(layout: Layout, geometry: Geometry, doors: Iterable[int]) -> D
 
 def markers_at_doors(layout: Layout, sizes: DoorwaySizes) -> Iterator[Marker]:
     kit_doors = {one.door: one.prop for one in layout.props if one.door is not None and one.prop}
-    shut = {prop for prop in set(kit_doors.values()) if is_shut(prop, layout.kit)}
+    shut = shut_door_models(layout)
     for number, door in enumerate(layout.design.doors):
         for mark in marks_at_door(door):
             marker = marker_in_doorway(layout, number, mark, sizes)
             # A door that was modelled standing open would not look locked. A shutter is open until a fight.
             prop = kit_doors.get(number)
-            is_own = prop is not None and mark.kind in CLOSING_KINDS and (prop in shut or mark.kind == "shutter")
+            is_own = prop is not None and mark.kind in CLOSING_KINDS and (prop.name in shut or mark.kind == "shutter")
             yield dataclasses.replace(marker, prop=prop.name if prop and is_own else None, side=_side(door, mark))
 
 

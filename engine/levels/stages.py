@@ -121,16 +121,28 @@ def _tour(
     return tour_floor(floor, settings, walking, seed, progress)
 
 
-@cached
 def walk_level(
+    planned: "Proof", layout: Layout, settings: "LevelWalkSettings", seed: int, *, progress: Progress = silent
+) -> "WalkedLevel":
+    from ..dungeons.geometry import geometry_of, shut_door_models
+
+    return _walk_level(
+        planned, layout, geometry_of(layout), shut_door_models(layout), settings, seed, progress=progress
+    )
+
+
+@cached
+def _walk_level(
     planned: "Proof",
     layout: Layout,
     geometry: Geometry,
+    shut_doors: frozenset[str],
     settings: "LevelWalkSettings",
     seed: int,
     *,
-    progress: Progress = silent,
+    progress: Progress,
 ) -> "WalkedLevel":
+    """`shut_doors` is only for the cache's key. The markers depend on the doors' meshes, which the geometry lacks."""
     from .walked import walked_level
 
     return walked_level(planned, layout, geometry, settings, seed, progress)

@@ -10,8 +10,10 @@ import pytest
 from levelsmith.engine import cache
 from levelsmith.engine.commands.cli import main
 from levelsmith.engine.errors import InputError
+from levelsmith.engine.levels.result import LevelResult
 from levelsmith.engine.levels.walking import survey
 from levelsmith.engine.tours import touring
+from support.levels import block
 from support.walled_kits import walled_room, write_graph, write_kit
 
 
@@ -50,6 +52,14 @@ def test_another_storyboard_tours_no_second_time_and_another_mesh_does(folder, t
     # The same names and the same size of file, with doorways that nobody fits through.
     write_kit(tmp_path / "kit", hall=walled_room(width=0.25))
     assert level("narrow") == 3
+
+
+def test_a_door_that_is_remodelled_shut_then_stands_for_its_lock(folder, tmp_path):
+    graph = write_graph(tmp_path / "g.json", {"gate": "s,k", "throne": "t"}, [["gate", "throne", {"label": "k"}]])
+    for leaf, props in ((block(0, 0.9, 0, 2, 1, 2.4), set()), (block(-0.05, -1, 0, 0.05, 1, 2.4), {"leaf"})):
+        kit = write_kit(tmp_path / "kit", leaf, hall=walled_room())
+        assert main(["level", str(graph), "--kit", str(kit), "--no-preview", "--out", str(tmp_path / "out")]) == 0
+        assert {piece.prop for piece in LevelResult.read(tmp_path / "out").pieces} - {None} == props
 
 
 def test_inputs_count_by_content_and_progress_does_not(folder):
