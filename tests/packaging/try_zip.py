@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -110,7 +111,9 @@ def batch_with_a_killed_worker():
     batch = start_command(*line)
     until(lambda: any(path.stat().st_size for path in Path("batch").rglob("events*")))
     for worker in psutil.Process(batch.pid).children(recursive=True):
-        worker.kill()
+        # A worker's console ends with it.
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
     for wanted in (["killed", "ok"], ["ok", "ok"]):
         assert (batch or start_command(*line)).wait(3 * PATIENCE) == 0
         with Path("batch/summary.csv").open(encoding="utf-8-sig") as file:
@@ -125,7 +128,11 @@ def worker_ends_with_its_parent():
     workers = psutil.Process(parent.pid).children(recursive=True)
     parent.kill()
     # Sooner than the terrain could be done.
-    assert workers and not psutil.wait_procs(workers, timeout=3)[1]
+    left = psutil.wait_procs(workers, timeout=3)[1]
+    names = [process.name() for process in left]
+    for process in left:
+        process.kill()
+    assert workers and not left, names
 
 
 STEPS = (trace_and_tour, grid, terrain, dungeon, storyboard, whole_level, command_line, cancel)
