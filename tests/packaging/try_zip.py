@@ -40,6 +40,13 @@ def start_command(*line):
     return processes.start([*program, *line], processes.with_our_libraries(), stdin=subprocess.DEVNULL)
 
 
+def kill_all(processes):
+    for process in processes:
+        # A worker's console may have ended with it.
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
 def presses(button, collection):
     assert getattr(bpy.ops.levelsmith, button)() == {"FINISHED"}
     assert any(name.endswith(collection) for name in bpy.data.collections.keys()), bpy.data.collections.keys()  # noqa: SIM118
@@ -110,10 +117,7 @@ def batch_with_a_killed_worker():
     line = "batch", "jobs.toml", "--workers=1", "--out", "batch"
     batch = start_command(*line)
     until(lambda: any(path.stat().st_size for path in Path("batch").rglob("events*")))
-    for worker in psutil.Process(batch.pid).children(recursive=True):
-        # A worker's console ends with it.
-        with suppress(psutil.NoSuchProcess):
-            worker.kill()
+    kill_all(psutil.Process(batch.pid).children(recursive=True))
     for wanted in (["killed", "ok"], ["ok", "ok"]):
         assert (batch or start_command(*line)).wait(3 * PATIENCE) == 0
         with Path("batch/summary.csv").open(encoding="utf-8-sig") as file:
@@ -125,14 +129,15 @@ def worker_ends_with_its_parent():
     Path("slow.toml").write_text(f"[[job]]\ncommand = '{SLOW_TERRAIN}'\nseeds = [1, 9]\n", encoding="utf-8")
     parent = start_command("batch", "slow.toml", "--workers=1", "--out", "orphans")
     until(lambda: any(path.stat().st_size for path in Path("orphans").rglob("events*")))
-    workers = psutil.Process(parent.pid).children(recursive=True)
+    children = psutil.Process(parent.pid).children(recursive=True)
+    # Wine at times leaves a worker's console behind.
+    workers = [child for child in children if child.name().lower().startswith("python")]
     parent.kill()
     # Sooner than the terrain could be done.
-    left = psutil.wait_procs(workers, timeout=3)[1]
-    names = [process.name() for process in left]
-    for process in left:
-        process.kill()
-    assert workers and not left, names
+    psutil.wait_procs(workers, timeout=3)
+    left = [worker for worker in workers if worker.is_running()]
+    kill_all(children)
+    assert workers and not left
 
 
 STEPS = (trace_and_tour, grid, terrain, dungeon, storyboard, whole_level, command_line, cancel)
