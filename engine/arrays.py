@@ -29,7 +29,7 @@ def cross(first: Any, second: Any) -> Any:
 
 
 def cross_product(first: Any, second: Any) -> Floats:
-    """Of just two vectors in space, for which numpy's own is ten times slower."""
+    """Of just two vectors in space, for which numpy's own is far slower."""
     (ax, ay, az), (bx, by, bz) = first, second
     return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], float)
 

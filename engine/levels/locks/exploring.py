@@ -46,15 +46,8 @@ def explore(play: Play) -> tuple[list[Leg], Situation]:
         swept = play.sweep(now)
         doors = (arc.door for room in swept.rooms for arc in play.exits[room] if play.is_two_way(now, arc))
         legs.append(Leg(swept.rooms, frozenset(doors), leap))
-        now = after_legs(play, now, legs[-1:])
+        now = play.after([leap] if leap else [], swept.situation)
     return legs, now
-
-
-def after_legs(play: Play, now: Situation, legs: list[Leg]) -> Situation:
-    """Once all in each leg is taken, and its exit is passed."""
-    for leg in legs:
-        now = play.after([leg.exit] if leg.exit else [], play.sweep(now).situation)
-    return now
 
 
 def _search(play: Play) -> _Node:

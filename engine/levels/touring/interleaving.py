@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...model.design import Arc
-from ..locks.exploring import Leg, after_legs
+from ..locks.exploring import Leg
 from ..locks.play import Play, Situation
 
 _LEAST_SAVING = 0.05
@@ -20,7 +20,7 @@ def interleaved(play: Play, legs: list[Leg]) -> list[Leg]:
     found, now = list[Leg](), play.start
     for run in _nested_runs(legs):
         found += _shortened(play, now, run)
-        now = after_legs(play, now, run)
+        now = _after(play, now, run)
     return found
 
 
@@ -46,6 +46,13 @@ def _nested_runs(legs: list[Leg]) -> Iterator[list[Leg]]:
     yield run
 
 
+def _after(play: Play, now: Situation, legs: list[Leg]) -> Situation:
+    """Once all in each leg is taken, and its exit is passed."""
+    for leg in legs:
+        now = play.after([leg.exit] if leg.exit else [], play.sweep(now).situation)
+    return now
+
+
 class _Run:
     """A walk that always heads for the nearest room that it has not been to, and takes dead ends first."""
 
@@ -54,7 +61,7 @@ class _Run:
         self._start = start
         self._legs = legs
         self._leaps = [leg.exit for leg in legs[:-1] if leg.exit]
-        self._opened_at_last = after_legs(play, start, legs[:-1]).opened
+        self._opened_at_last = _after(play, start, legs[:-1]).opened
         self._unvisited = set(legs[-1].rooms) - {start.room}
         self._can_finish = cache(self._leaves_enough_keys)
 
